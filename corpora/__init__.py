@@ -1,0 +1,1 @@
+"""Annotated examples, and the scenes that they are said in."""

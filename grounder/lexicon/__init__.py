@@ -1,0 +1,1 @@
+"""The words that the robot knows, built in and learned."""

@@ -1,0 +1,42 @@
+"""The words for kinds and colours that need no teaching."""
+
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+
+
+class Thesaurus:
+    """Words of one category, each leading to a symbol. A word that it lacks is its own symbol."""
+
+    def __init__(self, text: str) -> None:
+        self.symbols: dict[str, str] = {}
+        self.similar: dict[str, set[str]] = defaultdict(set)
+        self.sorts: dict[str, set[str]] = defaultdict(set)
+        for line in text.splitlines():
+            if line and not line.startswith("#"):
+                self._read(line)
+
+    def symbol(self, word: str) -> str:
+        return self.symbols.get(word, word)
+
+    def _read(self, line: str) -> None:
+        link = next(mark for mark in "=~>" if mark in line)
+        head, others = line.split(f" {link} ")
+        self.symbols.setdefault(head, head)
+        for word in others.split(", "):
+            self.symbols.setdefault(word, head if link == "=" else word)
+            if link == "~":
+                self.similar[head].add(word)
+                self.similar[word].add(head)
+            elif link == ">":
+                self.sorts[head].add(word)
+
+
+@cache
+def kinds() -> Thesaurus:
+    return Thesaurus((files(__package__) / "kinds.txt").read_text("utf-8"))
+
+
+@cache
+def colours() -> Thesaurus:
+    return Thesaurus((files(__package__) / "colours.txt").read_text("utf-8"))

@@ -1,0 +1,27 @@
+"""One meaning of one word."""
+
+from typing import Literal, NamedTuple
+
+from world.geometry import Pose
+
+Category = Literal["kind", "colour", "name", "place", "route", "phrase"]
+
+
+class Entry(NamedTuple):
+    """What `meaning` holds depends on the category.
+
+    kind    a kind: another ("crate" is "cube"), or the word itself for a new kind known by its snapshots
+    colour  a colour: "rojo" is "red"
+    name    the id of one object at `site`
+    place   nothing; `pose` at `site` is the place
+    route   a command: "patrol" is "go to the door, then the kitchen"
+    phrase  any other words that the grammar knows: "izquierda" is "left"
+    """
+
+    word: str  # lower case and single-spaced; may be several words
+    category: Category
+    meaning: str = ""
+    site: str = ""  # the map or world that a name or place belongs to
+    pose: Pose | None = None
+    confirmed: bool = True  # False is a guess, which may have rivals for the same word
+    weight: float = 1.0  # a guess's share of the belief among its rivals

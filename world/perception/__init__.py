@@ -1,0 +1,1 @@
+"""From camera frames to things in the map."""

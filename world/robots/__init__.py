@@ -1,0 +1,1 @@
+"""One robot interface, with a simulator and a rosbridge client behind it."""

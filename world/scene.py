@@ -1,0 +1,46 @@
+"""An immutable snapshot of what the robot knows, safe to share between threads."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from world.geometry import Pose
+
+USUAL_SIZE = 0.3  # metres, taken for a thing whose size is not known
+
+
+class Thing(NamedTuple):
+    """An object. Labels are free text, lower case and single-spaced; None is "not known"."""
+
+    id: str
+    kind: str | None  # None is an unknown percept: seen, but not recognised
+    x: float
+    y: float
+    colour: str | None = None
+    size: float | None = None  # the largest extent
+    z: float | None = None  # the centre's height
+    names: tuple[str, ...] = ()
+    attributes: tuple[tuple[str, str], ...] = ()  # (key, value)
+    lookalikes: str | None = None  # shared by unknown percepts that seem to be of one kind
+
+    @property
+    def radius(self) -> float:
+        return (self.size or USUAL_SIZE) / 2
+
+
+class Place(NamedTuple):
+    name: str
+    x: float
+    y: float
+    yaw: float | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`things` stays the very same tuple from one snapshot to the next until one of them changes."""
+
+    things: tuple[Thing, ...] = ()
+    robot: Pose = field(default_factory=Pose)
+    speaker: Pose | None = None
+    places: tuple[Place, ...] = ()
+    complete: bool = True  # there is nothing more to discover, so searching is pointless
+    recognised: frozenset[str] | None = None  # the kinds that perception can name; None is all of them
