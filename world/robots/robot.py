@@ -31,7 +31,14 @@ class Dock:
     onto: bool  # False leaves the dock
 
 
-Motion = Drive | Advance | Rotate | Dock
+@dataclass(frozen=True)
+class Localise:
+    """Tell the robot where on the map it stands. It does not move."""
+
+    pose: Pose
+
+
+Motion = Drive | Advance | Rotate | Dock | Localise
 
 
 class Result(StrEnum):
@@ -45,7 +52,15 @@ class Result(StrEnum):
 @dataclass(frozen=True)
 class Outcome:
     result: Result
-    reason: str = ""  # for the user, as a clause: "the link is down"
+    reason: str = ""  # for the user, as a clause: "the link is down". With ARRIVED, a caveat.
+
+    @property
+    def arrived(self) -> bool:
+        return self.result is Result.ARRIVED
+
+
+ARRIVED = Outcome(Result.ARRIVED)
+CANCELLED = Outcome(Result.CANCELLED)
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,21 @@ class Status:
     battery: float | None = None  # 0 to 1
     path: tuple[tuple[float, float], ...] = ()  # what is left of the route, where the robot tells
     remaining: float | None = None  # metres
+    docked: bool | None = None
+
+
+@dataclass(frozen=True)
+class LinkChanged:
+    up: bool
+    message: str  # whole sentences, for the user
+
+
+@dataclass(frozen=True)
+class MapChanged:
+    message: str
+
+
+Notice = LinkChanged | MapChanged
 
 
 class Robot(Protocol):
@@ -69,5 +99,8 @@ class Robot(Protocol):
 
     def stop(self) -> bool:
         """Cancel whatever is under way, from any thread. True once the robot is confirmed to be still."""
+
+    def watch(self, on_notice: Callable[[Notice], None]) -> None:
+        """Have news that belongs to no motion delivered, on any thread."""
 
     def close(self) -> None: ...

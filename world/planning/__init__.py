@@ -1,0 +1,1 @@
+"""Where a round robot can stand, and how it gets there."""

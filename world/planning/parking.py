@@ -1,0 +1,88 @@
+"""Choosing the pose to send as a goal: free, reachable, and at the thing or place that was asked for."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from world.geometry import Pose, distance
+from world.maps import FloorMap, Points
+from world.planning.routes import find_route
+from world.planning.space import Space, lengths
+from world.scene import Place, Thing
+
+RADIUS = 0.2  # metres; a TurtleBot 2, and a little more than the simulator needs
+BEST_GAP = 0.5  # from the robot's centre to the thing's edge, which leaves room for Nav2's 0.25 m tolerance
+GAPS = (0.3, 0.4, BEST_GAP, 0.6, 0.7, 0.8, 0.9, 0.97)
+REACH = 1.0  # the widest gap that counts as being at a thing
+FACING = math.radians(25)
+ELBOW_ROOM = 0.15
+SHIFTS = np.arange(0.1, 1.05, 0.1)  # how far from a place that isn't free the robot may stand
+ANGLES = np.linspace(0, math.tau, 36, endpoint=False)
+
+# Penalties are in metres of extra driving.
+MISLEADING = 50.0  # for standing where some other thing looks like the one meant
+
+
+def parking_pose(
+    target: Thing | Place, robot: Pose, things: Sequence[Thing], floor_map: FloorMap | None
+) -> Pose | None:
+    """None if there is no way there. Unmapped floor is a last resort, as when the robot is still mapping."""
+    for through_unknown in (False, True) if floor_map else (False,):
+        obstacles = things if isinstance(target, Place) or target in things else (*things, target)
+        space = Space(obstacles, floor_map, robot, RADIUS, through_unknown=through_unknown)
+        pose = _beside(target, things, space) if isinstance(target, Thing) else _upon(target, robot, space)
+        if pose:
+            return pose
+    return None
+
+
+def _beside(thing: Thing, things: Sequence[Thing], space: Space) -> Pose | None:
+    centre = np.array([thing.x, thing.y])
+    spots = np.vstack([space.start, _rings(centre, np.add(GAPS, thing.radius), space.start)])
+    gaps = lengths(spots - centre) - thing.radius
+    penalties = 2 * np.abs(gaps - BEST_GAP) + 10 * np.maximum(ELBOW_ROOM - space.slack(spots), 0)
+    penalties += MISLEADING * _rivals(thing, things, spots)
+    if not GAPS[0] <= gaps[0] <= GAPS[-2]:
+        penalties[0] = math.inf
+        spots[0] = spots[1]  # keeps a far start from stretching the wall check
+    # The thing itself may have been mapped as a wall.
+    penalties[space.wall_between(spots, centre, short_by=thing.radius + 0.1)] = math.inf
+    route = find_route(space, spots, penalties)
+    if route is None:
+        return None
+    x, y = spots[route.goal].tolist()
+    return Pose(x, y, math.atan2(thing.y - y, thing.x - x))
+
+
+def _rivals(thing: Thing, things: Sequence[Thing], spots: Points) -> NDArray[np.bool_]:
+    """Whether, from each spot, another thing lies in the same direction and no farther."""
+    others = [(t.x, t.y) for t in things if 0.02 < distance(t, thing) < thing.radius + REACH + 0.1]
+    to_thing = (np.array([thing.x, thing.y]) - spots)[:, None]
+    to_others = np.array(others).reshape(-1, 2) - spots[:, None]
+    aligned = (to_others * to_thing).sum(axis=2) >= math.cos(FACING) * lengths(to_others) * lengths(to_thing)
+    return np.asarray((aligned & (lengths(to_others) <= lengths(to_thing) + 0.01)).any(axis=1))
+
+
+def _upon(place: Place, robot: Pose, space: Space) -> Pose | None:
+    centre = np.array([place.x, place.y], np.float64)
+    spots = np.vstack([centre, _rings(centre, SHIFTS, space.start)])
+    penalties = 100 * lengths(spots - centre)
+    if space.floor_map and space.floor_map.clearance(centre, through_unknown=True) > 0:
+        penalties[space.wall_between(spots, centre, short_by=0)] = math.inf
+    route = find_route(space, spots[:1]) or find_route(space, spots, penalties)
+    if route is None:
+        return None
+    before, end = route.corners[-2:].tolist()
+    if place.yaw is not None:
+        return Pose(end[0], end[1], place.yaw)
+    arriving = math.atan2(end[1] - before[1], end[0] - before[0])
+    return Pose(end[0], end[1], arriving if math.dist(space.start, end) > 0.05 else robot.yaw)
+
+
+def _rings(centre: Points, radii: NDArray[np.float64], towards: Points) -> Points:
+    """Points on circles, one of each circle's lying straight on the way from `towards`."""
+    angles = ANGLES + math.atan2(towards[1] - centre[1], towards[0] - centre[0])
+    directions = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    return np.reshape(centre + radii[:, None, None] * directions, (-1, 2))

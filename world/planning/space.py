@@ -1,0 +1,97 @@
+"""Free space: the positions open to the centre of a round robot, among round things and the map's walls."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from world.geometry import Located
+from world.maps import OCCUPIED, FloorMap, Points
+from world.scene import Thing
+
+HEADROOM = 0.6  # metres; the robot passes under whatever hangs higher
+ESCAPE = 0.5  # a robot that starts too near a wall may stay that near, for this far
+
+
+class Space:
+    """As seen from `start`, which is free by definition: a robot already too near something may leave it."""
+
+    def __init__(
+        self,
+        things: Sequence[Thing],
+        floor_map: FloorMap | None,
+        start: Located,
+        radius: float,
+        *,
+        through_unknown: bool = False,
+    ) -> None:
+        self.start: Points = np.array([start.x, start.y], np.float64)
+        self.radius = radius
+        self.through_unknown = through_unknown
+        # A map that doesn't hold the robot says nothing about where it can go.
+        self.floor_map = floor_map if floor_map and floor_map.contains(start) else None
+        low = [(t.x, t.y, t.radius) for t in things if t.z is None or t.z - t.radius < HEADROOM]
+        circles = np.array(low, np.float64).reshape(-1, 3)
+        self.centres: Points = circles[:, :2]
+        self.reaches = np.minimum(circles[:, 2] + radius, lengths(self.centres - self.start) - 1e-6)
+
+    def slack(self, points: Points) -> NDArray[np.float64]:
+        """Metres to spare at each of a few points, up to 1. Negative where the robot doesn't fit."""
+        near = self._near(points, 1.0)
+        gaps = lengths(points[:, None] - self.centres[near]) - self.reaches[near]
+        return np.asarray(np.minimum(gaps.min(axis=1, initial=1.0), self.wall_slack(points)))
+
+    def wall_slack(self, points: Points) -> NDArray[np.float64]:
+        if self.floor_map is None:
+            return np.ones(points.shape[:-1])
+        clearance = self.floor_map.clearance(points, through_unknown=self.through_unknown).astype(np.float64)
+        at_start = float(self.floor_map.clearance(self.start, through_unknown=self.through_unknown))
+        if at_start >= self.radius:
+            return clearance - self.radius
+        return clearance - np.where(lengths(points - self.start) < ESCAPE, max(at_start, 1e-3), self.radius)
+
+    def free_run(self, origin: Points, end: Points) -> float:
+        """How many metres of the straight line can be driven; infinite if all of it can."""
+        length = math.dist(origin, end)
+        if length < 1e-9:
+            return math.inf
+        heading = (end - origin) / length
+        offsets = self.centres - origin
+        along = offsets @ heading
+        half_chord_squared = self.reaches**2 - (offsets @ (heading[1], -heading[0])) ** 2
+        ahead = (along > 0) & (half_chord_squared > 0)
+        run = float((along[ahead] - np.sqrt(half_chord_squared[ahead])).min(initial=math.inf))
+        if self.floor_map:
+            marks = self._marks(self.floor_map, length)
+            touching = np.flatnonzero(self.wall_slack(origin + marks[:, None] * heading) < 0)
+            if touching.size:
+                run = min(run, float(marks[max(touching[0] - 1, 0)]))
+        return max(run, 0.0) if run < length else math.inf
+
+    def is_clear(self, origin: Points, end: Points) -> bool:
+        return math.isinf(self.free_run(origin, end))
+
+    def wall_between(self, origins: Points, target: Points, short_by: float) -> NDArray[np.bool_]:
+        """Whether a wall hides `target` from each origin, not counting the last `short_by` metres."""
+        if self.floor_map is None:
+            return np.zeros(len(origins), np.bool_)
+        spans = np.maximum(lengths(target - origins), 1e-9)
+        marks = np.minimum(self._marks(self.floor_map, spans.max()), np.maximum(spans - short_by, 0)[:, None])
+        samples = origins[:, None] + (marks / spans[:, None])[..., None] * (target - origins)[:, None]
+        return np.asarray((self.floor_map.at(samples) == OCCUPIED).any(axis=1))
+
+    def _near(self, points: Points, margin: float) -> NDArray[np.bool_]:
+        reach = self.reaches[:, None] + margin
+        inside = (self.centres + reach >= points.min(axis=0)) & (self.centres - reach <= points.max(axis=0))
+        return np.asarray(inside.all(axis=1))
+
+    @staticmethod
+    def _marks(floor_map: FloorMap, length: float) -> NDArray[np.float64]:
+        """Distances along a line, close enough to miss no cell, as far as the line can stay on the map."""
+        length = min(length, (math.hypot(*floor_map.cells.shape) + 2) * floor_map.resolution)
+        return np.linspace(0, length, math.ceil(2 * length / floor_map.resolution) + 1)
+
+
+def lengths(vectors: Points) -> NDArray[np.float64]:
+    return np.hypot(vectors[..., 0], vectors[..., 1])

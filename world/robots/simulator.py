@@ -1,0 +1,149 @@
+"""A TurtleBot that turns on the spot and drives in straight lines, never touching a thing or a wall."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from threading import Event, Lock
+
+import numpy as np
+
+from world.clock import Clock, InstantClock
+from world.geometry import Pose, distance, wrap
+from world.maps import FloorMap
+from world.planning.routes import find_route
+from world.planning.space import Space
+from world.robots.robot import (
+    ARRIVED,
+    CANCELLED,
+    Advance,
+    Dock,
+    Drive,
+    Localise,
+    Motion,
+    Notice,
+    Outcome,
+    Result,
+    Rotate,
+    Status,
+)
+from world.scene import Thing
+
+RADIUS = 0.17  # metres
+SPEED = 0.5  # metres a second
+TURN_RATE = 1.5  # radians a second
+TICK = 0.1  # seconds
+MOST_TICKS = 5000  # in one leg, so that even an absurdly long one ends promptly on an instant clock
+STOP_SHORT = 0.05  # metres left between the robot and what blocks a relative move
+RANGE = 5000.0  # metres on a full battery
+
+Ticks = Iterator[tuple[float, Status]]  # seconds that pass, and the status after them
+
+
+class Simulator:
+    """Its dock is where it starts."""
+
+    longest_unconfirmed_move = 10.0
+
+    def __init__(
+        self, things: Sequence[Thing], pose: Pose, floor_map: FloorMap | None = None, clock: Clock | None = None
+    ) -> None:
+        self.things = things
+        self.floor_map = floor_map
+        self._clock = clock or InstantClock()
+        self._dock = pose
+        self._status = Status(pose, battery=1.0, docked=False)
+        self._moving = Lock()
+        self._halt = Event()
+
+    @property
+    def status(self) -> Status:
+        return self._status
+
+    def perform(self, motion: Motion, halt: Event, on_progress: Callable[[Status], None]) -> Outcome:
+        with self._moving:
+            self._halt = halt
+            if halt.is_set():
+                return CANCELLED
+            ticks, outcome = self._plan(motion)
+            try:
+                for seconds, status in ticks:
+                    if not self._clock.sleep(seconds, halt):
+                        return CANCELLED
+                    self._status = status
+                    on_progress(status)
+            finally:
+                self._status = replace(self._status, path=(), remaining=None)
+                self._halt = Event()
+            if isinstance(motion, Dock) and outcome.arrived:
+                self._status = replace(self._status, docked=motion.onto)
+            return outcome
+
+    def stop(self) -> bool:
+        self._halt.set()
+        return True
+
+    def watch(self, on_notice: Callable[[Notice], None]) -> None:
+        """A simulator has no link to lose, and keeps its map."""
+
+    def close(self) -> None:
+        self.stop()
+
+    def _plan(self, motion: Motion) -> tuple[Ticks, Outcome]:
+        pose = self._status.pose
+        match motion:
+            case Drive(goal):
+                return self._plan_drive(goal)
+            case Dock(onto):
+                return self._plan_drive(self._dock) if onto else (iter(()), ARRIVED)
+            case Rotate(radians):
+                return self._turn(radians), ARRIVED
+            case Localise(told):
+                return iter([(0.0, replace(self._status, pose=told))]), ARRIVED
+            case Advance(metres):
+                space = self._space()
+                run = space.free_run(space.start, np.array(pose.advanced(metres)[:2]))
+                if math.isinf(run):
+                    return self._roll(pose.advanced(metres)), ARRIVED
+                run = max(run - STOP_SHORT, 0)
+                blocked = Outcome(Result.BLOCKED, f"something is in the way after {run:.1f} m")
+                return self._roll(pose.advanced(math.copysign(run, metres))), blocked
+
+    def _space(self) -> Space:
+        return Space(self.things, self.floor_map, self._status.pose, RADIUS)
+
+    def _plan_drive(self, goal: Pose) -> tuple[Ticks, Outcome]:
+        route = find_route(self._space(), np.array([goal[:2]], np.float64))
+        if route is None:
+            return iter(()), Outcome(Result.BLOCKED, "there is no way through")
+        return self._follow([(x, y) for x, y in route.corners[1:].tolist()], goal.yaw), ARRIVED
+
+    def _follow(self, corners: list[tuple[float, float]], final_yaw: float) -> Ticks:
+        for n, (x, y) in enumerate(corners):
+            pose = self._status.pose
+            if distance(pose, Pose(x, y)) > 1e-6:
+                path = tuple(corners[n:])
+                beyond = sum(math.dist(a, b) for a, b in pairwise(path))
+                self._status = replace(self._status, path=path, remaining=beyond + distance(pose, Pose(x, y)))
+                yield from self._turn(pose.bearing(Pose(x, y)))
+                yield from self._roll(Pose(x, y), beyond)
+        yield from self._turn(wrap(final_yaw - self._status.pose.yaw))
+
+    def _turn(self, radians: float) -> Ticks:
+        before = self._status
+        for seconds, done in _ticks(abs(radians) / TURN_RATE):
+            yield seconds, replace(before, pose=before.pose.turned(radians * done), docked=False)
+
+    def _roll(self, end: Pose, beyond: float = 0.0) -> Ticks:
+        before = self._status
+        (x, y, yaw), metres = before.pose, distance(before.pose, end)
+        for seconds, done in _ticks(metres / SPEED):
+            pose = Pose(x + (end.x - x) * done, y + (end.y - y) * done, yaw)
+            battery = max((before.battery or 0) - metres * done / RANGE, 0)
+            yield seconds, Status(pose, before.link, battery, before.path, beyond + metres * (1 - done), docked=False)
+
+
+def _ticks(seconds: float) -> Iterator[tuple[float, float]]:
+    """Each tick's length, and the share of the whole that is done after it."""
+    count = min(math.ceil(seconds / TICK - 1e-9), MOST_TICKS)
+    return ((seconds / count, (n + 1) / count) for n in range(count))
