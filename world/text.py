@@ -1,0 +1,30 @@
+"""Users' words: one spelling to compare them by, and forms in which they stay mere text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# Control characters, line separators, overrides of the writing direction, and halves of surrogate pairs.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def normalise(label: str) -> str:
+    """'  Trash_Can ' is 'trash can'."""
+    folded = unicodedata.normalize("NFD", well_formed(label)).casefold()
+    return " ".join(unicodedata.normalize("NFC", folded).replace("_", " ").split())
+
+
+def well_formed(text: str) -> str:
+    """Fit to be stored as UTF-8, which an argument or a JSON string need not be."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def printable(text: str) -> str:
+    """One line, with whatever a terminal would act on spelled out as an escape."""
+    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """' Did you mean "x"?', to end a message with, or nothing if no known word is close."""
+    return "".join(f' Did you mean "{near}"?' for near in get_close_matches(word, list(known), n=1))

@@ -1,0 +1,190 @@
+"""World files, which say what stands where, and the demo worlds."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+
+from world.errors import BadInput
+from world.files import read_data
+from world.geometry import Pose
+from world.scene import Place, Scene, Thing
+from world.schema import LONGEST_LABEL, Label, NotAFlag, Record, is_blank, validate
+from world.text import normalise, suggestion
+
+DEMOS = Path(__file__).parent / "demos"
+DEFAULT_DEMO = "playground"
+MOST_OBJECTS = 100_000
+MOST_LABELS = 100  # names, or attributes, of one object
+FARTHEST = 100_000  # metres from the origin
+LARGEST = 1_000  # metres
+
+Perception = Literal["map", "camera", "ideal", "detections"]
+
+
+@dataclass(frozen=True)
+class World:
+    scene: Scene
+    map_file: Path | None = None
+    perception: tuple[Perception, ...] = ()  # empty unless the file chooses
+    name: str | None = None
+
+    @cached_property
+    def site(self) -> str:
+        """What learned places and names belong to. It outlasts moving the robot, or the file."""
+        if self.name:
+            return self.name
+        if self.map_file:
+            from world.maps import load_map  # slow to import
+
+            return load_map(self.map_file).digest
+        things = [(thing.id, thing.kind, thing.x + 0.0, thing.y + 0.0) for thing in self.scene.things]
+        places = [(place.name, place.x + 0.0, place.y + 0.0) for place in self.scene.places]
+        return hashlib.sha256(ascii((sorted(things), sorted(places))).encode()).hexdigest()[:12]
+
+
+def load_world(path: Path | str) -> World:
+    path = Path(path)
+    data = read_data(path)
+    if data is None:
+        raise BadInput(f"{path} is empty. A world with nothing in it is written {{}}.")
+    return parse_world(data, str(path), path.parent)
+
+
+def parse_world(data: Any, source: str = "world", folder: Path = Path()) -> World:
+    """`source` names the data in errors, and a map is looked for in `folder`. None is an empty world."""
+    file = validate(_WorldFile, {} if data is None else data, source)
+    _refuse_repeats((entry.id for entry in file.objects if entry.id), f"{source}, objects: the id")
+    _refuse_repeats((place.name for place in file.places), f"{source}, places: the name")
+    robot = Pose(file.robot.x, file.robot.y, file.robot.yaw) if file.robot else Pose()
+    scene = Scene(
+        things=_things(file.objects),
+        robot=robot,
+        speaker=file.speaker.pose(robot) if file.speaker else None,
+        places=tuple(Place(place.name, place.x, place.y, place.yaw) for place in file.places),
+    )
+    map_file = folder / file.map.strip().replace("\\", "/") if file.map else None
+    if map_file and not map_file.is_file():
+        raise BadInput(f"{source}, map: there is no file {map_file}.")
+    return World(scene, map_file, tuple(file.perception), file.name)
+
+
+def demo_names() -> list[str]:
+    return sorted(path.stem for path in DEMOS.glob("*.yaml"))
+
+
+def demo_world(name: str = DEFAULT_DEMO) -> World:
+    if name not in demo_names():
+        raise BadInput(f'There is no demo world "{name}". The demos are {", ".join(demo_names())}.')
+    return load_world(DEMOS / f"{name}.yaml")
+
+
+def find_world(file_or_demo: str) -> World:
+    if Path(file_or_demo).is_file():
+        return load_world(file_or_demo)
+    if normalise(file_or_demo) in demo_names():
+        return demo_world(normalise(file_or_demo))
+    if not Path(file_or_demo).exists():
+        hint = suggestion(file_or_demo, demo_names()) or f" The demos are {', '.join(demo_names())}."
+        raise BadInput(f"{file_or_demo}: there is no such world file or demo.{hint}")
+    return load_world(file_or_demo)
+
+
+def _in_radians(yaw: float) -> float:
+    if abs(yaw) > math.tau + 0.02:
+        raise ValueError(f"it should be in radians, and {yaw:g} is more than a full turn")
+    return yaw
+
+
+def _listed(value: Any) -> Any:
+    return [item for item in value if not is_blank(item)] if isinstance(value, list | tuple) else [value]
+
+
+def _filled(value: Any) -> Any:
+    return {key: item for key, item in value.items() if not is_blank(item)} if isinstance(value, dict) else value
+
+
+_Metres = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST), NotAFlag]
+_Yaw = Annotated[float, NotAFlag, AfterValidator(_in_radians)]
+
+
+class _Robot(Record):
+    x: _Metres = 0.0
+    y: _Metres = 0.0
+    yaw: _Yaw = 0.0
+
+
+class _Speaker(Record):
+    x: _Metres
+    y: _Metres
+    yaw: _Yaw | None = None
+
+    def pose(self, robot: Pose) -> Pose:
+        """A speaker faces the robot unless the file says otherwise."""
+        return Pose(self.x, self.y, Pose(self.x, self.y).bearing(robot) if self.yaw is None else self.yaw)
+
+
+class _Place(Record):
+    name: Label
+    x: _Metres
+    y: _Metres
+    yaw: _Yaw | None = None
+
+
+class _Object(Record):
+    synonyms: ClassVar = {"colour": "color", "kind": "type", "name": "names"}
+
+    id: Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_LABEL)] | None = None
+    type: Label
+    color: Label | None = None
+    x: _Metres
+    y: _Metres
+    z: _Metres | None = None
+    size: Annotated[float, Field(gt=0, le=LARGEST), NotAFlag] | None = None
+    names: Annotated[tuple[Label, ...], Field(max_length=MOST_LABELS), BeforeValidator(_listed)] = ()
+    attributes: Annotated[dict[Label, Label], Field(max_length=MOST_LABELS), BeforeValidator(_filled)] | None = None
+
+
+class _WorldFile(Record):
+    name: Label | None = None
+    description: str | None = None
+    map: Annotated[str, Field(max_length=255)] | None = None
+    perception: Annotated[
+        tuple[Annotated[Perception, BeforeValidator(lambda name: normalise(str(name)))], ...], BeforeValidator(_listed)
+    ] = ()
+    robot: _Robot | None = None
+    speaker: _Speaker | None = None
+    objects: Annotated[tuple[_Object, ...], Field(max_length=MOST_OBJECTS, fail_fast=True)] = ()
+    places: Annotated[tuple[_Place, ...], Field(max_length=MOST_OBJECTS, fail_fast=True)] = ()
+
+
+def _things(objects: tuple[_Object, ...]) -> tuple[Thing, ...]:
+    taken = {entry.id for entry in objects}
+    spare_ids = (f"o{number}" for number in count(1) if f"o{number}" not in taken)
+    return tuple(
+        Thing(
+            id=entry.id or next(spare_ids),
+            kind=entry.type,
+            x=entry.x,
+            y=entry.y,
+            colour=entry.color,
+            size=entry.size,
+            z=entry.z,
+            names=entry.names,
+            attributes=tuple(entry.attributes.items()) if entry.attributes else (),
+        )
+        for entry in objects
+    )
+
+
+def _refuse_repeats(labels: Iterable[str], what: str) -> None:
+    for label, times in Counter(labels).items():
+        if times > 1:
+            raise BadInput(f'{what} "{label}" is used {times} times.')
