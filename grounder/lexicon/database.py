@@ -1,0 +1,189 @@
+"""An SQLite file that threads and processes share, and that is left alone unless it is ours and whole."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from world.errors import BadInput, WaywordError
+
+if TYPE_CHECKING:
+    import sqlite_utils
+
+PATIENCE = 10.0  # seconds to wait for another process to finish writing
+
+Row = dict[str, Any]
+
+
+class Schema(NamedTuple):
+    name: str  # what messages call the file
+    migrations: Sequence[Callable[["sqlite_utils.Database"], None]]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def select(connection: sqlite3.Connection, query: str, *parameters: Any) -> list[Row]:
+    cursor = connection.execute(query, parameters)
+    columns = [column[0] for column in cursor.description]
+    return [dict(zip(columns, row, strict=True)) for row in cursor]
+
+
+def insert(connection: sqlite3.Connection, table: str, row: Row) -> int:
+    """The table's and the columns' names must be the program's own."""
+    query = f"insert into {table} ({', '.join(row)}) values ({', '.join('?' * len(row))})"
+    return connection.execute(query, tuple(row.values())).lastrowid or 0
+
+
+class Database:
+    """With no path it lives in memory. A `private` one is a copy in memory, and its file is never written."""
+
+    def __init__(self, path: Path | None, schema: Schema, *, private: bool = False) -> None:
+        self.path, self._schema = path, schema
+        self._lock = RLock()
+        self._checked = False
+        self._durable: bool | None = None
+        with self._explained():
+            if path and path.is_dir():
+                raise BadInput(f"{path} is a folder, not a {schema.name} file.")
+            self.read_only = bool(path and not private and path.exists() and not _is_writable(path))
+            shared = None if private or self.read_only else path
+            if shared:
+                shared.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                shared.absolute() if shared else ":memory:", PATIENCE, isolation_level=None, check_same_thread=False
+            )
+            try:
+                if path and not shared and path.exists():
+                    self._copy_from(path)
+                self._bring_up_to_date()
+            except BaseException:
+                self._connection.close()
+                raise
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Every query inside sees the same state."""
+        with self._lock, self._explained(), self._transaction("begin"):
+            yield self._connection
+
+    @contextmanager
+    def writing(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        """All or nothing. Any write outlasts a killed process; a durable one also outlasts a power cut."""
+        if self.read_only:
+            raise BadInput(f"The {self._schema.name} {self.path} is read-only, so nothing was saved.")
+        with self._lock, self._explained():
+            self._check_once()
+            if durable != self._durable and not self._connection.in_transaction:
+                self._connection.execute(f"pragma synchronous = {'full' if durable else 'normal'}")
+                self._durable = durable
+            with self._transaction("begin immediate"):
+                yield self._connection
+
+    def outside_version(self) -> int:
+        """Differs from the last one if another connection has written since."""
+        with self._lock, self._explained():
+            version: int = self._connection.execute("pragma data_version").fetchone()[0]
+            return version
+
+    def compact(self) -> None:
+        """Give back the space of deleted rows, which also wipes them from the disk."""
+        with self._lock, self._explained():
+            self._connection.executescript("vacuum; pragma wal_checkpoint(truncate)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self._connection.in_transaction:
+            yield
+            return
+        with self._connection:
+            self._connection.execute(begin)
+            yield
+
+    def _copy_from(self, path: Path) -> None:
+        # A plain read-only connection would leave side files that it can't remove, or fail to make them.
+        in_use = Path(f"{path.resolve()}-wal").exists()
+        uri = f"{path.resolve().as_uri()}?{'mode=ro' if in_use else 'immutable=1'}"
+        with closing(sqlite3.connect(uri, PATIENCE, uri=True)) as source:
+            source.backup(self._connection)
+
+    def _bring_up_to_date(self) -> None:
+        with self._transaction("begin"):
+            current = self._is_current()
+        self._use_write_ahead_log()
+        if current:
+            return
+        from sqlite_utils import Database, Migrations  # slow to import, and most launches have nothing to migrate
+
+        migrations = Migrations(self._schema.name)
+        for migration in self._schema.migrations:
+            migrations()(migration)
+        self._check_once()
+        with self._transaction("begin immediate"):  # of two processes that start together, the second finds it done
+            migrations.apply(Database(self._connection, execute_plugins=False))
+
+    def _is_current(self) -> bool:
+        name = self._schema.name
+        tables = {table for (table,) in self._connection.execute("select name from sqlite_master")}
+        query = "select name from _sqlite_migrations where migration_set = ?"
+        applied = (
+            {row[0] for row in self._connection.execute(query, [name])} if "_sqlite_migrations" in tables else set()
+        )
+        known = {migration.__name__ for migration in self._schema.migrations}
+        if tables and not applied:
+            raise BadInput(f"{self.path} is some other database, not a Wayword {name}. It was left as it is.")
+        if applied - known:
+            raise BadInput(f"The {name} {self.path} is from a newer Wayword. Upgrade to use it; it was left as it is.")
+        return applied == known
+
+    def _use_write_ahead_log(self) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                self._connection.execute("pragma journal_mode = wal")
+                return
+            except sqlite3.OperationalError as error:  # SQLite does not itself wait for this lock
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def _check_once(self) -> None:
+        """Writing to a damaged file could ruin what can still be recovered."""
+        if not self._checked and self._connection.execute("pragma quick_check(1)").fetchone()[0] != "ok":
+            raise self._damaged()
+        self._checked = True
+
+    def _damaged(self) -> BadInput:
+        return BadInput(
+            f"{self.path} is damaged, or is not a {self._schema.name}. It was left as it is: "
+            "restore a copy, or move it away to start afresh."
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            what = f"{self._schema.name} {self.path or 'in memory'}"
+            match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+                case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                    raise self._damaged() from error
+                case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                    raise WaywordError(f"Nothing was saved to the {what}: the disk is full or failing.") from error
+                case sqlite3.SQLITE_BUSY:
+                    raise WaywordError(f"Another program keeps the {what} locked. Try again.") from error
+            raise BadInput(f"Can't use the {what}: {error}.") from error
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)

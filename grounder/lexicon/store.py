@@ -1,0 +1,198 @@
+"""The learned words, kept in SQLite."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from grounder.lexicon import history, rules, sightings
+from grounder.lexicon.database import Database, Row, insert, select
+from grounder.lexicon.entry import Entry
+from grounder.lexicon.history import Change
+from grounder.lexicon.journal import Journal, origin
+from grounder.lexicon.schema import SCHEMA
+from grounder.lexicon.snapshot import Descriptor, Snapshot
+from world.errors import WaywordError
+from world.scene import Thing
+from world.text import normalise, well_formed
+
+
+class Lexicon:
+    """Threads and processes may share one. A call that writes either saves everything or raises a WaywordError.
+
+    With no path it lives in memory. A `frozen` one starts as a copy of its file, and what it learns dies with it.
+    """
+
+    def __init__(self, path: Path | str | None = None, *, frozen: bool = False) -> None:
+        self.database = Database(None if path is None else Path(path), SCHEMA, private=frozen)
+        self._edits = 0  # counts this object's own writes, which SQLite's version leaves out
+        self._entries: tuple[Entry, ...] = ()
+        self._snapshots: tuple[Snapshot, ...] = ()
+        self._snapshot_rows: list[Row] = []
+        self._entries_version = self._snapshots_version = (-1, -1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def entries(self) -> tuple[Entry, ...]:
+        """Oldest first. The very same tuple until an entry changes, here or in another process."""
+        if self._entries_version != self._version():
+            with self.database.reading() as connection:
+                version = self._version()
+                rows = select(connection, f"select {rules.ENTRY_COLUMNS} from words order by id")
+                if (entries := tuple(map(rules.to_entry, rows))) != self._entries:
+                    self._entries = entries
+                self._entries_version = version
+        return self._entries
+
+    def snapshots(self) -> tuple[Snapshot, ...]:
+        """Of every kind, oldest first. The very same tuple until a snapshot changes."""
+        if self._snapshots_version != self._version():
+            with self.database.reading() as connection:
+                version = self._version()
+                described = "snapshots left join descriptors using (digest)"
+                rows = select(connection, f"select id, kind, source, digest, name from {described} order by id")
+                if rows != self._snapshot_rows:
+                    query = f"select image, source, name, vector, kind, id from {described} join images using (digest)"
+                    self._snapshot_rows = rows
+                    self._snapshots = tuple(
+                        Snapshot(image, source, Descriptor(name, vector) if name else None, kind, number)
+                        for image, source, name, vector, kind, number in connection.execute(f"{query} order by id")
+                    )
+                self._snapshots_version = version
+        return self._snapshots
+
+    def learn(
+        self,
+        entries: Iterable[Entry],
+        *,
+        utterance: str = "",
+        teacher: str = "",
+        snapshots: Mapping[str, Sequence[Snapshot]] | None = None,
+    ) -> int:
+        """One lesson, with any snapshots by kind. Returns the change's number, for `undo`.
+
+        A confirmed entry replaces the word's other meanings at its site. Guesses stand side by side: learning one
+        again sets its weight, weight 0 drops it, and it is ignored if the word has a confirmed meaning.
+        """
+        entries = [rules.tidy(entry) for entry in entries]
+        told = [f'"{e.word}" {"is" if e.confirmed else "may be"} {rules.describe(e)}' for e in entries[:3]]
+        summary = "; ".join(told) + (f"; and {len(entries) - 3:,} more" if entries[3:] else "")
+        with self.changing(summary or "snapshots", utterance=utterance, teacher=teacher) as journal:
+            for entry in entries:
+                rules.put(journal, entry)
+            for kind, pictures in (snapshots or {}).items():
+                rules.put_snapshots(journal, rules.tidy_word(kind), pictures)
+        return journal.change
+
+    def forget(
+        self, word: str, *, meaning: str | None = None, site: str | None = None, utterance: str = "", teacher: str = ""
+    ) -> int:
+        """All that was learned of a word, or only one meaning, or only what holds at one site."""
+        word = normalise(word)
+        meanings = None if meaning is None else (meaning, normalise(meaning))
+        with self.changing(f'forgot "{word}"', utterance=utterance, teacher=teacher) as journal:
+            known = journal.rows("words", word=word)
+            rows = [
+                r for r in known if (not meanings or r["meaning"] in meanings) and site in (None, r["site"] or site)
+            ]
+            whole = rows == known and bool(rows or not meanings)
+            gone = {row["meaning"] for row in rows} - {row["meaning"] for row in known if row not in rows}
+            feedback = [row for row in journal.rows("feedback", word=word) if whole or row["meaning"] in gone]
+            journal.delete("feedback", *feedback)
+            rules.remove(journal, rows)
+            snapshots = journal.rows("snapshots", kind=word) if whole else []
+            journal.delete("snapshots", *snapshots)
+            if not (rows or feedback or snapshots):
+                raise WaywordError(f'Nothing {"like that " if known else ""}has been learned about "{word}".')
+        return journal.change
+
+    def confirm(self, word: str, meaning: str, *, utterance: str = "", teacher: str = "") -> None:
+        """Note that a word, learned or built in, was understood rightly. No entry changes."""
+        self._note("confirmed", word, meaning, origin(teacher, utterance))
+
+    def deny(self, word: str, meaning: str, *, utterance: str = "", teacher: str = "") -> None:
+        self._note("denied", word, meaning, origin(teacher, utterance))
+
+    def undo(self, change: int | None = None, *, utterance: str = "", teacher: str = "") -> Change:
+        """Take back a change, by default the latest that stands, and return it. Undoing an undo redoes."""
+        with self.database.writing() as connection:
+            target = history.to_undo(connection, change)
+            summary = f"undid {target.id}" + ("" if target.undoes else f": {target.summary}")
+            with self.changing(summary, utterance=utterance, teacher=teacher) as journal:
+                history.revert(journal, target)
+        return target
+
+    def history(self, word: str | None = None, *, limit: int = -1) -> list[Change]:
+        """The latest first."""
+        with self.database.reading() as connection:
+            if word is None:
+                return history.changes(connection, "true", limit=limit)
+            touching = "id in (select change from edits where word = ?)"
+            return history.changes(connection, touching, normalise(word), limit=limit)
+
+    def add_snapshots(
+        self,
+        kind: str,
+        snapshots: Iterable[Snapshot],
+        *,
+        utterance: str = "",
+        teacher: str = "",
+        change: int | None = None,
+    ) -> int:
+        """Returns how many were kept: not repeats, nor any past MOST_SNAPSHOTS of the kind from one source.
+
+        With `change` they join that lesson, and are undone with it. If it has been undone, none is kept.
+        """
+        kind = rules.tidy_word(kind)
+        with self.database.writing() as connection:
+            if change is not None:
+                self._edits += 1
+                stands = history.changes(connection, "id = ? and not undone", change)
+                journal = Journal(connection, change, origin(teacher, utterance))
+                return rules.put_snapshots(journal, kind, snapshots) if stands else 0
+            with self.changing(f'snapshots of "{kind}"', utterance=utterance, teacher=teacher) as journal:
+                if not (stored := rules.put_snapshots(journal, kind, snapshots)):
+                    connection.execute("delete from changes where id = ?", [journal.change])
+                return stored
+
+    def cache_descriptors(self, descriptors: Mapping[int, Descriptor]) -> None:
+        """Keep descriptors, by snapshot id, so that the next launch need not compute them."""
+        with self.database.writing(durable=False) as connection:
+            self._edits += 1
+            connection.executemany(
+                "replace into descriptors select digest, ?, ? from snapshots where id = ?",
+                [(*descriptor, number) for number, descriptor in descriptors.items()],
+            )
+
+    def remember(self, site: str, things: Iterable[Thing]) -> None:
+        """These replace whatever was remembered at the site."""
+        with self.database.writing(durable=False) as connection:
+            connection.execute("delete from objects where site = ?", [site])
+            sightings.add(connection, site, things)
+
+    def remembered(self, site: str) -> tuple[Thing, ...]:
+        with self.database.reading() as connection:
+            return sightings.at(connection, site)
+
+    @contextmanager
+    def changing(self, summary: str, *, utterance: str = "", teacher: str = "") -> Iterator[Journal]:
+        """One step of the history, in one transaction."""
+        with self.database.writing() as connection:
+            self._edits += 1
+            source = origin(teacher, utterance)
+            yield Journal(connection, insert(connection, "changes", source | {"summary": well_formed(summary)}), source)
+
+    def _version(self) -> tuple[int, int]:
+        return self.database.outside_version(), self._edits
+
+    def _note(self, verdict: str, word: str, meaning: str, source: Row) -> None:
+        row = {"word": rules.tidy_word(word), "meaning": well_formed(meaning), "verdict": verdict}
+        with self.database.writing(durable=False) as connection:
+            insert(connection, "feedback", row | source)
