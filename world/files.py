@@ -72,7 +72,7 @@ class _TextLoader(yaml.CSafeLoader):
     depth = 0
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
-        tag: str = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        tag: str = super().resolve(kind, value, implicit)
         return tag if tag.endswith((":null", ":merge", ":seq", ":map")) else self.DEFAULT_SCALAR_TAG
 
     def descend_resolver(self, current_node: Any, current_index: Any) -> None:

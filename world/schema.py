@@ -86,6 +86,8 @@ def validate(schema: type[R], data: Any, source: str) -> R:
                 cause = "it is missing"
             case "model_type" | "dict_type":
                 cause = f"it should hold keys with values, not {given}"
+            case "tuple_type" | "list_type":
+                cause = f"it should be a list, not {given}"
             case "value_error":
                 cause = str(first["ctx"]["error"])
             case "too_long":

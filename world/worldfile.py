@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -71,9 +72,27 @@ def parse_world(data: Any, source: str = "world", folder: Path = Path()) -> Worl
         places=tuple(Place(place.name, place.x, place.y, place.yaw) for place in file.places),
     )
     map_file = folder / file.map.strip().replace("\\", "/") if file.map else None
-    if map_file and not map_file.is_file():
+    if map_file and not os.path.isfile(map_file):
         raise BadInput(f"{source}, map: there is no file {map_file}.")
     return World(scene, map_file, tuple(file.perception), file.name)
+
+
+def world_data(world: World) -> dict[str, Any]:
+    """What `parse_world` turns back into this world."""
+    scene = world.scene
+    return {
+        "name": world.name,
+        "map": world.map_file and str(world.map_file.resolve()),
+        "perception": world.perception,
+        "robot": scene.robot._asdict(),
+        "speaker": scene.speaker and scene.speaker._asdict(),
+        "objects": [
+            {"id": thing.id, "type": thing.kind, "color": thing.colour, "x": thing.x, "y": thing.y, "z": thing.z}
+            | {"size": thing.size, "names": thing.names, "attributes": dict(thing.attributes)}
+            for thing in scene.things
+        ],
+        "places": [place._asdict() for place in scene.places],
+    }
 
 
 def demo_names() -> list[str]:
@@ -155,7 +174,7 @@ class _Object(Record):
 class _WorldFile(Record):
     name: Label | None = None
     description: str | None = None
-    map: Annotated[str, Field(max_length=255)] | None = None
+    map: str | None = None
     perception: Annotated[
         tuple[Annotated[Perception, BeforeValidator(lambda name: normalise(str(name)))], ...], BeforeValidator(_listed)
     ] = ()

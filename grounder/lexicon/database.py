@@ -111,9 +111,9 @@ class Database:
             yield
 
     def _copy_from(self, path: Path) -> None:
-        # A plain read-only connection would leave side files that it can't remove, or fail to make them.
-        in_use = Path(f"{path.resolve()}-wal").exists()
-        uri = f"{path.resolve().as_uri()}?{'mode=ro' if in_use else 'immutable=1'}"
+        # Without the right to write, a plain connection would leave side files behind, or fail to make them.
+        may_change = _is_writable(path) or Path(f"{path.resolve()}-wal").exists()
+        uri = path.resolve().as_uri() + ("" if may_change else "?immutable=1")
         with closing(sqlite3.connect(uri, PATIENCE, uri=True)) as source:
             source.backup(self._connection)
 

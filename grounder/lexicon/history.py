@@ -23,7 +23,7 @@ class Change(NamedTuple):
 def changes(connection: sqlite3.Connection, condition: str, *parameters: object, limit: int = -1) -> list[Change]:
     """The latest first."""
     query = f"select * from changes where {condition} order by id desc limit ?"
-    return [Change(**row | {"undone": bool(row["undone"])}) for row in select(connection, query, *parameters, limit)]
+    return [Change(**row)._replace(undone=bool(row["undone"])) for row in select(connection, query, *parameters, limit)]
 
 
 def to_undo(connection: sqlite3.Connection, number: int | None) -> Change:
@@ -64,7 +64,7 @@ def _restore(journal: Journal, edit: Row, old: Row | None, new: Row | None) -> b
         return False
     current = next(iter(journal.rows(table, id=edit["row_id"])), None)
     if current != new:
-        return current == old
+        return current == old and table != "words"  # a snapshot that has already gone is no obstacle
     columns = {row["name"] for row in select(journal.connection, "select name from pragma_table_info(?)", table)}
     if old and not columns.issuperset(old):  # the names go into SQL, and the file may be anyone's
         return False

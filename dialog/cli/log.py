@@ -1,0 +1,197 @@
+"""`wayword log`."""
+
+import io
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from dialog import log_reader
+from dialog.cli.options import json_option
+from dialog.cli.output import counted, echo, echo_json, echo_table, json_lines, local_time, require_consent, write_out
+from dialog.log import is_logging, off_switch
+from dialog.log_reader import LogReader
+from dialog.log_schema import default_log
+from grounder.lexicon.database import Row
+from world.errors import BadInput, WaywordError
+
+numbers_argument = click.argument("numbers", metavar="[CONVERSATION]...", type=int, nargs=-1)
+participant_option = click.option("--participant", metavar="ID", help="Only this participant's conversations.")
+
+
+@click.group()
+def log() -> None:
+    """List, export and replay conversations. The log never leaves this computer.
+
+    \b
+    Examples:
+      wayword log list
+      wayword log export --format csv > turns.csv
+      wayword log misunderstood
+    """
+
+
+@log.command("list")
+@participant_option
+@json_option
+def list_conversations(participant: str | None, as_json: bool) -> None:
+    """List the conversations, oldest first.
+
+    \b
+    Example:
+      wayword log list --participant p07
+    """
+    conversations = open_log().conversations(participant=participant)
+    if as_json:
+        echo_json(conversations)
+    elif conversations:
+        rows = ((c["id"], local_time(c["at"]), c["participant"], c["turns"], c["opening"] or "") for c in conversations)
+        echo_table(("number", "when", "participant", "turns", "opening"), rows)
+    else:
+        echo("No conversations.", err=True)
+
+
+@log.command()
+@click.argument("number", metavar="[CONVERSATION]", type=int, required=False)
+@json_option
+def show(number: int | None, as_json: bool) -> None:
+    """Show a conversation, by default the latest.
+
+    \b
+    Example:
+      wayword log show 12 --json
+    """
+    reader = open_log()
+    turns = reader.turns([chosen(reader, number)])
+    if as_json:
+        return echo_json(turns)
+    for turn in turns:
+        echo(f"{turn['turn']:>3}> {turn['text']}")
+        echo(f"     {turn['reply']}")
+        unknown = turn["not_understood"] and f"not understood: {', '.join(turn['not_understood'])}"
+        echo(f"     ({'; '.join(filter(None, [turn['decision'], turn['outcome'], unknown]))})")
+    return None
+
+
+@log.command()
+@numbers_argument
+@participant_option
+@click.option("--format", "form", type=click.Choice(["jsonl", "csv"], False), help="Default: jsonl, or the file's own.")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
+@click.option("--force", is_flag=True, help="Replace the file if there is one.")
+def export(
+    numbers: tuple[int, ...], participant: str | None, form: str | None, output: Path | None, force: bool
+) -> None:
+    """Write every turn as JSON Lines or CSV.
+
+    \b
+    Examples:
+      wayword log export 3 4 > turns.jsonl
+      wayword log export --participant p07 -o p07.csv
+    """
+    reader = open_log()
+    turns = reader.turns(reader.conversations(numbers, participant))
+    if form == "csv" or (form is None and output and output.suffix.lower() == ".csv"):
+        table = io.StringIO()
+        log_reader.write_csv(turns, table)
+        mark = "\ufeff" if output else ""  # without it, Excel misreads accents
+        write_out(mark + table.getvalue(), output, force)
+    else:
+        write_out(json_lines(turns), output, force)
+
+
+@log.command()
+@numbers_argument
+@participant_option
+@click.option("--all", "everything", is_flag=True, help="Delete the whole log.")
+@click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
+def delete(numbers: tuple[int, ...], participant: str | None, everything: bool, yes: bool) -> None:
+    """Delete conversations, for good.
+
+    \b
+    Examples:
+      wayword log delete 12
+      wayword log delete --participant p07 --yes
+    """
+    if everything == bool(numbers or participant is not None):
+        raise BadInput("Say what to delete: conversations by number, or --participant ID, or else --all.")
+    reader = open_log()
+    conversations = reader.conversations(numbers, participant)
+    if not conversations and not everything:
+        raise WaywordError(f'There are no such conversations with the participant "{participant}".')
+    what = counted(len(conversations), "conversation")
+    if conversations and not yes:
+        require_consent(f"Delete {what}, for good?")
+    reader.delete(conversations)
+    echo(f"Deleted {what}.")
+
+
+@log.command()
+@participant_option
+@click.option("--limit", "-n", type=click.IntRange(1), default=20, show_default=True, help="How many to show.")
+@json_option
+def misunderstood(participant: str | None, limit: int, as_json: bool) -> None:
+    """Rank the phrases that were not understood.
+
+    \b
+    Example:
+      wayword log misunderstood -n 5
+    """
+    reader = open_log()
+    phrases = log_reader.misunderstood(reader.turns(reader.conversations(participant=participant)))[:limit]
+    if as_json:
+        echo_json(phrase._asdict() for phrase in phrases)
+    elif phrases:
+        echo_table(("phrase", "times", "latest example"), phrases)
+    else:
+        echo("Nothing in the log was misunderstood.", err=True)
+
+
+@log.command()
+def status() -> None:
+    """Say whether logging is on, and where the log is.
+
+    \b
+    Example:
+      wayword log status
+    """
+    cause = "" if is_logging() or off_switch().exists() else ", because WAYWORD_NO_LOG is set"
+    echo(f"Logging is {'on' if is_logging() else 'off'}{cause}. The log is {default_log()}")
+
+
+@log.command()
+@click.pass_context
+def off(ctx: click.Context) -> None:
+    """Stop logging new conversations.
+
+    \b
+    Examples:
+      wayword log off
+      wayword chat --no-log    for one conversation
+    """
+    off_switch().parent.mkdir(parents=True, exist_ok=True)
+    off_switch().touch()
+    ctx.invoke(status)
+
+
+@log.command()
+@click.pass_context
+def on(ctx: click.Context) -> None:
+    """Log new conversations again.
+
+    \b
+    Example:
+      wayword log on
+    """
+    off_switch().unlink(missing_ok=True)
+    ctx.invoke(status)
+
+
+def open_log() -> LogReader:
+    return click.get_current_context().with_resource(closing(LogReader()))
+
+
+def chosen(reader: LogReader, number: int | None) -> Row:
+    if conversations := reader.conversations([] if number is None else [number]):
+        return conversations[-1]
+    raise WaywordError("The log is empty.")

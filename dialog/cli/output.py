@@ -1,0 +1,87 @@
+"""How commands print: lines, tables and JSON in which users' text stays text, and exports."""
+
+import json
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+
+from world.errors import BadInput, WaywordError
+from world.text import printable
+
+WIDEST_PADDING = 40  # one long cell should not push a whole column off the screen
+
+
+def echo(line: str = "", *, err: bool = False) -> None:
+    click.echo(printable(line), err=err)
+
+
+def json_lines(records: Iterable[Any]) -> str:
+    return "".join(f"{json.dumps(record)}\n" for record in records)
+
+
+def echo_json(records: Iterable[Any]) -> None:
+    click.echo(json_lines(records), nl=False)
+
+
+def write_out(text: str, path: Path | None, force: bool) -> None:
+    """As UTF-8, to standard output or to a file. A file that is replaced stays whole until the new one is."""
+    if path is None or str(path) == "-":
+        click.echo(text.encode(), nl=False)
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(15) == b"SQLite format 3":
+                raise BadInput(f"{path} is a database, and an export would destroy it. Name another file.")
+        if not force:
+            raise BadInput(f"{path} exists. Add --force to replace it.")
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device
+            path.write_bytes(text.encode())
+            return
+        with TemporaryDirectory(dir=path.resolve().parent) as folder:
+            Path(folder, path.name).write_bytes(text.encode())
+            Path(folder, path.name).replace(path.resolve())
+    except OSError as error:
+        raise BadInput(f"Can't write {path}: {error.strerror}.") from error
+
+
+def require_consent(question: str) -> None:
+    if not sys.stdin.isatty():
+        raise WaywordError(f"{question} Add --yes to agree. Nothing was changed.")
+    if not click.confirm(question, err=True):
+        raise WaywordError("Nothing was changed.")
+
+
+def echo_table(headings: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    table = [list(headings), *([printable(str(cell)) for cell in row] for row in rows)]
+    widths = [min(max(map(_width, column)), WIDEST_PADDING) for column in zip(*table, strict=True)]
+    heading, *lines = (
+        indent
+        + "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in table
+    )
+    click.secho(heading, bold=True)
+    click.echo("\n".join(lines))
+
+
+def local_time(stamp: str) -> str:
+    try:
+        return datetime.fromisoformat(stamp).astimezone().isoformat(" ", "minutes")[:16]
+    except (ValueError, OverflowError):  # an imported or hand-edited row may say anything
+        return stamp
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(mark) in "WF") - bool(unicodedata.combining(mark)) for mark in text)
