@@ -97,6 +97,11 @@ class Executive:
         self.interrupt()
         return self._robot.stop()
 
+    def close(self) -> bool:
+        """Drop the sequence and let go of the robot. False if it may still be driving."""
+        self.interrupt()
+        return self._robot.close()
+
     def wait(self) -> Report:
         """How the latest sequence went, once it has."""
         run = self._run

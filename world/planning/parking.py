@@ -29,6 +29,9 @@ def parking_pose(
     target: Thing | Place, robot: Pose, things: Sequence[Thing], floor_map: FloorMap | None
 ) -> Pose | None:
     """None if there is no way there. Unmapped floor is a last resort, as when the robot is still mapping."""
+    if floor_map and not floor_map.cells.any():  # it has nothing to say
+        floor_map = None
+    robot = Pose(round(robot.x, 6), round(robot.y, 6), robot.yaw)  # so that rounding errors never break a tie
     for through_unknown in (False, True) if floor_map else (False,):
         obstacles = things if isinstance(target, Place) or target in things else (*things, target)
         space = Space(obstacles, floor_map, robot, RADIUS, through_unknown=through_unknown)

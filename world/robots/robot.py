@@ -103,4 +103,5 @@ class Robot(Protocol):
     def watch(self, on_notice: Callable[[Notice], None]) -> None:
         """Have news that belongs to no motion delivered, on any thread."""
 
-    def close(self) -> None: ...
+    def close(self) -> bool:
+        """Stop any motion of ours, and let go of the robot. False if it may still be driving."""

@@ -86,8 +86,8 @@ class Simulator:
     def watch(self, on_notice: Callable[[Notice], None]) -> None:
         """A simulator has no link to lose, and keeps its map."""
 
-    def close(self) -> None:
-        self.stop()
+    def close(self) -> bool:
+        return self.stop()
 
     def _plan(self, motion: Motion) -> tuple[Ticks, Outcome]:
         pose = self._status.pose

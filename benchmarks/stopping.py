@@ -1,0 +1,118 @@
+"""Stops at random moments, over real websockets, among the faults of real bridges. Usage: stopping.py [RUNS]"""
+
+import json
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import quantiles
+from threading import Timer
+from typing import NamedTuple
+from unittest.mock import patch
+
+from dialog.executive import Executive
+from dialog.steps import GoTo, Move, Spin
+from world.clock import RealClock
+from world.geometry import Pose
+from world.robots.rosbridge.connection import Connection
+from world.robots.rosbridge.link import Timing, wait_until
+from world.robots.rosbridge.profiles import Profile
+from world.robots.rosbridge.robot import RosbridgeRobot
+from world.robots.server.bridge import Bridge
+from world.robots.server.models import MODELS, Faults
+from world.robots.simulator import Simulator
+from world.scene import Place, Scene
+
+ENDLESS = GoTo(Place("far", 900, 0), "")
+sent = []  # when, to which port, what
+
+
+class Trial(NamedTuple):
+    violations: list[str]
+    confirmed: bool
+    link_fault: str | None
+    milliseconds: float  # from the call of stop until the first cancel is written to the socket
+
+
+def recording_what_is_sent():
+    send = Connection.send_message
+
+    def record(connection, payload):
+        send(connection, payload)
+        sent.append((time.monotonic(), connection.url, json.loads(payload)))
+
+    return patch.object(Connection, "send_message", record)
+
+
+def is_goal(frame):
+    return frame["op"] == "send_action_goal" or (frame["op"] == "publish" and frame["topic"].endswith("/goal"))
+
+
+def is_cancel(frame):
+    return frame["op"] != "advertise" and "cancel" in frame["op"] + frame.get("topic", "") + frame.get("service", "")
+
+
+def trial(seed, timing):
+    rng = random.Random(seed)
+    faults = Faults(
+        acceptance_delay=rng.choice([0, 0, 0.05, 0.3]),
+        lost_cancels=rng.choice([0, 0, 1, 5]),
+        blocking=rng.random() < 0.4,
+        rejecting=rng.random() < 0.08,
+        fragment_size=rng.choice([10**7, 500]),
+        nulls=rng.random() < 0.3,
+    )
+    steps = [*rng.sample([Move(0.3), Move(-0.3), Spin(60), Spin(-250)], rng.randrange(3)), ENDLESS, ENDLESS]
+    link_fault, stop_after = rng.choice([None, None, None, "freeze", "disconnect"]), rng.uniform(0, 0.8)
+    with Bridge(Simulator([], Pose(), clock=RealClock(10)), MODELS[rng.choice(list(MODELS))], faults) as bridge:
+        robot = RosbridgeRobot(Profile(url=bridge.url), timing)
+        executive = Executive(robot, Scene, lambda: None, None, RealClock())
+        time.sleep(timing.advertising)
+        timers, fault_at = [], rng.uniform(0, stop_after + 0.1)
+        if link_fault == "freeze":
+            timers = [
+                Timer(fault_at, bridge.freeze),
+                Timer(fault_at + rng.uniform(0.1, 2) * timing.silence, bridge.thaw),
+            ]
+        elif link_fault:
+            timers = [Timer(fault_at, bridge.disconnect)]
+        for timer in timers:
+            timer.start()
+        executive.start(steps)
+        time.sleep(stop_after)
+        stopped_at = time.monotonic()
+        confirmed = executive.stop()
+
+        def running():
+            return [job for job in bridge.node.navigator.jobs if job.outcome is None]
+
+        violations = ["confirmed a stop while a goal was running"] if confirmed and running() else []
+        if not confirmed and not link_fault:
+            violations.append("couldn't confirm a stop on a good link")
+        for timer in timers:
+            timer.join()
+        executive.wait()
+        time.sleep(faults.acceptance_delay + 0.2)
+        if not wait_until(lambda: robot.link.up and not running(), timing.connect + timing.confirmation):
+            violations.append("a goal outlived the stop")
+        robot.close()
+    since = [(when, frame) for when, url, frame in list(sent) if url == bridge.url and when >= stopped_at]
+    cancelled_at = min(when for when, frame in since if is_cancel(frame))
+    if any(is_goal(frame) and when > cancelled_at for when, frame in since):
+        violations.append("a goal was sent after the stop")
+    return Trial(violations, confirmed, link_fault, 1000 * (cancelled_at - stopped_at))
+
+
+if __name__ == "__main__":
+    seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    with recording_what_is_sent(), ThreadPoolExecutor(4) as pool:
+        trials = list(pool.map(lambda seed: trial(seed, Timing()), seeds))
+    violations = [f"seed {seed}: {what}" for seed in seeds for what in trials[seed].violations]
+    print(f"{len(trials)} runs, {len(violations)} violations", *violations, sep="\n")
+    for fault in (None, "freeze", "disconnect"):
+        group = [each for each in trials if each.link_fault == fault]
+        print(f"{fault or 'good link':10}  {sum(each.confirmed for each in group)} of {len(group)} confirmed at once")
+    times = [each.milliseconds for each in trials]
+    cuts = quantiles(times, n=20, method="inclusive")
+    print(f"first cancel leaves after: median {cuts[9]:.1f} ms, 95% {cuts[18]:.1f} ms, worst {max(times):.1f} ms")
+    sys.exit(bool(violations))

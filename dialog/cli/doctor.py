@@ -1,0 +1,54 @@
+"""`wayword doctor`: checks a robot without moving it."""
+
+import json
+from contextlib import closing
+
+import click
+
+from dialog.paths import config_folder
+from world.errors import BadInput
+
+COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+@click.command()
+@click.option("--robot", metavar="URL", required=True, help="ws://HOST:9090, or the name of a remembered robot.")
+@click.option("--save", "name", metavar="NAME", help="Remember the robot, so that `--robot NAME` finds it.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON record for each check.")
+@click.pass_context
+def doctor(context: click.Context, robot: str, name: str | None, as_json: bool) -> None:
+    """Check the link to a robot, and say how to fix what is wrong. It never moves the robot.
+
+    Exits 0 if the robot can take goals, 1 if it can't, and 3 if it can't be reached.
+    """
+    from world.robots import PROFILES
+    from world.robots.rosbridge.checkup import Verdict, check_up
+    from world.robots.rosbridge.profiles import find_profile, remember
+    from world.robots.rosbridge.robot import RosbridgeRobot
+
+    if robot == "sim":
+        raise BadInput("the built-in simulator has no link to check; give a URL, such as that of `wayword sim serve`")
+    profiles = config_folder() / PROFILES
+    profile, failed, advised = find_profile(robot, profiles), [], False
+    with closing(RosbridgeRobot(profile, passive=True)) as connected:
+        if name is not None:
+            remember(name, profile.url, profiles)
+        for finding in check_up(connected):
+            failed += [finding.subject] * (finding.verdict is Verdict.FAIL)
+            advised |= "`" in finding.fix
+            if as_json:
+                click.echo(json.dumps(finding._asdict()))
+                continue
+            verdict = click.style(f"{finding.verdict:4}", fg=COLOURS[finding.verdict])
+            click.echo(
+                f"{verdict}  {finding.subject:10}  {finding.text}" + f"\n{'':18}{finding.fix}" * bool(finding.fix)
+            )
+    if not as_json:
+        click.echo(
+            f"\nThe robot can't take goals: see {', '.join(failed)}." if failed else "\nThe robot can take goals."
+        )
+        if name is not None:
+            click.echo(f"Remembered as {name} in {profiles}")
+        elif advised:
+            click.echo(f"Settings in `backquotes` go in the robot's profile, in {profiles} (--save NAME starts one).")
+    context.exit(1 if failed else 0)

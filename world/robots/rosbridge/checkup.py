@@ -1,0 +1,180 @@
+"""What `wayword doctor` finds: each thing that Wayword needs of a robot, and the fix if it is missing."""
+
+import time
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from world.robots.rosbridge.link import Lane, wait_until
+from world.robots.rosbridge.messages import plain
+from world.robots.rosbridge.robot import RosbridgeRobot
+
+SLOW_LINK = 0.25  # seconds there and back
+LOW_BATTERY = 0.15
+LAUNCH_NAVIGATION = {
+    1: "roslaunch turtlebot3_navigation turtlebot3_navigation.launch map_file:=MAP.yaml (TurtleBot 3), or "
+    "roslaunch turtlebot_navigation amcl_demo.launch map_file:=MAP.yaml (TurtleBot 2)",
+    2: "ros2 launch turtlebot3_navigation2 navigation2.launch.py map:=MAP.yaml (TurtleBot 3), or "
+    "localization.launch.py and then nav2.launch.py of turtlebot4_navigation (TurtleBot 4)",
+}
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"  # goals work, but something else won't
+    FAIL = "FAIL"
+
+
+class Finding(NamedTuple):
+    subject: str
+    verdict: Verdict
+    text: str
+    fix: str = ""
+
+
+def check_up(robot: RosbridgeRobot) -> Iterator[Finding]:
+    """Only listens, and asks rosapi."""
+    for check in (_link, _navigation, _moves, _odometry, _pose, _map, _velocity, _camera, _detector, _power):
+        yield from check(robot)
+
+
+def _link(robot: RosbridgeRobot) -> Iterator[Finding]:
+    layout, began = robot.layout, time.monotonic()
+    answered = robot.link[Lane.BRAKE].ping().came.wait(robot.link.timing.silence)
+    seconds = time.monotonic() - began
+    text = f"{robot.profile.url} answers in {1000 * seconds:.0f} ms"
+    if not answered:
+        yield Finding("link", Verdict.FAIL, "the bridge has stopped answering", "Restart rosbridge.")
+    elif seconds > SLOW_LINK:
+        yield Finding("link", Verdict.NOTE, text, "A stop takes as long to arrive. Move nearer to the access point.")
+    else:
+        yield Finding("link", Verdict.OK, text)
+    namespace = f", namespace {layout.namespace}" if layout.namespace else ""
+    yield Finding("ros", Verdict.OK, f"ROS {layout.ros} {layout.distro}".strip() + namespace)
+
+
+def _navigation(robot: RosbridgeRobot) -> Iterator[Finding]:
+    layout, link = robot.layout, robot.link
+    name, action = "move_base" if layout.ros == 1 else "Nav2", layout.navigation
+    fix = f"Start it on the robot: {LAUNCH_NAVIGATION[layout.ros]}. If it runs under another name, set `navigation`."
+    if action not in layout.servers:
+        yield Finding("navigation", Verdict.FAIL, f"no {name} action server" + f" at {action}" * bool(action), fix)
+    elif layout.ros == 1 and not wait_until(lambda: link.has_heard(f"{action}/status"), link.timing.silence):
+        yield Finding("navigation", Verdict.FAIL, f"{action} is listed, but sends no status", fix)
+    elif layout.ros == 2 and (state := _lifecycle_state(robot)) not in (None, "active"):
+        fix = "Nav2 rejects goals until it is active. It usually waits for an initial pose; otherwise relaunch it."
+        yield Finding("navigation", Verdict.FAIL, f"Nav2 is {state}", fix)
+    else:
+        yield Finding("navigation", Verdict.OK, f"{name} at {action}")
+
+
+def _lifecycle_state(robot: RosbridgeRobot) -> str | None:
+    reply = robot.link[Lane.GOALS].call(f"{robot.layout.namespace}/bt_navigator/get_state")
+    reply.came.wait(robot.link.timing.silence)
+    return plain(reply.values["current_state"]["label"]) if reply.values else None
+
+
+def _moves(robot: RosbridgeRobot) -> Iterator[Finding]:
+    lacking = [name for name in ("spin", "drive_on_heading", "backup") if name not in robot.layout.behaviours]
+    if robot.layout.ros == 1:
+        yield Finding("moves", Verdict.OK, "turns and relative moves go as move_base goals")
+    elif lacking:
+        text = f"no {', '.join(lacking)}: those go as navigation goals, which are only good to about 0.25 m"
+        yield Finding("moves", Verdict.NOTE, text, "Start Nav2's behavior_server with these plugins.")
+    else:
+        yield Finding("moves", Verdict.OK, "spin, drive_on_heading and backup")
+
+
+def _odometry(robot: RosbridgeRobot) -> Iterator[Finding]:
+    topic = robot.layout.odometry
+    if robot.link.has_heard(topic):
+        yield Finding("odometry", Verdict.OK, f"{topic}, {'moving' if robot.senses.is_moving else 'at rest'}")
+    else:
+        text = f"{f'{topic} is silent' if topic else 'no topic'}, so a stop can't be confirmed"
+        fix = "Start the robot's base (its bringup), or set `odometry`. On ROS 2, check ROS_DOMAIN_ID."
+        yield Finding("odometry", Verdict.FAIL, text, fix)
+
+
+def _pose(robot: RosbridgeRobot) -> Iterator[Finding]:
+    senses = robot.senses
+    if source := senses.source:
+        x, y, yaw = senses.pose
+        yield Finding("pose", Verdict.OK, f"x {x:.2f}, y {y:.2f}, heading {np.degrees(yaw):.0f}°, from {source}")
+        return
+    fix = "Start AMCL or SLAM. If the frames have other names, set `map_frame` and `base_frame`."
+    if robot.layout.initial_pose:
+        fix = "Set the initial pose, with RViz's 2D Pose Estimate or by telling Wayword at which place the robot is."
+    yield Finding("pose", Verdict.FAIL, plain(f"nothing links {senses.base_frame} to {senses.map_frame}"), fix)
+
+
+def _map(robot: RosbridgeRobot) -> Iterator[Finding]:
+    floor, topic = robot.floor_map, robot.layout.map
+    if floor is None:
+        text = f"{f'nothing usable on {topic}' if topic else 'no topic'}, so goals can't be checked against walls"
+        yield Finding("map", Verdict.NOTE, text, "Start map_server or SLAM, or set `map`.")
+        return
+    height, width = np.array(floor.cells.shape) * floor.resolution
+    text = f"{topic}, {width:.1f} by {height:.1f} m, known as {robot.site}"
+    if robot.senses.source and not floor.contains(robot.senses.pose):
+        yield Finding("map", Verdict.NOTE, f"{text}; the robot is not on it", "Check the map and the initial pose.")
+    else:
+        yield Finding("map", Verdict.OK, text)
+
+
+def _velocity(robot: RosbridgeRobot) -> Iterator[Finding]:
+    layout = robot.layout
+    ours = "TwistStamped" if layout.stamped_velocity else "Twist"
+    if layout.velocity is None:
+        yield Finding("velocity", Verdict.NOTE, "no topic, so a stop only cancels the goal", "Set `velocity`.")
+    elif (theirs := layout.types.get(layout.velocity, "nothing")) != f"geometry_msgs/{ours}":
+        text = f"{layout.velocity} carries {theirs}, so our {ours} would be dropped without a word"
+        yield Finding("velocity", Verdict.NOTE, text, "Correct or remove `velocity` and `stamped_velocity`.")
+    else:
+        yield Finding("velocity", Verdict.OK, f"{ours} on {layout.velocity}, only ever zero, to stop")
+
+
+def _camera(robot: RosbridgeRobot) -> Iterator[Finding]:
+    layout, camera = robot.layout, robot.camera
+    fix = "Launch the camera's driver, or set `colour`. A TurtleBot 4's camera is off while it is docked."
+    if camera is None or (frame := camera.capture()) is None:
+        yield Finding("camera", Verdict.NOTE, camera.problems.get("colour", "silent") if camera else "no topic", fix)
+        return
+    rows, columns, _ = frame.colour.shape
+    yield Finding("camera", Verdict.OK, f"{layout.colour.topics[-1]}, {columns} by {rows}")
+    if frame.depth is None:
+        text = f"{camera.problems.get('depth', 'no topic')}, so the camera can't place objects"
+        fix = "Turn depth on (on a TurtleBot 4, the RGBD pipeline) or set `depth`. Or use a world file, or places."
+        yield Finding("depth", Verdict.NOTE, text, fix)
+    else:
+        yield Finding("depth", Verdict.OK, f"{layout.depth.topics[-1]}, {np.isfinite(frame.depth).mean():.0%} known")
+
+
+def _detector(robot: RosbridgeRobot) -> Iterator[Finding]:
+    topic, detector = robot.layout.detections, robot.detector
+    if topic is None:
+        flat = "vision_msgs/Detection2DArray" in robot.layout.types.values()
+        fix = "Optional: publish vision_msgs/Detection3DArray."
+        yield Finding("detector", Verdict.NOTE, "only 2D detections, which have no position" if flat else "none", fix)
+    elif detector.unplaced is not None:
+        text = f"tf doesn't link the detections' frame, {detector.unplaced!r}, to the map"
+        yield Finding("detector", Verdict.NOTE, text, "Publish that frame's transform.")
+    elif not robot.link.has_heard(topic):
+        yield Finding("detector", Verdict.NOTE, f"{topic} is silent", "Check the detector, and its camera.")
+    elif any(thing.lookalikes for thing in detector.things):
+        yield Finding("detector", Verdict.NOTE, f"{topic} gives classes as numbers", "Name them with `labels`.")
+    else:
+        yield Finding("detector", Verdict.OK, f"{topic}, objects seen: {len(detector.things)}")
+
+
+def _power(robot: RosbridgeRobot) -> Iterator[Finding]:
+    senses, layout = robot.senses, robot.layout
+    wait_until(lambda: not layout.battery or robot.link.has_heard(layout.battery), robot.link.timing.silence)
+    if senses.battery is not None:
+        low = senses.battery < LOW_BATTERY
+        yield Finding("battery", Verdict.NOTE if low else Verdict.OK, f"{senses.battery:.0%}", "Charge it." * low)
+    if senses.docked:
+        yield Finding("dock", Verdict.NOTE, "the robot is on its dock", 'Say "undock" before anything else.')
+    elif "dock" in layout.behaviours:
+        yield Finding("dock", Verdict.OK, "dock and undock")

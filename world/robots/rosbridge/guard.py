@@ -1,0 +1,84 @@
+"""A second process that cancels our goal if Wayword can't: a goal outlives the connection that sent it.
+
+Wayword writes it a line of orders before each goal, and `null` once the goal is over. However Wayword ends, even by
+SIGKILL, the pipe closes, and the guard carries out the last orders.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock, Thread
+
+from world.errors import NoConnection
+from world.robots.rosbridge.connection import Connection
+from world.robots.rosbridge.messages import Json
+
+PATIENCE = 60.0  # seconds to keep trying a robot that can't be reached
+REPEAT = 0.2
+
+
+class Guard:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = Lock()
+
+    def arm(self, url: str, first: list[Json], repeated: list[Json], seconds: float) -> None:
+        """Orders: send `first`, then `repeated` again and again for `seconds`."""
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-m", __name__],
+                    cwd=Path(__file__).parents[3],  # so that no `world` in the user's folder is imported
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,  # out of reach of the terminal's signals
+                )
+            self._tell([url, first, repeated, seconds])
+
+    def disarm(self) -> None:
+        with self._lock:
+            self._tell(None)
+
+    def release(self) -> None:
+        """If it is armed, it takes over from here."""
+        with self._lock:
+            process, self._process = self._process, None
+        if process and process.stdin:
+            process.stdin.close()
+            Thread(target=process.wait, daemon=True).start()
+
+    def _tell(self, orders: object) -> None:
+        if self._process and self._process.stdin:
+            with suppress(OSError):
+                self._process.stdin.write(json.dumps(orders).encode() + b"\n")
+
+
+def carry_out(url: str, first: list[Json], repeated: list[Json], seconds: float) -> None:
+    give_up = time.monotonic() + PATIENCE
+    while time.monotonic() < give_up:
+        with suppress(NoConnection):
+            connection = Connection(url, timeout=3)
+            for frame in first:
+                connection.send_ros_message(frame)
+            done = time.monotonic() + seconds
+            while time.monotonic() < done:
+                for frame in repeated:
+                    connection.send_ros_message(frame)
+                time.sleep(REPEAT)
+            if connection.ping().came.wait(3):
+                return
+            connection.abort()
+        time.sleep(REPEAT)
+
+
+if __name__ == "__main__":
+    last = b"null"
+    for line in sys.stdin.buffer:
+        last = line if line.endswith(b"\n") else last
+    if orders := json.loads(last):
+        carry_out(*orders)

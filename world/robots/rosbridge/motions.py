@@ -1,0 +1,45 @@
+"""Which of the robot's own actions carry out a motion. All of them check for collisions; no velocity is streamed."""
+
+import math
+
+from world.geometry import Pose
+from world.robots.robot import Advance, Dock, Drive, Rotate
+from world.robots.rosbridge.actions import Request
+from world.robots.rosbridge.messages import Json, xyz
+
+SLOWEST_TURN = 0.2  # radians a second, for the time that a spin is allowed
+WIDEST_TURN = math.radians(120)  # in one pose goal of a longer turn, so that the robot goes round the right way
+
+
+def behaviour_for(motion: Drive | Advance | Rotate | Dock, behaviours: dict[str, str], speed: float) -> Request | None:
+    """A Nav2 behaviour or Create 3 action, if the robot has one that fits."""
+    match motion:
+        case Rotate(radians) if "spin" in behaviours:
+            args = {"target_yaw": float(radians), "time_allowance": _allowance(radians / SLOWEST_TURN)}
+            return Request(behaviours["spin"], "nav2_msgs/action/Spin", args)
+        case Advance(metres) if (name := "drive_on_heading" if metres > 0 else "backup") in behaviours:
+            args = {
+                "target": xyz((abs(metres), 0, 0)),
+                "speed": speed,
+                "time_allowance": _allowance(2 * metres / speed),
+            }
+            return Request(behaviours[name], f"nav2_msgs/action/{'DriveOnHeading' if metres > 0 else 'BackUp'}", args)
+        case Dock(onto) if (name := "dock" if onto else "undock") in behaviours:
+            return Request(behaviours[name], f"irobot_create_msgs/action/{name.title()}", {})
+    return None
+
+
+def poses_for(motion: Drive | Advance | Rotate, start: Pose) -> list[Pose]:
+    """The same motion as goals for the navigator."""
+    match motion:
+        case Drive(goal):
+            return [goal]
+        case Advance(metres):
+            return [start.advanced(metres)]
+        case Rotate(radians):
+            parts = 1 if abs(radians) <= math.pi + 1e-6 else math.ceil(abs(radians) / WIDEST_TURN)
+            return [start.turned(radians * (n + 1) / parts) for n in range(parts)]
+
+
+def _allowance(seconds: float) -> Json:
+    return {"sec": 10 + math.ceil(abs(seconds)), "nanosec": 0}

@@ -1,0 +1,263 @@
+"""A TurtleBot 2, 3 or 4 behind the Robot interface, with its map, camera and detector."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event, Lock, Thread
+
+from world.errors import NoConnection
+from world.geometry import Pose, distance, wrap
+from world.maps import FloorMap
+from world.robots.robot import (
+    ARRIVED,
+    CANCELLED,
+    Advance,
+    Dock,
+    Drive,
+    LinkChanged,
+    Localise,
+    MapChanged,
+    Motion,
+    Notice,
+    Outcome,
+    Result,
+    Rotate,
+    Status,
+)
+from world.robots.rosbridge.camera import RosCamera
+from world.robots.rosbridge.detections import Detector
+from world.robots.rosbridge.discovery import Layout, discover
+from world.robots.rosbridge.driver import LINK_DOWN, Driver
+from world.robots.rosbridge.link import Lane, Link, Subscription, Timing, wait_until
+from world.robots.rosbridge.mapping import MapWatch
+from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, full_type, unstamped, write_pose
+from world.robots.rosbridge.motions import behaviour_for, poses_for
+from world.robots.rosbridge.profiles import Profile
+from world.robots.rosbridge.senses import Senses
+from world.scene import Thing
+
+FAR_OFF = 0.45  # metres from a goal: more than any TurtleBot's arrival tolerance and its error of localisation
+WRONG_MAP = "the robot's map is not the one that the known places and objects belong to"
+
+
+class RosbridgeRobot:
+    """A `passive` one only listens: it advertises nothing and refuses every motion."""
+
+    def __init__(
+        self,
+        profile: Profile,
+        timing: Timing | None = None,
+        *,
+        expected_map: FloorMap | None = None,
+        detect: bool = True,
+        passive: bool = False,
+    ) -> None:
+        self.profile, self._detect, self._passive = profile, detect, passive
+        self.longest_unconfirmed_move = profile.longest_unconfirmed_move
+        self._listeners: list[Callable[[Notice], None]] = []
+        self._halt, self._performing, self._reviewing = Event(), Lock(), Lock()
+        self.link = Link(profile.url, timing or Timing())
+        try:
+            self.layout = discover(self.link[Lane.WATCH], profile, self.link.timing.connect)
+            self.senses = Senses(profile)
+            self.maps = MapWatch(expected_map, lambda: self.layout.amcl is None, self._on_new_map)
+            self.detector = Detector(self.senses, profile.labels)
+            self._camera = RosCamera(self.link, self.senses, lambda: self.layout)
+            self._driver = Driver(self.link, self.senses, self.layout, self._notify)
+            self.link.on_change = self._on_link
+            self._wire(self.layout)
+            self._await_first_news()
+        except BaseException:
+            self.link.close()
+            raise
+        Thread(target=self._keep_reviewing, daemon=True).start()
+
+    @property
+    def status(self) -> Status:
+        goal, senses = self._driver.goal if self._driver.has_goal else None, self.senses
+        path = senses.path if goal and goal.request.action == self.layout.navigation else ()
+        link = "connected" if self.link.up else "lost"
+        return Status(senses.pose, link, senses.battery, path, goal.remaining if goal else None, senses.docked)
+
+    @property
+    def floor_map(self) -> FloorMap | None:
+        return self.maps.current
+
+    @property
+    def site(self) -> str:
+        """Names the map that places and remembered objects belong to."""
+        return f"map:{self.maps.digest}" if self.maps.digest else f"robot:{self.profile.url}"
+
+    @property
+    def camera(self) -> RosCamera | None:
+        return self._camera if self.layout.colour.topics else None
+
+    @property
+    def detections(self) -> tuple[Thing, ...] | None:
+        """None if the robot has no detector. It stays the very same tuple until something changes."""
+        return self.detector.things if self._detect and self.layout.detections else None
+
+    def watch(self, on_notice: Callable[[Notice], None]) -> None:
+        self._listeners.append(on_notice)
+        if self.maps.changed:
+            on_notice(MapChanged(f"{WRONG_MAP.capitalize()}, so I won't drive to them."))
+
+    def perform(self, motion: Motion, halt: Event, on_progress: Callable[[Status], None]) -> Outcome:
+        with self._performing:
+            self._halt = halt
+            try:
+                if halt.is_set():
+                    return CANCELLED
+                if self._passive or not self.link.up:
+                    return LINK_DOWN
+                if isinstance(motion, Localise):
+                    return self._localise(motion.pose, halt)
+                return self._move(motion, halt, lambda: on_progress(self.status))
+            finally:
+                self._halt = Event()
+
+    def stop(self) -> bool:
+        self._halt.set()
+        return self._driver.stop()
+
+    def close(self) -> bool:
+        """Leaves alone a robot that somebody else is driving. If the stop fails, the guard process keeps trying."""
+        self._halt.set()
+        try:
+            return self._driver.stop_own_goal()
+        finally:
+            self.link.close()
+            self._driver.close()
+
+    def _move(self, motion: Drive | Advance | Rotate | Dock, halt: Event, on_progress: Callable[[], None]) -> Outcome:
+        if self.layout.navigation is None:
+            self._review()  # it may have been launched since
+        layout, senses, start = self.layout, self.senses, self.senses.pose
+        if motion in (Advance(0), Rotate(0)) or (isinstance(motion, Dock) and senses.docked is motion.onto):
+            return ARRIVED
+        if senses.docked and not isinstance(motion, Dock):
+            return Outcome(Result.REJECTED, "the robot is on its dock; undock it first")
+        if behaviour := behaviour_for(motion, layout.behaviours, self.profile.speed):
+            requests = [behaviour]
+        elif isinstance(motion, Dock):
+            return Outcome(Result.REJECTED, "this robot has no docking action")
+        elif layout.navigation is None:
+            return Outcome(
+                Result.REJECTED, "the robot's navigation is not running; `wayword doctor` tells how to start it"
+            )
+        elif senses.source is None:
+            return Outcome(Result.REJECTED, "the robot doesn't know where it is on its map; set its initial pose")
+        elif self.maps.changed and isinstance(motion, Drive):
+            return Outcome(Result.REJECTED, WRONG_MAP)
+        else:
+            navigate = self._driver.actions.navigate
+            requests = [navigate(layout.navigation, pose, senses.map_frame) for pose in poses_for(motion, start)]
+        senses.path, losses = (), self.link.losses
+        for request in requests:
+            outcome = self._driver.run(request, halt, on_progress) if self.link.losses == losses else LINK_DOWN
+            if not outcome.arrived:
+                break
+        if outcome.result in (Result.ARRIVED, Result.BLOCKED):
+            self._await_resting_pose()
+        if outcome.arrived and not isinstance(motion, Dock):
+            return Outcome(Result.ARRIVED, _shortfall(motion, start, senses.pose))
+        return outcome
+
+    def _await_resting_pose(self) -> None:
+        """A result can overtake the last of the poses, which travel on another connection."""
+        senses, ended, patience = self.senses, time.monotonic(), self.link.timing.silence / 2
+        wait_until(lambda: senses.still_at > ended and not senses.is_moving, patience)
+        rested = time.monotonic()
+        wait_until(lambda: senses.placed_at > rested or senses.source != "tf", patience / 2)
+
+    def _localise(self, pose: Pose, halt: Event) -> Outcome:
+        self._review()
+        topic, senses = self.layout.initial_pose, self.senses
+        if topic is None:
+            return Outcome(Result.REJECTED, "this robot takes no initial pose, since it is not running AMCL")
+        self.link.advertise(Lane.WATCH, topic, full_type("geometry_msgs/PoseWithCovarianceStamped", self.layout.ros))
+        if halt.wait(self.link.advertised_at + self.link.timing.advertising - time.monotonic()):
+            return CANCELLED
+        covariance = [{0: 0.25, 7: 0.25, 35: 0.0685}.get(n, 0.0) for n in range(36)]  # half a metre and 15°, as RViz
+        estimate = {"pose": write_pose(pose), "covariance": covariance}
+        self.link[Lane.WATCH].publish(topic, {"header": unstamped(senses.map_frame), "pose": estimate})
+
+        def taken() -> bool:
+            now = senses.pose
+            return bool(senses.source) and distance(now, pose) < FAR_OFF and abs(wrap(now.yaw - pose.yaw)) < 0.4
+
+        if wait_until(lambda: taken() or halt.is_set(), self.link.timing.acceptance):
+            return ARRIVED if taken() else CANCELLED
+        return Outcome(Result.REJECTED, "the robot didn't take up the new pose")
+
+    def _wire(self, layout: Layout) -> None:
+        self.layout = layout
+        self.senses.listen(self.link, layout)
+        self._driver.prepare(layout, sending=not self._passive)
+        if layout.map:
+            grid = full_type("nav_msgs/OccupancyGrid", layout.ros)
+            self.link.subscribe(layout.map, Subscription(grid, self._hear_map, Lane.BULK, latched=True))
+        if self._detect:
+            self.detector.listen(self.link, layout)
+
+    def _await_first_news(self) -> None:
+        layout, link, timing = self.layout, self.link, self.link.timing
+        wait_until(lambda: not layout.map or link.has_heard(layout.map), 2 * timing.connect)
+        awaited = [layout.odometry, layout.tf_static, layout.dock_status, layout.detections if self._detect else None]
+        wait_until(lambda: self.senses.source and all(map(link.has_heard, filter(None, awaited))), timing.silence)
+
+        if self.detections is not None and layout.labels:
+            wait_until(lambda: self.detector.announced, timing.heartbeat)
+
+    def _keep_reviewing(self) -> None:
+        while not self.link.closing.wait(self.link.timing.review):
+            if self.link.up:
+                self._review()
+                self.link.revive_silent_topics()
+
+    def _review(self) -> None:
+        """Take up whatever has been launched on the robot since we last looked."""
+        with self._reviewing, suppress(NoConnection, *MALFORMED):
+            if self.link[Lane.BULK].closed.is_set():
+                self.link.renew(Lane.BULK)
+            if not self._driver.has_goal:
+                # Once there is a robot, it is the one we keep to, whoever else appears.
+                ours = {"namespace": self.layout.namespace} if self.layout.odometry or self.layout.navigation else {}
+                profile = self.profile.model_copy(update=ours)
+                self._wire(discover(self.link[Lane.BULK], profile, self.link.timing.silence, self.layout))
+
+    def _hear_map(self, message: Json) -> None:
+        self.senses.map_frame = self.profile.map_frame or frame_of(message) or "map"
+        self.maps.hear(message)
+
+    def _on_new_map(self) -> None:
+        self._halt.set()
+        self.detector.forget()
+        self._notify(MapChanged("The robot's map has changed, so I won't drive to old places. Restart me to use it."))
+
+    def _on_link(self, up: bool) -> None:
+        driving = self._driver.has_goal
+        if up:
+            message = "The link is back." + " I am cancelling the goal that was under way." * driving
+        elif driving:
+            message = "The link to the robot is lost, and it MAY STILL BE DRIVING. I will stop it once I get through."
+        else:
+            message = "The link to the robot is lost. I will keep trying, and send nothing that you say meanwhile."
+        self._notify(LinkChanged(up, message))
+
+    def _notify(self, notice: Notice) -> None:
+        for listener in self._listeners:
+            listener(notice)
+
+
+def _shortfall(motion: Drive | Advance | Rotate, start: Pose, end: Pose) -> str:
+    """A navigator reports success within its tolerance, which may be more than a small move. Empty if all is well."""
+    goal = poses_for(motion, start)[-1]
+    metres, radians = distance(end, goal), abs(wrap(end.yaw - goal.yaw))
+    allowed = min(FAR_OFF, max(0.05, abs(motion.metres) / 2)) if isinstance(motion, Advance) else FAR_OFF
+    if metres > allowed:
+        return f"by its own estimate the robot is {metres:.2f} m from the goal"
+    if isinstance(motion, Rotate) and radians > min(0.4, max(0.05, abs(motion.radians) / 2)):
+        return f"by its own estimate the robot is {math.degrees(radians):.0f}° off the heading"
+    return ""

@@ -1,0 +1,214 @@
+"""The simulated robot as ROS sees it: its topics, services and actions, in the dialect of its model."""
+
+import base64
+import json
+import uuid
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from threading import Event
+
+from world.geometry import Pose
+from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Result, Rotate, Status
+from world.robots.rosbridge.messages import Json, frame_of, full_type, numbers, read_pose, short_type
+from world.robots.server.models import Faults, Model
+from world.robots.server.navigator import Job, Navigator
+from world.robots.server.topics import LABELS_PARAMETER, Publishers, Topic
+from world.robots.simulator import Simulator
+
+ACTION_TYPES = {
+    "navigate_to_pose": "nav2_msgs/NavigateToPose",
+    "spin": "nav2_msgs/Spin",
+    "drive_on_heading": "nav2_msgs/DriveOnHeading",
+    "backup": "nav2_msgs/BackUp",
+    "dock": "irobot_create_msgs/Dock",
+    "undock": "irobot_create_msgs/Undock",
+}
+BLOCKED_CODES = {"navigate_to_pose": 208, "spin": 703, "drive_on_heading": 723, "backup": 714}
+NO_TIME = {"sec": 0, "nanosec": 0}
+ALL_GOALS = base64.b64encode(bytes(16)).decode()
+
+
+class Node:
+    def __init__(self, robot: Simulator, model: Model, faults: Faults, broadcast: Callable[[str, Json], None]) -> None:
+        self.robot, self.model, self._faults, self._broadcast = robot, model, faults, broadcast
+        self.navigator = Navigator(robot, faults, self._announce)
+        self.publishers = Publishers(robot, model, faults, lambda: self.navigator.is_moving)
+        self.offered = self.publishers.topics()
+        if model.ros == 1:
+            self.offered |= {
+                "move_base/goal": Topic("move_base_msgs/MoveBaseActionGoal"),
+                "move_base/cancel": Topic("actionlib_msgs/GoalID"),
+                "move_base/feedback": Topic("move_base_msgs/MoveBaseActionFeedback"),
+                "move_base/result": Topic("move_base_msgs/MoveBaseActionResult"),
+                "move_base/status": Topic("actionlib_msgs/GoalStatusArray", self._actionlib_statuses, 0.2),
+            }
+        for action in self._all_actions if model.ros == 2 else ():
+            statuses = Topic("action_msgs/GoalStatusArray", partial(self._statuses, action))
+            self.offered[f"{action}/_action/status"] = statuses
+
+    @property
+    def _all_actions(self) -> list[str]:
+        if self.model.ros == 1:
+            return ["move_base"]
+        return [action for action in ACTION_TYPES if self.model.has_dock or "dock" not in action]
+
+    def full(self, name: str) -> str:
+        return name if name.startswith("/") else f"{self.model.namespace}/{name}"
+
+    def _short(self, name: str) -> str | None:
+        """None if it is outside our namespace, or not offered."""
+        name = name if name.startswith("/") else f"/{name}"
+        short = name if name in self.offered else name.removeprefix(self.full(""))
+        outside = short == name and name not in self.offered
+        return None if outside or {short, short.partition("/")[0]} & self._faults.missing else short
+
+    def topic(self, name: str, type_name: str | None = None) -> Topic | None:
+        """None if there is no such topic, or it has another type."""
+        topic = self.offered.get(self._short(name) or "")
+        spelled = type_name if self.model.ros == 1 else short_type(type_name or "")
+        return topic if topic and (not type_name or spelled == topic.type) else None
+
+    def ordering(self, topic: str) -> AbstractContextManager[object]:
+        """Held while publishing, so that a list of goals can't overtake a newer one."""
+        return self.navigator.lock if topic.endswith("/status") else nullcontext()
+
+    def answer(self, service: str, args: Json) -> Json | None:
+        ros = self.model.ros
+        listed = {self.full(name): topic for name, topic in self.offered.items() if self.topic(self.full(name))}
+        types = {name: full_type(topic.type, ros) for name, topic in listed.items() if "/_action/" not in name}
+        actions = [self.full(action) for action in self._all_actions if self._short(self.full(action))]
+        match service:
+            case "/rosapi/get_ros_version" if ros == 2:
+                return {"version": 2, "distro": self.model.distro}
+            case "/rosapi/topics":
+                return {"topics": list(types), "types": list(types.values())}
+            case "/rosapi/topic_type":
+                return {"type": types.get(args.get("topic", ""), "")}
+            case "/rosapi/action_servers":
+                return {"action_servers": actions * 2 if ros == 1 else actions}
+            case "/rosapi/get_time":
+                return {"time": self.publishers.stamp()}
+            case "/rosapi/get_param":
+                return {"value": json.dumps(self.publishers.labels if args["name"] == LABELS_PARAMETER else None)}
+        action = service.removesuffix("/_action/cancel_goal")
+        if ros == 1 or action == service or action not in actions:
+            return None
+        goal_id = args.get("goal_info", {}).get("goal_id", {}).get("uuid", ALL_GOALS)
+        jobs = self.cancel(action, "" if goal_id == ALL_GOALS else goal_id)
+        return {"return_code": 0, "goals_canceling": [self._goal_info(job) for job in jobs]}
+
+    def hear(self, name: str, message: Json) -> None:
+        """Velocities are heard, and have no effect."""
+        match self._short(name):
+            case "move_base/goal":
+                goal = Drive(self._on_map(message["goal"]["target_pose"]))
+                goal_id = message.get("goal_id", {}).get("id") or uuid.uuid4().hex
+                self.navigator.submit(Job("move_base", goal_id, goal, self._actionlib_feedback))
+            case "move_base/cancel":
+                self.navigator.cancel("move_base", message.get("id", ""), pending_too=True)
+            case "initialpose" if not self.navigator.is_moving:
+                self.robot.perform(Localise(self._on_map(message | message["pose"])), Event(), lambda status: None)
+                self._faults.unlocalised = False
+
+    def start_action(self, request: Json, send_feedback: Callable[[Json], None]) -> Job | None:
+        """None if there is no such server."""
+        action = self._short(request["action"]) or ""
+        if self.model.ros == 1 or action not in self._all_actions:
+            return None
+        if short_type(request["action_type"]) != ACTION_TYPES[action]:
+            return None
+        goal_id, motion = base64.b64encode(uuid.uuid4().bytes).decode(), self._motion(action, request.get("args", {}))
+        job = Job(action, goal_id, motion, lambda job, status: send_feedback(self._feedback(job, status)))
+        self.navigator.submit(job)
+        return job
+
+    def cancel(self, action: str, goal_id: str) -> list[Job]:
+        return self.navigator.cancel(self._short(action) or "", goal_id, pending_too=False)
+
+    def result(self, job: Job) -> Json:
+        if isinstance(job.motion, Dock):
+            return {"values": {"is_docked": bool(self.robot.status.docked)}, "status": self._code(job)}
+        blocked = job.outcome is not None and job.outcome.result is Result.BLOCKED
+        values: Json = {"error_code": BLOCKED_CODES[job.action] if blocked else 0, "error_msg": ""}
+        elapsed = {} if isinstance(job.motion, Drive) else {"total_elapsed_time": NO_TIME}
+        return {"values": values | elapsed, "status": self._code(job)}
+
+    def _on_map(self, stamped: Json) -> Pose:
+        if frame_of(stamped) != "map" or (self.model.ros == 2 and "seq" in stamped["header"]):
+            raise ValueError("the header must name the frame `map`, and on ROS 2 has no seq")
+        position, orientation = dict.fromkeys("xyz", 0), dict.fromkeys("xyzw", 0)
+        pose = stamped["pose"]
+        return read_pose(
+            {"position": position | pose["position"], "orientation": orientation | pose.get("orientation", {})}
+        )
+
+    def _motion(self, action: str, args: Json) -> Motion:
+        match action:
+            case "navigate_to_pose":
+                return Drive(self._on_map(args["pose"]))
+            case "spin":
+                return Rotate(*numbers({"z": args["target_yaw"]}, "z"))
+            case "drive_on_heading":
+                return Advance(*numbers(args["target"], "x"))
+            case "backup":
+                return Advance(-abs(*numbers(args["target"], "x")))
+        return Dock(onto=action == "dock")
+
+    def _feedback(self, job: Job, status: Status) -> Json:
+        match job.motion:
+            case Drive():
+                times = {"navigation_time": NO_TIME, "estimated_time_remaining": NO_TIME, "number_of_recoveries": 0}
+                remaining = None if self._faults.nulls else status.remaining or 0.0
+                return {
+                    "current_pose": self.publishers.stamped_pose(status.pose),
+                    "distance_remaining": remaining,
+                } | times
+            case Advance(metres):
+                return {"distance_traveled": abs(metres) - (status.remaining or 0.0)}
+            case Rotate():
+                return {"angular_distance_traveled": 0.0}
+        return {"sees_dock": True} if job.action == "dock" else {}
+
+    def _code(self, job: Job) -> int:
+        result = job.outcome.result if job.outcome else None
+        if self.model.ros == 1:
+            ended = {
+                Result.ARRIVED: 3,
+                Result.BLOCKED: 4,
+                Result.REJECTED: 5,
+                Result.CANCELLED: 2 if job.accepted else 8,
+            }
+            return ended[result] if result else int(job.accepted)
+        return {None: 2, Result.ARRIVED: 4, Result.CANCELLED: 6 if job.replaced else 5}.get(result, 6)
+
+    def _goal_info(self, job: Job) -> Json:
+        return {"goal_id": {"uuid": job.id}, "stamp": self.publishers.stamp()}
+
+    def _statuses(self, action: str) -> Json | None:
+        jobs = [job for job in self.navigator.listed(action) if job.accepted]
+        listed = [{"goal_info": self._goal_info(job), "status": self._code(job)} for job in jobs]
+        return {"status_list": listed} if listed else None
+
+    def _actionlib_status(self, job: Job) -> Json:
+        goal_id = {"stamp": self.publishers.stamp(), "id": job.id}
+        return {"goal_id": goal_id, "status": self._code(job), "text": job.outcome.reason if job.outcome else ""}
+
+    def _actionlib_statuses(self) -> Json:
+        statuses = [self._actionlib_status(job) for job in self.navigator.listed("move_base")]
+        return {"header": self.publishers.header(), "status_list": statuses}
+
+    def _actionlib(self, topic: str, job: Job, body: Json) -> None:
+        message = {"header": self.publishers.header(), "status": self._actionlib_status(job), topic: body}
+        self._broadcast(self.full(f"move_base/{topic}"), message)
+
+    def _actionlib_feedback(self, job: Job, status: Status) -> None:
+        self._actionlib("feedback", job, {"base_position": self.publishers.stamped_pose(status.pose)})
+
+    def _announce(self, job: Job) -> None:
+        if self.model.ros == 1:
+            if job.outcome:
+                self._actionlib("result", job, {})
+            self._broadcast(self.full("move_base/status"), self._actionlib_statuses())
+        elif statuses := self._statuses(job.action):
+            self._broadcast(self.full(f"{job.action}/_action/status"), statuses)
