@@ -1,6 +1,7 @@
 """The eleven basic colours: how the simulator paints them, and how pixels get their names."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from world.perception.frame import Image
 
@@ -39,7 +40,12 @@ def paint(label: str | None) -> tuple[int, int, int]:
 
 def name_colour(pixels: Image) -> str:
     """The name that most of the pixels (n, RGB) have."""
-    red, green, blue = (pixels[:: len(pixels) // 400 + 1] / 255).T
+    return list(PAINTS)[np.bincount(colour_numbers(pixels[:: len(pixels) // 400 + 1])).argmax()]
+
+
+def colour_numbers(pixels: Image) -> NDArray[np.intp]:
+    """Each pixel's place in PAINTS."""
+    red, green, blue = (pixels / 255).T
     value = np.max([red, green, blue], axis=0)
     chroma = value - np.min([red, green, blue], axis=0)
     saturation = chroma / np.maximum(value, 0.01)
@@ -58,5 +64,5 @@ def name_colour(pixels: Image) -> str:
         "blue": hue < 258,
         "purple": hue <= 360,
     }
-    votes = np.bincount(np.argmax(list(first_that_holds.values()), axis=0))
-    return list(first_that_holds)[votes.argmax()]
+    places = np.array([list(PAINTS).index(name) for name in first_that_holds])
+    return np.asarray(places[np.argmax(list(first_that_holds.values()), axis=0)])

@@ -1,0 +1,57 @@
+"""Recognising real images by how near they lie to a kind's examples in a pretrained model's space."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from world.perception.dinov2 import Dinov2
+from world.perception.frame import Floats
+from world.perception.profile import profile
+from world.perception.recognition import CERTAIN, ENOUGH_EVIDENCE, PLAIN_SOLIDS, SURE, Examples, plain_scores
+from world.perception.snapshot import Snapshot
+
+SAME_LOOK = 0.61  # the cosine to the mean of a kind's examples at even odds
+FEW_EXAMPLES = 0.1  # lowers that, since the mean of a few lies farther from any new view
+LOOK_SLOPE = 25.0
+
+
+class AppearanceRecogniser:
+    """For real cameras and photos. Plain solids that look like nothing learned are told by their depth."""
+
+    def __init__(self, model: Dinov2) -> None:
+        self._model = model
+        self._examples: Examples = {}
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(PLAIN_SOLIDS) | frozenset(self._examples)
+
+    def learn(self, examples: Examples) -> None:
+        self._examples = {kind: real for kind, views in examples.items() if (real := _real(views))}
+
+    def can_judge(self, view: Snapshot) -> bool:
+        return not view.simulated and (not len(view.points) or profile(view).evidence >= ENOUGH_EVIDENCE)
+
+    def scores(self, view: Snapshot) -> dict[str, float]:
+        scores = {kind: self.compare(view, views) or 0.0 for kind, views in self._examples.items()}
+        if len(view.points) and max(scores.values(), default=0) <= 0:  # a taught apple is not just a sphere
+            for kind, score in plain_scores(view).items():
+                scores[kind] = max(min(score, 2 * SURE), scores.get(kind, -CERTAIN))
+        return dict.fromkeys(PLAIN_SOLIDS, -CERTAIN) | scores
+
+    def compare(self, view: Snapshot, others: Sequence[Snapshot]) -> float | None:
+        if not (real := _real(others)):
+            return None
+        prototype = np.mean([self.embedding(other) for other in real], axis=0)
+        similarity = self.embedding(view) @ prototype / np.linalg.norm(prototype)
+        return float(LOOK_SLOPE * (similarity - SAME_LOOK + FEW_EXAMPLES / len(real)))
+
+    def embedding(self, view: Snapshot) -> Floats:
+        """Computed once for each snapshot."""
+        if len(view.embeddings.get(self._model.name, ())) != self._model.width:
+            view.embeddings[self._model.name] = self._model.embed(view.image)
+        return view.embeddings[self._model.name]
+
+
+def _real(views: Sequence[Snapshot]) -> list[Snapshot]:
+    return [view for view in views if not view.simulated]

@@ -1,0 +1,112 @@
+"""A shape descriptor that holds from any side: how far each level of an object reaches in each direction.
+
+That is the support function of each horizontal slice. A view gives it exactly in the directions that face the camera,
+and only from below in the others, or where the object is cut off. Two views are of one shape if, for some turn of
+one against the other, neither reaches past what the other knows to be the outline. Colour and size play no part.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from world.perception.frame import Floats
+from world.perception.snapshot import Snapshot
+
+LEVELS, DIRECTIONS = 16, 24
+ANGLES = np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False, dtype=np.float32)
+COMPASS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=-1)
+FAR_SIDE = 0.003  # the trust that little is hidden behind what is seen
+FAR_TOP = 1.0  # a top is seen from above, so its far side is known
+OUTLINE = 3  # left and right count for more, as views from opposite sides share nothing else
+SLIDES = 3
+FULL_TRUST = np.tile(np.where(np.abs(COMPASS[:, 0]) < 0.01, OUTLINE, 1), (LEVELS, 1)).astype(np.float32)
+TRUST = FULL_TRUST.copy()
+TRUST[:, COMPASS[:, 0] > 0.01] = [[FAR_SIDE]] * (LEVELS - 1) + [[FAR_TOP]]
+COMPARED = np.arange(0, DIRECTIONS, 2)
+ACROSS = COMPASS[COMPARED]
+TURNS = (np.arange(DIRECTIONS)[:, None] + COMPARED) % DIRECTIONS
+
+
+class Profile(NamedTuple):
+    """Lengths are in units of the object's height."""
+
+    reach: Floats  # levels, directions
+    bound: Floats  # the most that this level and its neighbours reach, as a view places a level only roughly
+    seen: Floats  # 1 for each level that has points
+    whole: Floats  # 1 for each level that has points and is not cut off
+    trust: Floats  # levels, directions
+    blur: float
+
+    @property
+    def evidence(self) -> float:
+        """The share of the object that is in plain view. Without its top, nothing can be scaled."""
+        lowest = int(np.argmax(self.seen))
+        if (self.seen > self.whole)[-2:].any() or not self.seen.any():
+            return 0.0
+        is_cut = (self.seen > self.whole).any()
+        return float(self.whole.sum() / self.seen.sum() * (1 - lowest / LEVELS * is_cut))
+
+    @property
+    def widths(self) -> Floats:
+        return self.reach[:, DIRECTIONS // 4] + self.reach[:, -DIRECTIONS // 4]
+
+
+def _profile(reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: float) -> Profile:
+    padded = np.pad(np.where(seen[:, None] > 0, reach, -9), ((1, 1), (0, 0)), mode="edge")
+    bound = np.max([padded[:-2], padded[1:-1], padded[2:]], axis=0)
+    return Profile(reach, bound * seen[:, None], seen, whole, trust, blur)
+
+
+@lru_cache(maxsize=4096)
+def profile(view: Snapshot) -> Profile:
+    height = float(view.points[:, 2].max(initial=0.01))
+    levels = np.clip(view.points[:, 2] / height * LEVELS, 0, LEVELS - 1).astype(np.intp)
+    spans = np.einsum("ij,kj->ik", view.points[:, :2] / height, COMPASS)
+    reach, seen = np.zeros((LEVELS, DIRECTIONS), np.float32), np.zeros(LEVELS, np.float32)
+    for level in set(levels.tolist()):
+        reach[level], seen[level] = spans[levels == level].max(axis=0), 1
+    whole = seen.copy()
+    whole[levels[view.cut]] = 0
+    return _profile(reach, seen, whole, TRUST, view.blur / height)
+
+
+def plain_solids() -> dict[str, list[Profile]]:
+    """The kinds that need no teaching, from their geometry."""
+    heights, all_round = np.linspace(-1, 1, LEVELS, dtype=np.float32), np.ones(DIRECTIONS, np.float32)
+    upright = np.ones(LEVELS, np.float32)
+
+    def solid(widths: Floats, outline: Floats, blur: float = 0.0) -> Profile:
+        return _profile(np.outer(widths / 2, outline), upright, upright, FULL_TRUST, blur)
+
+    return {
+        "cube": [solid(upright, np.abs(COMPASS).sum(axis=1), blur=0.1)],  # its hidden faces are far from its near ones
+        "sphere": [solid(np.sqrt(1 - (heights * (1 - 1.5 / LEVELS)) ** 2), all_round)],
+        "cylinder": [solid(upright * width, all_round) for width in (0.64, 0.76)],
+    }
+
+
+def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
+    """For each of the others, the root mean square overreach at the best turn, as a share of the object's size."""
+    reach, bound, seen, whole, trust, blur = (np.array(part, np.float32) for part in zip(*others, strict=True))
+    size = np.maximum(reach.max(axis=(1, 2)), 0.5) + max(view.reach.max(), 0.5)
+    slack = ((blur + view.blur) / 2)[:, None, None, None]
+    over_levels, under_levels = whole * view.seen, seen * view.whole
+    # Axes: other, level, turn, direction.
+    over = view.reach[:, None, COMPARED] - bound[:, :, TURNS] - slack
+    under = reach[:, :, TURNS] - view.bound[:, None, COMPARED] - slack
+    over_weights = (over_levels[..., None] * trust)[:, :, TURNS]
+    under_weights = (under_levels[..., None] * view.trust)[:, :, None, COMPARED]
+
+    for _ in range(SLIDES):  # Newton's method slides one view over the floor to where it fits the other best
+        pull = (over_weights * np.maximum(over, 0) - under_weights * np.maximum(under, 0)).sum(axis=1)
+        stiffness = (over_weights * (over > -0.02) + under_weights * (under > -0.02)).sum(axis=1) + 0.05
+        step = np.linalg.solve((stiffness[..., None, :] * ACROSS.T) @ ACROSS, (pull @ ACROSS)[..., None])
+        moved = (step[..., 0] @ ACROSS.T)[:, None]
+        over -= moved
+        under += moved
+
+    cost = (over_weights * np.maximum(over, 0) ** 2 + under_weights * np.maximum(under, 0) ** 2).sum(axis=(1, 3))
+    compared = (over_levels + under_levels).sum(axis=1) * len(COMPARED) / 2
+    return np.where(compared > 0, np.sqrt(cost.min(axis=1) / np.maximum(compared, 1)) / size, np.float32(1))
