@@ -137,7 +137,8 @@ class Driver:
             if len(goal.uuids) != armed_for:
                 armed_for = len(goal.uuids)
                 self._arm_guard(goal)
-            quiet = now - max(goal.alive_at, link.up_since, self._senses.moved_at if goal.accepted else 0)
+            # Silence counts only while the link is known to have worked.
+            quiet = link.proven_at - max(goal.alive_at, link.up_since, self._senses.moved_at if goal.accepted else 0)
             patience = timing.stall if goal.accepted and not (stale or goal.halt.is_set()) else timing.acceptance
             if goal.listed and (stale or now - goal.alive_at > timing.silence):  # its result isn't coming
                 goal.end(goal.listed)
@@ -198,7 +199,7 @@ class Driver:
         """By the goal's end, and then by odometry that says that the robot is still."""
         link, timing = self._link, self._timing
         deadline = time.monotonic() + timing.confirmation
-        if goal and not goal.accepted:
+        if goal and not goal.accepted:  # a rejected goal has no result, so only time can tell
             deadline += timing.acceptance
         with self._stopping:
             if goal:
@@ -234,8 +235,10 @@ class Driver:
 
     def _arm_guard(self, goal: Goal) -> None:
         action = goal.request.action
+        # Everybody's goals are cancelled only once, so that a Wayword started again at once can drive.
+        once = self.actions.cancels(action, None, everyones=True)
         frames = self.actions.cancels(action, goal, everyones=False) + self._zero_velocity()
         types = {f"{action}/cancel": "actionlib_msgs/GoalID", self._layout.velocity: self._velocity_type}
         topics = {frame["topic"] for frame in frames if frame["op"] == "publish"}
         first = [{"op": "advertise", "topic": topic, "type": types[topic]} for topic in topics]
-        self._guard.arm(self._link.url, first, frames, self._timing.acceptance)
+        self._guard.arm(self._link.url, first + once, frames, self._timing.acceptance)

@@ -64,6 +64,7 @@ class Link:
         self.losses = 0
         self.up = False
         self.up_since = self.advertised_at = 0.0
+        self.proven_at = 0.0  # when the latest ping that got an answer was sent
         self.closing = Event()
         self._lock = RLock()
         self._lanes: dict[Lane, Connection] = {}
@@ -194,5 +195,7 @@ class Link:
             if not reply.came.is_set():
                 if age > self.timing.silence:
                     return
-            elif age > self.timing.heartbeat:
+                continue
+            self.proven_at = asked
+            if age > self.timing.heartbeat:
                 reply, asked = self[Lane.WATCH].ping(), time.monotonic()

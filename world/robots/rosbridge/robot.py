@@ -26,6 +26,7 @@ from world.robots.robot import (
     Status,
 )
 from world.robots.rosbridge.camera import RosCamera
+from world.robots.rosbridge.connection import log
 from world.robots.rosbridge.detections import Detector
 from world.robots.rosbridge.discovery import Layout, discover
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
@@ -248,7 +249,10 @@ class RosbridgeRobot:
 
     def _notify(self, notice: Notice) -> None:
         for listener in self._listeners:
-            listener(notice)
+            try:
+                listener(notice)
+            except Exception:  # it runs on the thread that must go on to reconnect and cancel
+                log.exception("A listener failed")
 
 
 def _shortfall(motion: Drive | Advance | Rotate, start: Pose, end: Pose) -> str:
