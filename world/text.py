@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 # Control characters, line separators, overrides of the writing direction, and halves of surrogate pairs.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def normalise(label: str) -> str:
@@ -22,7 +22,7 @@ def well_formed(text: str) -> str:
 
 def printable(text: str) -> str:
     """One line, with whatever a terminal would act on spelled out as an escape."""
-    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

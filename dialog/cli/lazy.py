@@ -23,4 +23,4 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
-        return name, resolve_name(self._lazy[name].location) if name in self._lazy else command, rest
+        return name, resolve_name(self._lazy[name].location) if name and name in self._lazy else command, rest

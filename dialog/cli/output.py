@@ -58,14 +58,10 @@ def require_consent(question: str) -> None:
         raise WaywordError("Nothing was changed.")
 
 
-def echo_table(headings: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> None:
-    table = [list(headings), *([printable(str(cell)) for cell in row] for row in rows)]
-    widths = [min(max(map(_width, column)), WIDEST_PADDING) for column in zip(*table, strict=True)]
-    heading, *lines = (
-        indent
-        + "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in table
-    )
+def echo_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Empty columns are left out."""
+    columns = [_padded(column) for column in zip(headings, *rows, strict=True) if any(c != "" for c in column[1:])]
+    heading, *lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
     click.secho(heading, bold=True)
     click.echo("\n".join(lines))
 
@@ -79,6 +75,13 @@ def local_time(stamp: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _padded(column: Sequence[object]) -> list[str]:
+    texts = {cell: printable(str(cell)) for cell in set(column)}
+    width = min(max(map(_width, texts.values())), WIDEST_PADDING)
+    padded = {cell: text + " " * (width - _width(text)) for cell, text in texts.items()}
+    return [padded[cell] for cell in column]
 
 
 def _width(text: str) -> int:

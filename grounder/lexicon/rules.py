@@ -107,6 +107,11 @@ def retire_kind(journal: Journal, kind: str) -> None:
 
 def move_kind(journal: Journal, old: str, new: str) -> None:
     """Whatever led to one kind now leads to the other."""
+    for row in journal.rows("snapshots", kind=old):
+        journal.update("snapshots", row, kind=new)
+    relabel_objects(journal, old, new)
+    if old in builtin.kinds().symbols:  # the words for it keep their meaning
+        return
     for row in journal.rows("words", category="kind", meaning=old):
         if journal.rows("words", word=row["word"], site=row["site"], category="kind", meaning=new):
             journal.delete("words", row)
@@ -114,9 +119,6 @@ def move_kind(journal: Journal, old: str, new: str) -> None:
             journal.update("words", row, meaning=new)
     for row in journal.rows("feedback", meaning=old):
         journal.update("feedback", row, meaning=new)
-    for row in journal.rows("snapshots", kind=old):
-        journal.update("snapshots", row, kind=new)
-    relabel_objects(journal, old, new)
 
 
 def relabel_objects(journal: Journal, old: str, new: str | None) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 MOST_SNAPSHOTS = 100  # of one kind from one source
 LARGEST_IMAGE = 20_000_000  # bytes
+PNG, JPEG = b"\x89PNG", b"\xff\xd8"  # how their files begin
 
 
 class Descriptor(NamedTuple):

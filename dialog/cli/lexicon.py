@@ -1,0 +1,175 @@
+"""`wayword lexicon`, and those of its commands that only read."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from dialog.cli import lexicon_edit, lexicon_exchange
+from dialog.cli.lazy import Lazy, LazyGroup
+from dialog.cli.options import json_option, lexicon_option
+from dialog.cli.output import echo, echo_json, echo_table, local_time
+from grounder.lexicon import browsing
+from grounder.lexicon.browsing import Sense
+from grounder.lexicon.entry import Category
+from grounder.lexicon.history import Change
+from grounder.lexicon.store import Lexicon
+
+LATEST_SHOWN = 10
+TEACH = Lazy("dialog.cli.look:teach", "Teach a kind from photos of it.")
+
+
+@click.group(cls=LazyGroup, lazy={"teach": TEACH}, commands=[*lexicon_edit.COMMANDS, *lexicon_exchange.COMMANDS])
+@lexicon_option
+@click.pass_context
+def lexicon(ctx: click.Context, lexicon_path: Path) -> None:
+    """Inspect and edit what the robot has learned. A running chat sees an edit on its next turn.
+
+    \b
+    Examples:
+      wayword lexicon list
+      wayword lexicon add crate cube
+      wayword lexicon show crate
+      wayword lexicon undo
+    """
+    ctx.default_map = {name: {"lexicon_path": lexicon_path} for name in lexicon.commands}
+
+
+@lexicon.command("list")
+@click.option("--all", "built_in", is_flag=True, help="Include the built-in kinds and colours.")
+@click.option("--category", type=click.Choice(get_args(Category), False), help="Only words of this sort.")
+@lexicon_option
+@json_option
+def list_words(built_in: bool, category: str | None, lexicon_path: Path, as_json: bool) -> None:
+    """List the words that were learned or confirmed.
+
+    \b
+    Examples:
+      wayword lexicon list
+      wayword lexicon list --category place --json
+    """
+    with Lexicon(lexicon_path) as store:
+        senses = browsing.senses(store, category=category, built_in=built_in)
+    _echo_senses(senses, as_json, "Nothing learned yet. Teach a word in the chat, or with `wayword lexicon add`.")
+
+
+@lexicon.command()
+@click.argument("text")
+@lexicon_option
+@json_option
+def search(text: str, lexicon_path: Path, as_json: bool) -> None:
+    """Find words, learned or built in, by part of a word or meaning.
+
+    \b
+    Example:
+      wayword lexicon search cone
+    """
+    with Lexicon(lexicon_path) as store:
+        _echo_senses(browsing.senses(store, text, built_in=True), as_json, f'No word or meaning holds "{text}".')
+
+
+@lexicon.command()
+@click.argument("word", nargs=-1, required=True, metavar="WORD")
+@lexicon_option
+@json_option
+def show(word: tuple[str, ...], lexicon_path: Path, as_json: bool) -> None:
+    """Show what a word means, who taught it, and the evidence.
+
+    \b
+    Example:
+      wayword lexicon show trash can
+    """
+    with Lexicon(lexicon_path) as store:
+        found = browsing.details(store, " ".join(word))
+    if as_json:
+        senses, changes = [sense.record() for sense in found.senses], [change._asdict() for change in found.changes]
+        echo_json([found._asdict() | {"senses": senses, "changes": changes}])
+        return
+    for sense in found.senses:
+        where = sense.site and f" at the site {sense.site}"
+        echo(f"{sense.word}: {sense.category or 'means'} {sense.gloss}{where} ({_standing(sense)})")
+        if sense.at:
+            how = (sense.teacher and f" by {sense.teacher}") + (sense.utterance and f', from "{sense.utterance}"')
+            echo(f"  taught {local_time(sense.at)}{how}")
+        echo(f"  confirmed {sense.confirmations:,}, denied {sense.denials:,}")
+    if found.synonyms:
+        echo(f"  same as: {', '.join(found.synonyms)}")
+    if found.snapshots:
+        echo()
+        rows = [(s["id"], s["source"], local_time(s["at"]), s["teacher"], s["utterance"]) for s in found.snapshots]
+        echo_table(("snapshot", "source", "when", "by", "sentence"), rows)
+    if found.feedback:
+        echo()
+        latest = found.feedback[-LATEST_SHOWN:]
+        rows = [(f["verdict"], f["meaning"], local_time(f["at"]), f["teacher"], f["utterance"]) for f in latest]
+        echo_table(("verdict", "meaning", "when", "by", "sentence"), rows)
+        if earlier := len(found.feedback) - len(latest):
+            echo(f"...and {earlier:,} before these, which --json shows.")
+    if found.changes:
+        echo()
+        _echo_changes(found.changes[:LATEST_SHOWN])
+
+
+@lexicon.command()
+@click.argument("word", nargs=-1, metavar="[WORD]")
+@click.option("--limit", "-n", type=click.IntRange(1, 10**9), default=30, show_default=True, help="How many to show.")
+@lexicon_option
+@json_option
+def history(word: tuple[str, ...], limit: int, lexicon_path: Path, as_json: bool) -> None:
+    """List the changes, with the numbers that undo takes.
+
+    \b
+    Example:
+      wayword lexicon history dax
+    """
+    with Lexicon(lexicon_path) as store:
+        changes = store.history(" ".join(word) or None, limit=limit)
+    if as_json:
+        echo_json(change._asdict() for change in changes)
+    elif changes:
+        _echo_changes(changes)
+    else:
+        echo("No changes.", err=True)
+
+
+@lexicon.command()
+@lexicon_option
+def path(lexicon_path: Path) -> None:
+    """Print where the lexicon's file is.
+
+    \b
+    Example:
+      sqlite3 "$(wayword lexicon path)" .schema
+    """
+    click.echo(lexicon_path.absolute())
+
+
+def _standing(sense: Sense) -> str:
+    return f"guess, {sense.weight:.2g}" if sense.status == "guess" else sense.status
+
+
+def _echo_senses(senses: list[Sense], as_json: bool, if_none: str) -> None:
+    if as_json:
+        echo_json(sense.record() for sense in senses)
+    elif senses:
+        rows = (
+            (
+                s.word,
+                s.category,
+                s.gloss,
+                _standing(s),
+                s.confirmations or "",
+                s.denials or "",
+                s.snapshots or "",
+                s.site,
+            )
+            for s in senses
+        )
+        echo_table(("word", "category", "meaning", "status", "confirmed", "denied", "snapshots", "site"), rows)
+    else:
+        echo(if_none, err=True)
+
+
+def _echo_changes(changes: list[Change]) -> None:
+    rows = ((c.id, local_time(c.at), c.teacher, c.summary + (" (undone)" if c.undone else "")) for c in changes)
+    echo_table(("change", "when", "by", "what"), rows)

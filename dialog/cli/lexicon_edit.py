@@ -1,0 +1,177 @@
+"""The commands of `wayword lexicon` that change words."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import click
+
+from dialog.cli.options import lexicon_option, world_option
+from dialog.cli.output import counted, echo
+from grounder.lexicon import editing, rules
+from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.store import Lexicon
+from world.errors import BadInput
+from world.geometry import Pose
+
+if TYPE_CHECKING:
+    from world.worldfile import World
+
+TEACHER = "command line"
+
+
+def _read_pose(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Pose | None:
+    if text is None:
+        return None
+    try:
+        x, y, *yaw = map(float, text.strip("()").replace(",", " ").split())
+        return Pose(x, y, *yaw)
+    except (ValueError, TypeError) as error:
+        raise BadInput(f'--at takes X,Y or X,Y,YAW, in metres and radians, not "{text}".') from error
+
+
+site_option = click.option("--site", help="Instead of --world: a site, as `list` shows it.")
+
+
+@click.command()
+@click.argument("word")
+@click.argument("meaning", required=False)
+@click.option("--as", "category", type=click.Choice(get_args(Category), False), help="Default: kind or colour.")
+@click.option("--at", "pose", metavar="X,Y[,YAW]", callback=_read_pose, help="Where a place is, in metres and radians.")
+@world_option
+@site_option
+@lexicon_option
+def add(
+    word: str,
+    meaning: str | None,
+    category: Category | None,
+    pose: Pose | None,
+    world: "World | None",
+    site: str | None,
+    lexicon_path: Path,
+) -> None:
+    """Give a word a meaning, or re-point it to another.
+
+    A place, or the name of one object, belongs to a world.
+
+    \b
+    Examples:
+      wayword lexicon add crate cube
+      wayword lexicon add rojo red
+      wayword lexicon add "my desk" --at 4,-2 --world lab.yaml
+      wayword lexicon add bertha red-ball --world playground
+      wayword lexicon add patrol "go to the kitchen, then the office" --as route
+      wayword lexicon add izquierda left --as phrase
+    """
+    if (pose is None) == (meaning is None) or (category and (category == "place") != (pose is not None)):
+        raise BadInput("Give either a meaning, or --at X,Y for a place.")
+    with Lexicon(lexicon_path) as lexicon:
+        try:
+            things = world.scene.things if world else ()
+            category, meaning = editing.interpret(lexicon, meaning or "", "place" if pose else category, things)
+        except editing.UnknownMeaning as error:
+            raise BadInput(f"{error} To use it anyway, add --as kind, colour, route or phrase.") from error
+        site = site or (world.site if world else "")
+        if category not in ("name", "place"):
+            site = ""
+        elif not site:
+            raise BadInput(f"A {category} belongs to a world. Say which, with --world or --site.")
+        entry = rules.tidy(Entry(word, category, meaning, site, pose))
+        before = [
+            old for old in lexicon.entries() if (old.word, old.site) == (entry.word, site) and old[:5] != entry[:5]
+        ]
+        report(lexicon, lexicon.learn([entry], teacher=TEACHER))
+        for old in before:
+            echo(f"It is no longer {rules.describe(old)}.")
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@lexicon_option
+def rename(old: str, new: str, lexicon_path: Path) -> None:
+    """Change a word and keep its meaning.
+
+    \b
+    Example:
+      wayword lexicon rename dax "watering can"
+    """
+    with Lexicon(lexicon_path) as lexicon:
+        report(lexicon, editing.rename(lexicon, old, new, teacher=TEACHER))
+
+
+@click.command()
+@click.argument("word")
+@click.argument("into")
+@lexicon_option
+def merge(word: str, into: str, lexicon_path: Path) -> None:
+    """Make WORD another word for INTO, which gains its snapshots.
+
+    \b
+    Example:
+      wayword lexicon merge dax mailbox
+    """
+    with Lexicon(lexicon_path) as lexicon:
+        report(lexicon, editing.merge(lexicon, word, into, teacher=TEACHER))
+
+
+@click.command()
+@click.argument("snapshots", metavar="SNAPSHOT...", type=int, nargs=-1, required=True)
+@click.option("--to", metavar="WORD", help="Give them to this kind, which may be new. Default: drop them.")
+@lexicon_option
+def split(snapshots: tuple[int, ...], to: str | None, lexicon_path: Path) -> None:
+    """Split wrong snapshots off their kind. `show` gives their numbers.
+
+    \b
+    Examples:
+      wayword lexicon split 17
+      wayword lexicon split 17 18 --to drill
+    """
+    with Lexicon(lexicon_path) as lexicon:
+        report(lexicon, editing.split(lexicon, snapshots, to, teacher=TEACHER))
+
+
+@click.command()
+@click.argument("word")
+@click.option("--meaning", help="Only this one of its rival meanings.")
+@world_option
+@site_option
+@lexicon_option
+def forget(word: str, meaning: str | None, world: "World | None", site: str | None, lexicon_path: Path) -> None:
+    """Forget a word, with its snapshots and confirmations.
+
+    \b
+    Examples:
+      wayword lexicon forget dax
+      wayword lexicon forget "my desk" --world lab.yaml
+    """
+    with Lexicon(lexicon_path) as lexicon:
+        site = site or (world.site if world else None)
+        report(lexicon, lexicon.forget(word, meaning=meaning, site=site, teacher=TEACHER))
+
+
+@click.command()
+@click.argument("change", type=int, required=False)
+@lexicon_option
+def undo(change: int | None, lexicon_path: Path) -> None:
+    """Undo the latest change, or any that `history` lists.
+
+    To redo, undo the undo, by its number.
+
+    \b
+    Examples:
+      wayword lexicon undo
+      wayword lexicon undo 12
+    """
+    with Lexicon(lexicon_path) as lexicon:
+        undone = lexicon.undo(change, teacher=TEACHER)
+    echo(f"Undid change {undone.id}: {undone.summary}.")
+
+
+def report(lexicon: Lexicon, number: int) -> None:
+    change, lost = editing.effect(lexicon, number)
+    echo(f"Change {change.id}: {change.summary}.")
+    if lost:
+        echo(f"{counted(lost, 'snapshot')} went with it. `wayword lexicon undo {change.id}` takes this back.")
+
+
+COMMANDS = [add, rename, merge, split, forget, undo]

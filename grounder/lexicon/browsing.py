@@ -1,0 +1,122 @@
+"""What a lexicon holds, arranged for people to read."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from grounder.lexicon import builtin, rules
+from grounder.lexicon.database import Row, select
+from grounder.lexicon.history import Change
+from grounder.lexicon.store import Lexicon
+from world.errors import WaywordError
+from world.geometry import Pose
+from world.text import normalise, suggestion
+
+# "heard" is a word of a world file or of the grammar, which is here only because it has been confirmed.
+Status = Literal["learned", "guess", "built-in", "heard"]
+
+
+class Sense(NamedTuple):
+    """One meaning of one word, with the evidence for it."""
+
+    word: str
+    category: str
+    meaning: str
+    status: Status
+    site: str = ""
+    pose: Pose | None = None
+    weight: float = 1.0
+    at: str = ""
+    teacher: str = ""
+    utterance: str = ""
+    confirmations: int = 0
+    denials: int = 0
+    snapshots: int = 0
+
+    @property
+    def gloss(self) -> str:
+        return f"({self.pose.x:g}, {self.pose.y:g})" if self.pose else self.meaning
+
+    def matches(self, text: str) -> bool:
+        """`text` is normalised."""
+        return text in self.word or text in self.meaning.casefold()
+
+    def record(self) -> Row:
+        return self._asdict() | {"pose": self.pose and self.pose._asdict()}
+
+
+class Details(NamedTuple):
+    word: str
+    senses: list[Sense]
+    synonyms: list[str]
+    snapshots: list[Row]  # id, kind, source, at, teacher, utterance
+    feedback: list[Row]  # meaning, verdict, at, teacher, utterance; oldest first
+    changes: list[Change]
+
+
+def senses(lexicon: Lexicon, search: str = "", *, category: str | None = None, built_in: bool = False) -> list[Sense]:
+    """In order of word: the learned ones and those with confirmations or snapshots, or else the built-in ones too."""
+    with lexicon.database.reading() as connection:
+        found = list(_senses(connection, built_in))
+    search = normalise(search)
+    wanted = (sense for sense in found if category in (None, sense.category) and sense.matches(search))
+    return sorted(wanted, key=lambda sense: (sense.word, sense.site, -sense.weight, sense.meaning))
+
+
+def details(lexicon: Lexicon, word: str) -> Details:
+    word = normalise(word)
+    with lexicon.database.reading() as connection:
+        everything = senses(lexicon, built_in=True)
+        own = [sense for sense in everything if sense.word == word]
+        query = "select meaning, verdict, at, teacher, utterance from feedback where word = ? order by at, id"
+        feedback = select(connection, query, word)
+        changes = lexicon.history(word)
+        if not own and not feedback:
+            past = f" It was last touched by change {changes[0].id} ({changes[0].summary})." if changes else ""
+            hint = past or suggestion(word, {sense.word for sense in everything})
+            raise WaywordError(f'"{word}" is not in the lexicon.{hint}')
+        meanings = {(sense.category, sense.meaning, sense.site, sense.pose) for sense in own}
+        synonyms = {s.word for s in everything if (s.category, s.meaning, s.site, s.pose) in meanings} - {word}
+        query = "select id, kind, source, at, teacher, utterance from snapshots where kind = ? order by id"
+        kinds = [sense.meaning for sense in own if sense.category == "kind"]
+        snapshots = [row for kind in dict.fromkeys(kinds) for row in select(connection, query, kind)]
+    return Details(word, own, sorted(synonyms), snapshots, feedback, changes)
+
+
+def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[Sense]:
+    pictures = dict(connection.execute("select kind, count(*) from snapshots group by kind"))
+    votes: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for word, meaning, confirmations, denials in connection.execute(
+        "select word, meaning, sum(verdict = 'confirmed'), sum(verdict = 'denied') from feedback group by 1, 2"
+    ):
+        votes[word][meaning] = confirmations, denials
+
+    def evidence(word: str, category: str, meaning: str) -> tuple[int, int, int]:
+        tally = votes.get(word, {})
+        confirmations, denials = tally.get(meaning) or tally.get(meaning or word, (0, 0))  # a place means itself
+        return confirmations, denials, pictures.get(meaning, 0) if category == "kind" else 0
+
+    learned, named_kinds = set(), set()
+    query = f"select {rules.ENTRY_COLUMNS}, at, teacher, utterance from words"
+    for word, category, meaning, site, x, y, yaw, confirmed, weight, *origin in connection.execute(query):
+        pose = None if x is None or y is None else Pose(x, y, yaw or 0.0)
+        status = "learned" if confirmed else "guess"
+        yield Sense._make(
+            (word, category, meaning, status, site, pose, weight, *origin, *evidence(word, category, meaning))
+        )
+        learned.add(word)
+        named_kinds.add(meaning if category == "kind" else "")
+
+    others: dict[tuple[str, str], tuple[str, Status]] = {}
+    for word in votes.keys() - learned:
+        others |= {(word, meaning): ("", "heard") for meaning in votes[word]}
+    others |= {(kind, kind): ("kind", "learned") for kind in pictures.keys() - named_kinds}
+    for category, thesaurus in ("kind", builtin.kinds()), ("colour", builtin.colours()):
+        others |= {pair: (category, "built-in") for pair in thesaurus.symbols.items() if pair[0] not in learned}
+    for (word, meaning), (category, standing) in others.items():
+        confirmations, denials, snapshots = evidence(word, category, meaning)
+        if confirmations or (built_in and category) or (snapshots and word == meaning):
+            yield Sense(
+                word, category, meaning, standing, confirmations=confirmations, denials=denials, snapshots=snapshots
+            )

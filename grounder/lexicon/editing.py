@@ -1,0 +1,135 @@
+"""Deliberate edits. Each is one change in the history, and returns its number."""
+
+import re
+from collections.abc import Sequence
+
+from grounder.lexicon import builtin, history, rules
+from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.journal import Journal
+from grounder.lexicon.store import Lexicon
+from world.errors import BadInput, WaywordError
+from world.scene import Thing
+from world.text import normalise, suggestion
+
+
+def interpret(
+    lexicon: Lexicon, meaning: str, category: Category | None = None, things: Sequence[Thing] = ()
+) -> tuple[Category, str]:
+    """What an entry should hold to mean the same as `meaning`: "a box" is the kind "cube".
+
+    Unless the category is given, the meaning must be a known kind or colour, or else the id of one of the things.
+    """
+    if category == "name" and things and all(thing.id != meaning for thing in things):
+        raise BadInput(f'No object has the id "{meaning}".{suggestion(meaning, (thing.id for thing in things))}')
+    if category not in (None, "kind", "colour"):
+        return category, meaning
+    known: dict[Category, dict[str, str]] = {
+        "kind": {thing.kind: thing.kind for thing in things if thing.kind} | builtin.kinds().symbols,
+        "colour": {thing.colour: thing.colour for thing in things if thing.colour} | builtin.colours().symbols,
+    }
+    with lexicon.database.reading() as connection:
+        known["kind"] |= {kind: kind for (kind,) in connection.execute("select distinct kind from snapshots")}
+    for entry in lexicon.entries():
+        if entry.category in known and (entry.confirmed or entry.word == entry.meaning):
+            known[entry.category][entry.word] = entry.meaning
+    word = normalise(meaning)
+    for form in word, re.sub("^(a|an|the) ", "", word):
+        senses = [
+            (sort, symbols[form]) for sort, symbols in known.items() if form in symbols and category in (None, sort)
+        ]
+        if len(senses) > 1:
+            raise BadInput(f'"{form}" is both a kind and a colour, so say which you mean.')
+        if senses:
+            return senses[0]
+    if category:
+        return category, word
+    if any(thing.id == meaning for thing in things):
+        return "name", meaning
+    raise UnknownMeaning(f'"{word}" is not a known kind or colour.{suggestion(word, known["kind"] | known["colour"])}')
+
+
+class UnknownMeaning(BadInput):
+    """It would do if its category were given."""
+
+
+def rename(lexicon: Lexicon, old: str, new: str, *, teacher: str = "") -> int:
+    """Its snapshots, synonyms and confirmations follow the word, and so do the routes that mention it."""
+    old, new = normalise(old), rules.tidy_word(new)
+    kind = builtin.kinds().symbol(new)
+    with lexicon.changing(f'renamed "{old}" to "{new}"', teacher=teacher) as journal:
+        rows, is_kind = journal.rows("words", word=old), _names_a_kind(journal, old)
+        if not rows and not is_kind:
+            raise _not_learned(lexicon, old)
+        if journal.rows("words", word=new) or (is_kind and journal.rows("snapshots", kind=kind)):
+            raise WaywordError(f'"{new}" has been learned already. Merge the two, or forget it first.')
+        for row in rows:
+            journal.update("words", row, word=new, meaning=kind if rules.names_a_kind(row) else row["meaning"])
+        for row in journal.rows("feedback", word=old):
+            journal.update("feedback", row, word=new)
+        if is_kind:
+            rules.move_kind(journal, old, kind)
+        if not rows:
+            rules.put(journal, Entry(new, "kind", kind))
+        if old not in builtin.kinds().symbols | builtin.colours().symbols:  # else the routes still make sense
+            mention = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)", re.IGNORECASE)
+            for row in journal.rows("words", category="route") + journal.rows("words", category="phrase"):
+                journal.update("words", row, meaning=mention.sub(lambda _: new, row["meaning"]))
+    return journal.change
+
+
+def merge(lexicon: Lexicon, word: str, into: str, *, teacher: str = "") -> int:
+    """`word` becomes another word for `into`, which gains its snapshots and synonyms."""
+    word, into = normalise(word), normalise(into)
+    with lexicon.changing(f'merged "{word}" into "{into}"', teacher=teacher) as journal:
+        rows, is_kind = journal.rows("words", word=word), _names_a_kind(journal, word)
+        if not rows and not is_kind:
+            raise _not_learned(lexicon, word)
+        targets = [rules.to_entry(row) for row in journal.rows("words", word=into, confirmed=True)]
+        targets = targets or [Entry(into, *interpret(lexicon, into))]
+        categories = {row["category"] for row in rows} or {"kind"}
+        if not (fitting := [target for target in targets if target.category in categories]):
+            raise WaywordError(f'"{word}" is a {min(categories)} and "{into}" is a {targets[0].category}.')
+        for target in fitting:
+            if word == into or (target.category, target.meaning) == ("kind", word):
+                raise WaywordError(f'"{into}" already means "{word}". To keep only that word, forget "{word}".')
+            if is_kind and target.category == "kind":
+                rules.relabel_objects(journal, word, None)  # undo couldn't tell them from the others again
+                rules.move_kind(journal, word, target.meaning)
+            rules.put(journal, target._replace(word=word))
+    return journal.change
+
+
+def split(lexicon: Lexicon, snapshots: Sequence[int], to: str | None = None, *, teacher: str = "") -> int:
+    """Take wrong snapshots from their kinds: drop them, or give them to another kind, which may be new."""
+    word = None if to is None else rules.tidy_word(to)
+    numbers = ", ".join(map(str, dict.fromkeys(snapshots)))
+    summary = f'moved snapshot {numbers} to "{word}"' if word else f"dropped snapshot {numbers}"
+    with lexicon.changing(summary, teacher=teacher) as journal:
+        kind = interpret(lexicon, word, "kind")[1] if word else None
+        for number in dict.fromkeys(snapshots):
+            if not (rows := journal.rows("snapshots", id=str(number))):
+                raise BadInput(f"There is no snapshot {number}.")
+            if kind:
+                journal.update("snapshots", rows[0], kind=kind)
+            else:
+                journal.delete("snapshots", rows[0])
+        if kind and kind == word and kind not in builtin.kinds().symbols:
+            if any(row["category"] != "kind" for row in journal.rows("words", word=kind, site="", confirmed=True)):
+                raise WaywordError(f'"{kind}" already means something that is not a kind.')
+            rules.put(journal, Entry(kind, "kind", kind))
+    return journal.change
+
+
+def effect(lexicon: Lexicon, number: int) -> tuple[history.Change, int]:
+    """A change, and how many snapshots it took away."""
+    with lexicon.database.reading() as connection:
+        query = "select count(*) from edits where change = ? and table_name = 'snapshots' and new is null"
+        return history.changes(connection, "id = ?", number)[0], connection.execute(query, [number]).fetchone()[0]
+
+
+def _names_a_kind(journal: Journal, word: str) -> bool:
+    return bool(journal.rows("snapshots", kind=word) or journal.rows("words", word=word, category="kind", meaning=word))
+
+
+def _not_learned(lexicon: Lexicon, word: str) -> WaywordError:
+    return WaywordError(f'"{word}" has not been learned.{suggestion(word, {e.word for e in lexicon.entries()})}')

@@ -1,0 +1,155 @@
+"""Reading an export, which someone may have edited or written from nothing."""
+
+import base64
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from grounder.lexicon import rules
+from grounder.lexicon.database import Row
+from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.exporting import FORMAT
+from grounder.lexicon.snapshot import JPEG, LARGEST_IMAGE, PNG
+from world.errors import BadInput
+from world.files import parse_json, read_text
+from world.geometry import Pose
+from world.scene import Thing
+from world.schema import Label, Record, validate
+from world.text import normalise, suggestion
+
+MOST_BYTES = 1_000_000_000
+
+
+@dataclass
+class Export:
+    """Rows lack `at`, `teacher` and `utterance` where the file does not say how they were learned."""
+
+    source: str
+    words: dict[tuple[str, str], dict[Entry, Row]] = field(default_factory=lambda: defaultdict(dict))  # by word, site
+    feedback: list[Row] = field(default_factory=list)
+    snapshots: list[Row] = field(default_factory=list)
+    objects: dict[str, list[Thing]] = field(default_factory=lambda: defaultdict(list))
+
+
+def read_export(path: Path) -> Export:
+    export = Export(path.name)
+    for number, line in enumerate(read_text(path, MOST_BYTES).split("\n"), 1):
+        if not line.strip():
+            continue
+        place = f"{path}, line {number}"
+        data = parse_json(line, str(path), number)
+        named = [value for key, value in data.items() if normalise(key) == "record"] if isinstance(data, dict) else []
+        name = normalise(str(named[0])) if named else "word"
+        if name not in _RECORDS:
+            raise BadInput(f'{place}: "{name}" is not a sort of record.{suggestion(name, _RECORDS)}')
+        record = validate(_RECORDS[name], data, place)
+        try:
+            record.add_to(export)
+        except BadInput as error:
+            raise BadInput(f"{place}: {error}") from error
+    return export
+
+
+def _spelled(choice: Any) -> Any:
+    return normalise(choice).replace("color", "colour") if isinstance(choice, str) else choice
+
+
+class _Line(Record):
+    record: str = "word"
+
+    def add_to(self, export: Export) -> None:
+        raise NotImplementedError
+
+
+class _Heading(_Line):
+    format: int = FORMAT
+
+    def add_to(self, export: Export) -> None:
+        if self.format > FORMAT:
+            raise BadInput("this export is from a newer Wayword. Upgrade to import it.")
+
+
+class _Lesson(_Line):
+    at: str = ""
+    teacher: str = ""
+    utterance: str = ""
+
+    def origin(self) -> Row:
+        origin = {"at": self.at, "teacher": self.teacher, "utterance": self.utterance}
+        return origin if self.at else {key: value for key, value in origin.items() if value}
+
+
+class _Word(_Lesson):
+    word: str
+    category: Annotated[Category, BeforeValidator(_spelled)]
+    meaning: str = ""
+    site: str = ""
+    x: float | None = None
+    y: float | None = None
+    yaw: float = 0.0
+    confirmed: bool = True
+    weight: float = 1.0
+
+    def add_to(self, export: Export) -> None:
+        pose = None if self.x is None or self.y is None else Pose(self.x, self.y, self.yaw)
+        entry = rules.tidy(Entry(self.word, self.category, self.meaning, self.site, pose, self.confirmed, self.weight))
+        rivals = export.words[entry.word, entry.site]
+        for rival in rivals.keys() - {entry}:
+            if rival.confirmed or entry.confirmed or rival[:3] == entry[:3]:
+                raise BadInput(f'an earlier line says that "{entry.word}" is {rules.describe(rival)}.')
+        rivals.setdefault(entry, self.origin())
+
+
+class _Feedback(_Lesson):
+    word: str
+    meaning: str = ""
+    verdict: Annotated[Literal["confirmed", "denied"], BeforeValidator(_spelled)]
+
+    def add_to(self, export: Export) -> None:
+        row = {"word": rules.tidy_word(self.word), "meaning": self.meaning, "verdict": self.verdict}
+        export.feedback.append(row | self.origin())
+
+
+class _Snapshot(_Lesson):
+    kind: str
+    source: Label
+    image: Annotated[str, Field(max_length=LARGEST_IMAGE * 4 // 3 + 4)]
+
+    def add_to(self, export: Export) -> None:
+        try:
+            image = base64.b64decode(self.image, validate=True)
+        except ValueError:
+            image = b""
+        if not image.startswith((PNG, JPEG)):
+            raise BadInput("the image is not a PNG or JPEG in Base64.")
+        row = {"kind": rules.tidy_word(self.kind), "source": self.source, "image": image}
+        export.snapshots.append(row | self.origin())
+
+
+class _Object(_Line):
+    site: str = ""
+    id: str
+    kind: str | None = None
+    x: float
+    y: float
+    colour: str | None = None
+    size: float | None = None
+    z: float | None = None
+    names: tuple[str, ...] = ()
+    attributes: tuple[tuple[str, str], ...] = ()
+    lookalikes: str | None = None
+
+    def add_to(self, export: Export) -> None:
+        export.objects[self.site].append(Thing(**self.model_dump(exclude={"record", "site"})))
+
+
+_RECORDS: dict[str, type[_Line]] = {
+    "wayword lexicon": _Heading,
+    "word": _Word,
+    "feedback": _Feedback,
+    "snapshot": _Snapshot,
+    "object": _Object,
+}

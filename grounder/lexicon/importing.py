@@ -1,0 +1,110 @@
+"""Adding an export to a lexicon: all of it, or nothing."""
+
+import hashlib
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from grounder.lexicon import builtin, rules, sightings
+from grounder.lexicon.database import Row, select
+from grounder.lexicon.entry import Entry
+from grounder.lexicon.store import Lexicon
+from world.errors import WaywordError
+
+if TYPE_CHECKING:
+    from grounder.lexicon.exportfile import Export
+
+Choice = Literal["keep", "replace"]
+Scope = tuple[str, str]  # a word and a site
+
+
+class Conflict(NamedTuple):
+    word: str
+    site: str
+    ours: list[Entry]
+    theirs: list[Entry]
+
+
+class Plan(NamedTuple):
+    """What an import would add. Whatever the lexicon already has is left out."""
+
+    words: list[Scope]
+    conflicts: list[Conflict]
+    feedback: list[Row]
+    snapshots: list[Row]
+    sites: list[str]  # whose remembered objects come too: those at which this lexicon has seen none
+
+
+def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None) -> Plan:
+    with lexicon.database.reading() as connection:
+        ours: dict[Scope, list[Entry]] = defaultdict(list)
+        for entry in lexicon.entries():
+            ours[entry.word, entry.site].append(entry)
+        conflicts = [
+            Conflict(*scope, ours[scope], list(theirs))
+            for scope, theirs in export.words.items()
+            if scope in ours and set(ours[scope]) != set(theirs)
+        ]
+        # A meaning that is turned away leaves its evidence behind.
+        kept = conflicts if on_conflict == "keep" else []
+        refused = {(e.word, e.meaning) for c in kept for e in c.theirs} - {
+            (e.word, e.meaning) for c in kept for e in c.ours
+        }
+        feedback = [row for row in _new_feedback(connection, export) if (row["word"], row["meaning"]) not in refused]
+        snapshots = [
+            row
+            for row in _new_snapshots(connection, export)
+            if (row["kind"], row["kind"]) not in refused or row["kind"] in builtin.kinds().symbols
+        ]
+        seen = {site for (site,) in connection.execute("select distinct site from objects")}
+    words = [scope for scope in export.words if scope not in ours]
+    return Plan(words, conflicts, feedback, snapshots, [site for site in export.objects if site not in seen])
+
+
+def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None, *, teacher: str = "") -> int | None:
+    """Returns the change's number, or None if there was nothing to add. Conflicts need a choice."""
+    with lexicon.database.writing() as connection:
+        plan = preview(lexicon, export, on_conflict)
+        if plan.conflicts and on_conflict is None:
+            raise WaywordError(f'"{plan.conflicts[0].word}" means something else here, so nothing was imported.')
+        replaced = [conflict[:2] for conflict in plan.conflicts if on_conflict == "replace"]
+        if not (plan.words or replaced or plan.feedback or plan.snapshots or plan.sites):
+            return None
+        with lexicon.changing(f"imported {export.source}", teacher=teacher) as journal:
+            displaced = [row for word, site in replaced for row in journal.rows("words", word=word, site=site)]
+            journal.delete("words", *displaced)
+            lessons = [lesson for scope in plan.words + replaced for lesson in export.words[scope].items()]
+            for entry, origin in sorted(lessons, key=lambda lesson: lesson[1].get("at", "")):
+                journal.insert("words", rules.to_row(entry) | origin)
+            for row in filter(rules.names_a_kind, displaced):
+                if not journal.rows("words", word=row["word"], category="kind", meaning=row["word"]):
+                    rules.retire_kind(journal, row["word"])
+            for row in plan.feedback:
+                journal.insert("feedback", row)
+            for row in map(dict, plan.snapshots):
+                digest = rules.store_image(journal, row.pop("image"))
+                journal.insert("snapshots", row | {"digest": digest})
+            for site in plan.sites:
+                sightings.add(connection, site, export.objects[site])
+        return journal.change
+
+
+def _new_feedback(connection: sqlite3.Connection, export: "Export") -> Iterator[Row]:
+    columns = ("word", "meaning", "verdict", "at", "teacher", "utterance")
+    held = Counter(connection.execute(f"select {', '.join(columns)} from feedback"))
+    held.update([key[:3] for key in held.elements()])  # for lines that don't say when
+    for row in export.feedback:
+        key = tuple(row[column] for column in columns[: 6 if "at" in row else 3])
+        held[key] -= 1
+        if held[key] < 0:
+            yield row
+
+
+def _new_snapshots(connection: sqlite3.Connection, export: "Export") -> Iterator[Row]:
+    held = Counter(tuple(row.values()) for row in select(connection, "select kind, source, digest from snapshots"))
+    for row in export.snapshots:
+        key = row["kind"], row["source"], hashlib.sha256(row["image"]).hexdigest()
+        held[key] -= 1
+        if held[key] < 0:
+            yield row
