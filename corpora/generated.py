@@ -1,0 +1,133 @@
+"""The generated part of the corpus. The same seed always gives the same examples."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from random import Random
+
+from corpora import scenes
+from corpora.example import Example
+from corpora.speaker import Phrase, Speaker
+from world.scene import Scene, Thing
+
+UNTRUE = 0.06  # how readily people say what nothing fits, beside what something does
+SLIP = 0.002  # how often they mean something that isn't there although their words fit what is
+RECOGNISED = frozenset({"cube", "sphere", "cylinder"})
+_SPATIAL: dict[Callable[[Speaker], Phrase], int] = {
+    Speaker.side: 1200,
+    Speaker.narrowed: 500,
+    Speaker.ahead: 250,
+    Speaker.ranked: 900,
+    Speaker.sized: 300,
+    Speaker.middle: 400,
+    Speaker.alone: 120,
+    Speaker.cornered: 100,
+    Speaker.near: 900,
+    Speaker.direction: 900,
+    Speaker.far: 120,
+    Speaker.between: 500,
+    Speaker.amid: 80,
+    Speaker.marked: 100,
+    Speaker.compared: 120,
+    Speaker.excepted: 200,
+}
+
+
+def examples(seed: int = 0) -> Iterator[Example]:
+    rng = Random(seed)
+    for construction, count in _SPATIAL.items():
+        for _ in range(count):
+            yield _spoken(rng, construction, scenes.room if rng.random() < 0.7 else scenes.tabletop)
+    yield from (_spoken(rng, Speaker.held, scenes.stacked) for _ in range(250))
+    yield from (_labelled(rng) for _ in range(1200))
+    yield from (_missing_landmark(rng) for _ in range(150))
+    yield from (_partly_seen(rng) for _ in range(900))
+    yield from (_set(rng, shape) for shape in ("row", "row", "column", "line", "group", "group", "pair") * 60)
+    yield from (_middle_of_row(rng) for _ in range(150))
+
+
+def _spoken(rng: Random, construction: Callable[[Speaker], Phrase], setting: Callable[[Random], Scene]) -> Example:
+    while True:
+        scene = setting(rng)
+        text, fits = construction(Speaker(rng, scene))
+        if fits or rng.random() < UNTRUE:
+            return Example(text, scene, rng.choice(fits).id if fits and rng.random() > SLIP else None)
+
+
+def _labelled(rng: Random) -> Example:
+    """Plain names for things, with the ways in which a speaker's labels and a scene's come apart."""
+    scene = scenes.room(rng)
+    things = [thing._replace(attributes=(("material", rng.choice(["wooden", "metal"])),)) for thing in scene.things]
+    meant = rng.choice(things)
+    kind, colour, material = str(meant.kind), str(meant.colour), ""
+    referent = meant.id if rng.random() > SLIP else None
+    match rng.choices(["plain", "synonym", "similar", "shade", "blank", "absent", "material"], [5, 2, 1, 1, 1, 1, 1])[
+        0
+    ]:
+        case "synonym":
+            kind = {"cube": "box", "sphere": "ball", "chair": "seat"}.get(kind, kind)
+            things.append(meant._replace(id="twin", kind=kind, x=-1.0))
+            referent = "twin" if rng.random() < 0.75 else referent
+        case "similar":
+            kind = {"cube": "square", "sphere": "circle", "desk": "table", "barrel": "drum"}.get(kind, kind)
+            referent = referent if rng.random() < 0.97 else None
+        case "shade":
+            colour = {"yellow": "orange", "orange": "red", "blue": "purple", "red": "pink"}.get(colour, colour)
+            referent = referent if colour == meant.colour or rng.random() < 0.25 else None
+        case "blank":
+            things = [t._replace(colour=None, attributes=()) if rng.random() < 0.5 else t for t in things]
+            material = meant.attributes[0][1] * (rng.random() < 0.5)
+        case "absent":
+            kind, colour = rng.choice([(kind, "white"), ("lamp", colour)])
+            referent = referent if rng.random() < 0.02 else None
+        case "material":
+            material = rng.choice(["wooden", "metal"])
+    if referent and material:
+        fitting = [t for t in things if (t.kind, t.colour or colour) == (kind, colour) and _may_be(t, material)]
+        referent = referent if referent in [thing.id for thing in fitting] else fitting[0].id if fitting else None
+    return Example(f"the {material} {colour} {kind}", replace(scene, things=tuple(things)), referent)
+
+
+def _may_be(thing: Thing, material: str) -> bool:
+    return dict(thing.attributes).get("material", material) == material
+
+
+def _missing_landmark(rng: Random) -> Example:
+    """A room that the robot has never heard of contradicts nothing. A missing neighbour does."""
+    scene = scenes.room(rng)
+    meant, held = rng.choice(scene.things), rng.random() < 0.5
+    text = f"the {meant.colour} {meant.kind} {'in the pantry' if held else 'next to the lamp'}"
+    return Example(text, scene, meant.id if rng.random() < (0.99 if held else 0.1) else None)
+
+
+def _partly_seen(rng: Random) -> Example:
+    """The thesis's setting: some kinds can't be recognised, some words are new, and some things are out of view."""
+    looks = [
+        (colour, kind) for colour in scenes.COLOURS[:3] for kind in (*sorted(RECOGNISED), "cone", "drill", "mailbox")
+    ]
+    things = scenes.scattered(
+        rng.sample(looks, rng.randint(2, 6)), lambda: complex(rng.uniform(1, 5), rng.uniform(-2, 2)), 0.8
+    )
+    complete = rng.random() < 0.3
+    seen = [thing for thing in things if complete or rng.random() < 0.65]
+    meant = rng.choice(things)
+    known = RECOGNISED if not complete or rng.random() < 0.5 else None
+    word = meant.kind if rng.random() < (0.93 if meant.kind in RECOGNISED else 0.35) else "fepo"
+    missed = [t for t in seen if known and (t.kind not in known or rng.random() < 0.02)]
+    scene = Scene(tuple(t._replace(kind=None) if t in missed else t for t in seen), complete=complete, recognised=known)
+    return Example(f"the {meant.colour} {word}", scene, meant.id if meant in seen else None)
+
+
+def _set(rng: Random, shape: str) -> Example:
+    scene, sets = scenes.arranged(rng, shape)
+    meant = rng.choice(sets)
+    count = f"{len(meant)} " if shape != "pair" and rng.random() < 0.35 else ""
+    if rng.random() < UNTRUE:
+        strays = [thing for thing in scene.things if thing.id.startswith("s")]
+        return Example(f"the {shape} of {count}cones", replace(scene, things=(*strays, *meant[:1])), None)
+    return Example(f"the {shape} of {count}cones", scene, "+".join(sorted(thing.id for thing in meant)))
+
+
+def _middle_of_row(rng: Random) -> Example:
+    scene, (row, *_) = scenes.arranged(rng, "line")
+    meant = row[rng.choice([len(row) // 2, (len(row) - 1) // 2])]
+    return Example("the middle cone", replace(scene, things=tuple(row)), meant.id)

@@ -1,0 +1,101 @@
+"""Seeded random scenes, for the simulated speaker, the tests and the benchmarks."""
+
+import cmath
+import math
+from collections.abc import Callable, Iterable
+from random import Random
+
+from world.geometry import Pose
+from world.scene import Scene, Thing
+
+KINDS = ("cube", "sphere", "cylinder", "cone", "chair", "plant", "barrel", "desk")
+COLOURS = ("red", "green", "blue", "yellow", "orange")
+
+Look = tuple[str, str]  # colour and kind
+
+
+def scattered(looks: Iterable[Look], spot: Callable[[], complex], spacing: float, size: float = 0.3) -> list[Thing]:
+    things: list[Thing] = []
+    taken: dict[tuple[int, int], list[complex]] = {}
+    for colour, kind in looks:
+        while True:
+            at = spot()
+            column, row = int(at.real // spacing), int(at.imag // spacing)
+            around = (other for i in (-1, 0, 1) for j in (-1, 0, 1) for other in taken.get((column + i, row + j), ()))
+            if all(abs(at - other) >= spacing for other in around):
+                break
+        taken.setdefault((column, row), []).append(at)
+        things.append(Thing(f"o{len(things) + 1}", kind, at.real, at.imag, colour, size))
+    return things
+
+
+def clutter(rng: Random, count: int, twins: int = 0) -> Scene:
+    """Things on a floor ahead of the robot, one to every four square metres. The first `twins` look alike."""
+    alike, *others = rng.sample([(colour, kind) for colour in COLOURS for kind in KINDS], len(COLOURS) * len(KINDS))
+    side = 2 * math.sqrt(count)
+    looks = [alike] * twins + rng.choices(others, k=count - twins)
+    return Scene(tuple(scattered(looks, lambda: _ahead(rng, 1.5, side, side), 1.1)))
+
+
+def room(rng: Random) -> Scene:
+    """A few kinds in a few sizes, usually ahead of the robot and sometimes all around it."""
+    count = rng.randint(3, 14)
+    side = math.sqrt(count) * rng.uniform(1.3, 2.6)
+    start = 1.2 if rng.random() < 0.8 else -side / 2
+    things = scattered(_few_looks(rng, count), lambda: _ahead(rng, start, side, side), 0.7)
+    sizes = rng.choice([[0.3], [0.25, 0.5], [0.2, 0.35, 0.6], [0.3, 0.33, 0.5, 0.55]])
+    return Scene(tuple(thing._replace(size=rng.choice(sizes)) for thing in things))
+
+
+def tabletop(rng: Random) -> Scene:
+    """Many things of one kind, packed close, as on a table."""
+    looks = [(rng.choice(COLOURS[:4]), "cube") for _ in range(rng.randint(8, 18))]
+    return Scene(tuple(scattered(looks, lambda: _ahead(rng, 2.0, 2.2, 2.2), 0.3, size=0.25)))
+
+
+def stacked(rng: Random) -> Scene:
+    """Some things stand on others. Heights are known, or else the supports are broad."""
+    heights_known = rng.random() < 0.6
+    things = []
+    for base in scattered(_few_looks(rng, rng.randint(3, 6)), lambda: _ahead(rng, 2, 4.5, 4.5), 1.2, size=0.8):
+        things.append(base._replace(z=0.4 if heights_known else None))
+        on_top = rng.random() < 0.5
+        at = complex(base.x, base.y) + cmath.rect(rng.uniform(0, 0.2) if on_top else 0.7, rng.uniform(0, math.tau))
+        z = (0.9 if on_top else 0.1) if heights_known else None
+        things.append(Thing(f"{base.id}a", "ball", at.real, at.imag, rng.choice(COLOURS[:2]), 0.2, z))
+    return Scene(tuple(things))
+
+
+def arranged(rng: Random, shape: str) -> tuple[Scene, list[list[Thing]]]:
+    """One or two rows, columns, groups or pairs of cones among strays, and the members of each."""
+    sets: list[list[Thing]] = []
+    things: list[Thing] = []
+    for centre in rng.sample([4 + 3.2j, 4 - 3.2j, 9 + 2.5j, 9 - 3j], rng.choice([1, 1, 2])):
+        count, step = 2 if shape == "pair" else rng.randint(3, 6), rng.uniform(0.5, 1.0)
+        if shape in ("group", "pair"):
+            blob = scattered([("", "")] * count, lambda: _ahead(rng, -0.6, 1.2, 1.2), 0.35)
+            spots = [centre + complex(one.x, one.y) for one in blob]
+        else:
+            usual = {"row": math.pi / 2, "column": 0.0}.get(shape)
+            angle = rng.uniform(0, math.pi) if usual is None or rng.random() < 0.2 else rng.gauss(usual, 0.15)
+            wobble = step * rng.choice([0, 0.04, 0.09])
+            places = (complex(rng.gauss(n * step, 1.5 * wobble), rng.gauss(0, wobble)) for n in range(count))
+            spots = [centre + (place - step * (count - 1) / 2) * cmath.rect(1, angle) for place in places]
+        sets.append(
+            [Thing(f"o{len(things) + n}", "cone", at.real, at.imag, "orange", 0.3) for n, at in enumerate(spots)]
+        )
+        things += sets[-1]
+    for number in range(rng.randint(0, 5)):
+        at = _ahead(rng, 1, 11, 12)
+        if all(abs(at - complex(other.x, other.y)) > 1.3 for other in things):
+            things.append(Thing(f"s{number}", "cone", at.real, at.imag, "orange", 0.3))
+    return Scene(tuple(things), Pose()), sets
+
+
+def _few_looks(rng: Random, count: int) -> list[Look]:
+    kinds, colours = rng.sample(KINDS, rng.randint(2, 4)), rng.sample(COLOURS, rng.randint(1, 3))
+    return [(rng.choice(colours), rng.choice(kinds)) for _ in range(count)]
+
+
+def _ahead(rng: Random, start: float, depth: float, width: float) -> complex:
+    return complex(start + rng.uniform(0, depth), rng.uniform(-width / 2, width / 2))

@@ -1,0 +1,99 @@
+"""A scene's things by their labels, and the factors of the words that name a label."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grounder.candidates import Candidates, Indices
+from grounder.lexicon import builtin
+from grounder.meaning import Trait
+from grounder.parsing.vocabulary import singular
+from world.scene import Thing
+
+UNFAMILIAR = "unfamiliar thing"  # the kind that "unfamiliar" asks for: any unknown percept
+PLACE = "place"  # the kind of the pseudo-things that stand for named places
+
+# How a label can bear on a word, from best to worst. A phrase keeps every candidate down to UNKNOWN;
+# failing any, those that are SIMILAR; failing any, all, so that it can still say what comes closest.
+SAME, SYNONYM, UNKNOWN, SIMILAR, UNLIKELY, OTHER = range(6)
+MATCHES = ("same", "synonym", "unknown", "similar", "unlikely", "other")
+
+
+class _Column:
+    """One label of every thing, coded so that a word is compared with each distinct label only once."""
+
+    def __init__(self, labels: Iterable[Hashable]) -> None:
+        codes: dict[Hashable, int] = {}
+        self._codes = np.array([codes.setdefault(label, len(codes)) for label in labels], np.intp)
+        self._distinct = list(codes)
+
+    def matches(self, match: Callable[[Any], int], rows: Indices) -> Indices:
+        return np.array([match(label) for label in self._distinct], np.intp)[self._codes[rows]]
+
+
+class Catalogue:
+    def __init__(self, things: tuple[Thing, ...], recognised: frozenset[str] | None) -> None:
+        self.things = things
+        self.everything = Candidates.of(things)
+        self.objects = np.flatnonzero([thing.kind != PLACE for thing in things])
+        self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))
+        self._nouns = _Column((thing.kind, thing.names) for thing in things)
+        self._colours = _Column(thing.colour for thing in things)
+        self._attributes = _Column(thing.attributes for thing in things)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {thing.id: row for row, thing in enumerate(self.things)}
+
+    def matches(self, trait: Trait, rows: Indices) -> Indices:
+        """How each of these things bears on a gating trait."""
+        word = trait.symbol
+        match trait.family:
+            case "kind":
+                found = self._nouns.matches(lambda noun: self._kind_match(word, *noun), rows)
+            case "name":
+                found = self._nouns.matches(lambda noun: SAME if word in (noun[0], *noun[1]) else OTHER, rows)
+            case "novel":
+                found = self._nouns.matches(lambda noun: UNKNOWN if noun[0] is None else OTHER, rows)
+            case "colour":
+                found = self._colours.matches(lambda colour: _colour_match(word, colour), rows)
+            case "attribute":
+                found = self._attributes.matches(lambda pairs: _attribute_match(word, dict(pairs)), rows)
+            case _:
+                listed = np.zeros(len(self.things), bool)
+                listed[[self.rows[one] for one in trait.ids if one in self.rows]] = True
+                found = np.where(listed[rows], SAME, OTHER)
+        return np.where(found <= SYNONYM, OTHER, np.where(found == UNKNOWN, UNKNOWN, SAME)) if trait.negated else found
+
+    def _kind_match(self, word: str, kind: str | None, names: tuple[str, ...]) -> int:
+        kinds = builtin.kinds()
+        wanted = kinds.symbol(word)
+        if word == kind or word in names:
+            return SAME
+        if word == UNFAMILIAR:
+            return SAME if kind is None else OTHER
+        if kind is None:  # a word can be known while its appearance is not
+            return UNLIKELY if self._recognised and wanted in self._recognised else UNKNOWN
+        forms = {kinds.symbol(form) for form in (kind, singular(kind), kind.rpartition(" ")[2])}
+        if wanted in forms or not forms.isdisjoint(kinds.sorts.get(wanted, ())):
+            return SYNONYM
+        return OTHER if forms.isdisjoint(kinds.similar.get(wanted, ())) else SIMILAR
+
+
+def _colour_match(word: str, colour: str | None) -> int:
+    if colour is None:
+        return UNKNOWN
+    colours = builtin.colours()
+    if colours.symbol(word) == colours.symbol(colour):
+        return SAME
+    wanted, found = (colours.symbol(one if one in colours.symbols else one.split()[-1]) for one in (word, colour))
+    if wanted == found:  # "blue" is true of dark blue, but "light blue" is not
+        return SIMILAR if " " in word and " " in colour else SYNONYM
+    return SIMILAR if found in colours.similar.get(wanted, ()) else OTHER
+
+
+def _attribute_match(symbol: str, attributes: dict[str, str]) -> int:
+    key, _, value = symbol.partition("=")
+    return UNKNOWN if key not in attributes else SAME if attributes[key] == value else OTHER

@@ -1,0 +1,270 @@
+"""The Distributed Correspondence Graph (Howard, Tellex and Roy 2014; unknowns after Tucker 2016).
+
+Each phrase has a log-linear factor for each symbol, conditioned on its children's groundings and on the scene.
+All of a phrase's symbols are scored in one array operation, and only those that its labels leave possible.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from grounder.cache import Cache
+from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots
+from grounder.catalogue import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, Catalogue
+from grounder.factors import ranks, relations, sets, zones
+from grounder.factors.context import BEARINGS, Context
+from grounder.meaning import FILTERS, GATES, RANKS, SEVERAL, Description, Trait
+from grounder.weights import Weights
+from world.geometry import Pose
+from world.scene import Scene, Thing
+
+Result = TypeVar("Result")
+
+FACTORS: dict[str, Callable[[Context], Factor]] = {
+    "size": zones.size,
+    "side": zones.side,
+    "middle": zones.middle,
+    "edge": zones.edge,
+    "alone": zones.alone,
+    "relation": relations.relation,
+    "between": relations.between,
+    "than": relations.than,
+    "except": relations.excepting,
+    "rank": ranks.rank,
+}
+SET_BEAM = 4
+_COMPASS_ROSE = np.array(list(BEARINGS.values()))
+
+
+class _Gated(NamedTuple):
+    """A grounding by labels alone, which equals another if it picked the same things with the same scores."""
+
+    signature: Hashable
+    grounding: Grounding
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Gated) and self.signature == other.signature
+
+
+class Graph:
+    """Grounds descriptions in one scene. The cache may be shared with the graphs of earlier scenes."""
+
+    def __init__(
+        self, scene: Scene, catalogue: Catalogue, weights: Weights, cache: Cache, *, tracing: bool = False
+    ) -> None:
+        self.scene, self.catalogue, self.weights, self.cache = scene, catalogue, weights, cache
+        self._tracing = tracing
+        self._facts: dict[Hashable, Any] = {}
+
+    def ground(self, description: Description) -> Grounding:
+        if not (description.shape or description.within or description.having(*FILTERS, *RANKS)):
+            return self._gated(description)
+        return self.remembered(description, lambda: self._ground(description), lambda found: found.candidates.total)
+
+    def ground_set(self, description: Description) -> Grounding:
+        """The sets that a plural may stand for."""
+        if description.shape:
+            return self.ground(description)
+        if description.number > 1 and not (description.having(*RANKS) or description.within):
+            members = description.only(*GATES)._replace(number=SEVERAL)
+            spatial = description.without(*GATES).traits
+            return self.ground(Description(spatial, description.number, shape="group", members=members))
+        each = self.ground(description)
+        members_found = [each.candidates.take(each.fit > 0.3)] if each.candidates.total else []
+        return Grounding(
+            _as_candidates(members_found),
+            np.array([each.best][: len(members_found)]),
+            each.unseen,
+            members=members_found,
+        )
+
+    def score_spots(self, region: Description, spots: Candidates) -> Grounding:
+        """How well each spot on the floor fits a region such as "behind the table"."""
+        return self._graded(region, Grounding(spots, np.zeros(spots.total), self.weights.get("unseen.closed", 0)), None)
+
+    def remembered(self, key: Hashable, work: Callable[[], Result], weigh: Callable[[Result], int]) -> Result:
+        return self.cache.get(key, work, self.current, lambda result: 100 + weigh(result))
+
+    def viewer(self, view: str) -> Pose:
+        pose: Pose = self._read(("viewer", view))
+        return pose
+
+    def outline(self) -> Spots:
+        """The outermost things in each compass direction, which few changes to a scene disturb."""
+        return np.array(self._read(("outline",)))
+
+    def everything(self) -> Candidates:
+        self._read(("things",))
+        return self.catalogue.everything.take(self.catalogue.objects)
+
+    def current(self, fact: tuple[Any, ...]) -> Any:
+        if fact not in self._facts:
+            self._facts[fact] = self._look_up(*fact)
+        return self._facts[fact]
+
+    def _read(self, fact: tuple[Any, ...]) -> Any:
+        self.cache.note(fact, value := self.current(fact))
+        return value
+
+    def _look_up(self, subject: str, detail: Any = None) -> Any:
+        if subject == "gate":
+            found = self._gate(detail)
+            return _Gated((tuple(found.candidates.things), found.scores.tobytes(), found.unseen), found)
+        if subject == "viewer":
+            return (detail == "speaker" and self.scene.speaker) or self.scene.robot
+        if subject == "speaker known":
+            return self.scene.speaker is not None
+        if subject == "outline":
+            spots = self.catalogue.everything.spots
+            return tuple(spots[np.real(spots / _COMPASS_ROSE[:, None]).argmax(axis=1)]) if len(spots) else (0j,)
+        return self.catalogue.things
+
+    def _gated(self, description: Description) -> Grounding:
+        gated: _Gated = self._read(("gate", description.only(*GATES)))
+        return gated.grounding
+
+    def _gate(self, labels: Description) -> Grounding:
+        if people := labels.having("person"):
+            return self._person(people[0].symbol)
+        catalogue = self.catalogue
+        named = any(not trait.negated for trait in labels.having("name", "among", "kind"))
+        rows = np.arange(len(catalogue.things)) if named else catalogue.objects
+        matched: list[tuple[Trait, Any]] = []
+        for trait in labels.having(*GATES):
+            if trait.family == "quality":
+                continue
+            found = catalogue.matches(trait.landmarks[0].having(*GATES)[0] if trait.family == "hint" else trait, rows)
+            worst = OTHER if trait.family == "novel" else max(found.min(initial=OTHER), UNKNOWN)
+            keep = found <= (worst if worst <= SIMILAR else OTHER)
+            matched = [(earlier, match[keep]) for earlier, match in matched]
+            matched += [(trait, found[keep])] if trait.family != "hint" else []
+            rows = rows[keep]
+
+        grounding = self._hypothesis(catalogue.everything.take(rows), labels)
+        for trait, match in matched:
+            if SAME not in match:  # a synonym is a misfit only beside the very word
+                match[match == SYNONYM] = SAME
+            features = {f"{trait.family}.{MATCHES[one]}": 1.0 * (match == one) for one in set(match.tolist()) if one}
+            blind = match == UNKNOWN if trait.family in ("colour", "attribute") else None
+            grounding = self._applied(grounding, trait, Factor(features), blind)
+        for trait in labels.having("quality"):
+            grounding = self._applied(grounding, trait, Factor({}), True)
+        return grounding
+
+    def _person(self, who: str) -> Grounding:
+        pose = self.scene.robot if who == "robot" else self.scene.speaker
+        body = Candidates.of([Thing(who, "person", pose.x, pose.y, size=0.5)] if pose else [])
+        return self._hypothesis(body, Description())
+
+    def _hypothesis(self, candidates: Candidates, labels: Description) -> Grounding:
+        """The candidates, and beside them an unseen object of whatever kind and colour the words name."""
+        findable = not (self.scene.complete or labels.having("among", "name"))
+        key = "unseen.open" if findable else "unseen.closed"
+        names = [key, *([f"{key}_novel"] if labels.having("novel") else [])]
+        last_row = np.arange(candidates.total + 1) == candidates.total
+        features = dict.fromkeys(names, 1.0 * last_row) if self._tracing else {}
+        unseen = sum(self.weights.get(name, 0.0) for name in names)
+        return Grounding(candidates, np.zeros(candidates.total), unseen, features=features)
+
+    def _ground(self, description: Description) -> Grounding:
+        if description.shape:
+            return self._graded(description._replace(number=1), self._sets(description), None)
+        gated = self._gated(description)
+        if description.within:
+            return self._within(description, gated, self.ground_set(description.within))
+        return self._graded(description, gated, None)
+
+    def _graded(self, phrase: Description, grounding: Grounding, group: Spots | None) -> Grounding:
+        if not grounding.candidates.total:
+            return grounding
+        for stage in (FILTERS, RANKS):
+            fit = grounding.fit  # the traits of one stage are judged side by side
+            for trait in phrase.having(*stage):
+                factor = FACTORS[trait.family](Context(trait, phrase, grounding.candidates, fit, self, group))
+                blind = not factor.checked or (trait.view == "speaker" and not self._read(("speaker known",)))
+                grounding = self._applied(grounding, trait, factor, blind or None)
+        return grounding
+
+    def _applied(self, grounding: Grounding, trait: Trait, factor: Factor, blind: Any) -> Grounding:
+        share: Floats = np.zeros(grounding.candidates.total if factor.prior is None else (1, 1))
+        for name, value in factor.features.items():
+            share = share + self.weights.get(name, 0.0) * value
+        blend: Any = None
+        if factor.prior is not None:
+            joint = share + factor.prior
+            share = np.logaddexp.reduce(joint, axis=1) if joint.shape[1] > 1 else joint[:, 0]
+            blend = np.exp(joint - share[:, None]) if self._tracing else None
+        # The hypothesised object gains by however much even the best of the seen ones misfits.
+        rivalry = {}
+        if trait.family in FACTORS or trait.family == "set":
+            misfit = grounding.best - float((grounding.scores + share).max()) if grounding.candidates.total else 0.0
+            rivalry = {f"unseen.{trait.family}": min(misfit, 2.0), f"unseen.{trait.family}_bad": max(misfit - 2, 0)}
+        traced = _traced(grounding, factor, blend, rivalry) if self._tracing else {}
+        return Grounding(
+            grounding.candidates,
+            grounding.scores + share,
+            grounding.unseen + sum(self.weights.get(name, 0.0) * value for name, value in rivalry.items()),
+            grounding.unchecked + (((trait, blind),) if blind is not None else ()),
+            (*grounding.shares, (trait, share)),
+            grounding.members,
+            traced,
+        )
+
+    def _sets(self, description: Description) -> Grounding:
+        each = self.ground(description.members or Description())
+        pool = each.candidates.take(each.fit > 0.2 if each.is_seen else [])
+        if description.within:
+            outer = self.ground_set(description.within)
+            inside = outer.members[int(outer.scores.argmax())].spots if outer.is_seen else []
+            pool = pool.take(np.isin(pool.spots, inside))
+        viewer = self.viewer("") if description.shape in ("row", "column") else None
+        found = sets.find_sets(pool.spots, description.shape, description.number, viewer)
+        members = [pool.take(one) for one in found.members]
+        start = self._hypothesis(_as_candidates(members), Description())
+        start = Grounding(start.candidates, start.scores, start.unseen, members=members, features=start.features)
+        graded = self._applied(start, Trait("set", description.shape), Factor(found.features), None)
+        # Only sets that are plausible as such take part in "the left row" or "the nearest pair".
+        keep = np.flatnonzero(graded.fit > 0.05) if description.traits and not self._tracing else slice(None)
+        if isinstance(keep, slice):
+            return graded
+        kept = [members[one] for one in keep]
+        return Grounding(graded.candidates.take(keep), graded.scores[keep], graded.unseen, members=kept)
+
+    def _within(self, description: Description, gated: Grounding, groups: Grounding) -> Grounding:
+        """Ground the phrase inside each likely set in turn, and sum over the sets."""
+        scores = np.full(gated.candidates.total, relations.IMPOSSIBLE)
+        unseen, unchecked = np.inf, gated.unchecked
+        total = np.logaddexp(np.logaddexp.reduce(groups.scores, initial=-np.inf), groups.unseen)
+        for one in np.argsort(-groups.scores, kind="stable")[:SET_BEAM]:
+            spots = groups.members[one].spots
+            rows = np.flatnonzero(np.isin(gated.candidates.spots, spots))
+            if len(rows) and groups.scores[one] > groups.best - 6:
+                start = Grounding(gated.candidates.take(rows), gated.scores[rows], gated.unseen)
+                inside = self._graded(description, start, spots)
+                scores[rows] = np.logaddexp(scores[rows], inside.scores + groups.scores[one] - total)
+                unseen, unchecked = min(unseen, inside.unseen), gated.unchecked + inside.unchecked
+        # The set itself may be missing.
+        unseen = float(np.logaddexp(gated.unseen if np.isinf(unseen) else unseen, groups.unseen - total))
+        share = (Trait("within", landmarks=(description.within or Description(),)), scores - gated.scores)
+        return Grounding(gated.candidates, scores, unseen, unchecked, (*gated.shares, share))
+
+
+def _as_candidates(members: list[Candidates]) -> Candidates:
+    """Each set as one thing at its centre."""
+    wholes = []
+    for one in members:
+        centre, ids = one.spots.mean(), "+".join(sorted(thing.id for thing in one.things))
+        wholes.append(Thing(ids, "set", centre.real, centre.imag, size=sets.extent(one.spots, one.sizes)))
+    return Candidates.of(wholes)
+
+
+def _traced(grounding: Grounding, factor: Factor, blend: Floats | None, rivalry: Features) -> Features:
+    """The features so far with this factor's added, averaged over its child's groundings."""
+    traced = dict(grounding.features)
+    for name, value in factor.features.items():
+        flat = value if blend is None else (value * blend).sum(axis=1)
+        traced[name] = traced.get(name, 0.0) + np.append(flat, 0.0)
+    for name, value in rivalry.items():
+        traced[name] = traced.get(name, 0.0) + np.append(np.zeros(grounding.candidates.total), value)
+    return traced

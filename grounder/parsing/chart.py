@@ -1,0 +1,96 @@
+"""A weighted bottom-up chart parser over a lattice.
+
+Meanings are built as constituents are, so a rule can refuse parts that don't fit, and trees that mean the same
+count as one. Each span keeps its few cheapest meanings of each category.
+"""
+
+import heapq
+from collections import defaultdict
+from itertools import count
+from typing import Any, NamedTuple
+
+from grounder.parsing.grammar import Grammar, Prefix, Rule
+from grounder.parsing.tree import GAP, Span, Tree
+from world.errors import BadInput
+
+BEAM = 4
+WINDOW = 4.0  # how much dearer than the best a rival may be
+MOST_STEPS = 100_000
+
+
+class Partial(NamedTuple):
+    """The first few children of some rules, waiting for the next."""
+
+    start: int
+    node: Prefix
+    children: tuple[Tree, ...]
+    cost: float
+
+
+def constituents(grammar: Grammar, words: list[Span], gaps: list[Span], length: int) -> list[Span]:
+    """Every constituent over every span. Gaps may fall between a rule's children."""
+    ending: dict[int, list[Span]] = defaultdict(list)
+    possible: dict[int, set[str]] = defaultdict(set)
+    for span in words:
+        ending[span.end].append(span)
+        possible[span.start] |= grammar.can_begin(span.tree.label)
+    gaps_from: dict[int, list[Span]] = defaultdict(list)
+    for gap in gaps:
+        gaps_from[gap.start].append(gap)
+
+    chart = _Chart(grammar)
+    for end in range(1, length + 1):
+        chart.complete(end, ending[end])
+        for partial in chart.partials[end]:
+            for label in possible[end].intersection(partial.node.next):
+                chart.waiting[end, label].append(partial)
+            for _, after, gap in gaps_from[end]:
+                chart.partials[after].append(
+                    Partial(partial.start, partial.node, (*partial.children, gap), partial.cost + gap.cost)
+                )
+        chart.count(len(chart.partials[end]))
+    return chart.found
+
+
+class _Chart:
+    def __init__(self, grammar: Grammar) -> None:
+        self.found: list[Span] = []
+        self.partials: dict[int, list[Partial]] = defaultdict(list)
+        self.waiting: dict[tuple[int, str], list[Partial]] = defaultdict(list)
+        self._root = grammar.root
+        self._steps = 0
+
+    def count(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MOST_STEPS:
+            raise BadInput("That sentence is too tangled for me. Please say it in shorter ones.")
+
+    def complete(self, end: int, words: list[Span]) -> None:
+        """Find all that ends at `end`: short spans before long ones, and cheap trees before dear ones."""
+        order = count()
+        agenda: list[tuple[int, float, int, Rule | None, tuple[Tree, ...]]] = [
+            (-start, leaf.cost, next(order), None, (leaf,)) for start, _, leaf in words
+        ]
+        heapq.heapify(agenda)
+        cells: dict[tuple[int, str], dict[Any, float]] = defaultdict(dict)
+        partials = self.partials[end]
+        while agenda:
+            negated_start, cost, _, rule, children = heapq.heappop(agenda)
+            start, label = -negated_start, (rule or children[0]).label
+            cell = cells[start, label]
+            if cell and (len(cell) >= BEAM or cost > next(iter(cell.values())) + WINDOW):
+                continue
+            meaning = rule.apply([c.meaning for c in children if c.label != GAP]) if rule else children[0].meaning
+            if meaning is None or meaning in cell:
+                continue
+            cell[meaning] = cost
+            tree = Tree(label, meaning, cost, children) if rule else children[0]
+            self.found.append(Span(start, end, tree))
+            for origin, node, before, spent in (*self.waiting.get((start, label), ()), (start, self._root, (), 0.0)):
+                if longer := node.next.get(label):
+                    grown, total = (*before, tree), spent + cost
+                    for ready in longer.rules:
+                        heapq.heappush(agenda, (-origin, total + ready.cost, next(order), ready, grown))
+                    if longer.next:
+                        partials.append(Partial(origin, longer, grown, total))
+        self.count(next(order))

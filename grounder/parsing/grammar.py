@@ -1,0 +1,127 @@
+"""Reads the rules and word lists in english/, for the parser and the generator alike."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+from grounder.parsing import semantics
+from grounder.parsing.notation import expand, statements
+
+_RULE = re.compile(r"(?P<spoken>\*)? *(?P<label>\w+) +-> (?P<body>.+?)(?: => (?P<meaning>.+?))?(?: +~ (?P<cost>\S+))?")
+_WORDS = re.compile(r"(?P<label>[A-Z_]+)(?: (?P<symbol>[^:~]+?))?(?: ~ (?P<cost>[^:]+))?: (?P<phrases>.+)")
+
+Slots = dict[str, Any]  # each child's meaning, by its category
+Meaning = Callable[[Slots], Any]
+
+
+class Sense(NamedTuple):
+    """One way to take a word or a fixed phrase."""
+
+    label: str
+    symbol: Any
+    cost: float = 0.0
+
+
+class Rule(NamedTuple):
+    label: str
+    body: tuple[str, ...]  # categories in capitals, and literal words; NP2 is a second NP
+    meaning: Meaning
+    cost: float
+    spoken: bool
+
+    def apply(self, meanings: Sequence[Any]) -> Any:
+        """None if the children's meanings don't go together."""
+        return self.meaning(dict(zip(self.body, meanings, strict=True)))
+
+
+@dataclass(eq=False)
+class Prefix:
+    """A node of the trie of rule bodies: the rules that end here, and the ways to go on."""
+
+    rules: list[Rule] = field(default_factory=list)
+    next: dict[str, "Prefix"] = field(default_factory=dict)
+
+
+class Grammar:
+    def __init__(self, rules: Sequence[str], words: Sequence[str]) -> None:
+        self.rules = [rule for line in rules for rule in _rules(line)]
+        self.senses: dict[str, list[Sense]] = defaultdict(list)
+        self.preferred: dict[tuple[str, Any], str] = {}
+        self.root = Prefix()
+        self._begins: dict[str, set[str]] = defaultdict(set)
+        for line in words:
+            self._add_words(line)
+        for rule in self.rules:
+            self._add_rule(rule)
+        for literal in sorted({part for rule in self.rules for part in rule.body if not part.isupper()}):
+            self.senses[literal].append(Sense(literal, literal))
+        self.can_begin = cache(self._can_begin)
+
+    def _can_begin(self, label: str) -> frozenset[str]:
+        """The categories whose first word may be a `label`."""
+        found, fresh = {label}, [label]
+        while fresh:
+            parents = self._begins.get(fresh.pop(), set()) - found
+            found |= parents
+            fresh += parents
+        return frozenset(found)
+
+    def _add_rule(self, rule: Rule) -> None:
+        node = self.root
+        for part in map(category, rule.body):
+            node = node.next.get(part) or node.next.setdefault(part, Prefix())
+        node.rules.append(rule)
+        self._begins[category(rule.body[0])].add(rule.label)
+
+    def _add_words(self, line: str) -> None:
+        parts = _WORDS.fullmatch(line)
+        assert parts, f"not a word list: {line}"
+        shared = _literal(parts["symbol"]) if parts["symbol"] else None
+        for phrase in (phrase for pattern in parts["phrases"].split(", ") for phrase in expand(pattern)):
+            sense = Sense(parts["label"], phrase if shared is None else shared, float(parts["cost"] or 0))
+            self.senses[phrase].append(sense)
+            self.preferred.setdefault((sense.label, sense.symbol), phrase)
+
+
+@cache
+def english() -> Grammar:
+    return Grammar(list(statements(".rules")), list(statements(".words")))
+
+
+def category(part: str) -> str:
+    return part.removesuffix("2") if part.isupper() else part
+
+
+def _literal(symbol: str) -> Any:
+    return symbol if symbol[0].isalpha() else ast.literal_eval(symbol)
+
+
+def _rules(line: str) -> list[Rule]:
+    parts = _RULE.fullmatch(line)
+    assert parts, f"not a rule: {line}"
+    meaning = _compile(ast.parse(parts["meaning"], mode="eval").body) if parts["meaning"] else _last_category
+    cost, spoken = float(parts["cost"] or 0), bool(parts["spoken"])
+    return [Rule(parts["label"], tuple(body.split()), meaning, cost, spoken) for body in expand(parts["body"])]
+
+
+def _last_category(slots: Slots) -> Any:
+    return next(meaning for part, meaning in reversed(slots.items()) if part.isupper())
+
+
+def _compile(node: ast.expr) -> Meaning:
+    """A meaning is a child in capitals, a symbol in lower case, a number, or a call into `semantics`."""
+    match node:
+        case ast.Name(id=name) if name.isupper():
+            return lambda slots: slots.get(name)
+        case ast.Name(id=constant) | ast.Constant(value=constant):
+            return lambda _: constant
+        case ast.Call(func=ast.Name(id=name)):
+            build = getattr(semantics, name)
+            args = [_compile(arg) for arg in node.args]
+            named = [(str(keyword.arg), _compile(keyword.value)) for keyword in node.keywords]
+            return lambda slots: build(*[arg(slots) for arg in args], **{key: arg(slots) for key, arg in named})
+    raise ValueError(f"not a meaning: {ast.unparse(node)}")

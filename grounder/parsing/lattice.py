@@ -1,0 +1,167 @@
+"""Every way to read each stretch of a sentence as a word, or to pass over it, each at its cost."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grounder.parsing.spelling import SLIP, is_english, respellings, split_up
+from grounder.parsing.tokens import BREAK, PAUSE, numeral
+from grounder.parsing.tree import GAP, Note, Span, Tree
+from grounder.parsing.vocabulary import CONTENT, Vocabulary
+
+UNREAD = 6.0  # the cost of leaving a word unread
+OPEN_CLASS = 2.5  # of taking an unknown word for a noun or an adjective
+STUMBLE = 1.0  # of passing over a word that was broken off or said twice
+LONGEST_NAME = 3
+LONGEST_RESTART = 5
+_NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})
+_REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREME", "ORDINAL", "RELATION", "UNIT"}
+_ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "PHOTO", "DEPICTION", "FLOOR", "VERB"})
+_STRUCTURAL = frozenset({"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of"})
+
+
+class Arc(NamedTuple):
+    """One spelling of the tokens from some position up to `end`."""
+
+    words: str
+    end: int
+    cost: float = 0.0
+    notes: tuple[Note, ...] = ()
+
+
+class Lattice:
+    def __init__(self, tokens: list[str], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.tokens = tokens = [word for token in tokens for word in split_up(token, vocabulary)]
+        self._unknown = [not (token in (BREAK, PAUSE) or token[0].isdigit() or self._knows(token)) for token in tokens]
+        self._arcs = [list(self._spellings(start)) for start in range(len(tokens))]
+        listed = [span for start in range(len(tokens)) for span in self._phrases(start, Arc("", start))]
+        covered = {at for span in listed if not span.tree.notes for at in range(span.start, span.end)}
+        self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
+        listed += self._numerals()
+        self.words = [span for span in listed if span.tree.label != "FILLER"] + [*self._open_class(listed)]
+        self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed)]
+
+    def _knows(self, token: str) -> bool:
+        return self._vocabulary.knows(token)
+
+    def _spellings(self, start: int) -> Iterator[Arc]:
+        token = self.tokens[start]
+        yield Arc(token, start + 1)
+        for sense in self._vocabulary.senses(token):
+            if sense.label == "SOUNDS_LIKE":
+                yield Arc(sense.symbol, start + 1, sense.cost)
+        if self._unknown[start]:
+            for words, cost, safe in respellings(token, self._vocabulary):
+                yield Arc(words, start + 1, cost, (Note(token, words, safe),))
+        for end in (start + 2, start + 3):  # a stray space or full stop in mid-word
+            pieces = self.tokens[start:end]
+            if end <= len(self.tokens) and pieces[1:-1] in ([], [BREAK], [PAUSE]) and any(self._unknown[start:end]):
+                joined = pieces[0] + pieces[-1]
+                if self._knows(joined):
+                    yield Arc(joined, end, SLIP, (Note(" ".join(pieces), joined, True),))
+
+    def _phrases(self, start: int, so_far: Arc) -> Iterator[Span]:
+        for arc in self._arcs[so_far.end] if so_far.end < len(self.tokens) else ():
+            words = f"{so_far.words} {arc.words}".lstrip()
+            longer = Arc(words, arc.end, so_far.cost + arc.cost, so_far.notes + arc.notes)
+            for label, symbol, cost in self._vocabulary.senses(words):
+                yield Span(start, arc.end, Tree(label, symbol, longer.cost + cost, (), words, longer.notes))
+            if self._vocabulary.begins_phrase(words):
+                yield from self._phrases(start, longer)
+
+    def _numerals(self) -> Iterator[Span]:
+        for at, token in enumerate(self.tokens):
+            if (value := numeral(token)) is not None:
+                self._strange[at] = False
+                yield Span(at, at + 1, Tree("NUMERAL", value, word=token))
+            elif re.fullmatch(r"[1-9]\d{0,2}(st|nd|rd|th)", token):
+                self._strange[at] = False
+                yield Span(at, at + 1, Tree("ORDINAL", int(token[:-2]), word=token))
+
+    def _open_class(self, listed: list[Span]) -> Iterator[Span]:
+        """Unknown words as nouns and adjectives, and any few words as a name that is being taught."""
+        single = [span for span in listed if span.end == span.start + 1 and not span.tree.cost]
+        structural = {span.start for span in single if span.tree.label in _STRUCTURAL}
+        nameable = {span.start for span in single if span.tree.label in ("NAME", "ROOM")}
+        meaningful = {span.start for span in single if span.tree.label not in _ALSO_NOUNS}
+        for start, token in enumerate(self.tokens):
+            if not self._strange[start] and start not in meaningful and any(span.start == start for span in single):
+                yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2, word=token))  # "the press"
+            if self._strange[start] and token[0].isalpha():
+                slipped = any(arc.cost == SLIP and arc.notes[0].safe for arc in self._arcs[start] if arc.notes)
+                yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2 * slipped, word=token))
+                if not slipped:
+                    yield Span(start, start + 1, Tree("QUALITY", token, OPEN_CLASS, word=token))
+            for end in range(start + 1, min(start + LONGEST_NAME, len(self.tokens)) + 1):
+                last = self.tokens[end - 1]
+                if not last[0].isalnum() or (end - 1 in structural and (len(last) > 1 or end - 1 == start)):
+                    break
+                name, cost = " ".join(self.tokens[start:end]), 0.3 * (end - start)
+                yield Span(start, end, Tree("WORD", name, cost, word=name))
+                if all(self._strange[at] or at in nameable for at in range(start, end)) or (
+                    self._vocabulary.is_taught(name)
+                ):
+                    yield Span(start, end, Tree("NEW", name, cost, word=name))
+
+    def _skips(self, listed: list[Span]) -> Iterator[Span]:
+        for span in listed:
+            if span.tree.label in ("FILLER", "MINOR"):
+                yield self._gap(span.start, span.end, span.tree.cost, span.tree.notes)
+        for at, token in enumerate(self.tokens):
+            if token == PAUSE:
+                yield self._gap(at, at + 1, 0.3)
+            elif self._is_broken_off(at):
+                yield self._gap(at, at + 1, STUMBLE)
+            elif self._strange[at]:
+                yield self._gap(at, at + 1, UNREAD, (Note(token),))
+
+    def _is_broken_off(self, at: int) -> bool:
+        token = self.tokens[at]
+        if not token.isalpha() or not (self._strange[at] or len(token) == 1 or token in ("deg", "pic")):
+            return False
+        resumed = any(later.startswith(token) and later != token for later in self.tokens[at + 1 : at + 4])
+        return (
+            (len(set(token)) == 1
+            and token != "i"
+            and (len(token) > 1 or resumed))
+            or (resumed
+            and not (len(token) > 3 and is_english(token)))
+        )
+
+    def _restarts(self) -> Iterator[Span]:
+        """ "Back up two f back up two feet": nothing is lost if the words are said again straight away."""
+        tokens = self.tokens
+        for start, token in enumerate(tokens):
+            for end in range(start + 1, min(start + LONGEST_RESTART + 1, len(tokens))):
+                if tokens[end] == token:
+                    *whole, last = tokens[start:end]
+                    again = tokens[end : 2 * end - start]
+                    trailed_off = bool(whole) and (self._strange[end - 1] or last == "deg") and len(last) <= 3
+                    if whole == again[: len(whole)] and (trailed_off or again[-1].startswith(last)):
+                        # Two steps may well be alike, so a long repeat costs more than a second clause does.
+                        yield self._gap(start, end, STUMBLE * (1 if not whole else 3))
+
+    def _repairs(self, listed: list[Span]) -> Iterator[Span]:
+        """ "The red, sorry, blue ball": a word gives way to one of its own sort after an editing term."""
+        for term in (span for span in listed if span.tree.label in ("REPAIR", "HESITATION")):
+            start = term.start - (self.tokens[term.start - 1 : term.start] == [PAUSE])
+            end = term.end + (self.tokens[term.end : term.end + 1] == [PAUSE])
+            after = {_sort_of(span) for span in listed if span.start == end} - {None}
+            for wrong in (span for span in listed if span.end == start and _sort_of(span) in after):
+                if term.tree.label == "HESITATION":
+                    if _sort_of(wrong) == "NUMBER":
+                        yield self._gap(wrong.start, end, STUMBLE)
+                    continue
+                first = wrong.start
+                while _sort_of(wrong) == "NUMBER" and any(s.end == first and _sort_of(s) == "NUMBER" for s in listed):
+                    first -= 1
+                yield self._gap(first, end, 0.0)
+
+    def _gap(self, start: int, end: int, cost: float, notes: tuple[Note, ...] = ()) -> Span:
+        return Span(start, end, Tree(GAP, None, cost, (), " ".join(self.tokens[start:end]), notes))
+
+
+def _sort_of(span: Span) -> str | None:
+    label = span.tree.label
+    return "NUMBER" if label in _NUMBERS else label if label in _REPAIRABLE else None

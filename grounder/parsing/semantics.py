@@ -1,0 +1,196 @@
+"""The functions that the grammar's rules build meanings with. Each returns None where the parts don't fit."""
+
+from typing import Any
+
+from grounder.meaning import SEVERAL, Amount, Clause, Description, Trait
+
+LATERAL = frozenset({"left", "right"})
+LENGTHWISE = frozenset({"forward", "back"})
+COMPASS = ("east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast")
+DIRECTIONS = LATERAL | LENGTHWISE | frozenset(COMPASS)
+CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
+CONVERSE |= {second: first for first, second in CONVERSE.items()}
+_ANYTHING = Description()
+_ONE_OF_EACH = {"kind": "noun", "novel": "noun", "colour": "colour", "person": "noun"}
+
+
+def trait(
+    family: str, symbol: str = "", *landmarks: Description, view: str | None = None, rank: int | None = None
+) -> Description:
+    return Description(frozenset({Trait(family, symbol, landmarks, view or "", rank or 1)}))
+
+
+def anything() -> Description:
+    return _ANYTHING
+
+
+def both(first: Description | None, *others: Description | None) -> Description | None:
+    """Everything that the parts say. Parts that were left out are passed over."""
+    whole = first or Description()
+    for part in filter(None, others):
+        if (whole.within and part.within) or (whole.shape and part.shape) or _clash(whole, part):
+            return None
+        whole = Description(
+            whole.traits | part.traits,
+            part.number if whole.number == 1 else whole.number,
+            whole.quantifier or part.quantifier,
+            whole.shape or part.shape,
+            whole.members or part.members,
+            whole.within or part.within,
+        )
+    return whole
+
+
+def _clash(first: Description, second: Description) -> bool:
+    for new in second.traits:
+        if (role := _ONE_OF_EACH.get(new.family)) and not new.negated:
+            for old in first.traits:
+                if _ONE_OF_EACH.get(old.family) == role and not old.negated and old != new:
+                    return True
+    return False
+
+
+def several(description: Description | None) -> Description | None:
+    return description._replace(number=SEVERAL) if description and description.number == 1 else description
+
+
+def counted(description: Description | None, number: float) -> Description | None:
+    if not description or number != int(number) or not 2 <= number <= 1000:
+        return None
+    return description._replace(number=int(number))
+
+
+def quantified(description: Description | None, quantifier: str) -> Description | None:
+    return description and description._replace(quantifier=quantifier)
+
+
+def negated(description: Description) -> Description | None:
+    if not description.without("ellipsis").traits and not description.within:
+        return None
+    first, *others = description.traits or [None]
+    if first and not others and first.family in ("colour", "attribute", "kind", "name"):
+        return Description(frozenset({first._replace(negated=not first.negated)}))
+    return trait("except", "", description)
+
+
+def set_of(shape: str, members: Description | None = _ANYTHING) -> Description | None:
+    if not members or members.shape:
+        return None
+    count = 2 if shape == "pair" else members.number if members.number > 1 else SEVERAL
+    return Description(number=count, shape=shape, members=members._replace(number=SEVERAL, quantifier=""))
+
+
+def part_of(whole: Description | None) -> Description | None:
+    return Description(within=whole) if whole and whole.is_plural else None
+
+
+def plural(description: Description) -> Description | None:
+    return description if description.is_plural else None
+
+
+def between(first: Description | None, second: Description | None = None) -> Description | None:
+    if first and second:
+        return trait("between", "", first, second)
+    return trait("between", "", first, first) if first and first.is_plural else None
+
+
+def converse(relation: str, landmark: Description, view: str | None = None) -> Description:
+    """From the landmark's side: a box that has a ball behind it is in front of a ball."""
+    return trait("relation", CONVERSE.get(relation, relation), landmark, view=view)
+
+
+def single(description: Description) -> Description:
+    return description._replace(number=1) if not description.shape else description
+
+
+def definite(description: Description) -> Description | None:
+    """One particular object, which can be given a name."""
+    return None if description.quantifier or description.having("novel", "person") else description
+
+
+def axis(comparison: Description) -> str:
+    return next((rank.symbol for rank in comparison.having("rank")), "")
+
+
+def two(description: Description) -> Description | None:
+    return description if description.number == 2 else None
+
+
+def corner(first: str, second: str) -> Description | None:
+    """One side from each axis, such as "back left"."""
+    return both(trait("side", first), trait("side", second)) if (first in LATERAL) != (second in LATERAL) else None
+
+
+def beside(side: str | None, compass: str | None = None) -> str:
+    """The relation that "to the ... of" makes of a side."""
+    return {"back": "behind", "top": "above", "bottom": "below"}.get(side or "", side or compass or "")
+
+
+def words(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
+
+
+def facing(side: str) -> Description:
+    return trait("attribute", f"facing={side}")
+
+
+def plus(first: float, second: float | None) -> float:
+    return first + (second or 0)
+
+
+def times(first: float | None, second: float) -> float:
+    return second if first is None else first * second
+
+
+def measure(number: float, unit: tuple[float, str] = (1, "")) -> Amount:
+    return Amount(number * unit[0], unit[1])
+
+
+def in_units(number: float, unit: str) -> Amount:
+    return Amount(number, unit)
+
+
+def decimal(whole: float | None, tenths: float, hundredths: float | None) -> float:
+    return (whole or 0) + tenths / 10 + (hundredths or 0) / 100
+
+
+def clause(act: str, target: Description | None = None, *cues: str | None, **slots: Any) -> Clause:
+    filled = {name: value for name, value in slots.items() if value is not None}
+    return Clause(act, target, cues=frozenset(filter(None, cues)), **filled)
+
+
+def about(act: str, target: Description | None, *cues: str | None, **slots: Any) -> Clause | None:
+    """A clause that is nothing without its description."""
+    return target and clause(act, target, *cues, **slots)
+
+
+def cue(*names: str | None, target: Description | None = None, **slots: Any) -> Clause:
+    """Part of a motion, short of its verb."""
+    return clause("motion", target, *names, **slots)
+
+
+def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
+    """One motion from its parts, in any order, if no slot is filled twice."""
+    whole = first or Clause("motion")
+    for part in filter(None, others):
+        cues = whole.cues | part.cues
+        destination = whole.target or whole.other
+        amount = whole.amount or part.amount
+        if (
+            "motion" not in (whole.act, part.act)
+            or (whole.amount and part.amount)
+            or (destination and (part.target or part.other or part.cues & DIRECTIONS))
+            or (cues & LATERAL and (part.target or part.other or "forward" in cues))
+            or len(cues & LATERAL) > 1
+            or len(cues & LENGTHWISE) > 1
+            or len(cues.intersection(COMPASS)) > 1
+            or ("turn" in (whole.act, part.act) and amount and amount.unit == "metres")
+        ):
+            return None
+        act = part.act if whole.act == "motion" else whole.act
+        whole = Clause(act, whole.target or part.target, whole.other or part.other, amount, cues)
+    return whole
+
+
+def forbidden(command: Clause) -> Clause:
+    return command._replace(negated=True)

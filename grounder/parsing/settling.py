@@ -1,0 +1,98 @@
+"""Puts together what the words of a description say only jointly, such as "second" and "from the left"."""
+
+from functools import lru_cache
+
+from grounder.meaning import FILTERS, GATES, RANKS, SEVERAL, Description, Trait
+
+OPPOSITE = {"left": "right", "front": "back", "top": "bottom", "near": "far", "north": "south", "east": "west"}
+OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
+_AROUND_A_PERSON = {
+    "front": "ahead",
+    "behind": "astern",
+    "near": "near",
+    "far": "far",
+    "left": "left",
+    "right": "right",
+}
+
+
+@lru_cache(maxsize=4096)
+def settled(description: Description, view: str = "") -> Description:
+    """The description in the grounder's own terms. An "origin" that nothing counts from stays in, as a loose end."""
+    view = next((trait.symbol for trait in description.having("view") if trait.symbol), view)
+    traits = [_settled(trait, view) for trait in description.traits if trait.family not in ("view", "scene")]
+    # With no table in the world, "on the left of the table" most likely means the whole scene, but that is unchecked.
+    traits += [Trait("quality", trait.symbol) for trait in description.having("scene") if trait.symbol]
+    whole = description._replace(
+        traits=frozenset(traits),
+        members=description.members and settled(description.members, view),
+        within=description.within and settled(description.within, view),
+    )
+    for origin in whole.having("origin"):
+        whole = _counted_from(origin, whole)
+    whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
+    return _as_set(whole)
+
+
+def _settled(trait: Trait, view: str) -> Trait:
+    spatial = trait.family in (*FILTERS, *RANKS, "origin")
+    landmarks = tuple(settled(landmark, view) for landmark in trait.landmarks)
+    return trait._replace(landmarks=landmarks, view=trait.view or (view if spatial else ""))
+
+
+def _counted_from(origin: Trait, whole: Description) -> Description:
+    rest = whole.traits - {origin}
+    open_ended = [t for t in whole.having("rank", "side") if t.symbol in ("first", "last", "near", "far")]
+    for rank in (trait for trait in open_ended if not trait.landmarks):
+        reverse = rank.symbol in ("last", "far")
+        if origin.landmarks:
+            joined = rank._replace(family="rank", symbol="far" if reverse else "near", landmarks=origin.landmarks)
+        else:
+            axis = OPPOSITE.get(origin.symbol, origin.symbol) if reverse else origin.symbol
+            joined = rank._replace(family="rank", symbol=axis, view=origin.view)
+        return whole._replace(traits=rest - {rank} | {joined})
+    if not origin.landmarks:
+        side = Trait("edge", "end") if origin.symbol == "last" else origin._replace(family="side")
+        return whole._replace(traits=rest | {side})
+    person = origin.landmarks[0].having("person")
+    return whole._replace(traits=rest) if person and whole.having("rank") else whole
+
+
+def _with_ordinal(whole: Description) -> Description:
+    """ "The second ball that is closest to you" counts along the superlative."""
+    ranks = whole.having("rank")
+    ordinal = next((rank for rank in ranks if rank.symbol == "first"), None)
+    scale = next((rank for rank in ranks if rank.symbol not in ("first", "last") and rank.rank == 1), None)
+    if not (ordinal and scale):
+        return whole
+    return whole._replace(traits=whole.traits - {ordinal, scale} | {scale._replace(rank=ordinal.rank)})
+
+
+def _seen_by_a_person(trait: Trait) -> Trait:
+    """ "In front of you" and "closest to me" take that person's own point of view."""
+    people = trait.landmarks[0].having("person") if len(trait.landmarks) == 1 else []
+    if not people:
+        return trait
+    view = people[0].symbol
+    if trait.family == "rank":
+        return trait._replace(landmarks=(), view="" if view == "robot" else view)
+    if trait.family == "relation" and trait.symbol in _AROUND_A_PERSON:
+        return Trait("side", _AROUND_A_PERSON[trait.symbol], view=view)
+    return trait
+
+
+def _as_set(description: Description) -> Description:
+    """ "Two cones side by side" are a pair, and "the cone in a row" is one of a row."""
+    if description.shape and description.members and description.members.shape:
+        inner = description.members  # "a row of three cones in a line" is one set, not a set of sets
+        return inner.plus(*description.traits)._replace(number=description.number or inner.number)
+    together = description.having("together")
+    rest = description.without("together")
+    if not together or description.shape:
+        return rest
+    shape, members = together[0].symbol, rest.only(*GATES, "ellipsis")._replace(number=SEVERAL)
+    count = rest.number if rest.number > 1 else 2 if shape == "pair" else SEVERAL
+    whole = Description(number=count, shape=shape, members=members)
+    if rest.number == 1:
+        return rest._replace(within=rest.within or whole)
+    return whole.plus(*rest.without(*GATES, "ellipsis").traits)

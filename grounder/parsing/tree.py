@@ -1,0 +1,47 @@
+"""Constituency trees, with a meaning at every node."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+GAP = "GAP"  # the label of words that were passed over
+
+
+class Note(NamedTuple):
+    """A liberty that the parser took with a word."""
+
+    word: str
+    taken_as: str = ""  # empty if the word was left unread
+    safe: bool = False  # whether the robot may act on the reading without asking
+
+
+class Tree(NamedTuple):
+    label: str
+    meaning: Any
+    cost: float = 0.0  # negative log prior
+    children: tuple["Tree", ...] = ()
+    word: str = ""  # a leaf's text
+    notes: tuple[Note, ...] = ()
+
+    def leaves(self) -> Iterator["Tree"]:
+        if not self.children:
+            yield self
+        for child in self.children:
+            yield from child.leaves()
+
+    @property
+    def text(self) -> str:
+        return " ".join(leaf.word for leaf in self.leaves() if leaf.label != GAP)
+
+    def __str__(self) -> str:
+        """In the bracket notation of treebanks."""
+        if self.label == self.word:
+            return self.word
+        return f"({self.label} {' '.join(map(str, self.children)) or self.word})"
+
+
+class Span(NamedTuple):
+    """A tree over the tokens from `start` up to `end`."""
+
+    start: int
+    end: int
+    tree: Tree

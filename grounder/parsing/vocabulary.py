@@ -1,0 +1,167 @@
+"""Every word that can be understood here: the grammar's, the built-in nouns, the scene's labels and the lexicon."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from math import log
+from typing import NamedTuple
+
+from inflection import pluralize, singularize
+
+from grounder.lexicon import builtin
+from grounder.lexicon.entry import Entry
+from grounder.parsing.grammar import Sense, english
+from grounder.parsing.tokens import tokenise
+from world.scene import Thing
+
+CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
+CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
+_YES, _NO = ("true", "yes"), ("false", "no")
+
+singular = lru_cache(maxsize=4096)(singularize)
+plural = lru_cache(maxsize=4096)(pluralize)
+
+
+class Labels(NamedTuple):
+    """The free text of a scene."""
+
+    kinds: frozenset[str] = frozenset()
+    colours: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()
+    attributes: frozenset[tuple[str, str]] = frozenset()
+
+    @classmethod
+    def of(cls, things: Iterable[Thing]) -> "Labels":
+        looks = {(thing.kind, thing.colour, thing.names, thing.attributes) for thing in things}
+        return cls(
+            frozenset(kind for kind, *_ in looks if kind),
+            frozenset(colour for _, colour, *_ in looks if colour),
+            frozenset(name for *_, names, _ in looks for name in names),
+            frozenset(pair for *_, attributes in looks for pair in attributes),
+        )
+
+
+class Phrases:
+    """Senses by phrase, and the beginnings of the longer phrases, so that a look-up knows when to read on."""
+
+    def __init__(self) -> None:
+        self.senses: dict[str, list[Sense]] = defaultdict(list)
+        self.beginnings: set[str] = set()
+
+    def add(self, phrase: str, *senses: Sense) -> None:
+        self.senses[phrase] += senses
+        while (phrase := phrase.rpartition(" ")[0]) and phrase not in self.beginnings:
+            self.beginnings.add(phrase)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for phrase in self.senses for word in phrase.split())
+
+
+@cache
+def _grammar_phrases() -> Phrases:
+    phrases = Phrases()
+    for phrase, senses in english().senses.items():
+        phrases.add(phrase, *senses)
+    for word in builtin.colours().symbols:
+        phrases.add(word, Sense("COLOUR", word))
+    return phrases
+
+
+@cache
+def _builtin_nouns() -> Phrases:
+    phrases = Phrases()
+    for word in builtin.kinds().symbols:
+        phrases.add(word, Sense("KIND", word))
+    return phrases
+
+
+class Vocabulary:
+    def __init__(self, labels: Labels | None = None, entries: Iterable[Entry] = ()) -> None:
+        self.labels = labels or Labels()
+        self._own = Phrases()
+        self._tables = (_grammar_phrases(), _builtin_nouns(), self._own)
+        self._taught: set[str] = set()
+        self.attribute_words: dict[str, str] = {}
+        self._add_labels(self.labels)
+        for entry in sorted(entries, key=lambda entry: entry.category == "phrase"):
+            self._add_entry(entry)
+
+    def senses(self, phrase: str) -> list[Sense]:
+        found = self._listed(phrase)
+        if not any(sense.label == "KIND" for sense in found) and (one := singular(phrase)) != phrase:
+            found += [sense._replace(label="KINDS") for sense in self._listed(one) if sense.label == "KIND"]
+        if phrase == "table" and self.has_kind("table", "desk"):
+            found = [sense for sense in found if sense.label != "SURFACE"]
+        return found
+
+    def begins_phrase(self, words: str) -> bool:
+        return any(words in table.beginnings for table in self._tables)
+
+    def knows(self, word: str) -> bool:
+        return any(word in table.words for table in self._tables) or bool(self.senses(word))
+
+    def is_taught(self, phrase: str) -> bool:
+        return phrase in self._taught
+
+    def has_kind(self, *kinds: str) -> bool:
+        return not self._present.isdisjoint(map(builtin.kinds().symbol, kinds))
+
+    @cached_property
+    def likely_words(self) -> list[str]:
+        """What a misspelt word may have been meant as. Nouns for things that aren't here are left out."""
+        here = self._present | {"cube", "sphere", "cylinder", "cone"}
+        nouns = {word for word, kind in builtin.kinds().symbols.items() if kind in here} | self.labels.kinds
+        forms = {word for noun in nouns for word in (*noun.split(), plural(noun.rpartition(" ")[2]))}
+        return sorted(_grammar_phrases().words | self._own.words | forms)
+
+    @cached_property
+    def _present(self) -> frozenset[str]:
+        heads = {kind.rpartition(" ")[2] for kind in self.labels.kinds}
+        return frozenset(map(builtin.kinds().symbol, self.labels.kinds | heads))
+
+    def _listed(self, phrase: str) -> list[Sense]:
+        # What the user teaches overrides a built-in noun or colour, but never the grammar's own words.
+        shipped = [sense for table in self._tables[:2] for sense in table.senses.get(phrase, ())]
+        if phrase in self._taught:
+            shipped = [sense for sense in shipped if sense.label not in CONTENT]
+        return shipped + self._own.senses.get(phrase, [])
+
+    def _add(self, text: str, label: str, symbol: str, cost: float = 0.0) -> None:
+        if phrase := " ".join(tokenise(text)):
+            self._own.add(phrase, Sense(label, symbol, cost))
+            if label == "ATTRIBUTE":
+                self.attribute_words[symbol] = text  # the last form is the plainest
+
+    def _add_labels(self, labels: Labels) -> None:
+        for kind in sorted(labels.kinds):
+            self._add(kind, "KIND", kind)
+            self._add(singular(kind), "KIND", kind)
+            if " " in kind:
+                head = kind.rpartition(" ")[2]
+                self._add(head, "KIND", head, CLIPPED)
+        for colour in sorted(labels.colours):
+            self._add(colour, "COLOUR", colour)
+        for name in sorted(labels.names - labels.kinds):
+            self._add(name, "NAME", name)
+        for key, value in sorted(labels.attributes):
+            symbol = f"{key}={value}"
+            if value in _YES + _NO:
+                self._add(key, "ATTRIBUTE", f"{key}={value if value in _YES else _YES[_NO.index(value)]}")
+                continue
+            for text in (f"{key} is {value}", f"{key} {value}", f"{value} {key}"):
+                self._add(text, "ATTRIBUTE", symbol)
+            # Alone, a value such as "left" or "red" keeps its everyday sense.
+            if not any(sense.label in ("SIDE", "COLOUR") for sense in self._listed(value)):
+                self._add(value, "ATTRIBUTE", symbol)
+
+    def _add_entry(self, entry: Entry) -> None:
+        phrase = " ".join(tokenise(entry.word))
+        if entry.category == "phrase":
+            self._own.add(phrase, *self.senses(" ".join(tokenise(entry.meaning))))
+        elif entry.category in ("name", "place"):
+            self._add(entry.word, "NAME", entry.word)
+        else:
+            # Rival guesses at a word are rival readings, each at the cost of its doubt.
+            self._add(entry.word, entry.category.upper(), entry.meaning, -log(max(entry.weight, 1e-6)))
+        self._taught.add(phrase)

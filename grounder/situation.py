@@ -1,0 +1,83 @@
+"""Joins a scene to a lexicon: all that is needed to understand a sentence here and now."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from grounder import weights as fitted
+from grounder.belief import Belief, believe
+from grounder.cache import Cache
+from grounder.catalogue import PLACE, Catalogue
+from grounder.dcg import Graph
+from grounder.lexicon.entry import Entry
+from grounder.meaning import Description
+from grounder.parsing.parser import Parser
+from grounder.parsing.vocabulary import Labels, Vocabulary
+from world.geometry import Pose
+from world.scene import Place, Scene, Thing
+
+
+@dataclass(frozen=True)
+class Situation:
+    graph: Graph
+    parser: Parser
+    entries: tuple[Entry, ...]  # of every site
+    site: str
+    places: dict[str, Place]  # the world's and the learned
+
+    @property
+    def scene(self) -> Scene:
+        return self.graph.scene
+
+    def believe(self, description: Description) -> Belief:
+        return believe(self.graph, [(0.0, description)])
+
+    def thing(self, identity: str) -> Thing | None:
+        """An object, or the pseudo-thing that stands for a place."""
+        catalogue = self.graph.catalogue
+        return catalogue.things[catalogue.rows[identity]] if identity in catalogue.rows else None
+
+    def seen_from(self, pose: Pose) -> "Situation":
+        old = self.graph
+        return replace(self, graph=Graph(replace(old.scene, robot=pose), old.catalogue, old.weights, old.cache))
+
+
+class Grounder:
+    """Keeps whatever the last situation built that the next can still use."""
+
+    def __init__(self, weights: fitted.Weights | None = None, cache: Cache | None = None) -> None:
+        self.weights = weights or fitted.shipped()
+        self.cache = Cache() if cache is None else cache
+        self._last: Situation | None = None
+        self._words: tuple[Labels, tuple[Entry, ...]] | None = None
+
+    def situation(self, scene: Scene, entries: tuple[Entry, ...] = (), site: str = "") -> Situation:
+        last = self._last
+        if last and last.scene.things is scene.things and last.entries is entries and last.site == site:
+            if scene == last.scene:
+                return last
+            if (scene.places, scene.recognised) == (last.scene.places, last.scene.recognised):
+                self._last = replace(last, graph=Graph(scene, last.graph.catalogue, self.weights, self.cache))
+                return self._last
+        here = tuple(entry for entry in entries if entry.site in ("", site))
+        places = {place.name: place for place in scene.places}
+        places |= {e.word: Place(e.word, *e.pose) for e in here if e.category == "place" and e.pose}
+        markers = (Thing(name, PLACE, place.x, place.y, names=(name,)) for name, place in places.items())
+        catalogue = Catalogue((*_named(scene.things, here), *markers), scene.recognised)
+        labels = Labels.of(catalogue.things)
+        words = (labels._replace(kinds=labels.kinds - {PLACE}), here)
+        parser = last.parser if last and words == self._words else Parser(Vocabulary(*words))
+        self._last = Situation(Graph(scene, catalogue, self.weights, self.cache), parser, entries, site, places)
+        self._words = words
+        return self._last
+
+
+def _named(things: tuple[Thing, ...], entries: tuple[Entry, ...]) -> tuple[Thing, ...]:
+    names: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for entry in entries:
+        if entry.category == "name":
+            names[entry.meaning] += (entry.word,)
+    if not names:
+        return things
+    return tuple(
+        thing._replace(names=names[thing.id] + thing.names) if thing.id in names else thing for thing in things
+    )

@@ -1,0 +1,105 @@
+"""Fits the graph's weights to annotated examples by L-BFGS."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+
+from grounder import actions
+from grounder.cache import Cache
+from grounder.candidates import Features, Floats
+from grounder.catalogue import Catalogue
+from grounder.dcg import Graph
+from grounder.meaning import Clause, Description
+from grounder.weights import Weights
+from world.scene import Scene
+
+ROUNDS = 4  # a phrase's features depend on its children's groundings, and so on the weights of the round before
+RIDGE = 0.02
+
+
+class Reference(NamedTuple):
+    description: Description
+    scene: Scene
+    referent: str | None  # an id, a set's ids joined by "+", or None if nothing in the scene fits
+
+
+class Command(NamedTuple):
+    clause: Clause
+    action: str
+
+
+class _Choice(NamedTuple):
+    """Rival symbols, one a row, and which of them is right."""
+
+    features: Features
+    offsets: Floats
+    right: int
+
+
+class _Hunch(dict[str, float]):
+    """Before the first round, every misfit counts a little."""
+
+    def get(self, name: str, default: object = None) -> float:  # type: ignore[override]
+        return 0.0 if name.startswith("unseen.") and "closed" not in name else -3.0
+
+
+def train(references: Sequence[Reference], commands: Iterable[Command]) -> Weights:
+    weights: Weights = _Hunch()
+    catalogues = {id(one.scene): Catalogue(one.scene.things, one.scene.recognised) for one in references}
+    for _ in range(ROUNDS):
+        choices = [_reference(one, catalogues[id(one.scene)], weights) for one in references]
+        weights = _fit([choice for choice in choices if choice], misfits=True)
+    fitted = _fit(list(map(_command, commands)), misfits=False)
+    return weights | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
+
+
+def _reference(example: Reference, catalogue: Catalogue, weights: Weights) -> _Choice | None:
+    grounding = Graph(example.scene, catalogue, weights, Cache(), tracing=True).ground(example.description)
+    ids = [*(thing.id for thing in grounding.candidates.things), None]
+    if example.referent not in ids or not grounding.features:
+        return None
+    explained = sum(weights.get(name, 0.0) * value for name, value in grounding.features.items())
+    offsets = np.append(grounding.scores, grounding.unseen) - explained
+    return _Choice(grounding.features, offsets, ids.index(example.referent))
+
+
+def _command(example: Command) -> _Choice:
+    rows = np.eye(len(actions.ACTIONS))
+    features = {
+        name: rows[row]
+        for row, action in enumerate(actions.ACTIONS)
+        for name in actions.features(example.clause, action)
+    }
+    return _Choice(features, np.zeros(len(rows)), actions.ACTIONS.index(example.action))
+
+
+def _fit(choices: list[_Choice], misfits: bool) -> Weights:
+    """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
+    names = sorted({name for choice in choices for name in choice.features})
+    column = {name: number for number, name in enumerate(names)}
+    starts = np.cumsum([0, *(len(choice.offsets) for choice in choices)])
+    entries = [
+        (value, np.arange(start, start + len(value)), np.full(len(value), column[name]))
+        for start, choice in zip(starts, choices, strict=False)
+        for name, value in choice.features.items()
+    ]
+    values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
+    matrix = sparse.csr_array((values, (rows, columns)), shape=(starts[-1], len(names)))
+    offsets = np.concatenate([choice.offsets for choice in choices])
+    right = starts[:-1] + [choice.right for choice in choices]
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        scores = matrix @ weights + offsets
+        totals = np.logaddexp.reduceat(scores, starts[:-1])
+        surplus = np.exp(scores - np.repeat(totals, np.diff(starts)))
+        surplus[right] -= 1
+        value = (totals - scores[right]).sum() + RIDGE * weights @ weights / 2
+        return value, matrix.T @ surplus + RIDGE * weights
+
+    bounds = [(None, 0 if misfits and not name.startswith("unseen.") else None) for name in names]
+    options = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}
+    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    return dict(zip(names, found.x.tolist(), strict=True))
