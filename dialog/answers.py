@@ -1,0 +1,188 @@
+"""Understands an utterance as the answer to the open question, where it is one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dialog.choosing import fitting
+from dialog.errand import Errand, Question, Task
+from dialog.lessons import Feedback, Learn, Lesson
+from dialog.teaching import lesson_from
+from grounder.belief import believe
+from grounder.lexicon.entry import Entry
+from grounder.meaning import Clause, Description, Trait, among, just
+from grounder.parsing.anaphora import NOUNS, corrected, hinted, pronoun_of
+from grounder.parsing.composition import MOTIONS
+from grounder.parsing.tokens import tokenise
+from grounder.situation import Situation
+from nlg.wording import a
+from world.scene import Thing
+
+_SIDES = {"left": "left", "right": "right", "forward": "front", "back": "back"}
+
+
+class Answered(NamedTuple):
+    """The errand to go on with. With `pool`, it is known only that the thing is one of these."""
+
+    errand: Errand
+    pool: tuple[Thing, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+    announcement: str = ""
+    spare: tuple[Thing, ...] = ()
+
+
+def answer(question: Question, said: Errand, situation: Situation) -> Answered | str | None:
+    """None if the utterance is no answer, and a reply if it ends the errand."""
+    if not said.tasks:
+        return None
+    first, later = said.tasks[0].clause, said.tasks[1:]
+    chosen = _numbered(question, said)
+    if chosen is not None and not 0 <= chosen < len(question.options):
+        return None
+    # "Yes, and then go to the door"
+    extra = tuple(task for task in later if not (task.clause.act in ("name", "identify") and question.word))
+    errand = question.errand._replace(tasks=question.errand.tasks + extra, doubts=question.errand.doubts + said.doubts)
+    question = question._replace(errand=errand)
+    if question.about == "confirm":
+        if chosen == 0 and not said.doubts:
+            return Answered(errand._replace(confirmed=not extra))
+        return "All right, I won't. What would you like?" if first.act in ("no", "none") else None
+    if question.about == "detail":
+        return _detail(question, first, chosen, situation)
+    if chosen is not None:
+        return _narrowed(question, question.options[chosen].things, situation)
+    offered = {thing for option in question.options for thing in option.things}
+    other = first.target and pronoun_of(first.target) == "other"
+    if first.act in ("no", "none") or (other and len(question.options) == 1):
+        return _ruled_out(question, offered)
+    if first.act in ("whichever", "unsure") and question.about == "which":
+        return Answered(_settling(question, _among(question.pool)._replace(quantifier="any")))
+    return _described(question, said.tasks[0], situation)
+
+
+def _numbered(question: Question, said: Errand) -> int | None:
+    """Which option was picked by its number, its own words or "yes"."""
+    clause, words = said.tasks[0].clause, tokenise(said.text)
+    for number, option in enumerate(question.options):
+        if tokenise(option.text) == words:
+            return number
+    if clause.act == "yes" or words in (["ok"], ["okay"], ["right"], ["that", "one"], ["this", "one"]):
+        return 0 if (len(question.options) <= 1 and question.about != "detail") or len(question.options) == 1 else None
+    if words == ["one"]:
+        return 0 if question.about != "detail" else None
+    bare = clause.act in ("choice", "motion") and not (clause.cues - {"correction"} or clause.target)
+    if bare and clause.amount and not clause.amount.unit and question.options and question.about != "confirm":
+        return (
+            int(clause.amount.value) - 1
+            if question.about != "detail" or len(question.options) > 1 or clause.amount.value == 1
+            else None
+        )
+    if bare and clause.amount and clause.amount == (1, "") and question.about == "confirm":
+        return 0
+    target = (clause.target or Description()).without("hint", "ellipsis")
+    if clause.act in ("mention", "remark") and len(target.traits) == 1 and len(question.options) > 1:
+        for rank in target.having("rank"):
+            return {"first": rank.rank - 1, "last": len(question.options) - rank.rank}.get(rank.symbol)
+    return None
+
+
+def _detail(question: Question, clause: Clause, chosen: int | None, situation: Situation) -> Answered | str | None:
+    if chosen is not None:
+        clause = situation.parser.read(question.options[chosen].text)[0].clauses[0]
+    lacking = question.errand.tasks[question.index].clause
+    if clause.act in ("no", "none"):
+        return "All right. Please say the whole command again."
+    if clause.act not in ("motion", "mention"):
+        return None
+    if clause.act == "mention":
+        clause = Clause("motion", clause.target)
+    filled = corrected(lacking, clause)
+    if lacking.act == "wait" and filled.amount:
+        filled = filled._replace(amount=filled.amount._replace(unit=filled.amount.unit or "seconds"))
+    return Answered(question.errand.with_task(question.index, Task(filled._replace(cues=filled.cues - {"correction"}))))
+
+
+def _ruled_out(question: Question, offered: set[Thing]) -> Answered | str:
+    rest = tuple(thing for thing in question.pool if thing not in offered) if offered else ()
+    if not (rest or question.spare):
+        return "Then I don't know which you mean. Please describe it another way."
+    return Answered(question.errand, rest or question.spare, spare=question.spare if rest else ())
+
+
+def _described(question: Question, task: Task, situation: Situation) -> Answered | None:
+    clause, asked = task.clause, question.errand.tasks[question.index].clause
+    target = clause.target
+    if clause.act == "motion" and not (target or clause.amount) and (ways := clause.cues & _SIDES.keys()):
+        target = just(Trait("side", _SIDES[min(ways)]))
+    elif clause.act in ("name", "synonym", "identify", "definition") and clause.word == question.word:
+        if clause.act == "definition":
+            target = next((one.target for one in situation.parser.read(clause.text)[0].clauses), None)
+        if target and (clause.act == "synonym" or (clause.act == "definition" and not clause.text.startswith("the "))):
+            target = target._replace(quantifier="any")
+    elif clause.act == "identify" and question.word:  # "that's a box"
+        target = Description(frozenset({Trait("kind", clause.word)}), quantifier="any")
+    elif clause.act not in ("mention", "remark", "motion") and not _restates(clause, asked):
+        return None
+    if not target or clause.negated or target.having("novel"):
+        return None
+    target = target.without("hint", "ellipsis")
+    if target.having("pronoun"):
+        return None
+    if question.word and (target.quantifier or target.is_plural) and len(target.traits) == 1 and target.having("kind"):
+        return _a_kind(question, target.having("kind")[0])
+    within_pool = [
+        (cost, one.without("hint", "ellipsis", "among").plus(*_among(question.pool).traits))
+        for cost, one in ((0.0, target), *task.rivals)
+    ]
+    belief = believe(situation.graph, within_pool)
+    if not belief.is_seen or target.having("among"):  # then it corrects the command instead of narrowing it
+        belief = situation.believe(hinted(target, question.description))
+    if not belief.is_seen or belief.description.having("quality"):
+        return Answered(_settling(question, belief.description)) if question.about == "which" else None
+    if target.quantifier == "all":
+        return Answered(_settling(question, _among(fitting(belief))._replace(quantifier="all", number=0)))
+    thing, chance = belief.top
+    return _narrowed(question, [thing] if chance >= 0.75 else belief.plausible(0.1), situation)
+
+
+def _restates(clause: Clause, asked: Clause) -> bool:
+    """ "Go to the left one" and "take the left one" answer the question; "go to the door" is a new command."""
+    same = (
+        clause.act == asked.act
+        or "choose" in clause.cues
+        or {clause.act, asked.act} <= MOTIONS - {"face", "turn"} | {"mention"}
+    )
+    return same and clause.target is not None and ("choose" in clause.cues or not clause.target.having(*NOUNS))
+
+
+def _narrowed(question: Question, things: Sequence[Thing], situation: Situation) -> Answered:
+    if len(things) > 1:
+        spare = tuple(thing for thing in question.pool if thing not in things)
+        return Answered(question.errand, tuple(things), spare=spare if len(things) > 4 else ())
+    errand, used = _settling(question, _among(things)), question.description.having("colour", "kind", "name")
+    if question.word:
+        lesson, announcement = lesson_from(situation, question.word, things[0], question.description)
+        errand = errand.rewritten(lambda part: _among(things) if Trait("novel", question.word) in part.traits else part)
+        return Answered(
+            errand, lessons=(lesson, Feedback(question.word, lesson.entries[0].meaning)), announcement=announcement
+        )
+    meant = {"colour": things[0].colour, "kind": things[0].kind, "name": things[0].id}
+    fits = things[0] in fitting(situation.believe(question.description.only("colour", "kind", "name")))
+    lessons = [
+        Feedback(trait.symbol, meant[trait.family] or trait.symbol) for trait in used if fits and not trait.negated
+    ]
+    return Answered(errand, lessons=tuple(lessons))
+
+
+def _a_kind(question: Question, kind: Trait) -> Answered:
+    novel = Trait("novel", question.word)
+    errand = question.errand.rewritten(lambda part: part.without("novel").plus(kind) if novel in part.traits else part)
+    lessons = (Learn((Entry(question.word, "kind", kind.symbol),)), Feedback(question.word, kind.symbol))
+    return Answered(errand, lessons=lessons, announcement=f'Now I know that "{question.word}" is {a(kind.symbol)}.')
+
+
+def _settling(question: Question, meant: Description) -> Errand:
+    return question.errand.settling(question.index, question.description, meant)
+
+
+def _among(things: Sequence[Thing]) -> Description:
+    return just(among(frozenset(thing.id for thing in things)))

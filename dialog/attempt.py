@@ -1,0 +1,73 @@
+"""One try at an errand. It gathers steps, sentences and lessons, and is abandoned whole if anything needs asking."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from dialog.discourse import Discourse
+from dialog.errand import Errand, Question, Task
+from dialog.lessons import Lesson
+from dialog.steps import Step
+from dialog.turn import Turn
+from grounder.belief import Belief, believe
+from grounder.meaning import Description
+from grounder.situation import Situation
+from world.robots.robot import Status
+from world.scene import Thing
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What this robot and this conversation allow."""
+
+    may_ask: bool = True
+    has_camera: bool = True
+    longest_unconfirmed_move: float = 10.0
+
+
+class Interrupted(Exception):
+    """The errand can go no further, and this turn says why."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+
+
+@dataclass
+class Attempt:
+    errand: Errand
+    situation: Situation  # seen from wherever the steps so far leave the robot
+    discourse: Discourse
+    abilities: Abilities
+    status: Status
+    busy: bool = False
+    index: int = 0
+    steps: list[Step] = field(default_factory=list)
+    sentences: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)  # what could not be checked
+    worries: list[str] = field(default_factory=list)  # reasons to ask before moving
+    lessons: list[Lesson] = field(default_factory=list)
+    beliefs: list[Belief] = field(default_factory=list)
+    focus: Sequence[Thing] = ()
+    halt: bool = False
+
+    @property
+    def task(self) -> Task:
+        return self.errand.tasks[self.index]
+
+    def believe(self, description: Description) -> Belief:
+        rivals = self.task.rivals if description == self.task.clause.target else ()
+        self.beliefs.append(belief := believe(self.situation.graph, [(0.0, description), *rivals]))
+        return belief
+
+    def say(self, sentence: str) -> None:
+        self.sentences.append(sentence)
+
+    def ask(self, reply: str, question: Question | None = None, steps: Sequence[Step] = ()) -> NoReturn:
+        belief = self.beliefs[-1] if self.beliefs else None
+        if not self.abilities.may_ask:
+            raise Interrupted(Turn("refuse", f"I can't do that without asking: {reply}", belief=belief))
+        raise Interrupted(Turn("ask", reply, tuple(steps), halt=True, question=question, belief=belief))
+
+    def refuse(self, reply: str, offer: Question | None = None) -> NoReturn:
+        belief = self.beliefs[-1] if self.beliefs else None
+        raise Interrupted(Turn("refuse", reply, question=offer if self.abilities.may_ask else None, belief=belief))

@@ -1,0 +1,97 @@
+"""`wayword chat` and `wayword say`."""
+
+import io
+import json
+import sys
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import click
+
+from dialog.cli.options import lexicon_option, no_log_option, world_option
+from world.text import printable
+
+_OPTIONS: list[Callable[[Any], Any]] = [
+    world_option,
+    lexicon_option,
+    click.option(
+        "--robot", default="sim", metavar="sim|URL|NAME", help="sim (the default), ws://HOST:PORT, or a profile."
+    ),
+    click.option(
+        "--perception",
+        type=click.Choice(["map", "camera", "ideal", "detections"], case_sensitive=False),
+        multiple=True,
+        help="Where knowledge of objects comes from. Repeat it to combine sources.",
+    ),
+    click.option("--no-questions", is_flag=True, help="Never ask: act on the best guess, and learn from it."),
+    click.option("--participant", default="", metavar="ID", help="Run a study participant, from a frozen lexicon."),
+    no_log_option,
+]
+
+
+def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
+    return reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
+
+
+def _open(no_questions: bool, no_log: bool, **options: Any) -> Any:
+    from dialog.session import Settings, open_conversation  # slow to import
+
+    return open_conversation(Settings(may_ask=not no_questions, logging=not no_log, **options))
+
+
+@click.command()
+@_conversation_options
+@click.option("--plain", is_flag=True, help="Line by line, for SSH and screen readers.")
+@click.option("--json", "as_json", is_flag=True, help="Read an utterance a line, and write a turn record a line.")
+@click.option("--speed", type=click.FloatRange(0.1, 1000), default=2.0, help="Of the simulator on screen. Default: 2.")
+def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
+    """Talk with the robot. With no options it is the simulator, in a demo world.
+
+    \b
+    Examples:
+      wayword chat --world twins
+      wayword chat --plain --robot ws://turtlebot:9090
+      echo "go to the red ball" | wayword chat --json
+    """
+    if plain and as_json:
+        raise click.UsageError("--plain and --json can't be used together.")
+    on_screen = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    with _open(speed=speed if on_screen else None, **options) as conversation:
+        if not on_screen:
+            for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
+                _show(conversation.finish(conversation.say(line.strip())), as_json)
+        elif plain:
+            from dialog.plain import run_plain
+
+            run_plain(conversation, participant=bool(options["participant"]))
+        else:
+            from dialog.tui import run_screen
+
+            run_screen(conversation, participant=bool(options["participant"]))
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@_conversation_options
+@click.option("--json", "as_json", is_flag=True, help="Write the turn record.")
+def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Say one thing, wait for the robot to come to rest, and exit: 0 if it was done, and 1 if not.
+
+    \b
+    Examples:
+      wayword say "go to the red ball"
+      wayword say --json --robot ws://turtlebot:9090 "turn left"
+    """
+    with _open(**options) as conversation:
+        turn = conversation.finish(conversation.say(" ".join(text)))
+        _show(turn, as_json)
+    sys.exit(int(turn.failed or turn.decision in ("ask", "refuse")))
+
+
+def _show(turn: Any, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(turn.record()), flush=True)
+        return
+    choices = [f"  {number}. {option.text}" for number, option in enumerate(turn.options, 1) if len(turn.options) > 1]
+    print(*map(printable, [turn.reply, *choices]), sep="\n", flush=True)

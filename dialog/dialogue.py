@@ -1,0 +1,112 @@
+"""Text in, turn out. The dialogue decides; it neither moves the robot nor writes to the lexicon."""
+
+from dataclasses import replace
+
+from dialog import answers, choosing
+from dialog.attempt import Abilities, Attempt, Interrupted
+from dialog.discourse import Discourse
+from dialog.errand import Errand, Question
+from dialog.interpreting import errand_of
+from dialog.lessons import Learn
+from dialog.policy import carry_out
+from dialog.steps import GoTo
+from dialog.turn import Turn
+from grounder.parsing.composition import SMALL_TALK
+from grounder.situation import Situation
+from nlg.suggestions import suggestions
+from nlg.wording import listed
+from world.errors import BadInput
+from world.geometry import Pose
+from world.robots.robot import Status
+from world.scene import Thing
+
+# These leave an open question open.
+_ASIDES = SMALL_TALK | {"see", "where", "count", "distance", "colour", "size", "check", "what", "help", "sorry", "why"}
+
+
+class Dialogue:
+    def __init__(self, start: Pose, abilities: Abilities | None = None) -> None:
+        self.discourse = Discourse(start)
+        self.abilities = abilities or Abilities()
+
+    def respond(self, text: str, situation: Situation, status: Status | None = None, *, busy: bool = False) -> Turn:
+        status = status or Status(situation.scene.robot)
+        try:
+            readings = situation.parser.read(text)
+            said = errand_of(text, readings, situation, self.discourse)
+        except BadInput as error:
+            return Turn("ask", str(error), halt=True, text=text, pose=status.pose)
+        attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
+        turn = self._respond(attempt, self.discourse.question)
+        self._remember(attempt, turn, said)
+        return replace(turn, text=text, readings=readings, pose=status.pose)
+
+    def _respond(self, attempt: Attempt, question: Question | None) -> Turn:
+        said = attempt.errand
+        answer = question and answers.answer(question, said, attempt.situation)
+        if isinstance(answer, str):
+            return Turn("reply", answer)
+        if question and answer:
+            return _go_on(attempt, question, answer)
+        if question and question.options and _fails_to_answer(said):
+            lead = choosing.not_understood(said.doubts) or "I didn't follow that."
+            texts = listed([option.text for option in question.options], "or")
+            return Turn("ask", f'{lead} Is it {texts}? You can also say "none".', question=question)
+        if not said.tasks:
+            lead = choosing.not_understood(said.doubts) or "I'm listening."
+            decision = "ask" if said.doubts else "reply"
+            return Turn(
+                decision, f'{lead} You could say "{suggestions(attempt.situation)[0]}".', halt=bool(said.doubts)
+            )
+        return carry_out(attempt)
+
+    def _remember(self, attempt: Attempt, turn: Turn, said: Errand) -> None:
+        discourse, errand = self.discourse, attempt.errand
+        open_question = discourse.question
+        aside = turn.decision == "reply" and all(task.clause.act in _ASIDES for task in said.tasks)
+        discourse.question = turn.question or (open_question if aside else None)
+        taught = [lesson.entries[0] for lesson in turn.lessons if isinstance(lesson, Learn)]
+        discourse.taught = taught[-1] if taught else None
+        if turn.decision == "ask" or not errand.tasks:
+            return
+        last = errand.tasks[-1]
+        if attempt.focus:
+            discourse.focus, discourse.described = tuple(attempt.focus), last.said or last.clause.target
+            answered = open_question and last.said
+            discourse.passed_over = open_question.pool if open_question and answered else ()
+            if attempt.beliefs and len(attempt.focus) == 1:
+                discourse.choice = (attempt.beliefs[-1], attempt.focus[0])
+        if last.clause.target or turn.steps:
+            discourse.last = last
+        if turn.steps:
+            discourse.command, discourse.steps = errand, turn.steps
+            if "instead" not in last.clause.cues:
+                discourse.left_from = attempt.status.pose
+            for step in turn.steps:
+                if isinstance(step, GoTo) and isinstance(step.target, Thing):
+                    discourse.went_to(step.target)
+
+
+def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Turn:
+    attempt.errand = answer.errand
+    if answer.pool:
+        attempt.index = question.index
+        try:
+            choosing.ask_which(attempt, question.description, [(one, 1.0) for one in answer.pool], word=question.word)
+        except Interrupted as interruption:
+            again = interruption.turn.question
+            return replace(interruption.turn, question=again and again._replace(spare=answer.spare))
+    turn = carry_out(attempt)
+    return replace(turn, reply=f"{answer.announcement} {turn.reply}".strip(), lessons=answer.lessons + turn.lessons)
+
+
+def _fails_to_answer(said: Errand) -> bool:
+    """Noise, a bare "yes" to a choice, or a number that is no option's."""
+    return all(
+        task.clause.act in ("yes", "choice")
+        or (
+            task.clause.act == "motion"
+            and not (task.clause.cues or task.clause.target or (task.clause.amount and task.clause.amount.unit))
+        )
+        for task in said.tasks
+    )

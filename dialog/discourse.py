@@ -1,0 +1,71 @@
+"""What the conversation has been about, for "it", "the other one", "again" and "go back"."""
+
+from dataclasses import dataclass, field
+
+from dialog.errand import Errand, Question, Task
+from dialog.steps import Step
+from grounder.belief import Belief
+from grounder.lexicon.entry import Entry
+from grounder.meaning import Description, Trait, among
+from grounder.parsing.anaphora import NOUNS, hinted, nested, pronoun_of
+from world.geometry import Pose
+from world.scene import Thing
+
+MOST_REMEMBERED = 200
+
+
+@dataclass
+class Discourse:
+    start: Pose
+    question: Question | None = None
+    focus: tuple[Thing, ...] = ()  # what "it" or "them" would mean
+    described: Description | None = None  # how the focus was worded
+    passed_over: tuple[Thing, ...] = ()  # the rivals that it was chosen from
+    choice: tuple[Belief, Thing] | None = None  # for "why?"
+    last: Task | None = None  # the latest command or question, which a fragment may vary
+    command: Errand | None = None  # the latest that moved the robot
+    steps: tuple[Step, ...] = ()  # and what it came to
+    left_from: Pose | None = None  # where that began
+    unfinished: tuple[Step, ...] = ()
+    taught: Entry | None = None  # in the turn before this one
+    goals: list[Thing] = field(default_factory=list)
+
+    def went_to(self, thing: Thing) -> None:
+        self.goals = [*self.goals[-MOST_REMEMBERED:], thing]
+
+    def resolved(self, description: Description) -> Description:
+        """With its pronouns and "one"s tied to things. A pronoun with nothing to stand for stays as it is."""
+        description = nested(description, self.resolved)
+        pronoun, plain = pronoun_of(description), description.without("pronoun", "ellipsis")
+        focus = _ids(self.focus)
+        if pronoun in ("it", "them"):
+            return plain.plus(among(focus)) if focus else description
+        if pronoun == "that":
+            return plain.plus(_hint(among(focus))) if focus else plain
+        if pronoun == "previous":
+            earlier = [goal for goal in self.goals if goal.id not in focus]
+            latest_first = [_hint(among(_ids([goal])), order) for order, goal in enumerate(earlier[:-4:-1], 3)]
+            return plain.plus(among(_ids(earlier[-3:])), *latest_first) if earlier else description
+        if pronoun in ("other", "next") and focus:
+            seen = focus | _ids(self.goals) if pronoun == "next" else focus
+            rest = self._like_before(plain).plus(among(seen, negated=True))
+            if pronoun == "next":
+                return rest.plus(Trait("rank", "near"))
+            return rest.plus(_hint(among(_ids(self.passed_over)))) if self.passed_over else rest
+        if description.having("ellipsis") and len(focus) > 1:
+            return plain.plus(_hint(among(focus)))
+        return self._like_before(plain) if description.having("ellipsis") else plain
+
+    def _like_before(self, description: Description) -> Description:
+        before = self.described or Description()
+        if self.focus and self.focus[0].kind and not before.having(*NOUNS, "colour"):
+            before = before.without("hint").plus(Trait("kind", self.focus[0].kind))
+        return hinted(description, before)
+
+
+def _ids(things: "tuple[Thing, ...] | list[Thing]") -> frozenset[str]:
+    return frozenset(thing.id for thing in things)
+
+
+def _hint(trait: Trait, order: int = 0) -> Trait:
+    return Trait("hint", landmarks=(Description(frozenset({trait})),), rank=order)

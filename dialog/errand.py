@@ -1,0 +1,62 @@
+"""An utterance on its way to being carried out, and the question that may hold it up."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from grounder.meaning import Clause, Description
+from grounder.parsing.anaphora import nested
+from grounder.parsing.tree import Note
+from nlg.questions import Option
+from world.scene import Thing
+
+
+class Task(NamedTuple):
+    clause: Clause
+    rivals: tuple[tuple[float, Description], ...] = ()  # other readings of its target, with their extra cost
+    said: Description | None = None  # the target as it was worded, once an answer has replaced it
+
+
+class Errand(NamedTuple):
+    text: str
+    tasks: tuple[Task, ...]
+    doubts: tuple[Note, ...] = ()  # words that were not understood
+    unsure: bool = False  # every word was read, but the whole could be taken another way
+    confirmed: bool = False
+
+    def with_task(self, index: int, task: Task) -> "Errand":
+        return self._replace(tasks=(*self.tasks[:index], task, *self.tasks[index + 1 :]))
+
+    def settling(self, index: int, asked: Description, answer: Description) -> "Errand":
+        """With the answer in place of the description that was asked about, wherever that stands in the task."""
+        clause, rivals, said = self.tasks[index]
+        if asked == clause.target or any(asked == rival for _, rival in rivals):
+            return self.with_task(index, Task(clause._replace(target=answer), said=said or asked))
+        return self.with_task(index, _rewritten(self.tasks[index], lambda part: answer if part == asked else part))
+
+    def rewritten(self, change: Callable[[Description], Description]) -> "Errand":
+        return self._replace(tasks=tuple(_rewritten(task, change) for task in self.tasks))
+
+
+class Question(NamedTuple):
+    """which: one of `pool`. meaning: likewise, and the answer teaches `word`. confirm: the errand as a whole.
+    detail: an amount or a direction that the task lacks.
+    """
+
+    about: Literal["which", "meaning", "confirm", "detail"]
+    errand: Errand
+    index: int = 0
+    description: Description = Description()
+    pool: tuple[Thing, ...] = ()
+    options: tuple[Option, ...] = ()
+    word: str = ""
+    spare: tuple[Thing, ...] = ()  # set aside by an answer about a whole set, whose edge may be blurred
+
+
+def _rewritten(task: Task, change: Callable[[Description], Description]) -> Task:
+    def deeply(part: Description) -> Description:
+        changed = change(part)
+        return changed if changed != part else nested(part, deeply)
+
+    target, other = (part and deeply(part) for part in (task.clause.target, task.clause.other))
+    rivals = tuple((cost, deeply(rival)) for cost, rival in task.rivals)
+    return Task(task.clause._replace(target=target, other=other), rivals, task.said)

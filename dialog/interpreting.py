@@ -1,0 +1,156 @@
+"""Makes an errand of an utterance's readings, in the light of the conversation so far."""
+
+from dialog.discourse import Discourse
+from dialog.errand import Errand, Task
+from grounder.meaning import Amount, Clause, Description, Trait, just
+from grounder.parsing.anaphora import NOUNS, corrected, hinted
+from grounder.parsing.composition import MOTIONS
+from grounder.parsing.parser import Reading
+from grounder.parsing.semantics import DIRECTIONS
+from grounder.situation import Situation
+from world.errors import BadInput
+
+CLOSE_CALL = 0.6  # a rival reading that costs no more than this extra, and commands otherwise, calls for a question
+MOST_TASKS = 200
+DEEPEST_ROUTE = 8
+_FRAGMENTS = ("mention", "remark", "motion")
+_VARIABLE = ("where", "count", "distance", "colour", "size", "exists")  # "and the table?" asks these again
+
+
+def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, discourse: Discourse) -> Errand:
+    best = readings[0]
+    equals = [one for one in readings[1:] if one.is_safe == best.is_safe]
+    tasks = _tasks(best, equals)
+    if tasks:
+        tasks[0] = _following_on(tasks[0], text, discourse)
+    tasks = _expanded([_resolved(task, discourse) for task in tasks], situation, discourse, 0)
+    contested = any(
+        one.cost <= best.cost + CLOSE_CALL and _outline(one) != _outline(best) and len(one.clauses) > 0
+        for one in equals
+    )
+    unsure = contested or any(_is_barely_a_command(task.clause) for task in tasks)
+    return Errand(text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure)
+
+
+def _tasks(best: Reading, others: list[Reading]) -> list[Task]:
+    """The scene may choose among readings only where they differ in a description, never in what is to be done."""
+    alike = [one for one in others if _outline(one) == _outline(best)]
+    tasks = []
+    for index, clause in enumerate(best.clauses):
+        costs: dict[Description, float] = {}
+        for reading in alike:
+            if (target := reading.clauses[index].target) and target != clause.target:
+                costs.setdefault(target, reading.cost - best.cost)
+        tasks.append(Task(clause, tuple((cost, target) for target, cost in costs.items())))
+    return tasks
+
+
+def _outline(reading: Reading) -> list[object]:
+    return [
+        (
+            "go" if one.act in (*_FRAGMENTS, "find") else one.act,
+            one.negated,
+            one.amount,
+            bool(one.target),
+            bool(one.other),
+        )
+        + (() if one.target else (one.cues & DIRECTIONS, one.word))
+        for one in reading.clauses
+    ]
+
+
+def _following_on(task: Task, text: str, discourse: Discourse) -> Task:
+    """A fragment varies the last command or question: "no, the blue one", "and the table?"."""
+    clause, last = task.clause, discourse.last
+    if (
+        clause.act == "beyond"
+        and "choose" in clause.cues
+        and clause.target
+        and _is_one_of_those_named(clause, discourse)
+    ):
+        return task._replace(clause=Clause("mention", clause.target))  # "take the left one"
+    if (
+        "back" in clause.cues
+        and clause.target
+        and clause.target.without("ellipsis", "kind") == just(Trait("rank", "last"))
+    ):
+        return Task(clause._replace(target=clause.target.only("kind").plus(Trait("pronoun", "previous"))))
+    if not last or clause.act not in _FRAGMENTS:
+        return task
+    correcting = "correction" in clause.cues or (clause.act == "remark" and _only_rules_out(clause))
+    if clause.act == "motion":
+        if correcting and last.clause.act in MOTIONS and not (clause.target or last.clause.target):
+            amended = corrected(last.clause, clause)
+            return Task(amended._replace(cues=amended.cues | {"instead"}))
+        if "more" in clause.cues and not (last.clause.target or clause.cues & DIRECTIONS):
+            return Task(corrected(last.clause._replace(cues=last.clause.cues - {"instead"}), clause))
+        return task
+    elliptical = "likewise" in clause.cues or text.rstrip().endswith("?") or text.lower().startswith("and ")
+    if last.clause.act in _VARIABLE and (elliptical or correcting) and clause.target:
+        number = last.clause.target.number if last.clause.target else 1
+        return task._replace(clause=last.clause._replace(target=clause.target._replace(number=number)))
+    if (
+        correcting
+        and clause.target
+        and last.clause.target
+        and last.clause.act in (*MOTIONS, "photo", "name", "mention")
+    ):
+        earlier = last.said or last.clause.target
+        if _only_rules_out(clause):
+            return Task(last.clause._replace(target=earlier.only(*NOUNS).plus(*clause.target.traits)))
+        rivals = tuple((cost, hinted(rival, earlier)) for cost, rival in task.rivals)
+        return Task(last.clause._replace(target=hinted(clause.target, earlier)), rivals)
+    return task
+
+
+def _is_one_of_those_named(clause: Clause, discourse: Discourse) -> bool:
+    said = clause.target or Description()
+    return not said.having(*NOUNS, "pronoun") and ("one of them" in clause.cues or len(discourse.focus) > 1)
+
+
+def _only_rules_out(clause: Clause) -> bool:
+    return bool(clause.target) and all(t.negated or t.family == "except" for t in (clause.target or just()).traits)
+
+
+def _is_barely_a_command(clause: Clause) -> bool:
+    """ "Next to the door" names no thing, and in "nice ball" the unknown word may be the whole point."""
+    if not clause.target or clause.act not in ("mention", "remark"):
+        return False
+    named = any(
+        not trait.negated for trait in clause.target.having(*NOUNS, "colour", "rank", "size", "attribute", "among")
+    )
+    return bool(clause.target.having("quality")) or (clause.act == "remark" and not named)
+
+
+def _resolved(task: Task, discourse: Discourse) -> Task:
+    target, other = (part and discourse.resolved(part) for part in (task.clause.target, task.clause.other))
+    rivals = tuple((cost, discourse.resolved(rival)) for cost, rival in task.rivals)
+    return Task(task.clause._replace(target=target, other=other), rivals, task.said)
+
+
+def _expanded(tasks: list[Task], situation: Situation, discourse: Discourse, depth: int) -> list[Task]:
+    """With named routes and "again" spelled out."""
+    whole: list[Task] = []
+    for task in tasks:
+        clause = task.clause
+        if clause.act == "route" and not clause.negated:
+            if depth == DEEPEST_ROUTE:
+                raise BadInput("That route is defined by way of itself, so it would never end.")
+            reading, *others = situation.parser.read(clause.text)
+            if not reading.is_safe:
+                raise BadInput(f'That route is "{clause.text}", and I no longer understand all of it.')
+            steps = [_resolved(one, discourse) for one in _tasks(reading, [one for one in others if one.is_safe])]
+            whole += _expanded(steps, situation, discourse, depth + 1)
+        elif clause.act == "again" and not clause.negated:
+            earlier = whole or list(discourse.command.tasks if discourse.command else ())
+            if not earlier:
+                raise BadInput("I haven't done anything yet that I could do again. Where shall I go?")
+            times = min((clause.amount or Amount(1, "")).value - ("in all" in clause.cues), MOST_TASKS + 1)
+            whole += [
+                one._replace(clause=one.clause._replace(cues=one.clause.cues - {"instead"})) for one in earlier
+            ] * int(times)
+        else:
+            whole.append(task)
+        if len(whole) > MOST_TASKS:
+            raise BadInput(f"That is more than {MOST_TASKS} steps. Please give me fewer at a time.")
+    return whole

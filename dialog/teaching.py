@@ -1,0 +1,126 @@
+"""Lessons that the user gives outright: names, places, synonyms and routes."""
+
+from dialog.attempt import Attempt
+from dialog.lessons import Forget, Learn, Undo
+from grounder.lexicon import builtin
+from grounder.lexicon.entry import Entry
+from grounder.meaning import Clause, Description
+from grounder.parsing.composition import MOTIONS
+from grounder.parsing.vocabulary import singular
+from grounder.situation import Situation
+from nlg.describing import name
+from nlg.wording import a
+from world.geometry import distance
+from world.scene import Thing
+
+AT_HAND = 1.2  # metres from a thing's edge, within which "this" means the thing rather than the place
+_COMMANDS = MOTIONS | {"mention", "photo", "wait", "route", "dock", "undock", "again", "survey"}
+# Giving any of these another meaning would make ordinary commands unsafe.
+_RESERVED = frozenset(
+    {"STOP", "DONT", "NOT", "WAY", "STRAIGHT", "SIDE", "COMPASS", "RELATION", "EXTREME", "REPAIR", "LINK", "VERB"}
+    | {"UNITS", "TEENS", "TENS", "ORDINAL", "UNIT", "COLOUR", "SIZE", "THING", "WAIT", "AGAIN", "PERSON"}
+)
+
+
+def lesson_from(
+    situation: Situation, word: str, thing: Thing, phrase: Description, *, confirmed: bool = True
+) -> tuple[Learn, str]:
+    """What to make of a word that was used for this thing: a word for its kind, or a name if it has look-alikes."""
+    alike = sum(other.kind == thing.kind for other in situation.scene.things)
+    if thing.kind and (alike == 1 or phrase.without("novel", "among").traits or phrase.quantifier):
+        entry, told = Entry(word, "kind", thing.kind), f"is {a(thing.kind)}"
+    else:
+        entry, told = Entry(word, "name", thing.id, situation.site), f"is my name for {name(situation, thing)}"
+    return Learn((entry._replace(confirmed=confirmed),)), f'Now I know that "{word}" {told}.'
+
+
+def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:
+    situation = attempt.situation
+    if place := situation.places.get(thing.id):
+        here = attempt.status.pose._replace(x=place.x, y=place.y, yaw=place.yaw or 0.0)
+        entry = Entry(clause.word, "place", site=situation.site, pose=here)
+    else:
+        entry = Entry(clause.word, "name", thing.id, situation.site)
+    learn(attempt, entry, f'I\'ll call {name(situation, thing)} "{clause.word}".')
+
+
+def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
+    """ "That's a crate"."""
+    situation, word, taught = attempt.situation, clause.word, attempt.discourse.taught
+    if "correction" in clause.cues and taught and taught.word != word and taught.meaning in (thing.id, thing.kind):
+        attempt.lessons.append(Undo())
+        attempt.say(f'I\'ve taken back "{taught.word}".')
+    if thing.kind and builtin.kinds().symbol(word) == builtin.kinds().symbol(thing.kind):
+        attempt.say(f"Yes, it is {a(word)}.")
+    else:
+        learn(attempt, Entry(word, "kind", thing.kind or word), f'Now I know that "{word}" is {a(thing.kind or word)}.')
+
+
+def name_place(attempt: Attempt, clause: Clause) -> None:
+    robot, focus = attempt.status.pose, attempt.discourse.focus
+    senses = attempt.situation.parser.vocabulary.senses(clause.word)
+    is_a_room = "the" in clause.cues or any(sense.label == "ROOM" for sense in senses)
+    if not is_a_room and len(focus) == 1 and distance(robot, focus[0]) - focus[0].radius <= AT_HAND:
+        return give_name(attempt, clause, focus[0])
+    entry = Entry(clause.word, "place", site=attempt.situation.site, pose=robot)
+    return learn(attempt, entry, f"I'll remember this spot, and the way I'm facing, as \"{clause.word}\".")
+
+
+def synonym(attempt: Attempt, clause: Clause) -> None:
+    traits = list((clause.target or Description()).without("ellipsis").traits)
+    if len(traits) != 1 or traits[0].family not in ("kind", "colour"):
+        attempt.ask(f'I can learn "{clause.word}" only as a word for one kind or colour that I know. Which is it?')
+    word = singular(clause.word) if clause.target and clause.target.is_plural else clause.word
+    if traits[0].family == "colour":
+        learn(attempt, Entry(word, "colour", traits[0].symbol), f'Now I know that "{word}" means {traits[0].symbol}.')
+    else:
+        learn(attempt, Entry(word, "kind", traits[0].symbol), f'Now I know that "{word}" is {a(traits[0].symbol)}.')
+
+
+def defined(attempt: Attempt, clause: Clause) -> Clause | None:
+    """Learn what "X means ..." says, or hand back the simpler lesson that it amounts to."""
+    parser, word, text = attempt.situation.parser, clause.word, clause.text
+    if not text:
+        attempt.ask(f'What does "{word}" mean? Say it as "{word} means ...".')
+    reading = parser.read(text)[0]
+    first = reading.clauses[0] if reading.clauses else Clause("")
+    target = first.target if len(reading.clauses) == 1 and first.act in ("mention", "remark") else None
+    if target and reading.is_safe and not target.having("novel", "quality", "pronoun"):
+        labels = target.without("ellipsis")
+        if len(labels.traits) == 1 and labels.having("kind", "colour"):
+            return Clause("synonym", target, word=word)
+        if text.startswith("the ") or labels.having("name"):
+            return Clause("name", target, word=word)
+    if any(sense.label not in ("FILLER", "MINOR") for sense in parser.vocabulary.senses(text)):
+        learn(attempt, Entry(word, "phrase", text), f'Now I know that "{word}" means "{text}".')
+    elif reading.is_safe and reading.clauses and all(one.act in _COMMANDS for one in reading.clauses):
+        unknown = [t.symbol for one in reading.clauses if one.target for t in one.target.having("novel")]
+        if unknown:
+            attempt.ask(f'I don\'t know "{unknown[0]}" yet, so I haven\'t learned "{word}". Teach me that first.')
+        learn(attempt, Entry(word, "route", text), f'When you say "{word}", I\'ll take it as "{text}".')
+    else:
+        attempt.ask(f'I couldn\'t follow "{text}", so I haven\'t learned "{word}". Can you put it another way?')
+    return None
+
+
+def forget(attempt: Attempt, clause: Clause) -> None:
+    if all(entry.word != clause.word for entry in attempt.situation.entries):
+        return attempt.say(f'I was never taught "{clause.word}", so there is nothing to forget.')
+    attempt.lessons.append(Forget(clause.word))
+    return attempt.say(f'I\'ve forgotten "{clause.word}". Say "undo" to bring it back.')
+
+
+def undo(attempt: Attempt, clause: Clause) -> None:
+    attempt.lessons.append(Undo())
+    attempt.say("I've taken back my last lesson.")
+
+
+def learn(attempt: Attempt, entry: Entry, announcement: str) -> None:
+    vocabulary = attempt.situation.parser.vocabulary
+    if not vocabulary.is_taught(entry.word):
+        senses = vocabulary.senses(entry.word)
+        answers = any(sense.label == "TALK" and sense.symbol in ("yes", "none", "cancel") for sense in senses)
+        if answers or vocabulary.has_kind(entry.word) or any(sense.label in _RESERVED for sense in senses):
+            attempt.refuse(f'"{entry.word}" already means something here, so please pick another word.')
+    attempt.lessons.append(Learn((entry,)))
+    attempt.say(announcement)

@@ -1,0 +1,134 @@
+"""Inverse semantics: the plainest phrase that the grounder itself resolves to one thing.
+
+Geometry proposes phrases that a person could check at a glance. Each is then grounded, and kept only if it works.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from grounder import phrasebook as say
+from grounder.belief import believe
+from grounder.candidates import Candidates
+from grounder.catalogue import PLACE
+from grounder.factors.context import along
+from grounder.parsing.tree import Tree
+from grounder.situation import Situation
+from world.scene import Thing
+
+CLEAR = 0.9  # the belief that a description must earn
+MOST_RANK = 4
+MOST_TRIES = 8
+NEIGHBOURS = 5
+ADJACENT = 1.2  # metres between edges, for "next to"
+AXES = (("near", "far"), ("left", "right"))
+
+
+def describe(situation: Situation, thing: Thing, *, plainly: bool = False) -> str | None:
+    """None if words can't single it out. `plainly` allows only what takes no counting and no landmark."""
+
+    def search() -> str | None:
+        proposals = islice(_proposals(situation, thing, plainly), MOST_TRIES)
+        return next((tree.text for tree in proposals if _singles_out(situation, tree, thing)), None)
+
+    return situation.graph.remembered(("describe", thing, plainly, situation.parser), search, lambda _: 0)
+
+
+def name(situation: Situation, thing: Thing) -> str:
+    """The best that can be said of a thing, even where it fits others too."""
+    return describe(situation, thing) or f"that {say.noun_for(thing).text}"
+
+
+def _singles_out(situation: Situation, tree: Tree, thing: Thing) -> bool:
+    """As a listener would: from the words, through every reading that the parser finds in them."""
+    grounding = situation.graph.ground(say.meaning(tree))
+    if not grounding.is_seen or grounding.candidates.things[grounding.scores.argmax()].id != thing.id:
+        return False
+    readings = [reading for reading in situation.parser.read(tree.text) if reading.is_safe]
+    heard = [(one.cost, one.clauses[0].target) for one in readings if len(one.clauses) == 1 and one.clauses[0].target]
+    belief = believe(situation.graph, heard) if heard else None
+    return bool(belief and belief.ranked and belief.top[0].id == thing.id and belief.top[1] >= CLEAR)
+
+
+def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tree]:
+    if thing.kind == PLACE:
+        yield say.the(say.phrase("NOM", say.word("NAME", thing.id)))
+        return
+    noun = say.noun_for(thing)
+    peers = _peers(situation, thing)
+    others = [peer for peer in peers.things if peer.id != thing.id]
+    if all((thing.colour and not other.colour) or other.kind != thing.kind for other in others):
+        yield say.the(noun)
+    yield from _by_labels(situation, thing, noun, others)
+    counted = sorted(_ranks(situation, thing, peers))
+    yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank == 1)
+    if not plainly:
+        around = _neighbours(situation, thing, others)
+        unique = [(mark, say.the(say.noun_for(mark))) for mark in around if _peers(situation, mark).total == 1]
+        yield from (say.related(noun, link, tree) for mark, tree in unique for link in _links(thing, mark))
+        yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank == 2)
+        yield from (say.related(noun, "nearest", tree) for _, tree in unique)
+        yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank > 2)
+        for mark in around:
+            for rank, _, axis in sorted(_ranks(situation, mark, _peers(situation, mark)))[:1]:
+                if rank == 1:
+                    yield say.related(noun, "nearest", say.ranked(say.noun_for(mark), axis))
+
+
+def _peers(situation: Situation, thing: Thing) -> Candidates:
+    """The things that answer to the same colour and kind."""
+    return situation.graph.ground(say.noun_for(thing).meaning).candidates
+
+
+def _by_labels(situation: Situation, thing: Thing, noun: Tree, others: list[Thing]) -> Iterator[Tree]:
+    for given in thing.names:
+        if given != thing.kind and not any(given in other.names for other in others):
+            yield say.phrase("NP", say.word("NAME", given))
+    if all(thing.radius >= 1.3 * other.radius for other in others):
+        yield say.the(say.phrase("NOM", say.word("SIZE", "large"), noun))
+    if all(1.3 * thing.radius <= other.radius for other in others):
+        yield say.the(say.phrase("NOM", say.word("SIZE", "small"), noun))
+    for key, value in thing.attributes:
+        text = situation.parser.vocabulary.attribute_words.get(f"{key}={value}")
+        if text and not any((key, value) in other.attributes for other in others):
+            yield say.the(say.phrase("NOM", say.word("ATTRIBUTE", f"{key}={value}", text), noun))
+
+
+def _ranks(situation: Situation, thing: Thing, peers: Candidates) -> Iterator[tuple[int, int, str]]:
+    """Where the thing comes on each scale on which the gaps around it are plain to see, and the scale's place.
+
+    Every look-alike prefers the same scale, so that a question sets "nearest" against "farthest".
+    """
+    if peers.total < 2:
+        return
+    viewer, own = situation.graph.viewer(""), np.array([complex(thing.x, thing.y)])
+    clear = max(1.5 * thing.radius, 0.25) + 0.02 * abs(own[0] - complex(viewer.x, viewer.y))
+    scales = [along(ends[0], viewer, np.append(peers.spots, own)) for ends in AXES]
+    tightest = [np.diff(np.sort(scale[:-1])).min() for scale in scales]
+    sideways = tightest[1] > 2 * tightest[0] and tightest[0] < 1.5
+    for number, (ends, scale) in enumerate(zip(AXES, scales, strict=True)):
+        leads = scale[:-1] - scale[-1]
+        if (np.abs(leads) < clear).sum() == 1:
+            for axis, ahead in zip(ends, (leads >= clear, leads <= -clear), strict=True):
+                if (rank := int(ahead.sum()) + 1) <= min(MOST_RANK, (peers.total + 1) // 2):
+                    yield rank, number != sideways, axis
+
+
+def _neighbours(situation: Situation, thing: Thing, rivals: list[Thing]) -> list[Thing]:
+    """The nearest things that are plainly nearer to this one than to any of its look-alikes."""
+    everything = situation.graph.everything()
+    reach = np.abs(everything.spots - complex(thing.x, thing.y))
+    close = np.argsort(reach, kind="stable")[: 2 * NEIGHBOURS]
+    rival_spots = np.array([complex(rival.x, rival.y) for rival in rivals])
+    rival_reach = np.abs(everything.spots[close, None] - rival_spots).min(axis=1, initial=np.inf)
+    own = everything.things[close[rival_reach > 1.2 * reach[close] + 0.25]]
+    return [mark for mark in own if mark.id != thing.id][:NEIGHBOURS]
+
+
+def _links(thing: Thing, mark: Thing) -> Iterator[str]:
+    gap = abs(complex(thing.x - mark.x, thing.y - mark.y)) - thing.radius - mark.radius
+    if gap < -thing.radius and thing.z is not None and mark.z is not None:
+        yield "on" if thing.z > mark.z else "under"
+    elif gap <= ADJACENT:
+        yield "near"
