@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from world.clock import Clock
 from world.maps import FloorMap
-from world.perception.frame import Camera
+from world.perception.frame import Camera, Frame
 from world.robots.robot import Robot
 from world.scene import Scene
 from world.worldfile import World
@@ -27,3 +27,6 @@ class Surroundings:
 
     def scene(self) -> Scene:
         return replace(self.world.scene, robot=self.robot.status.pose)
+
+    def picture(self) -> Frame | None:
+        return self.camera and self.camera.capture()
