@@ -47,7 +47,10 @@ class Speaker:
 
     def ahead(self) -> Phrase:
         pool = self._within(self.heads, min(self._vary(0.5), 1.3))
-        cost = lambda thing: -(abs(cmath.phase(self.at[thing])) + 0.3 * math.log(abs(self.at[thing])))  # noqa: E731
+
+        def cost(thing: Thing) -> float:
+            return -(abs(cmath.phase(self.at[thing])) + 0.3 * math.log(abs(self.at[thing])))
+
         return f"the {self.noun} in front of you", self._best(pool, cost, self._vary(0.06))
 
     def ranked(self) -> Phrase:
@@ -80,13 +83,19 @@ class Speaker:
 
     def alone(self) -> Phrase:
         crowd = self.rng.choice([self.things, self.things, self.heads])
-        room = lambda thing: min((self._apart(thing, other) for other in crowd if other != thing), default=1)  # noqa: E731
+
+        def room(thing: Thing) -> float:
+            return min((self._apart(thing, other) for other in crowd if other != thing), default=1)
+
         return f"the {self.noun} by itself", self._best(self.heads, lambda t: math.log(room(t)), self._vary(0.1))
 
     def cornered(self) -> Phrase:
         xs, ys = [at.real for at in self.at.values()], [at.imag for at in self.at.values()]
         corners = [complex(x, y) for x in (min(xs), max(xs)) for y in (min(ys), max(ys))]
-        inset = lambda thing: -min(abs(self.at[thing] - corner) for corner in corners)  # noqa: E731
+
+        def inset(thing: Thing) -> float:
+            return -min(abs(self.at[thing] - corner) for corner in corners)
+
         return f"the {self.noun} in the corner", self._best(self.heads, inset, self._vary(0.2))
 
     def near(self) -> Phrase:
@@ -107,13 +116,17 @@ class Speaker:
         return self._related(word, judge)
 
     def far(self) -> Phrase:
-        gap = lambda thing: min(self._gap(thing, mark) for mark in self.landmarks) + 0.05  # noqa: E731
+
+        def gap(thing: Thing) -> float:
+            return min(self._gap(thing, mark) for mark in self.landmarks) + 0.05
+
         pool = [thing for thing in self.heads if gap(thing) > self._vary(1.2)]
         return f"the {self.noun} far from the {self.landmark}", self._best(pool, lambda t: math.log(gap(t)), 0.15)
 
     def between(self) -> Phrase:
         other, others = self._noun(self.rng.choice(self.things), colour=0.9)
-        tolerance, costs = min(self._vary(0.8, 0.35), 1.6), {}
+        tolerance = min(self._vary(0.8, 0.35), 1.6)
+        costs: dict[Thing, float] = {}
         for head in self.heads:
             for first in self.landmarks:
                 for second in (thing for thing in others if len({head, first, thing}) == 3):
@@ -134,7 +147,10 @@ class Speaker:
 
     def marked(self) -> Phrase:
         """A room that is known only as a point."""
-        gap = lambda thing: -math.log(min(self._apart(thing, mark) for mark in self.landmarks) + 0.5)  # noqa: E731
+
+        def gap(thing: Thing) -> float:
+            return -math.log(min(self._apart(thing, mark) for mark in self.landmarks) + 0.5)
+
         return f"the {self.noun} in the {self.landmark}", self._best(self.heads, gap, self._vary(0.2))
 
     def compared(self) -> Phrase:

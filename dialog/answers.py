@@ -88,7 +88,7 @@ def _numbered(question: Question, said: Errand) -> int | None:
 def _detail(question: Question, clause: Clause, chosen: int | None, situation: Situation) -> Answered | str | None:
     if chosen is not None:
         clause = situation.parser.read(question.options[chosen].text)[0].clauses[0]
-    lacking = question.errand.tasks[question.index].clause
+    lacking = question.errand.tasks[question.step].clause
     if clause.act in ("no", "none"):
         return "All right. Please say the whole command again."
     if clause.act not in ("motion", "mention"):
@@ -98,7 +98,7 @@ def _detail(question: Question, clause: Clause, chosen: int | None, situation: S
     filled = corrected(lacking, clause)
     if lacking.act == "wait" and filled.amount:
         filled = filled._replace(amount=filled.amount._replace(unit=filled.amount.unit or "seconds"))
-    return Answered(question.errand.with_task(question.index, Task(filled._replace(cues=filled.cues - {"correction"}))))
+    return Answered(question.errand.with_task(question.step, Task(filled._replace(cues=filled.cues - {"correction"}))))
 
 
 def _ruled_out(question: Question, offered: set[Thing]) -> Answered | str:
@@ -109,7 +109,7 @@ def _ruled_out(question: Question, offered: set[Thing]) -> Answered | str:
 
 
 def _described(question: Question, task: Task, situation: Situation) -> Answered | None:
-    clause, asked = task.clause, question.errand.tasks[question.index].clause
+    clause, asked = task.clause, question.errand.tasks[question.step].clause
     target = clause.target
     if clause.act == "motion" and not (target or clause.amount) and (ways := clause.cues & _SIDES.keys()):
         target = just(Trait("side", _SIDES[min(ways)]))
@@ -181,7 +181,7 @@ def _a_kind(question: Question, kind: Trait) -> Answered:
 
 
 def _settling(question: Question, meant: Description) -> Errand:
-    return question.errand.settling(question.index, question.description, meant)
+    return question.errand.settling(question.step, question.description, meant)
 
 
 def _among(things: Sequence[Thing]) -> Description:

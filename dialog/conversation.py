@@ -10,6 +10,7 @@ from dialog import narration
 from dialog.anticipation import Anticipation
 from dialog.attempt import Abilities
 from dialog.dialogue import Dialogue
+from dialog.errand import Errand, Task
 from dialog.executive import Executive, Finished, Happening, Report
 from dialog.lessons import Notebook
 from dialog.log import TurnLog
@@ -17,8 +18,13 @@ from dialog.steps import Move, Spin
 from dialog.surroundings import Surroundings
 from dialog.turn import Turn
 from grounder.lexicon.store import Lexicon
+from grounder.meaning import Clause, among, just
 from grounder.situation import Grounder, Situation
 from world.errors import WaywordError
+from world.geometry import Pose
+from world.robots.robot import Status
+from world.scene import Thing
+from world.text import normalise
 
 # Any of these halts the robot before the parser or any lock is reached.
 _STOP = re.compile(r"\b(?:s+t+o+p+|halt|freeze|abort|whoa|e-?stop)\b", re.IGNORECASE)
@@ -66,10 +72,27 @@ class Conversation:
         """Returns as soon as the turn is decided. Its steps then run in the background."""
         if _STOP.search(text):
             self.executive.interrupt()
+        return self._take(lambda now, status: self.dialogue.respond(text, now, status, busy=self.executive.busy))
+
+    def point_at(self, thing: Thing) -> Turn:
+        """Say "that one": it answers an open question, or else becomes what "it" means."""
+        question = self.dialogue.discourse.question
+        act = "mention" if question and question.about in ("which", "meaning") else "where"
+        said = Errand("(pointing at one)", (Task(Clause(act, just(among(frozenset({thing.id}))))),))
+        return self._take(lambda now, status: self.dialogue.take(said, now, status))
+
+    def name_spot(self, word: str, x: float, y: float) -> Turn:
+        """Name a place on the floor. The robot will arrive there facing the way that it lies from here."""
+        said = Errand(f"call that spot {word}", (Task(Clause("place", word=normalise(word), cues=frozenset({"the"}))),))
+        here = self.robot.status.pose
+        spot = Pose(x, y, here.turned(here.bearing(Pose(x, y))).yaw)
+        return self._take(lambda now, status: self.dialogue.take(said, now, replace(status, pose=spot)))
+
+    def _take(self, respond: Callable[[Situation, Status], Turn]) -> Turn:
         began, stops = time.perf_counter(), self._stops
         with self.anticipation.paused():
             trouble = self._read_lexicon()
-            turn = self.dialogue.respond(text, self.situation(), self.robot.status, busy=self.executive.busy)
+            turn = respond(self.situation(), self.robot.status)
             turn = self._with_lessons_saved(replace(turn, reply=f"{turn.reply} {trouble}".strip()))
             self.anticipation.heard(turn)
             number = self._logged(turn, 1000 * (time.perf_counter() - began))

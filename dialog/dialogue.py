@@ -36,10 +36,14 @@ class Dialogue:
             said = errand_of(text, readings, situation, self.discourse)
         except BadInput as error:
             return Turn("ask", str(error), halt=True, text=text, pose=status.pose)
+        return replace(self.take(said, situation, status, busy=busy), readings=readings)
+
+    def take(self, said: Errand, situation: Situation, status: Status, *, busy: bool = False) -> Turn:
+        """Respond to what needs no parsing, such as a click."""
         attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
         turn = self._respond(attempt, self.discourse.question)
         self._remember(attempt, turn, said)
-        return replace(turn, text=text, readings=readings, pose=status.pose)
+        return replace(turn, text=said.text, pose=status.pose)
 
     def _respond(self, attempt: Attempt, question: Question | None) -> Turn:
         said = attempt.errand
@@ -54,9 +58,10 @@ class Dialogue:
             return Turn("ask", f'{lead} Is it {texts}? You can also say "none".', question=question)
         if not said.tasks:
             lead = choosing.not_understood(said.doubts) or "I'm listening."
-            decision = "ask" if said.doubts else "reply"
             return Turn(
-                decision, f'{lead} You could say "{suggestions(attempt.situation)[0]}".', halt=bool(said.doubts)
+                "ask" if said.doubts else "reply",
+                f'{lead} You could say "{suggestions(attempt.situation)[0]}".',
+                halt=bool(said.doubts),
             )
         return carry_out(attempt)
 
@@ -90,7 +95,7 @@ class Dialogue:
 def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Turn:
     attempt.errand = answer.errand
     if answer.pool:
-        attempt.index = question.index
+        attempt.index = question.step
         try:
             choosing.ask_which(attempt, question.description, [(one, 1.0) for one in answer.pool], word=question.word)
         except Interrupted as interruption:

@@ -44,7 +44,7 @@ class Question(NamedTuple):
 
     about: Literal["which", "meaning", "confirm", "detail"]
     errand: Errand
-    index: int = 0
+    step: int = 0  # which of its tasks
     description: Description = Description()
     pool: tuple[Thing, ...] = ()
     options: tuple[Option, ...] = ()

@@ -12,7 +12,7 @@ from world.geometry import Pose
 from world.scene import Place, Thing
 
 ROOM = 0.3  # metres that the robot needs around its centre
-_RING = np.exp(2j * np.pi * np.arange(24) / 24)
+_RING: Spots = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
@@ -24,7 +24,7 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
     else:
         marks = [choosing.one(attempt, landmark) for landmark in trait.landmarks]
     if trait.family == "relation":
-        spots = np.concatenate([_at(marks[0]) + _RING * (marks[0].radius + gap) for gap in (0.5, 0.8, 1.1)])
+        spots: Spots = np.concatenate([_at(marks[0]) + _RING * (marks[0].radius + gap) for gap in (0.5, 0.8, 1.1)])
     else:
         ends = np.array([_at(mark) for mark in marks]) if marks else graph.outline()
         centre = complex(ends.real.min() + ends.real.max(), ends.imag.min() + ends.imag.max()) / 2

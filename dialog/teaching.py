@@ -46,7 +46,7 @@ def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:
 
 def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     """ "That's a crate"."""
-    situation, word, taught = attempt.situation, clause.word, attempt.discourse.taught
+    word, taught = clause.word, attempt.discourse.taught
     if "correction" in clause.cues and taught and taught.word != word and taught.meaning in (thing.id, thing.kind):
         attempt.lessons.append(Undo())
         attempt.say(f'I\'ve taken back "{taught.word}".')

@@ -20,7 +20,7 @@ BRUTE_FORCE_PAIRS = 60_000
 
 
 class Candidates(NamedTuple):
-    things: NDArray[np.object_]
+    things: NDArray[Any]
     spots: Spots
     sizes: Floats
     heights: Floats  # of the centres; NaN where not known
@@ -70,7 +70,7 @@ class Grounding:
     def belief(self) -> Floats:
         top = max(self.best, self.unseen)
         odds: Floats = np.exp(self.scores - top)
-        return odds / (odds.sum() + np.exp(self.unseen - top))
+        return odds / float(odds.sum() + np.exp(self.unseen - top))
 
     @property
     def is_seen(self) -> bool:

@@ -216,7 +216,7 @@ class Graph:
         pool = each.candidates.take(each.fit > 0.2 if each.is_seen else [])
         if description.within:
             outer = self.ground_set(description.within)
-            inside = outer.members[int(outer.scores.argmax())].spots if outer.is_seen else []
+            inside = outer.members[int(outer.scores.argmax())].spots if outer.is_seen else pool.spots[:0]
             pool = pool.take(np.isin(pool.spots, inside))
         viewer = self.viewer("") if description.shape in ("row", "column") else None
         found = sets.find_sets(pool.spots, description.shape, description.number, viewer)

@@ -61,7 +61,7 @@ class Habits:
 def grounded_phrases(
     situation: Situation, habits: Habits, typed: str = "", shuffle: Random | None = None
 ) -> Iterator[Tree]:
-    """Grounds one noun phrase at a time, and yields it. With `shuffle` the order is the paper's: random, level by level."""
+    """Grounds and yields one noun phrase at a time. `shuffle` gives the paper's order: random, level by level."""
     words = tokenise(typed)[-6:]
     order, queue = count(), list[tuple[float, int, float, Tree, Tree | None]]()
 

@@ -42,7 +42,7 @@ class _Choice(NamedTuple):
 class _Hunch(dict[str, float]):
     """Before the first round, every misfit counts a little."""
 
-    def get(self, name: str, default: object = None) -> float:  # type: ignore[override]
+    def get(self, name: str, default: object = None) -> float:
         return 0.0 if name.startswith("unseen.") and "closed" not in name else -3.0
 
 

@@ -36,7 +36,8 @@ def why_not(situation: Situation, belief: Belief, chosen: Thing, rival: Thing) -
 
 def _reason(trait: Trait, lead: float) -> str:
     times = math.exp(min(lead, 20))
-    return f'"{said(trait)}" {"over 1,000" if times > 1000 else f"{times:.0f}" if times >= 3 else f"{times:.1f}"} times better'
+    amount = "over 1,000" if times > 1000 else f"{times:.0f}" if times >= 3 else f"{times:.1f}"
+    return f'"{said(trait)}" {amount} times better'
 
 
 def _failed_labels(situation: Situation, belief: Belief, rival: Thing) -> list[str]:

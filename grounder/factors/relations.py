@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots, nearest, sigmoid
 from grounder.catalogue import PLACE
@@ -72,7 +73,7 @@ def _no_landmark(context: Context, key: str) -> Factor:
     return Factor({f"{key}.no_landmark": np.ones(context.candidates.total)}, checked=False)
 
 
-def _closeness(key: str, pairs: Pairs, rivals: Floats) -> Features:
+def _closeness(key: str, pairs: Pairs, rivals: NDArray[np.bool_]) -> Features:
     reach = pairs.gap + 0.5 * pairs.scale
     least = np.where(rivals, reach, np.inf).min() if rivals.any() else reach.min()
     ratio = np.log(reach / least).clip(0, 3)

@@ -35,8 +35,8 @@ def constituents(grammar: Grammar, words: list[Span], gaps: list[Span], length: 
         ending[span.end].append(span)
         possible[span.start] |= grammar.can_begin(span.tree.label)
     gaps_from: dict[int, list[Span]] = defaultdict(list)
-    for gap in gaps:
-        gaps_from[gap.start].append(gap)
+    for span in gaps:
+        gaps_from[span.start].append(span)
 
     chart = _Chart(grammar)
     for end in range(1, length + 1):

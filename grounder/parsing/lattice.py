@@ -121,12 +121,8 @@ class Lattice:
         if not token.isalpha() or not (self._strange[at] or len(token) == 1 or token in ("deg", "pic")):
             return False
         resumed = any(later.startswith(token) and later != token for later in self.tokens[at + 1 : at + 4])
-        return (
-            (len(set(token)) == 1
-            and token != "i"
-            and (len(token) > 1 or resumed))
-            or (resumed
-            and not (len(token) > 3 and is_english(token)))
+        return (len(set(token)) == 1 and token != "i" and (len(token) > 1 or resumed)) or (
+            resumed and not (len(token) > 3 and is_english(token))
         )
 
     def _restarts(self) -> Iterator[Span]:
