@@ -66,4 +66,5 @@ def pixel_rays(lens: Intrinsics, rows: int, columns: int) -> Floats:
 def project(lens: Intrinsics, points: Floats) -> tuple[Floats, Floats]:
     """Rows and columns of points (..., 3) in the camera's axes. Those behind it land far outside the image."""
     depth = np.maximum(points[..., 2], 1e-3)
-    return points[..., 1] / depth * lens.fy + lens.cy, points[..., 0] / depth * lens.fx + lens.cx
+    rows, columns = points[..., 1] / depth * lens.fy + lens.cy, points[..., 0] / depth * lens.fx + lens.cx
+    return rows.astype(np.float32), columns.astype(np.float32)

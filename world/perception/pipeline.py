@@ -71,7 +71,12 @@ class Perception:
     def learn(self, examples: Examples) -> None:
         """Replaces all earlier examples, and labels every thing again."""
         with self._working:
+            before = self.recognised
             self._recogniser.learn(examples)
+            forgotten, tracks = before - self.recognised, self._tracker.tracks
+            for name, track in tracks.items():
+                if track.thing.kind in forgotten:
+                    tracks[name] = replace(track, thing=track.thing._replace(kind=None), sure=False)
             self._judge(afresh=True)
 
     def snapshots(self, thing_id: str) -> list[Snapshot]:

@@ -18,12 +18,11 @@ LEVELS, DIRECTIONS = 16, 24
 ANGLES = np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False, dtype=np.float32)
 COMPASS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=-1)
 FAR_SIDE = 0.003  # the trust that little is hidden behind what is seen
-FAR_TOP = 1.0  # a top is seen from above, so its far side is known
 OUTLINE = 3  # left and right count for more, as views from opposite sides share nothing else
 SLIDES = 3
 FULL_TRUST = np.tile(np.where(np.abs(COMPASS[:, 0]) < 0.01, OUTLINE, 1), (LEVELS, 1)).astype(np.float32)
-TRUST = FULL_TRUST.copy()
-TRUST[:, COMPASS[:, 0] > 0.01] = [[FAR_SIDE]] * (LEVELS - 1) + [[FAR_TOP]]
+SIDE_TRUST = np.where(COMPASS[:, 0] > 0.01, np.float32(FAR_SIDE), FULL_TRUST)
+TOP_TRUST = np.vstack([SIDE_TRUST[:-1], FULL_TRUST[-1:]])  # a top seen from above is known all round
 COMPARED = np.arange(0, DIRECTIONS, 2)
 ACROSS = COMPASS[COMPARED]
 TURNS = (np.arange(DIRECTIONS)[:, None] + COMPARED) % DIRECTIONS
@@ -38,25 +37,17 @@ class Profile(NamedTuple):
     whole: Floats  # 1 for each level that has points and is not cut off
     trust: Floats  # levels, directions
     blur: float
-
-    @property
-    def evidence(self) -> float:
-        """The share of the object that is in plain view. Without its top, nothing can be scaled."""
-        lowest = int(np.argmax(self.seen))
-        if (self.seen > self.whole)[-2:].any() or not self.seen.any():
-            return 0.0
-        is_cut = (self.seen > self.whole).any()
-        return float(self.whole.sum() / self.seen.sum() * (1 - lowest / LEVELS * is_cut))
+    evidence: float  # the share of the object that is in plain view
 
     @property
     def widths(self) -> Floats:
         return self.reach[:, DIRECTIONS // 4] + self.reach[:, -DIRECTIONS // 4]
 
 
-def _profile(reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: float) -> Profile:
+def _profile(reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: float, evidence: float = 1) -> Profile:
     padded = np.pad(np.where(seen[:, None] > 0, reach, -9), ((1, 1), (0, 0)), mode="edge")
     bound = np.max([padded[:-2], padded[1:-1], padded[2:]], axis=0)
-    return Profile(reach, bound * seen[:, None], seen, whole, trust, blur)
+    return Profile(reach, bound * seen[:, None], seen, whole, trust, blur, evidence)
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +60,16 @@ def profile(view: Snapshot) -> Profile:
         reach[level], seen[level] = spans[levels == level].max(axis=0), 1
     whole = seen.copy()
     whole[levels[view.cut]] = 0
-    return _profile(reach, seen, whole, TRUST, view.blur / height)
+    trust = TOP_TRUST if view.from_above else SIDE_TRUST
+    return _profile(reach, seen, whole, trust, view.blur / height, _evidence(view, seen, whole))
+
+
+def _evidence(view: Snapshot, seen: Floats, whole: Floats) -> float:
+    heights = view.points[:, 2]
+    if not len(heights) or view.cut[heights >= heights.max() - 2 * view.blur].mean() > 0.2:
+        return 0.0  # without its top, nothing can be scaled
+    hidden_below = np.argmax(seen) / LEVELS if view.cut.any() else 0
+    return float(whole.sum() / seen.sum() * (1 - hidden_below))
 
 
 def plain_solids() -> dict[str, list[Profile]]:
@@ -78,7 +78,7 @@ def plain_solids() -> dict[str, list[Profile]]:
     upright = np.ones(LEVELS, np.float32)
 
     def solid(widths: Floats, outline: Floats, blur: float = 0.0) -> Profile:
-        return _profile(np.outer(widths / 2, outline), upright, upright, FULL_TRUST, blur)
+        return _profile(np.outer(widths / 2, outline).astype(np.float32), upright, upright, FULL_TRUST, blur)
 
     return {
         "cube": [solid(upright, np.abs(COMPASS).sum(axis=1), blur=0.1)],  # its hidden faces are far from its near ones
@@ -89,7 +89,7 @@ def plain_solids() -> dict[str, list[Profile]]:
 
 def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
     """For each of the others, the root mean square overreach at the best turn, as a share of the object's size."""
-    reach, bound, seen, whole, trust, blur = (np.array(part, np.float32) for part in zip(*others, strict=True))
+    reach, bound, seen, whole, trust, blur, _ = (np.array(part, np.float32) for part in zip(*others, strict=True))
     size = np.maximum(reach.max(axis=(1, 2)), 0.5) + max(view.reach.max(), 0.5)
     slack = ((blur + view.blur) / 2)[:, None, None, None]
     over_levels, under_levels = whole * view.seen, seen * view.whole

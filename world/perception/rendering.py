@@ -74,7 +74,7 @@ class SimulatedCamera:
                 self._rng.integers(depth.size, size=3), np.array([1, 1, 3]) * depth.size, strict=True
             )
         )
-        depth = depth + error.reshape(depth.shape) * (0.0015 * self._noise) * depth * depth
+        depth += error.reshape(depth.shape) * (0.0015 * self._noise) * depth * depth
         depth[np.abs(holes.reshape(depth.shape)) < 0.00627 * self._noise] = np.nan
         colour = frame.colour + grain.reshape(frame.colour.shape) * (3 * self._noise)
         return replace(frame, colour=colour.clip(0, 255).astype(np.uint8), depth=depth)
@@ -125,7 +125,7 @@ class _Canvas:
 
     def _draw_solid(self, solid: Solid, centre: Floats, axes: Floats, half: Floats, thing: Thing) -> None:
         corners = (centre + CORNERS * half * max(1, solid.taper) @ axes) @ self.axes.T
-        rows, columns = project(LENS, corners)
+        rows, columns = project(LENS, corners.astype(np.float32))
         window = np.s_[
             max(0, int(rows.min())) : max(0, int(rows.max()) + 1),
             max(0, int(columns.min())) : max(0, int(columns.max()) + 1),

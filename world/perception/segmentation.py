@@ -59,10 +59,11 @@ def segment(frame: Frame, floor_map: FloorMap | None = None) -> list[Segment]:
         _solid(surface),
         np.flatnonzero(candidates),
     )
+    pieces = _add_tops(_footprints(surface, pixels, solid.take(pixels)), surface, candidates)
     obstacles = np.where(raised, depth, np.float32(np.inf))
     found = (
         _cut_out(part, surface, obstacles, base)
-        for joined in _join_legs(_footprints(surface, pixels, solid.take(pixels)), surface, names)
+        for joined in _join_legs(pieces, surface, names)
         for piece, base in (
             [(joined, None)] if names.is_plain(joined) else _lift_off_top(joined, surface, solid, names)
         )
@@ -103,20 +104,40 @@ def _footprints(surface: Surface, pixels: Pixels, seeds: Mask, spread: int = 3) 
     plan[ring[seeds], sector[seeds]] = 1
     count, cells = cv2.connectedComponents(plan)
     sizes = np.bincount(cells[ring[seeds], sector[seeds]], minlength=count)
-    owners = np.where(sizes[cells] >= FEWEST_PIXELS / 2, cells, 0).astype(np.float32)
+    owners = np.where(sizes[cells.astype(np.intp)] >= FEWEST_PIXELS / 2, cells, 0).astype(np.float32)
     for _ in range(spread):
         owners = np.where(owners > 0, owners, cv2.dilate(owners, np.ones((3, 3), np.uint8)))
     owner = owners[ring, sector]
     return [pixels[owner == label] for label in np.flatnonzero(sizes >= FEWEST_PIXELS / 2)]
 
 
+def _add_tops(pieces: list[Pixels], surface: Surface, raised: Mask) -> list[Pixels]:
+    """A flat top seen at a grazing angle leaves gaps on the plan, so it is followed up the image instead."""
+    heights, width = surface.points[2].ravel(), raised.shape[1]
+    owners = _owners(pieces, raised.size)
+    loose = np.flatnonzero(raised.ravel()[:-width] & (owners[:-width] == 0))
+    loose = loose[np.abs(heights[loose] - heights[loose + width]) < 0.01]
+    while (joining := owners[loose + width] > 0).any():
+        owners[loose[joining]] = owners[loose[joining] + width]
+        loose = loose[~joining]
+    pixels = np.flatnonzero(owners)
+    owner = owners[pixels]
+    return [pixels[owner == label] for label in range(1, len(pieces) + 1)]
+
+
+def _owners(pieces: list[Pixels], size: int) -> NDArray[np.int32]:
+    """The number, from 1, of each pixel's piece."""
+    owners = np.zeros(size, np.int32)
+    for label, pixels in enumerate(pieces, 1):
+        owners[pixels] = label
+    return owners
+
+
 def _join_legs(pieces: list[Pixels], surface: Surface, names: Names) -> list[Pixels]:
     """A piece that shows from under something of its colour, like a table's far leg, is part of that."""
     ahead, left, _ = surface.points
-    width, owners = ahead.shape[1], np.zeros(ahead.size, np.intp)
+    width, owners = ahead.shape[1], _owners(pieces, ahead.size)
     groups = dict(enumerate(pieces, 1))
-    for label, pixels in groups.items():
-        owners[pixels] = label
     for label in list(groups):
         pixels = groups[label]
         above = pixels[pixels < pixels.min() + 2 * width] - width

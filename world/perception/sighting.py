@@ -17,6 +17,7 @@ from world.perception.snapshot import Snapshot
 
 MOST_POINTS = 3000
 SHARP = 110  # an object this many times the size of its blur gains nothing from a closer look
+STEEP_ENOUGH = 0.09  # the least slope of a line of sight that shows a flat top to its far edge
 CONTEXT = 0.65  # half a snapshot's side, as a share of the object's
 
 
@@ -71,6 +72,7 @@ def _measure(found: Segment, frame: Frame) -> Sighting:
         np.column_stack([plan - centre, points[:, 2] - found.base]).astype(np.float32),
         found.cut[kept],
         found.blur,
+        frame.height - top > STEEP_ENOUGH * far,
         frame.simulated,
         0 if frame.identities is None else int(np.sort(frame.identities[pixels])[len(kept) // 2]),
     )

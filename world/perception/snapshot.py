@@ -23,6 +23,7 @@ class Snapshot:
     points: Floats = field(default_factory=lambda: np.zeros((0, 3), np.float32))
     cut: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))  # where the object may go on out of sight
     blur: float = 0.0  # metres that a point may be off
+    from_above: bool = False  # the camera looked down on its top
     simulated: bool = False
     identity: int = 0  # the true kind's code, under ideal perception only
     embeddings: dict[str, Floats] = field(default_factory=dict)  # by model; saves computing them again
@@ -30,7 +31,7 @@ class Snapshot:
     def to_bytes(self) -> bytes:
         """A PNG that any viewer opens. The depth and the rest travel in a private chunk; embeddings are left out."""
         packed = io.BytesIO()
-        facts = np.array([self.blur, self.simulated, self.identity], np.float64)
+        facts = np.array([self.blur, self.from_above, self.simulated, self.identity], np.float64)
         np.savez_compressed(packed, points=self.points.astype(np.float16), cut=self.cut, facts=facts)
         chunk, png = CHUNK + packed.getvalue(), cv2.imencode(".png", self.image[..., ::-1])[1].tobytes()
         framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
@@ -48,9 +49,10 @@ class Snapshot:
                 if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                     raise ValueError("too large")
                 points, cut, facts = (np.load(archive.open(f"{name}.npy")) for name in ("points", "cut", "facts"))
-            blur, simulated, identity = facts.tolist()
+            blur, from_above, simulated, identity = facts.tolist()
             if points.shape != (len(cut), 3) or cut.ndim != 1 or not np.isfinite(np.append(points, facts)).all():
                 raise ValueError("misshapen")
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, MemoryError, TypeError, ValueError) as error:
             raise BadInput("a snapshot is damaged") from error
-        return cls(image, points.astype(np.float32), cut.astype(np.bool_), blur, bool(simulated), int(identity))
+        points, cut = points.astype(np.float32), cut.astype(np.bool_)
+        return cls(image, points, cut, blur, bool(from_above), bool(simulated), int(identity))

@@ -40,7 +40,15 @@ class Tracker:
 
     def update(self, frame: Frame, sightings: Sequence[Sighting]) -> None:
         near = [track for track in self.tracks.values() if distance(track.thing, frame.pose) < 7]
-        pairs = [(track, seen) for seen in sightings for track in near if _could_be(track, seen)]
+        circles = np.array([(track.thing.x, track.thing.y, track.thing.radius) for track in near]).reshape(-1, 3)
+        pairs = [
+            (near[index], seen)
+            for seen in sightings
+            for index in np.flatnonzero(
+                np.hypot(*(circles[:, :2] - (seen.x, seen.y)).T) < 2 * circles[:, 2] + seen.size + 0.3
+            )
+            if _could_be(near[index], seen)
+        ]
         matched: dict[str, Sighting] = {}
         for track, seen in sorted(pairs, key=lambda pair: (not pair[1].whole, distance(pair[0].thing, pair[1]))):
             if track.thing.id not in matched and seen not in matched.values():
@@ -49,14 +57,17 @@ class Tracker:
         for track in near:
             if track.thing.id in matched:
                 continue
-            if not track.seen_whole and any(seen.whole for other, seen in pairs if other is track):
-                del self.tracks[track.thing.id]  # it was a glimpse of an object that has another track
+            if any(_takes_in(seen, track) for other, seen in pairs if other is track):
+                del self.tracks[track.thing.id]  # it was a part of an object that has another track
             elif _is_gone(track, frame):
                 self._missed = [*self._missed[1 - MOST_MISSED :], self.tracks.pop(track.thing.id)]
         for seen in sorted(sightings, key=lambda seen: -len(seen.snapshot.points)):
             if seen in matched.values():
                 continue
-            if seen.whole or not any(_could_be(self.tracks[known], seen) for known in matched):
+            others = (self.tracks[known] for known in matched)
+            if not any(
+                _could_be(other, seen) and (not seen.whole or other.thing.colour == seen.colour) for other in others
+            ):
                 track = self._found_again(seen) or Track(Thing(self._new_id(), None, math.inf, math.inf))
                 matched[track.thing.id] = seen
                 self.tracks[track.thing.id] = Track(_placed(track.thing, seen), (seen,))
@@ -83,6 +94,17 @@ def _could_be(track: Track, seen: Sighting) -> bool:
     return distance(thing, seen) < max(thing.radius + seen.size / 2, 1.5 * thing.radius, 0.75 * seen.size) + error
 
 
+def _takes_in(seen: Sighting, track: Track) -> bool:
+    if not seen.whole or not track.views or _may_be_several(seen, track.views[0]):
+        return False
+    return not track.seen_whole or (seen.colour == track.thing.colour and seen.size > 1.8 * track.thing.radius)
+
+
+def _may_be_several(seen: Sighting, known: Sighting) -> bool:
+    """From afar, objects that stand one behind another run together."""
+    return known.whole and seen.size > 1.5 * known.size and seen.range > max(2.0, 1.2 * known.range)
+
+
 def _alike(old: Sighting, new: Sighting, tolerance: float) -> bool:
     if old.colour != new.colour or not 0.7 < (old.top - old.base) / (new.top - new.base) < 1.4:
         return False
@@ -93,6 +115,9 @@ def _follow(track: Track, seen: Sighting) -> Track:
     if not track.views:
         return replace(track, thing=_placed(track.thing, seen) if seen.whole else track.thing, views=(seen,))
     best = track.views[0]
+    is_upper_part = seen.base > best.base + 0.1 and abs(seen.top - best.top) < 0.05 and seen.colour == best.colour
+    if is_upper_part or _may_be_several(seen, best):
+        return track
     if seen.whole and best.whole:
         moved = distance(best, seen) > 0.05 + 0.15 * best.size + 0.02 * max(seen.range, best.range)
         if seen.quality > 0.5 * best.quality and not _alike(best, seen, 2.5):

@@ -37,7 +37,7 @@ def vantage(
         penalties[np.cos(yaws - pose.yaw) > math.cos(0.7)] += 2 * OBSTRUCTED
     penalties[space.wall_between(spots, target, short_by=0.1)] = math.inf
     route = find_route(space, spots, penalties)
-    return Pose(*spots[route.goal].tolist(), float(yaws[route.goal])) if route else None
+    return Pose(*np.append(spots[route.goal], yaws[route.goal]).tolist()) if route else None
 
 
 def obstructed(eyes: Points, targets: Points, things: Sequence[Thing]) -> NDArray[np.bool_]:

@@ -1,0 +1,147 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+from safetensors.numpy import save_file
+
+from dialog.cli import main
+from dialog.examples import examples, to_store
+from grounder.lexicon.store import Lexicon
+from world.geometry import Pose
+from world.perception import pictures
+from world.perception.appearance import AppearanceRecogniser
+from world.perception.dinov2 import load_model
+from world.perception.pipeline import Perception
+from world.perception.recognition import ShapeRecogniser
+from world.perception.rendering import SimulatedCamera
+from world.scene import Thing
+
+WIDTH = 48
+
+
+@pytest.fixture(autouse=True)
+def model(tmp_path, monkeypatch):
+    """A random transformer of one layer, which tells little but colours apart."""
+    rng, layer, folder = np.random.default_rng(0), "encoder.layer.0", tmp_path / "model"
+    weights = {
+        "embeddings.cls_token": np.zeros((1, 1, WIDTH)),
+        "embeddings.position_embeddings": rng.normal(0, 0.01, (1, 10, WIDTH)),
+        "embeddings.patch_embeddings.projection.weight": rng.normal(0, 0.05, (WIDTH, 3, 14, 14)),
+    }
+    for name in ("attention.attention.query", "attention.attention.key", "attention.attention.value"):
+        weights[f"{layer}.{name}.weight"] = rng.normal(0, 0.15, (WIDTH, WIDTH))
+    for name in ("attention.output.dense", "mlp.fc1", "mlp.fc2"):
+        weights[f"{layer}.{name}.weight"] = rng.normal(0, 0.15, (WIDTH, WIDTH))
+    weights |= {f"{name}.weight": np.ones(WIDTH) for name in (f"{layer}.norm1", f"{layer}.norm2", "layernorm")}
+    weights |= {name.replace("weight", "bias"): np.zeros(WIDTH) for name in weights if name.endswith("weight")}
+    weights |= {f"{layer}.layer_scale{number}.lambda1": np.ones(WIDTH) for number in (1, 2)}
+    folder.mkdir()
+    save_file({name: array.astype(np.float32) for name, array in weights.items()}, folder / "model.safetensors")
+    (folder / "config.json").write_text(json.dumps({"num_attention_heads": 2, "num_hidden_layers": 1}))
+    monkeypatch.setenv("WAYWORD_VISION_MODEL", str(folder))
+    monkeypatch.chdir(tmp_path)
+    for name, colour in {"red": "red", "reddish": (235, 20, 10), "green": "lime", "blue": "blue"}.items():
+        Image.new("RGB", (80, 60), colour).save(f"{name}.jpg")
+    return folder
+
+
+def run(*args):
+    return CliRunner().invoke(main, [*args, "--lexicon", "words.db"])
+
+
+def words(*images):
+    result = run("look", *images, "--json")
+    records = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [record["image"] for record in records] == list(images), result.output
+    assert all(0 < record["p"] <= 1 for record in records)
+    return [record["word"] for record in records]
+
+
+def test_names_what_was_taught_and_nothing_else_until_it_is_undone():
+    assert words("red.jpg") == [None]
+    assert run("lexicon", "teach", "Koba", "red.jpg").output == 'Learned "koba" from 1 new photo.\n'
+    run("lexicon", "teach", "ball", "green.jpg")
+    assert words("./reddish.jpg", "blue.jpg", "green.jpg") == ["koba", None, "sphere"]
+    run("lexicon", "undo")
+    assert words("reddish.jpg", "green.jpg") == ["koba", None]
+
+
+def test_photos_survive_export_and_import(tmp_path):
+    run("lexicon", "teach", "koba", "red.jpg")
+    exported = run("lexicon", "export").stdout
+    run("lexicon", "forget", "koba")
+    (tmp_path / "words.jsonl").write_text(exported)
+    assert run("lexicon", "import", "words.jsonl").exit_code == 0
+    assert words("reddish.jpg") == ["koba"]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"not a picture", "half"])
+def test_one_bad_photo_teaches_nothing(tmp_path, content):
+    if content is not None:
+        (tmp_path / "bad.jpg").write_bytes((tmp_path / "red.jpg").read_bytes()[:400] if content == "half" else content)
+    result = run("lexicon", "teach", "koba", "red.jpg", "bad.jpg")
+    assert (result.exit_code, result.stderr.count("\n"), "bad.jpg" in result.stderr) == (2, 1, True)
+    assert words("red.jpg") == [None]
+
+
+def test_teaching_does_not_overwrite_another_sort_of_meaning():
+    run("lexicon", "add", "rojo", "red")
+    assert run("lexicon", "teach", "rojo", "red.jpg").exit_code == 2
+
+
+def test_reads_photos_as_people_save_them(tmp_path, monkeypatch):
+    sideways, exif = Image.new("RGB", (40, 20), "blue"), Image.Exif()
+    sideways.paste("red", (0, 0, 20, 20))
+    exif[0x0112] = 6
+    sideways.save("turned.jpg", exif=exif)
+    Image.new("RGBA", (9, 9), (0, 0, 0, 0)).save("clear.png")
+    Image.fromarray(np.full((9, 9), 0x8000, np.uint16)).save("deep.png")
+    Image.new("L", (4000, 3000), 128).save("large.jpg")
+    turned, clear, deep, large = (
+        pictures.read_photo(tmp_path / name) for name in ("turned.jpg", "clear.png", "deep.png", "large.jpg")
+    )
+    assert (turned.shape, turned[0, 0].argmax(), turned[-1, 0].argmax()) == ((40, 20, 3), 0, 2)
+    assert (clear.min(), deep.mean(), large.mean(), large.shape) == (255, 128, 128, (192, 256, 3))
+    monkeypatch.setattr(pictures, "MOST_PIXELS", 10**7)
+    assert "limit of 10 megapixels" in run("look", "large.jpg").stderr
+
+
+def test_says_what_to_do_without_the_model(monkeypatch):
+    result = run("lexicon", "teach", "koba", "red.jpg", "--vision-model", "nowhere")
+    assert (result.exit_code, "must hold config.json" in result.stderr) == (2, True)
+
+    def offline(*_):
+        raise ConnectionError
+
+    monkeypatch.delenv("WAYWORD_VISION_MODEL")
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    result = run("lexicon", "teach", "koba", "red.jpg")
+    assert (result.exit_code, "--vision-model" in result.stderr) == (3, True)
+
+
+def test_simulated_snapshots_serve_the_simulator_only():
+    camera = SimulatedCamera([Thing("a", "cone", 1.5, 0, "red")], Pose)
+    before, after = Perception(camera, ShapeRecogniser()), Perception(camera, ShapeRecogniser())
+    run("lexicon", "teach", "modi", "red.jpg")
+    with Lexicon("words.db") as lexicon:
+        lexicon.learn([], snapshots={"koba": to_store(before.snapshots(before.look()[0].id))})
+        after.learn(examples(lexicon.snapshots(), simulated=True))
+        assert list(examples(lexicon.snapshots(), simulated=False)) == ["modi"]
+    assert after.look()[0].kind == "koba"
+    assert "modi" not in after.recognised
+
+
+def test_a_real_camera_runs_the_model_only_for_new_things(model, monkeypatch):
+    camera, network, calls = SimulatedCamera([Thing("a", "cone", 1.2, 0, "red")], Pose), load_model(model), []
+    capture, embed = camera.capture, network.embed
+    camera.capture = lambda: replace(capture(), simulated=False)
+    monkeypatch.setattr(network, "embed", lambda image: calls.append(image) or embed(image))
+    perception = Perception(camera, AppearanceRecogniser(network))
+    (thing,) = perception.look()
+    perception.learn({"koba": perception.snapshots(thing.id)})
+    assert [perception.look()[0].kind for _ in range(5)] == ["koba"] * 5
+    assert len(calls) == 1
