@@ -24,7 +24,7 @@ from world.robots.simulator import Simulator
 from world.scene import Place, Scene
 
 ENDLESS = GoTo(Place("far", 900, 0), "")
-sent = []  # when, to which port, what
+sent = []  # when, to which URL, what
 
 
 class Trial(NamedTuple):
@@ -103,10 +103,23 @@ def trial(seed, timing):
     return Trial(violations, confirmed, link_fault, 1000 * (cancelled_at - stopped_at))
 
 
+def seconds_to_notice_a_freeze(delay):
+    with Bridge(Simulator([], Pose()), MODELS["tb4"]) as bridge:
+        robot = RosbridgeRobot(Profile(url=bridge.url))
+        time.sleep(delay)
+        bridge.freeze()
+        frozen_at = time.monotonic()
+        wait_until(lambda: not robot.link.up, 10)
+        noticed_at = time.monotonic()
+        robot.close()
+    return noticed_at - frozen_at
+
+
 if __name__ == "__main__":
     seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
     with recording_what_is_sent(), ThreadPoolExecutor(4) as pool:
         trials = list(pool.map(lambda seed: trial(seed, Timing()), seeds))
+        noticed = max(pool.map(seconds_to_notice_a_freeze, [n / 10 for n in range(8)]))
     violations = [f"seed {seed}: {what}" for seed in seeds for what in trials[seed].violations]
     print(f"{len(trials)} runs, {len(violations)} violations", *violations, sep="\n")
     for fault in (None, "freeze", "disconnect"):
@@ -115,4 +128,5 @@ if __name__ == "__main__":
     times = [each.milliseconds for each in trials]
     cuts = quantiles(times, n=20, method="inclusive")
     print(f"first cancel leaves after: median {cuts[9]:.1f} ms, 95% {cuts[18]:.1f} ms, worst {max(times):.1f} ms")
+    print(f"a frozen bridge is noticed after at most {noticed:.1f} s")
     sys.exit(bool(violations))

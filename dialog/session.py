@@ -12,7 +12,7 @@ from dialog.stopping import stopped_on_exit
 from dialog.surroundings import Surroundings
 from grounder.lexicon.store import Lexicon
 from world.clock import Clock, InstantClock, RealClock
-from world.errors import WaywordError
+from world.errors import BadInput, WaywordError
 from world.maps import FloorMap, load_map
 from world.perception.rendering import SimulatedCamera
 from world.robots import PROFILES, connect
@@ -62,9 +62,13 @@ def _surroundings(settings: Settings) -> Surroundings:
         simulator = Simulator(world.scene.things, world.scene.robot, floor_map, clock)
         camera = SimulatedCamera(world.scene.things, lambda: simulator.status.pose, floor_map)
         return Surroundings(world, simulator, camera, clock, floor_map)
-    world = settings.world or World(Scene())
-    robot = connect(settings.robot, config_folder() / PROFILES, expected_map=_map_of(world))
-    return Surroundings(world, robot, robot.camera, RealClock(), robot.floor_map)
+    from dialog.remote import RobotSurroundings  # slow to import
+
+    if "ideal" in settings.perception:
+        raise BadInput("--perception ideal works only in the built-in simulator")
+    world, detect = settings.world or World(Scene()), "detections" in settings.perception or not settings.perception
+    robot = connect(settings.robot, config_folder() / PROFILES, expected_map=_map_of(world), detect=detect)
+    return RobotSurroundings(world, robot, settings.perception)
 
 
 def _map_of(world: World) -> FloorMap | None:

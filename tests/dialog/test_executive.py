@@ -9,6 +9,7 @@ import pytest
 
 from dialog.executive import Executive, Finished, Progress, StepStarted
 from dialog.steps import Face, GoTo, Head, Move, Photo, Spin, Wait
+from dialog.stopping import stopped_on_exit
 from world.clock import InstantClock, RealClock
 from world.geometry import Pose
 from world.perception.frame import Frame
@@ -102,3 +103,12 @@ def test_a_bug_in_a_step_reaches_whoever_waits():
     with pytest.raises(ZeroDivisionError):
         it.executive.wait()
     assert it.events[-1].report.outcome.result is Result.UNKNOWN
+
+
+def test_a_crash_of_the_program_stops_the_robot():
+    it = rig(RealClock())
+    with pytest.raises(KeyError), stopped_on_exit(it.executive):
+        it.executive.start([Move(-100)])
+        assert it.moving.wait(10)
+        raise KeyError
+    assert it.executive.wait().outcome.result is Result.CANCELLED

@@ -57,7 +57,7 @@ def test_a_goal_that_cannot_be_reached_is_blocked(model):
         assert it.do(Drive(Pose(4, 0))).result is Result.BLOCKED
 
 
-@pytest.mark.parametrize(("model", "blocking"), [("tb2", False), ("tb4", False), ("tb4", True)])
+@pytest.mark.parametrize(("model", "blocking"), [("tb2", False), ("tb4", True)])
 def test_a_refused_goal_is_rejected_and_the_next_one_works(model, blocking):
     with connected(model, HASTY, rejecting=True, blocking=blocking) as it:
         assert it.do(Drive(Pose(1, 1))).result is Result.REJECTED

@@ -59,19 +59,24 @@ class Guard:
 
 
 def carry_out(url: str, first: list[Json], repeated: list[Json], seconds: float) -> None:
-    give_up = time.monotonic() + PATIENCE
+    give_up, heard = time.monotonic() + PATIENCE, False
     while time.monotonic() < give_up:
-        with suppress(NoConnection):
+        try:
             connection = Connection(url, timeout=3)
+        except NoConnection:
+            if heard:  # the bridge took the orders, and has since shut down
+                return
+        else:
             for frame in first:
                 connection.send_ros_message(frame)
-            done = time.monotonic() + seconds
-            while time.monotonic() < done:
+            greeting, done = connection.ping(), time.monotonic() + seconds
+            while time.monotonic() < done and not connection.closed.is_set():
                 for frame in repeated:
                     connection.send_ros_message(frame)
                 time.sleep(REPEAT)
-            if connection.ping().came.wait(3):
+            if not connection.closed.is_set() and connection.ping().came.wait(3):
                 return
+            heard |= greeting.came.is_set()
             connection.abort()
         time.sleep(REPEAT)
 

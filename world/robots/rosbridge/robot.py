@@ -88,7 +88,7 @@ class RosbridgeRobot:
     @property
     def site(self) -> str:
         """Names the map that places and remembered objects belong to."""
-        return f"map:{self.maps.digest}" if self.maps.digest else f"robot:{self.profile.url}"
+        return self.maps.digest or self.profile.url
 
     @property
     def camera(self) -> RosCamera | None:
