@@ -11,8 +11,9 @@ from world.perception.recognition import CERTAIN, ENOUGH_EVIDENCE, PLAIN_SOLIDS,
 from world.perception.snapshot import Snapshot
 
 SAME_LOOK = 0.61  # the cosine to the mean of a kind's examples at even odds
-FEW_EXAMPLES = 0.1  # lowers that, since the mean of a few lies farther from any new view
+FEW_EXAMPLES = 0.07  # lowers that, since the mean of a few lies farther from any new view
 LOOK_SLOPE = 25.0
+REAL_DOUBT = 3.0  # log-odds against a plain solid, since many real things are nearly one
 
 
 class AppearanceRecogniser:
@@ -36,7 +37,7 @@ class AppearanceRecogniser:
         scores = {kind: self.compare(view, views) or 0.0 for kind, views in self._examples.items()}
         if len(view.points) and max(scores.values(), default=0) <= 0:  # a taught apple is not just a sphere
             for kind, score in plain_scores(view).items():
-                scores[kind] = max(min(score, 2 * SURE), scores.get(kind, -CERTAIN))
+                scores[kind] = max(min(score - REAL_DOUBT, 2 * SURE), scores.get(kind, -CERTAIN))
         return dict.fromkeys(PLAIN_SOLIDS, -CERTAIN) | scores
 
     def compare(self, view: Snapshot, others: Sequence[Snapshot]) -> float | None:

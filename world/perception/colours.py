@@ -51,6 +51,7 @@ def colour_numbers(pixels: Image) -> NDArray[np.intp]:
     saturation = chroma / np.maximum(value, 0.01)
     hue = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue)) % 360
     plain, reddish = (saturation < 0.2) | (chroma < 0.09), (hue < 13) | (hue >= 338)
+    plain |= (saturation < 0.33) & (hue > 190) & (hue < 250)  # cameras tint what is white or grey towards blue
     first_that_holds = {
         "black": (value < 0.13) | plain & (value < 0.25),
         "white": plain & (value > 0.68),
@@ -60,7 +61,7 @@ def colour_numbers(pixels: Image) -> NDArray[np.intp]:
         "brown": (hue < 42) & ((value < 0.6) | (saturation < 0.45)) | (hue < 60) & (value < 0.4),
         "orange": hue < 42,
         "yellow": hue < 70,
-        "green": hue < 175,
+        "green": hue < 188,
         "blue": hue < 258,
         "purple": hue <= 360,
     }

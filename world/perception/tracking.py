@@ -64,10 +64,8 @@ class Tracker:
         for seen in sorted(sightings, key=lambda seen: -len(seen.snapshot.points)):
             if seen in matched.values():
                 continue
-            others = (self.tracks[known] for known in matched)
-            if not any(
-                _could_be(other, seen) and (not seen.whole or other.thing.colour == seen.colour) for other in others
-            ):
+            in_view = [*matched.values(), *(self.tracks[name].views[0] for name in matched)]
+            if not any(_are_pieces(seen, other) for other in in_view):
                 track = self._found_again(seen) or Track(Thing(self._new_id(), None, math.inf, math.inf))
                 matched[track.thing.id] = seen
                 self.tracks[track.thing.id] = Track(_placed(track.thing, seen), (seen,))
@@ -92,6 +90,12 @@ def _could_be(track: Track, seen: Sighting) -> bool:
     if (track.seen_whole and seen.whole) or thing.colour != seen.colour:
         return distance(thing, seen) < max(thing.radius, seen.size / 2) + error
     return distance(thing, seen) < max(thing.radius + seen.size / 2, 1.5 * thing.radius, 0.75 * seen.size) + error
+
+
+def _are_pieces(one: Sighting, other: Sighting) -> bool:
+    """Whether two sightings are of one object, as when something stands in front of its middle."""
+    reach = max(one.size, other.size) / 2 if one.whole and other.whole else (one.size + other.size) / 2
+    return one.colour == other.colour and distance(one, other) < reach
 
 
 def _takes_in(seen: Sighting, track: Track) -> bool:

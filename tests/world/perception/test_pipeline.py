@@ -166,3 +166,12 @@ def test_a_damaged_snapshot_is_refused(rig):
     for damaged in (b"", packed[:200], packed[:90] + bytes(40) + packed[130:]):
         with pytest.raises(BadInput):
             Snapshot.from_bytes(damaged)
+
+
+def test_small_things_close_together_are_tracked_apart(rig):
+    things = [
+        Thing(colour, "cylinder", 0.8 + 0.09 * n, 0.04 * n, colour, 0.1) for n, colour in enumerate(list(PAINTS)[:3])
+    ]
+    robot = rig(*things)
+    assert sorted(thing.colour for thing in robot.look()) == ["orange", "red", "yellow"]
+    assert len(robot.look()) == 3
