@@ -17,6 +17,7 @@ from grounder.situation import Situation
 from nlg.wording import a
 from world.scene import Thing
 
+_ASSENT = ("ok", "okay", "that one", "this one", "please")
 _SIDES = {"left": "left", "right": "right", "forward": "front", "back": "back"}
 
 
@@ -65,19 +66,11 @@ def _numbered(question: Question, said: Errand) -> int | None:
     for number, option in enumerate(question.options):
         if tokenise(option.text) == words:
             return number
-    if clause.act == "yes" or words in (["ok"], ["okay"], ["right"], ["that", "one"], ["this", "one"]):
-        return 0 if (len(question.options) <= 1 and question.about != "detail") or len(question.options) == 1 else None
-    if words == ["one"]:
-        return 0 if question.about != "detail" else None
-    bare = clause.act in ("choice", "motion") and not (clause.cues - {"correction"} or clause.target)
-    if bare and clause.amount and not clause.amount.unit and question.options and question.about != "confirm":
-        return (
-            int(clause.amount.value) - 1
-            if question.about != "detail" or len(question.options) > 1 or clause.amount.value == 1
-            else None
-        )
-    if bare and clause.amount and clause.amount == (1, "") and question.about == "confirm":
-        return 0
+    if clause.act == "yes" or " ".join(words) in _ASSENT:
+        return 0 if len(question.options) == 1 or question.about == "confirm" else None
+    if clause.act == "choice" and clause.amount and question.options:
+        number = clause.amount.value
+        return int(number) - 1 if question.about != "detail" or number <= len(question.options) else None
     target = (clause.target or Description()).without("hint", "ellipsis")
     if clause.act in ("mention", "remark") and len(target.traits) == 1 and len(question.options) > 1:
         for rank in target.having("rank"):
@@ -91,11 +84,9 @@ def _detail(question: Question, clause: Clause, chosen: int | None, situation: S
     lacking = question.errand.tasks[question.step].clause
     if clause.act in ("no", "none"):
         return "All right. Please say the whole command again."
-    if clause.act not in ("motion", "mention"):
+    if clause.act not in ("motion", "mention", "choice"):
         return None
-    if clause.act == "mention":
-        clause = Clause("motion", clause.target)
-    filled = corrected(lacking, clause)
+    filled = corrected(lacking, clause._replace(act="motion"))
     if lacking.act == "wait" and filled.amount:
         filled = filled._replace(amount=filled.amount._replace(unit=filled.amount.unit or "seconds"))
     return Answered(question.errand.with_task(question.step, Task(filled._replace(cues=filled.cues - {"correction"}))))

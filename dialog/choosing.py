@@ -76,7 +76,7 @@ def ask_which(
         if attempt.task.clause.act in ("go", "mention") and len(errand.tasks) == 1 and options and not word:
             verb, errand = "Shall I go to", errand._replace(doubts=())  # then an answer confirms the whole
     question = Question("meaning" if word else "which", errand, attempt.index, description, pool, options, word)
-    if not options and moving and not (errand.doubts or lead) and attempt.index == 0:
+    if not options and moving and not (errand.doubts or errand.unsure or lead) and attempt.index == 0:
         robot = attempt.situation.scene.robot
         nearest = min(pool, key=lambda thing: distance(robot, thing))
         label = f"the nearest {phrasebook.noun_for(nearest).text}"

@@ -107,11 +107,4 @@ def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Tu
 
 def _fails_to_answer(said: Errand) -> bool:
     """Noise, a bare "yes" to a choice, or a number that is no option's."""
-    return all(
-        task.clause.act in ("yes", "choice")
-        or (
-            task.clause.act == "motion"
-            and not (task.clause.cues or task.clause.target or (task.clause.amount and task.clause.amount.unit))
-        )
-        for task in said.tasks
-    )
+    return all(task.clause.act in ("yes", "choice") for task in said.tasks)

@@ -5,15 +5,15 @@ from typing import Any
 
 from dialog.dialogue import Dialogue
 from dialog.turn import Turn
-from grounder.lexicon.entry import Entry
+from grounder.lexicon.store import Lexicon
 from grounder.situation import Grounder
 from world.errors import BadInput
 from world.worldfile import parse_world
 
 
 class FirstTurns:
-    def __init__(self, entries: tuple[Entry, ...] = ()) -> None:
-        self._entries = entries
+    def __init__(self, lexicon: Path | None = None) -> None:
+        self._entries = Lexicon(lexicon, frozen=True).entries() if lexicon else ()
         self._grounder = Grounder()
 
     def of(self, item: Any, source: str, folder: Path = Path()) -> Turn:

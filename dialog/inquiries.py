@@ -52,6 +52,8 @@ def count(attempt: Attempt, clause: Clause) -> None:
 
 
 def what(attempt: Attempt, clause: Clause) -> None:
+    if not attempt.situation.scene.things:
+        return _nothing_known(attempt)
     found = _found(attempt, clause)
     if not found:
         return _none(attempt, clause)

@@ -2,6 +2,7 @@
 
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Task
+from grounder import actions
 from grounder.meaning import Amount, Clause, Description, Trait, just
 from grounder.parsing.anaphora import NOUNS, corrected, hinted
 from grounder.parsing.composition import MOTIONS
@@ -11,52 +12,55 @@ from grounder.situation import Situation
 from world.errors import BadInput
 
 CLOSE_CALL = 0.6  # a rival reading that costs no more than this extra, and commands otherwise, calls for a question
+UNCLEAR = 2.5
 MOST_TASKS = 200
 DEEPEST_ROUTE = 8
 _FRAGMENTS = ("mention", "remark", "motion")
 _VARIABLE = ("where", "count", "distance", "colour", "size", "exists")  # "and the table?" asks these again
 
+Outline = list[tuple[object, ...]]
+
 
 def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, discourse: Discourse) -> Errand:
-    best = readings[0]
-    equals = [one for one in readings[1:] if one.is_safe == best.is_safe]
-    tasks = _tasks(best, equals)
+    (best, outline), *others = _outlined(readings, situation)
+    tasks = _tasks(best, outline, others)
     if tasks:
         tasks[0] = _following_on(tasks[0], text, discourse)
     tasks = _expanded([_resolved(task, discourse) for task in tasks], situation, discourse, 0)
-    contested = any(
-        one.cost <= best.cost + CLOSE_CALL and _outline(one) != _outline(best) and len(one.clauses) > 0
-        for one in equals
-    )
+    contested = any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
     unsure = contested or any(_is_barely_a_command(task.clause) for task in tasks)
     return Errand(text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure)
 
 
-def _tasks(best: Reading, others: list[Reading]) -> list[Task]:
+def _outlined(readings: tuple[Reading, ...], situation: Situation) -> list[tuple[Reading, Outline]]:
+    """Each reading with what it would have done, best first. One that comes to no clear action costs more."""
+    found = []
+    for reading in readings:
+        outline: Outline = []
+        for clause in reading.clauses:
+            action = "go_to" if clause.act in ("mention", "remark") else clause.act
+            if clause.act in MOTIONS:
+                action, _ = actions.likeliest(clause, situation.graph.weights)
+            ways = () if clause.target else (clause.cues & DIRECTIONS, clause.word)
+            outline.append(
+                (action, clause.negated, clause.amount, bool(clause.other), ways if action != "photo" else ())
+            )
+        unclear = sum(action == "unclear" for action, *_ in outline)
+        found.append((reading._replace(cost=reading.cost + UNCLEAR * unclear), outline))
+    found.sort(key=lambda pair: pair[0].cost)
+    return [pair for pair in found if pair[0].is_safe == found[0][0].is_safe]
+
+
+def _tasks(best: Reading, outline: Outline, others: list[tuple[Reading, Outline]]) -> list[Task]:
     """The scene may choose among readings only where they differ in a description, never in what is to be done."""
-    alike = [one for one in others if _outline(one) == _outline(best)]
     tasks = []
     for index, clause in enumerate(best.clauses):
         costs: dict[Description, float] = {}
-        for reading in alike:
-            if (target := reading.clauses[index].target) and target != clause.target:
+        for reading in (reading for reading, its in others if its == outline and clause.target):
+            if (target := reading.clauses[index].target) and target != clause.target and not target.having("person"):
                 costs.setdefault(target, reading.cost - best.cost)
         tasks.append(Task(clause, tuple((cost, target) for target, cost in costs.items())))
     return tasks
-
-
-def _outline(reading: Reading) -> list[object]:
-    return [
-        (
-            "go" if one.act in (*_FRAGMENTS, "find") else one.act,
-            one.negated,
-            one.amount,
-            bool(one.target),
-            bool(one.other),
-        )
-        + (() if one.target else (one.cues & DIRECTIONS, one.word))
-        for one in reading.clauses
-    ]
 
 
 def _following_on(task: Task, text: str, discourse: Discourse) -> Task:
@@ -136,10 +140,10 @@ def _expanded(tasks: list[Task], situation: Situation, discourse: Discourse, dep
         if clause.act == "route" and not clause.negated:
             if depth == DEEPEST_ROUTE:
                 raise BadInput("That route is defined by way of itself, so it would never end.")
-            reading, *others = situation.parser.read(clause.text)
+            (reading, outline), *others = _outlined(situation.parser.read(clause.text), situation)
             if not reading.is_safe:
                 raise BadInput(f'That route is "{clause.text}", and I no longer understand all of it.')
-            steps = [_resolved(one, discourse) for one in _tasks(reading, [one for one in others if one.is_safe])]
+            steps = [_resolved(one, discourse) for one in _tasks(reading, outline, others)]
             whole += _expanded(steps, situation, discourse, depth + 1)
         elif clause.act == "again" and not clause.negated:
             earlier = whole or list(discourse.command.tasks if discourse.command else ())

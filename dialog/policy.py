@@ -74,8 +74,9 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
     barred = [n for n, task in enumerate(tasks) if task.clause.act in _IMPOSSIBLE and not task.clause.negated]
     if not barred:
         return
-    attempt.index = next((n for n in reversed(barred) if tasks[n].clause.target), barred[0])
-    act, target, word = (getattr(tasks[attempt.index].clause, slot) for slot in ("act", "target", "word"))
+    described = [n for n, task in enumerate(tasks) if task.clause.target and not task.clause.negated]
+    attempt.index = max([n for n in described if n in barred] or described or barred)
+    act, word, target = tasks[barred[-1]].clause.act, tasks[barred[-1]].clause.word, attempt.task.clause.target
     reply = _IMPOSSIBLE[act].format(word) + (" So I've done none of that." if len(tasks) > 1 else "")
     belief = attempt.believe(target) if target and not target.having("pronoun", "person") else None
     if not (target and belief and belief.is_seen and not any(part.having("novel") for part in target.parts())):

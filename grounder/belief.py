@@ -40,7 +40,10 @@ def believe(graph: Graph, readings: Sequence[tuple[float, Description]]) -> Beli
     """`readings` are descriptions with their parse costs. A set is represented by its nearest member."""
     grounded = [(cost, description, graph.ground(description)) for cost, description in readings]
     floor = graph.weights["unseen.closed"]  # no reading fits worse than "none of these" does
-    merits = [SCENE_SAY * max(found.best, floor) - cost for cost, _, found in grounded]
+    merits = [
+        SCENE_SAY * (max(found.best, floor) + (_definiteness(graph, description) if len(grounded) > 1 else 0)) - cost
+        for cost, description, found in grounded
+    ]
     odds = [math.exp(merit - max(merits)) for merit in merits]
     _, description, grounding = grounded[odds.index(1.0)]
     if len(grounded) == 1 and not grounding.members:
@@ -51,6 +54,13 @@ def believe(graph: Graph, readings: Sequence[tuple[float, Description]]) -> Beli
         for thing, p in zip(things, found.belief.tolist(), strict=True):
             chances[thing] += p * weight / sum(odds)
     return Belief(tuple(sorted(chances.items(), key=lambda pair: -pair[1])), description, grounding)
+
+
+def _definiteness(graph: Graph, description: Description) -> float:
+    """ "The cone" is a better landmark the more nearly it means one thing."""
+    marks = [mark for trait in description.having("relation", "rank", "between") for mark in trait.landmarks]
+    single = [graph.ground(mark) for mark in marks if not (mark.is_plural or mark.quantifier)]
+    return -1.5 * sum(math.log(found.fit.sum()) for found in single if found.is_seen)
 
 
 def _nearest(graph: Graph, things: list[Thing]) -> Thing:

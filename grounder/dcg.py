@@ -246,6 +246,9 @@ class Graph:
                 unseen, unchecked = min(unseen, inside.unseen), gated.unchecked + inside.unchecked
         # The set itself may be missing.
         unseen = float(np.logaddexp(gated.unseen if np.isinf(unseen) else unseen, groups.unseen - total))
+        # A poor set makes the whole reading a poor one, though no member likelier than another.
+        quality = min(groups.best + 2, 0.0) if groups.is_seen else 0.0
+        scores, unseen = scores + quality, unseen + quality
         share = (Trait("within", landmarks=(description.within or Description(),)), scores - gated.scores)
         return Grounding(gated.candidates, scores, unseen, unchecked, (*gated.shares, share))
 

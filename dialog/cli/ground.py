@@ -24,11 +24,10 @@ def ground(lexicon: Path | None) -> None:
     """
     from dialog.grounding import FirstTurns
     from dialog.turn import Turn
-    from grounder.lexicon.store import Lexicon
     from world.errors import BadInput
     from world.files import parse_json
 
-    turns = FirstTurns(Lexicon(lexicon, frozen=True).entries() if lexicon else ())
+    turns = FirstTurns(lexicon)
     for number, line in enumerate(io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), 1):
         if not line.strip():
             continue

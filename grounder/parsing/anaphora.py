@@ -20,6 +20,9 @@ def looks_of(description: Description) -> Description:
 
 def compatible(first: Description, second: Description) -> bool:
     """Whether one object could answer to the labels of both."""
+    nouns = [{trait.family for trait in looks_of(one).having("kind", "novel")} for one in (first, second)]
+    if all(nouns) and nouns[0] != nouns[1]:
+        return False
     for family, words in (("kind", builtin.kinds()), ("colour", builtin.colours()), ("name", None), ("novel", None)):
         asked = [
             {words.symbol(t.symbol) if words else t.symbol for t in looks_of(one).having(family) if not t.negated}

@@ -75,7 +75,13 @@ class _Story:
     def _add(self, clause: Clause, tree: Tree) -> None:
         last = self.clauses[-1] if self.clauses else None
         stepped = bool(self._links & _STEP_LINKS)
-        if last and (clause.act == "cancel" or (clause.act == "stop" and not stepped)):
+        if last and clause.act == "choice":  # a number is an option's only at the start
+            clause = clause._replace(act="motion")
+        if last and last.act == "choice" and not self._is_set_off:
+            self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else "the number"))
+            self.clauses.pop()
+            self._add(clause, tree)
+        elif last and (clause.act == "cancel" or (clause.act == "stop" and not stepped)):
             self.clauses = [clause]
         elif last and clause.act == "stop":
             pass  # "and then stop" is what the robot does anyway
@@ -106,7 +112,7 @@ class _Story:
             if not (clause.cues & DIRECTIONS and last.amount) and (whole := merged(last, clause)):
                 self.clauses[-1] = whole._replace(negated=last.negated)
                 return True
-            if not self._links and not (clause.cues & DIRECTIONS and clause.amount):
+            if not self._links and not (clause.cues & DIRECTIONS - last.cues and clause.amount):
                 return self._doubt(tree)
         elif clause.act == "motion" and not self._links:
             return self._doubt(tree)

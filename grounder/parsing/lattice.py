@@ -88,7 +88,7 @@ class Lattice:
         for start, token in enumerate(self.tokens):
             if not self._strange[start] and start not in meaningful and any(span.start == start for span in single):
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2, word=token))  # "the press"
-            if self._strange[start] and token[0].isalpha():
+            if self._strange[start] and token[0].isalpha() and not self._is_broken_off(start):
                 slipped = any(arc.cost == SLIP and arc.notes[0].safe for arc in self._arcs[start] if arc.notes)
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2 * slipped, word=token))
                 if not slipped:
@@ -120,10 +120,11 @@ class Lattice:
         token = self.tokens[at]
         if not token.isalpha() or not (self._strange[at] or len(token) == 1 or token in ("deg", "pic")):
             return False
-        resumed = any(later.startswith(token) and later != token for later in self.tokens[at + 1 : at + 4])
-        return (len(set(token)) == 1 and token != "i" and (len(token) > 1 or resumed)) or (
-            resumed and not (len(token) > 3 and is_english(token))
-        )
+        later = self.tokens[at + 1 : at + 4]
+        if len(set(token)) == 1 and token != "i" and (len(token) > 1 or later[:1] in (["uh"], ["um"])):
+            return True
+        resumed = any(word.startswith(token) and word != token for word in later)
+        return resumed and token not in ("a", "i") and not (len(token) > 3 and is_english(token))
 
     def _restarts(self) -> Iterator[Span]:
         """ "Back up two f back up two feet": nothing is lost if the words are said again straight away."""

@@ -108,6 +108,10 @@ def definite(description: Description) -> Description | None:
     return None if description.quantifier or description.having("novel", "person") else description
 
 
+def impersonal(description: Description) -> Description | None:
+    return None if description.having("person") else description
+
+
 def axis(comparison: Description) -> str:
     return next((rank.symbol for rank in comparison.having("rank")), "")
 

@@ -28,6 +28,9 @@ def settled(description: Description, view: str = "") -> Description:
         members=description.members and settled(description.members, view),
         within=description.within and settled(description.within, view),
     )
+    for holder in whole.having("relation"):  # "on this row"
+        if holder.symbol in ("in", "on") and holder.landmarks[0].shape and not whole.within:
+            whole = whole._replace(traits=whole.traits - {holder}, within=holder.landmarks[0])
     for origin in whole.having("origin"):
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))

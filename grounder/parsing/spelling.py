@@ -36,6 +36,8 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     if len(word) < 2 or not word.isalpha():
         return []
     real = is_english(word)
+    if word.endswith("ish") and vocabulary.knows(word[:-3]):
+        return [Spelling(word[:-3], SLIP, True)]
     for drawn_out in (r"\1\1", r"\1"):
         if vocabulary.knows(short := re.sub(r"(.)\1{2,}", drawn_out, word)):
             return [Spelling(short, SLIP, True)]
@@ -54,7 +56,7 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
         return [word]
     halves = ([word[:cut], word[cut:]] for cut in range(2, len(word) - 1))
     pairs = [pair for pair in halves if all(vocabulary.knows(half) and is_english(half) for half in pair)]
-    slipped = any(spelling.safe and len(spelling.words) >= len(word) for spelling in respellings(word, vocabulary))
+    slipped = any(spelling.safe for spelling in respellings(word, vocabulary))
     return pairs[0] if pairs and not slipped else [word]
 
 

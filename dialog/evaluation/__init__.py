@@ -1,0 +1,1 @@
+"""Scores Wayword on corpora of sentences and of whole conversations."""

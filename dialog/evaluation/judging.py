@@ -1,0 +1,81 @@
+"""Whether one corpus line was got right."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dialog.evaluation.formats import Action, Expectation, Item
+from dialog.grounding import FirstTurns
+from dialog.session import Settings, open_conversation
+from dialog.turn import Turn
+from world.geometry import Pose, distance, wrap
+from world.worldfile import parse_world
+
+
+class Verdict(NamedTuple):
+    item: Item
+    failure: str  # empty if it was right
+    confidence: float | None = None  # in the likeliest referent, for a line with a target
+    moved_wrongly: bool = False
+
+
+def judge(item: Item, place: str, folder: Path, turns: FirstTurns, lexicon: Path | None) -> Verdict:
+    if item.turns:
+        return _conversation(item, place, folder, lexicon)
+    turn = turns.of({"text": item.text, "world": item.world}, place, folder)
+    if item.target is not None:
+        chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
+        failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
+        return Verdict(item, failure * (chosen != item.target), confidence)
+    right = turn.decision == "refuse" if isinstance(item.expect, str) else _obeyed(item.expect or [], turn)
+    failure = f'"{item.text}" got {turn.decision}: {turn.reply}'
+    return Verdict(item, failure * (not right), moved_wrongly=not right and turn.decision == "act")
+
+
+def _obeyed(expected: list[Action], turn: Turn) -> bool:
+    wanted = [action for action in expected if action.action != "stop"]
+    done = [action for action in turn.record()["actions"] if action["action"] != "stop"]
+    settled = turn.decision == "act" or (turn.decision == "reply" and not wanted)
+    return settled and len(wanted) == len(done) and all(map(_is_the_action, wanted, done))
+
+
+def _is_the_action(wanted: Action, done: dict[str, Any]) -> bool:
+    if wanted.action != done["action"]:
+        return False
+    if wanted.metres is not None:
+        return math.isclose(done["metres"], wanted.metres, rel_tol=0.05)
+    if wanted.degrees is not None:
+        senses = (1, -1) if wanted.either_way else (1,)
+        return any(abs(wrap(math.radians(sense * done["degrees"] - wanted.degrees))) < 0.02 for sense in senses)
+    return wanted.target in (None, done.get("target")) and wanted.compass in (None, done.get("compass"))
+
+
+def _conversation(item: Item, place: str, folder: Path, lexicon: Path | None) -> Verdict:
+    world = parse_world(item.world, f"{place}, world", folder)
+    settings = Settings(world, lexicon, perception=("map",), participant="eval", logging=False)
+    poses = [world.scene.robot]
+    with open_conversation(settings) as conversation:
+        for exchange in item.turns or ():
+            turn = conversation.finish(conversation.say(exchange.say))
+            if not _meets(exchange.expect, turn, poses):
+                failure = f'"{exchange.say}" got {turn.decision}: {turn.reply}'
+                return Verdict(item, failure, moved_wrongly=not _is_at(turn.pose, poses[-1], 0.02, 2))
+            poses.append(turn.pose)
+    return Verdict(item, "")
+
+
+def _meets(expect: Expectation, turn: Turn, poses: list[Pose]) -> bool:
+    if expect.goals:
+        return list(turn.visited) == expect.goals
+    if expect.back_at is not None:
+        return expect.back_at < len(poses) and _is_at(turn.pose, poses[expect.back_at], 0.3, 180)
+    if move := expect.moved:
+        end = poses[-1].advanced(move.forward).turned(math.pi / 2).advanced(move.left)
+        return _is_at(turn.pose, end.turned(math.radians(move.turn - 90)), 0.08, 5)
+    said = all(re.search(pattern, turn.reply, re.IGNORECASE) for pattern in expect.mentions)
+    return _is_at(turn.pose, poses[-1], 0.02, 2) and said and (turn.decision == "ask" or not expect.asks)
+
+
+def _is_at(pose: Pose, wanted: Pose, metres: float, degrees: float) -> bool:
+    return distance(pose, wanted) <= metres and abs(wrap(pose.yaw - wanted.yaw)) <= math.radians(degrees)
