@@ -11,7 +11,6 @@ import yaml
 from world.errors import BadInput
 
 MOST_BYTES = 32_000_000
-DEEPEST_NESTING = 50
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
@@ -56,7 +55,7 @@ def parse_yaml(text: str, source: str) -> Any:
         mark = error.problem_mark
         place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         raise BadInput(f"{source}{place}: this is not valid YAML ({error.problem}).") from error
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise BadInput(f"{source}: {str(error).splitlines()[0]}.") from error
 
 
@@ -69,24 +68,15 @@ def _without_repeats(pairs: list[tuple[Hashable, Any]]) -> dict[Any, Any]:
 
 
 class _TextLoader(yaml.CSafeLoader):
-    depth = 0
-
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
-        tag: str = super().resolve(kind, value, implicit)
-        return tag if tag.endswith((":null", ":merge", ":seq", ":map")) else self.DEFAULT_SCALAR_TAG
-
-    def descend_resolver(self, current_node: Any, current_index: Any) -> None:
-        self.depth += 1
-        if self.depth > DEEPEST_NESTING:  # libyaml's binding would overflow the C stack
-            raise ValueError(f"it is nested more than {DEEPEST_NESTING} levels deep")
-
-    def ascend_resolver(self) -> None:
-        self.depth -= 1
-
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
+        """A key given twice is an error, but one that overrides a merged key is not."""
         try:
             _without_repeats([(str(key.value), None) for key, _ in node.value])
         except ValueError as error:
             raise yaml.MarkedYAMLError(problem=str(error), problem_mark=node.start_mark) from error
         super().flatten_mapping(node)
         node.value = list({str(key.value): (key, value) for key, value in node.value}.values())
+
+
+for _tag in "bool", "int", "float", "timestamp", "value":
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", _TextLoader.construct_yaml_str)

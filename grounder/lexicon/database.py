@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import sqlite_utils
 
 PATIENCE = 10.0  # seconds to wait for another process to finish writing
+SMALLEST_PAGE = 512  # bytes
 
 Row = dict[str, Any]
 
@@ -52,6 +53,8 @@ class Database:
         with self._explained():
             if path and path.is_dir():
                 raise BadInput(f"{path} is a folder, not a {schema.name} file.")
+            if path and path.exists() and 0 < path.stat().st_size < SMALLEST_PAGE:  # SQLite may take it for empty
+                raise self._damaged()
             self.read_only = bool(path and not private and path.exists() and not _is_writable(path))
             shared = None if private or self.read_only else path
             if shared:
@@ -147,6 +150,9 @@ class Database:
         return applied == known
 
     def _use_write_ahead_log(self) -> None:
+        if self._connection.execute("pragma journal_mode").fetchone()[0] in ("wal", "memory"):
+            return
+        self._check_once()
         deadline = time.monotonic() + PATIENCE
         while True:
             try:

@@ -80,6 +80,8 @@ def rename(lexicon: Lexicon, old: str, new: str, *, teacher: str = "") -> int:
 def merge(lexicon: Lexicon, word: str, into: str, *, teacher: str = "") -> int:
     """`word` becomes another word for `into`, which gains its snapshots and synonyms."""
     word, into = normalise(word), normalise(into)
+    if word == into:
+        raise BadInput(f'"{word}" can\'t be merged into itself.')
     with lexicon.changing(f'merged "{word}" into "{into}"', teacher=teacher) as journal:
         rows, is_kind = journal.rows("words", word=word), _names_a_kind(journal, word)
         if not rows and not is_kind:
@@ -90,8 +92,8 @@ def merge(lexicon: Lexicon, word: str, into: str, *, teacher: str = "") -> int:
         if not (fitting := [target for target in targets if target.category in categories]):
             raise WaywordError(f'"{word}" is a {min(categories)} and "{into}" is a {targets[0].category}.')
         for target in fitting:
-            if word == into or (target.category, target.meaning) == ("kind", word):
-                raise WaywordError(f'"{into}" already means "{word}". To keep only that word, forget "{word}".')
+            if (target.category, target.meaning) == ("kind", word):
+                raise WaywordError(f'"{into}" already means "{word}". To keep only "{into}", forget "{word}".')
             if is_kind and target.category == "kind":
                 rules.relabel_objects(journal, word, None)  # undo couldn't tell them from the others again
                 rules.move_kind(journal, word, target.meaning)
@@ -128,7 +130,7 @@ def effect(lexicon: Lexicon, number: int) -> tuple[history.Change, int]:
 
 
 def _names_a_kind(journal: Journal, word: str) -> bool:
-    return bool(journal.rows("snapshots", kind=word) or journal.rows("words", word=word, category="kind", meaning=word))
+    return rules.is_named(journal, word) or bool(journal.rows("snapshots", kind=word))
 
 
 def _not_learned(lexicon: Lexicon, word: str) -> WaywordError:

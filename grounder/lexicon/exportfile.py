@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from grounder.lexicon import rules
 from grounder.lexicon.database import Row
@@ -58,6 +58,8 @@ def _spelled(choice: Any) -> Any:
 
 
 class _Line(Record):
+    model_config = ConfigDict(str_max_length=MOST_BYTES)  # any limit also makes pydantic refuse broken Unicode
+
     record: str = "word"
 
     def add_to(self, export: Export) -> None:

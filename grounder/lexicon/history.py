@@ -22,7 +22,7 @@ class Change(NamedTuple):
 
 def changes(connection: sqlite3.Connection, condition: str, *parameters: object, limit: int = -1) -> list[Change]:
     """The latest first."""
-    query = f"select * from changes where {condition} order by id desc limit ?"
+    query = f"select {', '.join(Change._fields)} from changes where {condition} order by id desc limit ?"
     return [Change(**row)._replace(undone=bool(row["undone"])) for row in select(connection, query, *parameters, limit)]
 
 
@@ -54,7 +54,7 @@ def revert(journal: Journal, change: Change) -> None:
         if len(rivals) > 1 and any(row["confirmed"] for row in rivals):
             _refuse(journal, change, rivals[0]["word"])
     for found, left in words.values():
-        _follow(journal, found, left)
+        _follow(journal, change, found, left)
     _mark(journal, change)
 
 
@@ -80,21 +80,30 @@ def _restore(journal: Journal, edit: Row, old: Row | None, new: Row | None) -> b
     return True
 
 
-def _follow(journal: Journal, found: Row | None, left: Row | None) -> None:
-    """Snapshots, synonyms and feedback that a word has gathered since go the way of the word."""
+def _follow(journal: Journal, change: Change, found: Row | None, left: Row | None) -> None:
+    """Snapshots, synonyms and feedback that a word has gathered since the change go the way of the word."""
     if found is None or (left and left["word"] == found["word"]):
         return
-    word = found["word"]
-    if rules.names_a_kind(found) and not journal.rows("words", word=word, category="kind", meaning=word):
-        if left and rules.names_a_kind(left) and word not in builtin.kinds().symbols:
-            rules.move_kind(journal, word, left["word"])
+    word, heir = found["word"], left["word"] if left and rules.names_a_kind(left) else None
+    query = "select 1 from edits where change > ?1 and change < ?2 and ?3 in (word, json_extract(new, '$.meaning'))"
+    if rules.names_a_kind(found) and word not in builtin.kinds().symbols and not rules.is_named(journal, word):
+        if not select(journal.connection, f"{query} limit 1", change.id, journal.change, word):
+            rules.relabel_objects(journal, word, heir)
+        elif heir:
+            rules.move_kind(journal, word, heir)
         else:
             rules.retire_kind(journal, word)
     if not journal.rows("words", word=word):
-        for row in journal.rows("feedback", word=word):
+        query = "select * from feedback where word = ? and id > (select latest_feedback from changes where id = ?)"
+        for row in select(journal.connection, query, word, change.id):
             if left:
-                journal.update("feedback", row, word=left["word"])
-            elif row["meaning"] == found["meaning"] and row["at"] >= found["at"]:
+                journal.update(
+                    "feedback",
+                    row,
+                    word=left["word"],
+                    meaning=heir if row["meaning"] == word and heir else row["meaning"],
+                )
+            elif row["meaning"] in (found["meaning"], word):
                 journal.delete("feedback", row)
 
 

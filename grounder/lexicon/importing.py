@@ -78,7 +78,7 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
             for entry, origin in sorted(lessons, key=lambda lesson: lesson[1].get("at", "")):
                 journal.insert("words", rules.to_row(entry) | origin)
             for row in filter(rules.names_a_kind, displaced):
-                if not journal.rows("words", word=row["word"], category="kind", meaning=row["word"]):
+                if not rules.is_named(journal, row["word"]):
                     rules.retire_kind(journal, row["word"])
             for row in plan.feedback:
                 journal.insert("feedback", row)

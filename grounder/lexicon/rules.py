@@ -70,6 +70,10 @@ def names_a_kind(row: Row) -> bool:
     return bool(row["category"] == "kind" and row["word"] == row["meaning"])
 
 
+def is_named(journal: Journal, kind: str) -> bool:
+    return any(map(names_a_kind, journal.rows("words", word=kind)))
+
+
 def put(journal: Journal, entry: Entry) -> None:
     """A confirmed entry displaces its rivals. A guess yields to a confirmed one, and is dropped at weight 0."""
     rivals = journal.rows("words", word=entry.word, site=entry.site)
@@ -95,14 +99,15 @@ def remove(journal: Journal, rows: list[Row]) -> None:
 
 def retire_kind(journal: Journal, kind: str) -> None:
     """Once the word that names a learned kind has gone, another word for it takes over, or its snapshots go too."""
-    snapshots = journal.rows("snapshots", kind=kind)
-    if not snapshots or kind in builtin.kinds().symbols:
+    if kind in builtin.kinds().symbols:
         return
-    if heirs := journal.rows("words", category="kind", meaning=kind):
-        move_kind(journal, kind, max(heirs, key=lambda row: row["confirmed"])["word"])
-    else:
+    snapshots = journal.rows("snapshots", kind=kind)
+    heirs = journal.rows("words", category="kind", meaning=kind)
+    if not heirs:
         journal.delete("snapshots", *snapshots)
         relabel_objects(journal, kind, None)
+    elif snapshots:  # without any, the kind is a world file's label, which its other words should keep
+        move_kind(journal, kind, max(heirs, key=lambda row: row["confirmed"])["word"])
 
 
 def move_kind(journal: Journal, old: str, new: str) -> None:

@@ -21,6 +21,7 @@ create table words (  -- one meaning of one word
     at text not null default '', teacher text not null default '', utterance text not null default '',
     unique (word, site, category, meaning)
 );
+create index words_by_meaning on words (meaning, category, word);
 create table feedback (  -- each time that someone confirmed or denied a word's meaning
     id integer primary key autoincrement,
     word text not null,
@@ -59,6 +60,7 @@ create table changes (  -- the history
     id integer primary key autoincrement,
     summary text not null,
     at text not null, teacher text not null, utterance text not null,
+    latest_feedback integer not null,  -- tells the feedback given since from what came before
     undoes integer references changes,
     undone integer not null default 0
 );

@@ -185,9 +185,13 @@ class Lexicon:
     def changing(self, summary: str, *, utterance: str = "", teacher: str = "") -> Iterator[Journal]:
         """One step of the history, in one transaction."""
         with self.database.writing() as connection:
-            self._edits += 1
             source = origin(teacher, utterance)
-            yield Journal(connection, insert(connection, "changes", source | {"summary": well_formed(summary)}), source)
+            [(latest,)] = connection.execute("select coalesce(max(id), 0) from feedback")
+            row = source | {"summary": well_formed(summary), "latest_feedback": latest}
+            try:
+                yield Journal(connection, insert(connection, "changes", row), source)
+            finally:
+                self._edits += 1  # not before, since the change may itself read entries()
 
     def _version(self) -> tuple[int, int]:
         return self.database.outside_version(), self._edits
