@@ -79,4 +79,4 @@ class _TextLoader(yaml.CSafeLoader):
 
 
 for _tag in "bool", "int", "float", "timestamp", "value":
-    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", _TextLoader.construct_yaml_str)
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", _TextLoader.construct_yaml_str)  # type: ignore[type-var]

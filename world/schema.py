@@ -32,7 +32,7 @@ Label = Annotated[
     str,
     Field(max_length=LONGEST_LABEL),
     BeforeValidator(_as_text),
-    AfterValidator(lru_cache(4096)(lambda label: _not_blank(normalise(label)))),
+    AfterValidator(lru_cache(4096)(lambda label: _not_blank(normalise(label).rstrip(". ")))),
 ]
 NotAFlag = BeforeValidator(_not_a_flag)
 

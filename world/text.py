@@ -8,10 +8,13 @@ from difflib import get_close_matches
 # Control characters, line separators, overrides of the writing direction, and halves of surrogate pairs.
 ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
+# Full-width letters, as East Asian keyboards type them, and the invisible marks that come along with pasted text.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys([0, 0xAD, 0x200B, 0x2060, 0xFEFF])
+
 
 def normalise(label: str) -> str:
     """'  Trash_Can ' is 'trash can'."""
-    folded = unicodedata.normalize("NFD", well_formed(label)).casefold()
+    folded = unicodedata.normalize("NFD", well_formed(label)).casefold().translate(_PLAIN)
     return " ".join(unicodedata.normalize("NFC", folded).replace("_", " ").split())
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from dialog import log_reader
-from dialog.cli.options import json_option
+from dialog.cli.options import json_option, lexicon_option
 from dialog.cli.output import counted, echo, echo_json, echo_table, json_lines, local_time, require_consent, write_out
 from dialog.log import is_logging, off_switch
 from dialog.log_reader import LogReader
@@ -145,6 +145,41 @@ def misunderstood(participant: str | None, limit: int, as_json: bool) -> None:
         echo_table(("phrase", "times", "latest example"), phrases)
     else:
         echo("Nothing in the log was misunderstood.", err=True)
+
+
+@log.command()
+@click.argument("number", metavar="[CONVERSATION]", type=int, required=False)
+@click.option("--current-words", is_flag=True, help="Use the lexicon as it is today, not as it was then.")
+@lexicon_option
+@json_option
+def replay(number: int | None, current_words: bool, lexicon_path: Path, as_json: bool) -> None:
+    """Show what would now go differently in a conversation.
+
+    It runs in the simulator, by default on the latest conversation, and learns nothing.
+
+    \b
+    Examples:
+      wayword log replay 12
+      wayword log replay 12 --current-words
+    """
+    from dialog import log_replay  # slow to import
+
+    reader = open_log()
+    conversation = chosen(reader, number)
+    if reader.start(conversation).options.get("robot", "sim") != "sim":
+        echo("This was on a real robot. The replay knows its world file, but not what it saw.", err=True)
+    turns = log_replay.replay(reader, conversation, lexicon_path, current_words=current_words)
+    if as_json:
+        echo_json(turn._asdict() | {"differs": turn.differs} for turn in turns)
+        return
+    changed = [turn for turn in turns if turn.differs]
+    for turn in changed:
+        echo(f"{turn.turn:>3}> {turn.text}")
+        for time, side in ("then", turn.then), ("now", turn.now):
+            actions = ", ".join(" ".join(map(str, action.values())) for action in side["actions"])
+            echo(f"{time:>9}: {side['decision']}{actions and f' ({actions})'}: {side['reply']}")
+    reworded = sum(turn.differs == ["reply"] for turn in changed)
+    echo(f"{len(changed)} of {counted(len(turns), 'turn')} would differ, {reworded} of them only in the reply.")
 
 
 @log.command()

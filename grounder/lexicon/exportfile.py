@@ -36,7 +36,9 @@ class Export:
 
 def read_export(path: Path) -> Export:
     export = Export(path.name)
-    for number, line in enumerate(read_text(path, MOST_BYTES).split("\n"), 1):
+    if not (text := read_text(path, MOST_BYTES)).strip():
+        raise BadInput(f"{path} is empty.")
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         place = f"{path}, line {number}"

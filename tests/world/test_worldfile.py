@@ -44,6 +44,7 @@ def test_every_field_is_read():
         "Objects:\n  - {TYPE: Trash_Can, Colour: ' Red ', X: '2', Y: \"0.5\", Name: tonne}\n",
         "---\nrobot:\nplaces:\nobjects:\n- {type: trash  can, color: red, x: 2e0, y: .5, z: '', names: [tonne, ~]}",
         "objects:\n  - {<<: {type: trash can, color: blue}, color: red, x: 02, y: +0.5, names: tonne}",
+        "objects:\n  - {type: trash can., color: \uff32\uff45\uff44, x: 2, y: 0.5, names: [ton\xadne\u200b]}",
         json.dumps({"objects": [BIN | {"id": None, "size": None, "attributes": {"lid": None}}], "speaker": None}),
     ],
 )

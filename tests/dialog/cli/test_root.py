@@ -76,7 +76,7 @@ def test_the_shell_is_offered_completions(words, offered):
     assert CliRunner().invoke(main, prog_name="wayword", env=env).output == f"plain,{offered}\n"
 
 
-@pytest.mark.parametrize("name", ["lexicon", "log", "doctor", "sim"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_a_listed_command_is_where_the_table_says(name):
     assert isinstance(resolve_name(COMMANDS[name].location), click.Command)
 

@@ -80,3 +80,8 @@ def test_a_file_written_by_hand_is_read(lexicon, read):
 def test_a_bad_line_is_named(read, line, complaint):
     with pytest.raises(BadInput, match=f"words.jsonl, line 2.*{complaint}"):
         read(CRATE + line)
+
+
+def test_an_empty_file_is_no_export(read):
+    with pytest.raises(BadInput, match="is empty"):
+        read("\n")
