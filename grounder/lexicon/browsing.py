@@ -36,7 +36,7 @@ class Sense(NamedTuple):
 
     @property
     def gloss(self) -> str:
-        return f"({self.pose.x:g}, {self.pose.y:g})" if self.pose else self.meaning
+        return rules.position(self.pose) if self.pose else self.meaning
 
     def matches(self, text: str) -> bool:
         """`text` is normalised."""
@@ -90,11 +90,13 @@ def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[Sense]:
     for word, meaning, confirmations, denials in connection.execute(
         "select word, meaning, sum(verdict = 'confirmed'), sum(verdict = 'denied') from feedback group by 1, 2"
     ):
-        votes[word][meaning] = confirmations, denials
+        earlier = votes[word].get(_symbol(meaning), (0, 0))
+        votes[word][_symbol(meaning)] = earlier[0] + confirmations, earlier[1] + denials
 
     def evidence(word: str, category: str, meaning: str) -> tuple[int, int, int]:
-        tally = votes.get(word, {})
-        confirmations, denials = tally.get(meaning) or tally.get(meaning or word, (0, 0))  # a place means itself
+        confirmations = denials = 0
+        if tally := votes.get(word):  # a place has no meaning but its own word
+            confirmations, denials = tally.get(_symbol(meaning)) or tally.get(_symbol(meaning or word), (0, 0))
         return confirmations, denials, pictures.get(meaning, 0) if category == "kind" else 0
 
     learned, named_kinds = set(), set()
@@ -120,3 +122,8 @@ def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[Sense]:
             yield Sense(
                 word, category, meaning, standing, confirmations=confirmations, denials=denials, snapshots=snapshots
             )
+
+
+def _symbol(label: str) -> str:
+    """Feedback names what a world called the thing: its "ball" is the kind "sphere"."""
+    return builtin.kinds().symbol(builtin.colours().symbol(label))

@@ -11,7 +11,7 @@ from typing import get_args
 
 from grounder.lexicon import builtin
 from grounder.lexicon.database import Row
-from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.entry import Category, Entry, is_guessed_look
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.snapshot import LARGEST_IMAGE, MOST_SNAPSHOTS, Snapshot
 from world.errors import BadInput
@@ -56,10 +56,14 @@ def to_entry(row: Row) -> Entry:
     return Entry(row["word"], row["category"], row["meaning"], row["site"], pose, bool(row["confirmed"]), row["weight"])
 
 
+def position(pose: Pose) -> str:
+    return f"({round(pose.x, 2) + 0.0:g}, {round(pose.y, 2) + 0.0:g})"
+
+
 def describe(entry: Entry) -> str:
     """What the word means, to follow "is"."""
     if entry.category == "place" and entry.pose:
-        return f"the place at ({entry.pose.x:g}, {entry.pose.y:g})"
+        return f"the place at {position(entry.pose)}"
     if entry.category == "kind" and entry.meaning == entry.word:
         return "a kind of its own"
     noun = {"name": "the name of", "phrase": "another way to say"}.get(entry.category, f"the {entry.category}")
@@ -95,6 +99,8 @@ def remove(journal: Journal, rows: list[Row]) -> None:
     journal.delete("words", *rows)
     for row in filter(names_a_kind, rows):
         retire_kind(journal, row["word"])
+    for guess in filter(is_guessed_look, map(to_entry, rows)):
+        retire_kind(journal, guess.meaning)
 
 
 def retire_kind(journal: Journal, kind: str) -> None:

@@ -86,7 +86,7 @@ def test_a_bad_snapshot_takes_back_the_words_before_it(lexicon):
 
 
 def test_built_in_words_gather_confirmations_and_denials(lexicon):
-    lexicon.confirm("Ball", "sphere", utterance="the far one \udcff", teacher="p1")
+    lexicon.confirm("Ball", "ball", utterance="the far one \udcff", teacher="p1")
     lexicon.deny("ball", "sphere", utterance="no")
     found = details(lexicon, "ball")
     assert [(s.status, s.confirmations, s.denials) for s in found.senses] == [("built-in", 1, 1)]
