@@ -179,9 +179,8 @@ def replay(number: int | None, current_words: bool, lexicon_path: Path, as_json:
             actions = ", ".join(" ".join(map(str, action.values())) for action in side["actions"])
             echo(f"{time:>9}: {side['decision']}{actions and f' ({actions})'}: {side['reply']}")
     reworded = sum(turn.differs == ["reply"] for turn in changed)
-    echo(
-        f"{len(changed)} of {counted(len(turns), 'turn')} would differ{f', {reworded} only in the reply' if reworded else ''}."
-    )
+    aside = f", {reworded} only in the reply" if reworded else ""
+    echo(f"{len(changed)} of {counted(len(turns), 'turn')} would differ{aside}.")
 
 
 @log.command()
