@@ -7,6 +7,7 @@ from dialog.choosing import fitting
 from dialog.errand import Errand, Question, Task
 from dialog.lessons import Feedback, Learn, Lesson
 from dialog.teaching import lesson_from
+from dialog.unknowns import pinned
 from grounder.belief import believe
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description, Trait, among, just
@@ -29,6 +30,7 @@ class Answered(NamedTuple):
     lessons: tuple[Lesson, ...] = ()
     announcement: str = ""
     spare: tuple[Thing, ...] = ()
+    offer: Question | None = None
 
 
 def answer(question: Question, said: Errand, situation: Situation) -> Answered | str | None:
@@ -54,7 +56,7 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
     offered = {thing for option in question.options for thing in option.things}
     other = first.target and pronoun_of(first.target) == "other"
     if first.act in ("no", "none") or (other and len(question.options) == 1):
-        return _ruled_out(question, offered)
+        return _ruled_out(question, offered, situation)
     if first.act in ("whichever", "unsure") and question.about == "which":
         return Answered(_settling(question, _among(question.pool)._replace(quantifier="any")))
     return _described(question, said.tasks[0], situation)
@@ -69,8 +71,9 @@ def _numbered(question: Question, said: Errand) -> int | None:
     if clause.act == "yes" or " ".join(words) in _ASSENT:
         return 0 if len(question.options) == 1 or question.about == "confirm" else None
     if clause.act == "choice" and clause.amount and question.options:
-        number = clause.amount.value
-        return int(number) - 1 if question.about != "detail" or number <= len(question.options) else None
+        picked = clause.amount.value
+        is_option = picked == int(picked) and (question.about != "detail" or picked <= len(question.options))
+        return int(picked) - 1 if is_option else None
     target = (clause.target or Description()).without("hint", "ellipsis")
     if clause.act in ("mention", "remark") and len(target.traits) == 1 and len(question.options) > 1:
         for rank in target.having("rank"):
@@ -92,8 +95,16 @@ def _detail(question: Question, clause: Clause, chosen: int | None, situation: S
     return Answered(question.errand.with_task(question.step, Task(filled._replace(cues=filled.cues - {"correction"}))))
 
 
-def _ruled_out(question: Question, offered: set[Thing]) -> Answered | str:
+def _ruled_out(question: Question, offered: set[Thing], situation: Situation) -> Answered | str:
     rest = tuple(thing for thing in question.pool if thing not in offered) if offered else ()
+    asked = question.description
+    if not situation.scene.complete and offered:  # it may be something that hasn't been seen yet
+        denied = frozenset(thing.id for thing in offered).union(
+            *(trait.ids for trait in asked.having("among") if trait.negated)
+        )
+        if all(trait.negated for trait in asked.having("among")):
+            errand = _settling(question, asked.without("among").plus(among(denied, negated=True)))
+            return Answered(errand if rest else errand._replace(searched_from=None))
     if not (rest or question.spare):
         return "Then I don't know which you mean. Please describe it another way."
     return Answered(question.errand, rest or question.spare, spare=question.spare if rest else ())
@@ -152,7 +163,8 @@ def _narrowed(question: Question, things: Sequence[Thing], situation: Situation)
     errand, used = _settling(question, _among(things)), question.description.having("colour", "kind", "name")
     if question.word:
         lesson, announcement = lesson_from(situation, question.word, things[0], question.description)
-        errand = errand.rewritten(lambda part: _among(things) if Trait("novel", question.word) in part.traits else part)
+        errand = _settling(question, pinned(question.description, things[0]))
+        errand = errand.rewritten(lambda part: pinned(part, things[0]) if _names(part, question.word) else part)
         return Answered(
             errand, lessons=(lesson, Feedback(question.word, lesson.entries[0].meaning)), announcement=announcement
         )
@@ -161,14 +173,28 @@ def _narrowed(question: Question, things: Sequence[Thing], situation: Situation)
     lessons = [
         Feedback(trait.symbol, meant[trait.family] or trait.symbol) for trait in used if fits and not trait.negated
     ]
-    return Answered(errand, lessons=tuple(lessons))
+    return Answered(errand, lessons=tuple(lessons), offer=_colour_lesson(question, things[0]))
+
+
+def _colour_lesson(question: Question, chosen: Thing) -> Question | None:
+    """An unknown adjective may be a colour, if colour is what sets the chosen thing apart."""
+    words = question.description.having("quality")
+    if len(words) != 1 or not chosen.colour or all(thing.colour == chosen.colour for thing in question.pool):
+        return None
+    lesson = Clause("synonym", just(Trait("colour", chosen.colour)), word=words[0].symbol)
+    return Question("confirm", Errand(f'Does "{lesson.word}" mean {chosen.colour}?', (Task(lesson),)))
 
 
 def _a_kind(question: Question, kind: Trait) -> Answered:
-    novel = Trait("novel", question.word)
-    errand = question.errand.rewritten(lambda part: part.without("novel").plus(kind) if novel in part.traits else part)
+    errand = question.errand.rewritten(
+        lambda part: part.without("novel", "kind").plus(kind) if _names(part, question.word) else part
+    )
     lessons = (Learn((Entry(question.word, "kind", kind.symbol),)), Feedback(question.word, kind.symbol))
     return Answered(errand, lessons=lessons, announcement=f'Now I know that "{question.word}" is {a(kind.symbol)}.')
+
+
+def _names(phrase: Description, word: str) -> bool:
+    return any(noun.symbol == word for noun in phrase.having("novel", "kind"))
 
 
 def _settling(question: Question, meant: Description) -> Errand:

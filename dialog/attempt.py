@@ -7,6 +7,7 @@ from typing import NoReturn
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Question, Task
 from dialog.lessons import Lesson
+from dialog.sight import Sight
 from dialog.steps import Step
 from dialog.turn import Turn
 from grounder.belief import Belief, believe
@@ -23,6 +24,7 @@ class Abilities:
     may_ask: bool = True
     has_camera: bool = True
     longest_unconfirmed_move: float = 10.0
+    sight: Sight | None = None  # where there is more to discover than is known
 
 
 class Interrupted(Exception):
@@ -30,6 +32,10 @@ class Interrupted(Exception):
 
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
+
+
+class Postponed(Exception):
+    """The steps so far end in a search, and the rest of the errand depends on what it finds."""
 
 
 @dataclass
@@ -54,9 +60,19 @@ class Attempt:
     def task(self) -> Task:
         return self.errand.tasks[self.index]
 
+    @property
+    def has_searched(self) -> bool:
+        return self.errand.searched_from is not None and self.index == 0
+
+    @property
+    def as_said(self) -> Situation:
+        """A search moves the robot, but "on the left" keeps the meaning that it had."""
+        origin = self.errand.searched_from
+        return self.situation.seen_from(origin) if origin and self.index == 0 else self.situation
+
     def believe(self, description: Description) -> Belief:
         rivals = self.task.rivals if description == self.task.clause.target else ()
-        self.beliefs.append(belief := believe(self.situation.graph, [(0.0, description), *rivals]))
+        self.beliefs.append(belief := believe(self.as_said.graph, [(0.0, description), *rivals]))
         return belief
 
     def say(self, sentence: str) -> None:

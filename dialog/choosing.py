@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from dialog.attempt import Attempt
-from dialog.errand import Question
-from dialog.steps import GoTo
-from dialog.teaching import lesson_from
+from dialog.attempt import Attempt, Postponed
+from dialog.errand import Question, rewritten
+from dialog.guessing import guess
+from dialog.steps import GoTo, Search
+from dialog.unknowns import Suspects, Unknown, pinned, suspects, unknowns
 from grounder import phrasebook
 from grounder.belief import Belief
-from grounder.catalogue import PLACE
 from grounder.meaning import GATES, Description, Trait
 from grounder.parsing.anaphora import NOUNS
 from grounder.parsing.composition import MOTIONS
 from nlg.describing import name
 from nlg.questions import Option, choose
-from nlg.wording import echo, listed, quoted, said
+from nlg.wording import a, echo, listed, quoted, said
 from world.geometry import distance
 from world.scene import Thing
 
@@ -69,18 +69,22 @@ def ask_which(
 ) -> NoReturn:
     pool, errand = tuple(thing for thing, _ in ranked), attempt.errand
     options = choose(attempt.situation, ranked)
-    moving = attempt.task.clause.act in (*MOTIONS, "mention", "remark")
     verb = "Is it" if word else "Do you mean"
     if errand.doubts:
         lead = f"{not_understood(errand.doubts)} {lead}"
         if attempt.task.clause.act in ("go", "mention") and len(errand.tasks) == 1 and options and not word:
             verb, errand = "Shall I go to", errand._replace(doubts=())  # then an answer confirms the whole
     question = Question("meaning" if word else "which", errand, attempt.index, description, pool, options, word)
-    if not options and moving and not (errand.doubts or errand.unsure or lead) and attempt.index == 0:
+    if (
+        not options
+        and _moves(attempt)
+        and not (errand.doubts or errand.unsure or (lead and not word))
+        and attempt.index == 0
+    ):
         robot = attempt.situation.scene.robot
         nearest = min(pool, key=lambda thing: distance(robot, thing))
         label = f"the nearest {phrasebook.noun_for(nearest).text}"
-        reply = "I can't tell them apart in words, so I'll drive to one. Is it this one?"
+        reply = f"{lead} I can't tell them apart in words, so I'll drive to one. Is it this one?".strip()
         attempt.ask(reply, question._replace(options=(Option("this one", (nearest,)),)), [GoTo(nearest, label)])
     if not options:
         attempt.ask(f"{lead} Which one do you mean? Tell me what it is next to.".strip(), question)
@@ -97,34 +101,62 @@ def not_understood(doubts: Sequence[tuple[str, str, bool]]) -> str:
 
 def _believed(attempt: Attempt, description: Description) -> Belief:
     """The belief, if something known fits and every word of the description has a meaning."""
-    belief = attempt.believe(description)
-    for part in belief.description.parts():
+    belief, sight = attempt.believe(description), attempt.abilities.sight
+    whole = belief.description
+    for part in whole.parts():
         if part.having("pronoun"):
             question = Question("which", attempt.errand, attempt.index, part, attempt.situation.scene.things)
             attempt.ask("Which one do you mean? We haven't spoken of any yet.", question)
-        for trait in part.having("novel"):
-            if not _is_only_a_setting(part, belief.description):
-                _learn_word(attempt, part, trait.symbol)
+    open_words = unknowns(attempt.as_said, sight, whole)
+    for noun in (noun for part in whole.parts() for noun in part.having(*NOUNS) if open_words or not belief.is_seen):
+        _refuse_if_elsewhere(attempt, noun.symbol)
+    may_look = sight and _moves(attempt) and not whole.having("name") and _may_be_unseen(whole)
+    if sight and may_look and not attempt.has_searched:
+        if open_words or not belief.is_seen or sight.is_doubtful(belief.top[0]):
+            attempt.steps.append(
+                Search(whole, f"the {echo(whole)}", attempt.situation.scene.robot, attempt.abilities.may_ask)
+            )
+            raise Postponed
+    for lenient in (False, True):
+        for unknown in open_words if (sight and may_look) or not lenient else ():
+            if found := suspects(attempt.as_said, sight, unknown, whole, lenient=lenient):
+                return _believed(attempt, _learned(attempt, unknown, found, whole))
+    if may_look and (open_words or not belief.is_seen):
+        attempt.refuse(f"I have looked everywhere that I can, and found no {echo(whole)}.")
+    for phrase, word, _ in (unknown for unknown in open_words if unknown.is_new):
+        question = Question("meaning", attempt.errand, attempt.index, phrase, attempt.situation.scene.things, (), word)
+        attempt.ask(f'I don\'t know the word "{word}". Which thing do you mean?', question)
     if not belief.is_seen:
         _contradicted(attempt, belief)
     return belief
 
 
-def _learn_word(attempt: Attempt, phrase: Description, word: str) -> None:
+def _learned(attempt: Attempt, unknown: Unknown, found: Suspects, whole: Description) -> Description:
+    """Ask what the word names. Where questions are barred, guess, and go on with the description that leaves."""
+    situation, (phrase, word, is_new) = attempt.situation, unknown
+    if attempt.abilities.may_ask:
+        lead = f'I don\'t know the word "{word}".' if is_new else f"I'm not sure what {a(word)} looks like."
+        ask_which(attempt, phrase, found, lead, word)
+    thing, lesson = guess(situation, attempt.abilities.sight, word, found)
+    attempt.lessons.append(lesson)
+    attempt.say(f'I am guessing that "{word}" means {name(situation, thing)}.')
+    return rewritten(whole, lambda part: pinned(part, thing) if part == phrase else part)
+
+
+def _refuse_if_elsewhere(attempt: Attempt, word: str) -> None:
     situation = attempt.situation
-    if elsewhere := [entry for entry in situation.entries if entry.word == word]:
-        what = "place" if elsewhere[0].category == "place" else "object"
-        attempt.ask(f'I learned "{word}" on another map, so I won\'t drive by it here. Show me the {what} again.')
-    belief = situation.believe(phrase)
-    ranked = [pair for pair in rivals_of(belief) if pair[0].kind != PLACE]
-    lead = f'I don\'t know the word "{word}".'
-    if not belief.is_seen or not ranked:
-        question = Question("meaning", attempt.errand, attempt.index, phrase, situation.scene.things, (), word)
-        attempt.ask(f"{lead} Which thing do you mean?", question)
-    if attempt.abilities.may_ask or (len(ranked) > 1 and ranked[0][1] < 1.5 * ranked[1][1]):
-        ask_which(attempt, phrase, ranked, lead, word)
-    attempt.lessons.append(lesson_from(situation, word, ranked[0][0], phrase, confirmed=False)[0])
-    attempt.say(f'I am guessing that "{word}" means {name(situation, ranked[0][0])}.')
+    entries = [entry for entry in situation.entries if entry.word == word]
+    if entries and all(entry.site not in ("", situation.site) for entry in entries) and not situation.thing(word):
+        how = f"this is the {word}" if entries[0].category == "place" else f"call the ... {word}"
+        attempt.ask(f'I learned "{word}" on another map, so I won\'t drive by it here. Teach me again: "{how}".')
+
+
+def _moves(attempt: Attempt) -> bool:
+    return attempt.task.clause.act in (*MOTIONS, "mention", "remark")
+
+
+def _may_be_unseen(description: Description) -> bool:
+    return all(trait.negated for trait in description.having("among"))
 
 
 def _contradicted(attempt: Attempt, belief: Belief) -> NoReturn:
@@ -146,11 +178,6 @@ def _contradicted(attempt: Attempt, belief: Belief) -> NoReturn:
 
 def _exists(attempt: Attempt, part: Description) -> bool:
     return attempt.situation.graph.ground(part).is_seen
-
-
-def _is_only_a_setting(part: Description, whole: Description) -> bool:
-    """ "In the pantry" can go unchecked, so an unknown pantry needs no lesson."""
-    return any(trait.landmarks == (part,) and trait.symbol in ("in", "on") for trait in whole.having("relation"))
 
 
 def _settled(description: Description) -> int:

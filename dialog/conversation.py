@@ -2,8 +2,11 @@
 
 import re
 import time
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from threading import Event as Flag
 from threading import RLock
 
 from dialog import narration
@@ -11,12 +14,13 @@ from dialog.anticipation import Anticipation
 from dialog.attempt import Abilities
 from dialog.dialogue import Dialogue
 from dialog.errand import Errand, Task
-from dialog.executive import Executive, Finished, Happening, Report
+from dialog.executive import Executive, Finished, Handlers, Happening, Report
 from dialog.lessons import Notebook
 from dialog.log import TurnLog
-from dialog.steps import Move, Spin
+from dialog.searching import Eyes, Searching
+from dialog.steps import GoTo, Move, Search, Spin
 from dialog.surroundings import Surroundings
-from dialog.turn import Turn
+from dialog.turn import Turn, log_turn
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause, among, just
 from grounder.situation import Grounder, Situation
@@ -39,7 +43,30 @@ class Rested:
     message: str
 
 
-Event = Happening | Rested
+@dataclass(frozen=True)
+class FollowedUp:
+    """What a turn came to once its search was over."""
+
+    turn: Turn
+
+    @property
+    def message(self) -> str:
+        return self.turn.reply
+
+
+Event = Happening | Rested | Searching | FollowedUp
+
+
+@dataclass
+class _Job:
+    """A turn whose steps are running."""
+
+    turn: Turn
+    number: int  # in the log
+    stops: int  # how many there had been when it began
+    over: Flag = field(default_factory=Flag)
+    report: Report = field(default_factory=Report)
+    sequel: "tuple[Turn, _Job | None] | None" = None
 
 
 class Conversation:
@@ -49,20 +76,26 @@ class Conversation:
         self, surroundings: Surroundings, lexicon: Lexicon, log: TurnLog, *, may_ask: bool = True, teacher: str = "chat"
     ) -> None:
         self.surroundings, self.lexicon, self.log = surroundings, lexicon, log
-        self.robot = robot = surroundings.robot
+        robot, camera, sight = surroundings.robot, surroundings.camera, surroundings.sight
+        self.robot = robot
         self.listeners: list[Callable[[Event], None]] = []
+        on_motion = sight.glance if sight else lambda _: None
         self.executive = Executive(
-            robot, surroundings.scene, surroundings.floor_map, surroundings.camera, surroundings.clock, self._happened
+            robot, surroundings.scene, surroundings.floor_map, camera, surroundings.clock, self._happened, on_motion
         )
-        abilities = Abilities(may_ask, surroundings.camera is not None, robot.longest_unconfirmed_move)
+        abilities = Abilities(may_ask, camera is not None, robot.longest_unconfirmed_move, sight)
         self.dialogue = Dialogue(robot.status.pose, abilities)
         self.lock = RLock()  # held while the grounder is in use
         self.anticipation = Anticipation(self.situation, self.lock)
         self._grounder = Grounder()
-        self._notebook = Notebook(lexicon, teacher)
+        self._notebook = Notebook(lexicon, teacher, sight)
+        eyes = sight and Eyes(sight, self._within, self._tell)
+        self._handlers: Handlers = {Search: eyes.search, GoTo: eyes.go_to} if eyes else {}
         self._entries = lexicon.entries()
-        self._running: list[tuple[int, Turn]] = []  # each with its number in the log
+        self._running: deque[_Job] = deque()
+        self._latest: _Job | None = None
         self._stops = 0
+        self._starting = RLock()  # held only for an instant, so that no sequence can start behind a stop's back
 
     def situation(self) -> Situation:
         with self.lock:
@@ -71,7 +104,7 @@ class Conversation:
     def say(self, text: str) -> Turn:
         """Returns as soon as the turn is decided. Its steps then run in the background."""
         if _STOP.search(text):
-            self.executive.interrupt()
+            self.interrupt()
         return self._take(lambda now, status: self.dialogue.respond(text, now, status, busy=self.executive.busy))
 
     def point_at(self, thing: Thing) -> Turn:
@@ -88,21 +121,24 @@ class Conversation:
         spot = Pose(x, y, here.turned(here.bearing(Pose(x, y))).yaw)
         return self._take(lambda now, status: self.dialogue.take(said, now, replace(status, pose=spot)))
 
+    def finish(self, turn: Turn) -> Turn:
+        """The turn that was just returned, as it stands once the robot has come to rest."""
+        return self._finished(turn, self._latest if turn.steps else None)
+
+    def interrupt(self) -> None:
+        """Halt now, without waiting to hear that the robot has. Safe in a key handler."""
+        with self._starting:
+            self._stops += 1
+            self.executive.interrupt()
+
+    def stop(self) -> str:
+        """Halt, and say whether the robot confirmed it. On a bad link this takes a few seconds."""
+        self.interrupt()
+        return "Stopped." if self.executive.stop() else UNCONFIRMED
+
     def _take(self, respond: Callable[[Situation, Status], Turn]) -> Turn:
-        began, stops = time.perf_counter(), self._stops
-        with self.anticipation.paused():
-            trouble = self._read_lexicon()
-            turn = respond(self.situation(), self.robot.status)
-            turn = self._with_lessons_saved(replace(turn, reply=f"{turn.reply} {trouble}".strip()))
-            self.anticipation.heard(turn)
-            number = self._logged(turn, 1000 * (time.perf_counter() - began))
-            if turn.steps and stops != self._stops:  # Esc came while this sentence was being understood
-                return replace(turn, decision="reply", reply="Stopped.", steps=())
-            if turn.steps:
-                self._running.append((number, turn))
-                self.executive.start(turn.steps)
-                if stops != self._stops:
-                    self.executive.interrupt()
+        turn, job = self._decide(respond, self._stops)
+        self._latest = job or self._latest
         is_stop = turn.decision == "act" and turn.halt and not turn.steps
         if is_stop or (turn.halt and not turn.steps and self.executive.busy):
             stopped = self.stop()
@@ -110,28 +146,44 @@ class Conversation:
             return replace(turn, reply=reply, failed=stopped == UNCONFIRMED)
         return turn
 
-    def finish(self, turn: Turn) -> Turn:
-        """The turn as it stands once the robot has come to rest."""
-        if not turn.steps:
+    def _decide(self, respond: Callable[[Situation, Status], Turn], stops: int) -> tuple[Turn, _Job | None]:
+        began = time.perf_counter()
+        with self.anticipation.paused():
+            trouble = self._read_lexicon()
+            turn = respond(self.situation(), self.robot.status)
+            turn = self._with_lessons_saved(replace(turn, reply=f"{turn.reply} {trouble}".strip()))
+            self.anticipation.heard(turn)
+            number = log_turn(self.log, turn, 1000 * (time.perf_counter() - began))
+            if not turn.steps:
+                return turn, None
+            with self._starting:
+                if stops != self._stops:  # Esc came while this sentence was being understood
+                    return replace(turn, decision="reply", reply="Stopped.", steps=()), None
+                self._running.append(job := _Job(turn, number, stops))
+                self.executive.start(turn.steps, self._handlers)
+            return turn, job
+
+    def _finished(self, turn: Turn, job: _Job | None) -> Turn:
+        if job is None:
             return replace(turn, pose=self.robot.status.pose)
-        report = self.executive.wait()
-        failed = report.failed is not None
-        reply = f"{turn.reply} {narration.outcome(report)}" if failed or turn.decision == "act" else turn.reply
-        return replace(turn, reply=reply, visited=report.visited, pose=self.robot.status.pose, failed=failed)
+        job.over.wait()
+        if job.sequel:
+            end = self._finished(*job.sequel)
+            steps, visited = turn.steps + end.steps, job.report.visited + end.visited
+            return replace(end, reply=f"{turn.reply} {end.reply}", steps=steps, visited=visited)
+        failed = job.report.failed is not None
+        reply = f"{turn.reply} {narration.outcome(job.report)}" if failed or turn.decision == "act" else turn.reply
+        return replace(turn, reply=reply, visited=job.report.visited, pose=self.robot.status.pose, failed=failed)
 
-    def interrupt(self) -> None:
-        """Halt now, without waiting to hear that the robot has. Safe in a key handler."""
-        self._stops += 1
-        self.executive.interrupt()
-
-    def stop(self) -> str:
-        """Halt, and say whether the robot confirmed it. On a bad link this takes a few seconds."""
-        self.interrupt()
-        return "Stopped." if self.executive.stop() else UNCONFIRMED
+    def _within(self, question: Callable[[Situation], bool]) -> bool:
+        with self.anticipation.paused():
+            return question(self.situation())
 
     def _read_lexicon(self) -> str:
         try:
             self._entries = self.lexicon.entries()
+            if self.surroundings.sight:
+                self.surroundings.sight.catch_up()
         except WaywordError as error:
             return f"I'm using the words that I knew before. {error}"
         return ""
@@ -150,39 +202,34 @@ class Conversation:
             self._read_lexicon()
         return turn
 
-    def _logged(self, turn: Turn, milliseconds: float) -> int:
-        record = turn.record()
-        return self.log.turn(
-            turn.text,
-            decision=turn.decision,
-            reply=turn.reply,
-            readings=[{"cost": round(one.cost, 2), "trees": _Trees(one.trees)} for one in turn.readings],
-            candidates=record["referents"],
-            actions=record["actions"],
-            pose=turn.pose,
-            timings={"decide": round(milliseconds, 3)},
-            not_understood=turn.not_understood,
-        )
-
     def _happened(self, event: Happening) -> None:
-        events: list[Event] = [event]
+        self._tell(event)
         if isinstance(event, Finished):
-            report, (number, turn) = event.report, self._running.pop(0)
-            self.log.outcome(number, report.outcome.result, pose=self.robot.status.pose, visited=report.visited)
-            # Part of a relative move may be done already, so it can't simply be tried again.
-            resumable = not isinstance(report.failed, Move | Spin)
-            self.dialogue.discourse.unfinished = turn.steps[len(report.done) :] if resumable else ()
-            events.append(Rested(report, narration.outcome(report)))
+            job = self._running.popleft()
+            try:
+                self._wind_up(job, event.report)
+            finally:
+                job.over.set()
+
+    def _wind_up(self, job: _Job, report: Report) -> None:
+        job.report, turn = report, job.turn
+        self.log.outcome(job.number, report.outcome.result, pose=self.robot.status.pose, visited=report.visited)
+        # Part of a relative move may be done already, so it can't simply be tried again.
+        resumable = not (isinstance(report.failed, Move | Spin) or turn.sequel)
+        self.dialogue.discourse.unfinished = turn.steps[len(report.done) :] if resumable else ()
+        if sight := self.surroundings.sight:
+            sight.remember()
+            reached = [thing for thing in self.surroundings.scene().things if thing.id in report.visited]
+            with suppress(WaywordError):  # these views only add to a lesson that is already saved
+                for thing in reached if turn.decision == "act" else ():
+                    self._notebook.arrived(thing, turn.text)
+        self._tell(Rested(report, narration.outcome(report)))
+        with self.lock:  # a later command, or a stop, ends the errand
+            if not (errand := turn.sequel) or report.failed or self._running or job.stops != self._stops:
+                return
+            job.sequel = self._decide(lambda now, status: self.dialogue.take(errand, now, status), job.stops)
+            self._tell(FollowedUp(job.sequel[0]))
+
+    def _tell(self, event: Event) -> None:
         for listener in self.listeners:
-            for one in events:
-                listener(one)
-
-
-class _Trees:
-    """Spelled out only when the log's own thread comes to write them."""
-
-    def __init__(self, trees: tuple[object, ...]) -> None:
-        self._trees = trees
-
-    def __str__(self) -> str:
-        return " ".join(map(str, self._trees))
+            listener(event)

@@ -7,7 +7,7 @@ from dialog.attempt import Abilities, Attempt, Interrupted
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Question
 from dialog.interpreting import errand_of
-from dialog.lessons import Learn
+from dialog.lessons import Feedback, Learn
 from dialog.policy import carry_out
 from dialog.steps import GoTo
 from dialog.turn import Turn
@@ -47,7 +47,7 @@ class Dialogue:
 
     def _respond(self, attempt: Attempt, question: Question | None) -> Turn:
         said = attempt.errand
-        answer = question and answers.answer(question, said, attempt.situation)
+        answer = not said.searched_from and question and answers.answer(question, said, attempt.situation)
         if isinstance(answer, str):
             return Turn("reply", answer)
         if question and answer:
@@ -70,8 +70,9 @@ class Dialogue:
         open_question = discourse.question
         aside = turn.decision == "reply" and all(task.clause.act in _ASIDES for task in said.tasks)
         discourse.question = turn.question or (open_question if aside else None)
-        taught = [lesson.entries[0] for lesson in turn.lessons if isinstance(lesson, Learn)]
-        discourse.taught = taught[-1] if taught else None
+        if changes := [lesson for lesson in turn.lessons if not isinstance(lesson, Feedback)]:
+            about = attempt.focus[0].id if attempt.focus else ""
+            discourse.taught = (changes[-1].entries[0].word, about) if isinstance(changes[-1], Learn) else None
         if turn.decision == "ask" or not errand.tasks:
             return
         last = errand.tasks[-1]
@@ -84,8 +85,8 @@ class Dialogue:
         if last.clause.target or turn.steps:
             discourse.last = last
         if turn.steps:
-            discourse.command, discourse.steps = errand, turn.steps
-            if "instead" not in last.clause.cues:
+            discourse.command, discourse.steps = errand._replace(searched_from=None), turn.steps
+            if "instead" not in last.clause.cues and not errand.searched_from:
                 discourse.left_from = attempt.status.pose
             for step in turn.steps:
                 if isinstance(step, GoTo) and isinstance(step.target, Thing):
@@ -102,6 +103,8 @@ def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Tu
             again = interruption.turn.question
             return replace(interruption.turn, question=again and again._replace(spare=answer.spare))
     turn = carry_out(attempt)
+    if answer.offer and turn.decision == "act":
+        turn = replace(turn, reply=f"{turn.reply} {answer.offer.errand.text}", question=answer.offer)
     return replace(turn, reply=f"{answer.announcement} {turn.reply}".strip(), lessons=answer.lessons + turn.lessons)
 
 

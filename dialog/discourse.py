@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from dialog.errand import Errand, Question, Task
 from dialog.steps import Step
 from grounder.belief import Belief
-from grounder.lexicon.entry import Entry
 from grounder.meaning import Description, Trait, among
 from grounder.parsing.anaphora import NOUNS, hinted, nested, pronoun_of
 from world.geometry import Pose
@@ -27,7 +26,7 @@ class Discourse:
     steps: tuple[Step, ...] = ()  # and what it came to
     left_from: Pose | None = None  # where that began
     unfinished: tuple[Step, ...] = ()
-    taught: Entry | None = None  # in the turn before this one
+    taught: tuple[str, str] | None = None  # the latest lesson's word, and the id of the thing that it was about
     goals: list[Thing] = field(default_factory=list)
 
     def went_to(self, thing: Thing) -> None:

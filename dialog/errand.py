@@ -7,6 +7,7 @@ from grounder.meaning import Clause, Description
 from grounder.parsing.anaphora import nested
 from grounder.parsing.tree import Note
 from nlg.questions import Option
+from world.geometry import Pose
 from world.scene import Thing
 
 
@@ -22,6 +23,7 @@ class Errand(NamedTuple):
     doubts: tuple[Note, ...] = ()  # words that were not understood
     unsure: bool = False  # every word was read, but the whole could be taken another way
     confirmed: bool = False
+    searched_from: Pose | None = None  # where it was said, once its first task has been searched for
 
     def with_task(self, index: int, task: Task) -> "Errand":
         return self._replace(tasks=(*self.tasks[:index], task, *self.tasks[index + 1 :]))
@@ -52,11 +54,13 @@ class Question(NamedTuple):
     spare: tuple[Thing, ...] = ()  # set aside by an answer about a whole set, whose edge may be blurred
 
 
-def _rewritten(task: Task, change: Callable[[Description], Description]) -> Task:
-    def deeply(part: Description) -> Description:
-        changed = change(part)
-        return changed if changed != part else nested(part, deeply)
+def rewritten(description: Description, change: Callable[[Description], Description]) -> Description:
+    """With `change` made to the outermost parts that it alters."""
+    changed = change(description)
+    return changed if changed != description else nested(description, lambda part: rewritten(part, change))
 
-    target, other = (part and deeply(part) for part in (task.clause.target, task.clause.other))
-    rivals = tuple((cost, deeply(rival)) for cost, rival in task.rivals)
+
+def _rewritten(task: Task, change: Callable[[Description], Description]) -> Task:
+    target, other = (part and rewritten(part, change) for part in (task.clause.target, task.clause.other))
+    rivals = tuple((cost, rewritten(rival, change)) for cost, rival in task.rivals)
     return Task(task.clause._replace(target=target, other=other), rivals, task.said)

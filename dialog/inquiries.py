@@ -4,8 +4,10 @@ from dialog import choosing
 from dialog.attempt import Attempt
 from dialog.narration import plan
 from dialog.steps import Photo
+from dialog.unknowns import presumed
+from grounder.catalogue import UNFAMILIAR
 from grounder.lexicon.rules import describe as describe_entry
-from grounder.meaning import Clause, Description, among, just
+from grounder.meaning import Clause, Description, Trait, among, just
 from grounder.parsing.semantics import both
 from nlg import explaining
 from nlg.describing import name
@@ -163,7 +165,7 @@ def _one(attempt: Attempt, description: Description | None) -> Thing:
 
 def _found(attempt: Attempt, clause: Clause) -> list[Thing]:
     """All that fit, with no question asked."""
-    description = clause.target or Description()
+    description = presumed(attempt.situation, clause.target or Description())
     if any(part.having("pronoun") for part in description.parts()):
         return [choosing.one(attempt, description)]
     belief = attempt.believe(description)
@@ -171,6 +173,13 @@ def _found(attempt: Attempt, clause: Clause) -> list[Thing]:
     if unknown:
         attempt.say(f"I don't know the word {quoted(unknown)}.")
     if any(part.having("novel") for part in belief.description.parts()):
+        return []
+    if (
+        belief.is_seen
+        and belief.top[0].kind is None
+        and description.having("kind")[:1] not in ([], [Trait("kind", UNFAMILIAR)])
+    ):
+        attempt.say(f"I'm not sure what {a(description.having('kind')[0].symbol)} looks like.")
         return []
     sure = belief.is_seen and belief.top[1] >= choosing.SURE_ENOUGH and not description.is_plural
     attempt.focus = found = [belief.top[0]] if sure else choosing.fitting(belief)

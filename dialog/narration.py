@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dialog.executive import Report
-from dialog.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Spin, Step, Wait
+from dialog.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Search, Spin, Step, Wait
 from nlg.wording import metres
 from world.robots.robot import Result
 
@@ -30,6 +30,8 @@ def told(step: Step) -> str:
             return "dock" if onto else "undock"
         case Relocalise(_, label):
             return f"set my pose to {label}"
+        case Search(_, label):
+            return f"look for {label}"
         case Photo():
             return "take a photo"
 
@@ -44,8 +46,8 @@ def outcome(report: Report) -> str:
     sentences += [f"{caveat[:1].upper()}{caveat[1:]}." for caveat in report.caveats]
     result, reason = report.outcome.result, f": {report.outcome.reason}" if report.outcome.reason else ""
     if report.failed is None:
-        arrived = bool(report.done) and isinstance(report.done[-1], GoTo)
-        return " ".join(["I'm there." if arrived else "Done.", *sentences])
+        ending = {GoTo: "I'm there.", Search: "I've had a look."}.get(type(report.done[-1])) if report.done else None
+        return " ".join([ending or "Done.", *sentences])
     if result is Result.CANCELLED:
         return " ".join([f"I stopped before I could {told(report.failed)}{reason}.", *sentences])
     if result is Result.UNKNOWN:
@@ -57,4 +59,4 @@ def outcome(report: Report) -> str:
 
 def without_announcements(reply: str) -> str:
     """The reply, less its claims to have learned something."""
-    return re.sub(r'Now I know that "[^"]*"[^.]*\. ?', "", reply)
+    return re.sub(r"(?:Now I know|I am guessing) [^.]*\. ?", "", reply)

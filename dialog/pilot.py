@@ -71,6 +71,8 @@ class Pilot:
                 return self.perform(Dock(onto))
             case Relocalise(pose):
                 return self.perform(Localise(pose))
+            case _:
+                return Outcome(Result.REJECTED, "that needs a camera")
 
     def _turn(self, radians: float) -> Outcome:
         return self.perform(Rotate(radians)) if abs(radians) > NEGLIGIBLE else ARRIVED

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from dialog import choosing, inquiries, motions, teaching
-from dialog.attempt import Attempt, Interrupted
+from dialog.attempt import Attempt, Interrupted, Postponed
 from dialog.errand import Errand, Question, Task
 from dialog.narration import plan
 from dialog.steps import Face, GoTo, Move
@@ -35,8 +35,7 @@ _REMARKS = {
 def carry_out(attempt: Attempt) -> Turn:
     try:
         _refuse_the_impossible(attempt)
-        for attempt.index, task in enumerate(attempt.errand.tasks):  # noqa: B020
-            _forbid(attempt, task.clause) if task.clause.negated else _take(attempt, task.clause)
+        sequel = _take_each(attempt)
         _confirm_if_in_doubt(attempt)
     except Interrupted as interruption:
         return interruption.turn
@@ -47,9 +46,22 @@ def carry_out(attempt: Attempt) -> Turn:
         " ".join([*attempt.sentences, *intention, *attempt.caveats]),
         tuple(attempt.steps),
         halt=attempt.halt,
+        sequel=sequel,
         lessons=tuple(attempt.lessons),
         belief=attempt.beliefs[0] if attempt.beliefs else None,
     )
+
+
+def _take_each(attempt: Attempt) -> Errand | None:
+    """Returns what has to wait for a search."""
+    for index, task in enumerate(attempt.errand.tasks):
+        attempt.index = index
+        try:
+            (_forbid if task.clause.negated else _take)(attempt, task.clause)
+        except Postponed:
+            rest = attempt.errand.tasks[index:]
+            return Errand(attempt.errand.text, rest, searched_from=attempt.situation.scene.robot)
+    return None
 
 
 def _take(attempt: Attempt, clause: Clause) -> None:

@@ -4,23 +4,30 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dialog.conversation import Conversation
 from dialog.log import TurnLog
 from dialog.paths import config_folder
+from dialog.sight import Sight
 from dialog.stopping import stopped_on_exit
 from dialog.surroundings import Surroundings
 from grounder.lexicon.store import Lexicon
 from world.clock import Clock, InstantClock, RealClock
-from world.errors import BadInput, WaywordError
+from world.errors import BadInput, NoConnection, WaywordError
 from world.maps import FloorMap, load_map
+from world.perception.frame import Camera
 from world.perception.rendering import SimulatedCamera
 from world.robots import PROFILES, connect
 from world.robots.simulator import Simulator
 from world.scene import Scene
 from world.worldfile import Perception, World, demo_world
 
+if TYPE_CHECKING:
+    from world.perception.recognition import Recogniser
+
 SIMULATOR = "sim"
+SMALLEST_FRAME = 48  # pixels a side
 PAST_SENTENCES = 200
 
 
@@ -34,13 +41,18 @@ class Settings:
     participant: str = ""  # a study participant, who learns into a private copy of the lexicon
     logging: bool = True
     speed: float | None = None  # of the simulator, beside life; None is as fast as it can
+    vision_model: Path | None = None
+    recogniser: "Recogniser | None" = None  # another for the simulator's camera, to compare with
 
 
 @contextmanager
 def open_conversation(settings: Settings) -> Iterator[Conversation]:
     with ExitStack() as stack:
         lexicon = stack.enter_context(Lexicon(settings.lexicon_path, frozen=bool(settings.participant)))
-        surroundings = _surroundings(settings)
+        is_simulated = settings.robot == SIMULATOR
+        surroundings = _simulated(settings, lexicon) if is_simulated else _remote(settings, lexicon, stack)
+        if surroundings.sight:
+            stack.callback(surroundings.sight.close)
         options = {"robot": settings.robot, "perception": settings.perception, "may_ask": settings.may_ask}
         log = TurnLog(
             surroundings.world, options, lexicon.entries(), participant=settings.participant, enabled=settings.logging
@@ -54,21 +66,69 @@ def open_conversation(settings: Settings) -> Iterator[Conversation]:
         yield conversation
 
 
-def _surroundings(settings: Settings) -> Surroundings:
-    if settings.robot == SIMULATOR:
-        world = settings.world or demo_world()
-        clock: Clock = InstantClock() if settings.speed is None else RealClock(settings.speed)
-        floor_map = _map_of(world)
-        simulator = Simulator(world.scene.things, world.scene.robot, floor_map, clock)
-        camera = SimulatedCamera(world.scene.things, lambda: simulator.status.pose, floor_map)
-        return Surroundings(world, simulator, camera, clock, floor_map)
+def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
+    world = settings.world or demo_world()
+    sources = settings.perception or world.perception or ("map",)
+    if "detections" in sources:
+        raise BadInput("--perception detections needs a robot with a detector; the built-in simulator has none.")
+    clock: Clock = InstantClock() if settings.speed is None else RealClock(settings.speed)
+    truth, floor_map = world.scene.things, _map_of(world)
+    simulator = Simulator(truth, world.scene.robot, floor_map, clock)
+    camera = SimulatedCamera(truth, lambda: simulator.status.pose, floor_map, labelled="ideal" in sources)
+    surroundings = Surroundings(world, simulator, camera, clock, truth if "map" in sources else (), floor_map)
+    if "camera" in sources or "ideal" in sources:
+        from world.perception.recognition import IdealRecogniser, ShapeRecogniser  # slow to import
+
+        recogniser = settings.recogniser or (IdealRecogniser() if "ideal" in sources else ShapeRecogniser())
+        _give_sight(surroundings, camera, recogniser, lexicon, simulated=True)
+    return surroundings
+
+
+def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundings:
     from dialog.remote import RobotSurroundings  # slow to import
 
-    if "ideal" in settings.perception:
-        raise BadInput("--perception ideal works only in the built-in simulator")
-    world, detect = settings.world or World(Scene()), "detections" in settings.perception or not settings.perception
+    sources, world = settings.perception, settings.world or World(Scene())
+    if "ideal" in sources:
+        raise BadInput("--perception ideal works only in the built-in simulator.")
+    detect = "detections" in sources or not sources
     robot = connect(settings.robot, config_folder() / PROFILES, expected_map=_map_of(world), detect=detect)
-    return RobotSurroundings(world, robot, settings.perception)
+    stack.callback(robot.close)
+    if "detections" in sources and robot.detections is None:
+        raise WaywordError(f"{robot.profile.url} publishes no vision_msgs/Detection3DArray; see `wayword doctor`.")
+    surroundings = RobotSurroundings(world, robot, world.scene.things if "map" in sources or not sources else ())
+    if "camera" in sources or not sources:
+        try:
+            _use_depth_camera(surroundings, lexicon, settings.vision_model)
+        except WaywordError as error:
+            if sources:
+                raise
+            surroundings.notices += [str(error)] * isinstance(error, NoConnection)
+    return surroundings
+
+
+def _use_depth_camera(surroundings: Surroundings, lexicon: Lexicon, vision_model: Path | None) -> None:
+    camera, frame = surroundings.camera, surroundings.picture()
+    if not (camera and frame and frame.depth is not None and min(frame.depth.shape) >= SMALLEST_FRAME):
+        raise WaywordError("--perception camera needs colour and depth images from the robot; see `wayword doctor`.")
+    from world.perception.appearance import AppearanceRecogniser  # slow to import
+    from world.perception.dinov2 import load_model
+    from world.perception.recognition import ShapeRecogniser
+
+    recogniser = ShapeRecogniser() if frame.simulated else AppearanceRecogniser(load_model(vision_model))
+    _give_sight(surroundings, camera, recogniser, lexicon, simulated=frame.simulated)
+
+
+def _give_sight(
+    surroundings: Surroundings, camera: Camera, recogniser: "Recogniser", lexicon: Lexicon, *, simulated: bool
+) -> None:
+    from world.perception.pipeline import Perception as Pipeline  # slow to import
+
+    named = (entry.meaning for entry in lexicon.entries() if entry.category == "name")
+    taken = [*named, *(thing.id for thing in surroundings.listed)]
+    pipeline = Pipeline(camera, recogniser, surroundings.floor_map, lexicon.remembered(surroundings.site), taken)
+    surroundings.sight = Sight(pipeline, lexicon, surroundings.site, simulated=simulated)
+    if isinstance(surroundings.clock, RealClock):
+        surroundings.sight.watch()
 
 
 def _map_of(world: World) -> FloorMap | None:

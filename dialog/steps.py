@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from grounder.meaning import Description
 from world.geometry import Pose
 from world.scene import Place, Thing
 
@@ -59,4 +60,14 @@ class Relocalise:
     label: str
 
 
-Step = GoTo | Face | Head | Move | Spin | Photo | Wait | Docking | Relocalise
+@dataclass(frozen=True)
+class Search:
+    """Look for what a description means, as it was meant from `viewpoint`."""
+
+    description: Description
+    label: str
+    viewpoint: Pose
+    synonyms: bool = True  # a thing of a known kind is worth stopping to ask about
+
+
+Step = Search | GoTo | Face | Head | Move | Spin | Photo | Wait | Docking | Relocalise

@@ -1,7 +1,7 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
 from dialog.attempt import Attempt
-from dialog.lessons import Forget, Learn, Undo
+from dialog.lessons import Feedback, Forget, Learn, Undo
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description
@@ -22,16 +22,21 @@ _RESERVED = frozenset(
 )
 
 
-def lesson_from(
-    situation: Situation, word: str, thing: Thing, phrase: Description, *, confirmed: bool = True
-) -> tuple[Learn, str]:
-    """What to make of a word that was used for this thing: a word for its kind, or a name if it has look-alikes."""
+def lesson_from(situation: Situation, word: str, thing: Thing, phrase: Description) -> tuple[Learn, str]:
+    """What to make of a word that was used for this thing: a new kind, a word for its kind, or its own name."""
+    if thing.kind is None or any(one.word == thing.kind and not one.confirmed for one in situation.entries):
+        return new_kind(word, thing)
     alike = sum(other.kind == thing.kind for other in situation.scene.things)
-    if thing.kind and (alike == 1 or phrase.without("novel", "among").traits or phrase.quantifier):
+    if alike == 1 or phrase.without("novel", "kind", "among").traits or phrase.quantifier:
         entry, told = Entry(word, "kind", thing.kind), f"is {a(thing.kind)}"
     else:
         entry, told = Entry(word, "name", thing.id, situation.site), f"is my name for {name(situation, thing)}"
-    return Learn((entry._replace(confirmed=confirmed),)), f'Now I know that "{word}" {told}.'
+    return Learn((entry,)), f'Now I know that "{word}" {told}.'
+
+
+def new_kind(word: str, thing: Thing) -> tuple[Learn, str]:
+    kind = builtin.kinds().symbol(word)
+    return Learn((Entry(word, "kind", kind),), ((kind, thing.id),)), f"Now I know what {a(word)} looks like."
 
 
 def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:
@@ -45,15 +50,24 @@ def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:
 
 
 def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
-    """ "That's a crate"."""
-    word, taught = clause.word, attempt.discourse.taught
-    if "correction" in clause.cues and taught and taught.word != word and taught.meaning in (thing.id, thing.kind):
+    """ "That's a crate", or "no, that's a mailbox", which first takes back what was just learned of the thing."""
+    word, taught, symbol = clause.word, attempt.discourse.taught, builtin.kinds().symbol
+    correcting = "correction" in clause.cues
+    if thing.kind and symbol(word) == symbol(thing.kind):
+        return attempt.say(f"Yes, it is {a(word)}.")
+    if correcting and taught and taught[0] != word and taught[1] == thing.id:
         attempt.lessons.append(Undo())
-        attempt.say(f'I\'ve taken back "{taught.word}".')
-    if thing.kind and builtin.kinds().symbol(word) == builtin.kinds().symbol(thing.kind):
-        attempt.say(f"Yes, it is {a(word)}.")
-    else:
-        learn(attempt, Entry(word, "kind", thing.kind or word), f'Now I know that "{word}" is {a(thing.kind or word)}.')
+        attempt.say(f'I\'ve taken back "{taught[0]}".')
+    elif correcting and thing.kind:
+        attempt.lessons.append(Feedback(thing.kind, thing.kind, confirmed=False))
+    if attempt.abilities.sight and (thing.kind is None or correcting or word in builtin.kinds().symbols):
+        _check_word(attempt, word, may_be_a_kind=True)
+        lesson, announcement = new_kind(word, thing)
+        attempt.lessons.append(lesson)
+        return attempt.say(announcement)
+    return learn(
+        attempt, Entry(word, "kind", thing.kind or word), f'Now I know that "{word}" is {a(thing.kind or word)}.'
+    )
 
 
 def name_place(attempt: Attempt, clause: Clause) -> None:
@@ -116,11 +130,19 @@ def undo(attempt: Attempt, clause: Clause) -> None:
 
 
 def learn(attempt: Attempt, entry: Entry, announcement: str) -> None:
-    vocabulary = attempt.situation.parser.vocabulary
-    if not vocabulary.is_taught(entry.word):
-        senses = vocabulary.senses(entry.word)
-        answers = any(sense.label == "TALK" and sense.symbol in ("yes", "none", "cancel") for sense in senses)
-        if answers or vocabulary.has_kind(entry.word) or any(sense.label in _RESERVED for sense in senses):
-            attempt.refuse(f'"{entry.word}" already means something here, so please pick another word.')
+    _check_word(attempt, entry.word)
     attempt.lessons.append(Learn((entry,)))
     attempt.say(announcement)
+
+
+def _check_word(attempt: Attempt, word: str, *, may_be_a_kind: bool = False) -> None:
+    vocabulary = attempt.situation.parser.vocabulary
+    senses = vocabulary.senses(word)
+    answers = any(sense.label == "TALK" and sense.symbol in ("yes", "none", "cancel") for sense in senses)
+    taken = (
+        answers
+        or any(sense.label in _RESERVED for sense in senses)
+        or (vocabulary.has_kind(word) and not may_be_a_kind)
+    )
+    if taken and not vocabulary.is_taught(word):
+        attempt.refuse(f'"{word}" already means something here, so please pick another word.')

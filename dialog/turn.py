@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from dialog.errand import Question
+from dialog.errand import Errand, Question
 from dialog.lessons import Lesson
-from dialog.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Spin, Step, Wait
+from dialog.log import TurnLog
+from dialog.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Search, Spin, Step, Wait
 from grounder.belief import Belief
 from grounder.parsing.parser import Reading
 from nlg.questions import Option
@@ -22,6 +23,7 @@ class Turn:
     steps: tuple[Step, ...] = ()
     halt: bool = False  # stop whatever is under way
     question: Question | None = None  # what the next utterance may answer
+    sequel: Errand | None = None  # what is left to decide once the steps, which end in a search, are done
     lessons: tuple[Lesson, ...] = ()
     belief: Belief | None = None  # about the thing that the utterance is mainly about
     text: str = ""
@@ -75,6 +77,8 @@ def action(step: Step) -> dict[str, Any]:
             return {"action": "dock" if onto else "undock"}
         case Relocalise(pose):
             return {"action": "set_pose", **pose._asdict()}
+        case Search():
+            return {"action": "search"}
         case Photo():
             return {"action": "photo"}
 
@@ -82,3 +86,28 @@ def action(step: Step) -> dict[str, Any]:
 def _aim(target: Thing | Place) -> dict[str, Any]:
     name = target.id if isinstance(target, Thing) else target.name
     return {"target": name} if name else {"x": round(target.x, 3), "y": round(target.y, 3)}
+
+
+def log_turn(log: TurnLog, turn: Turn, milliseconds: float) -> int:
+    record = turn.record()
+    return log.turn(
+        turn.text,
+        decision=turn.decision,
+        reply=turn.reply,
+        readings=[_Spelled(reading) for reading in turn.readings],
+        candidates=record["referents"],
+        actions=record["actions"],
+        pose=turn.pose,
+        timings={"decide": round(milliseconds, 3)},
+        not_understood=turn.not_understood,
+    )
+
+
+@dataclass(frozen=True)
+class _Spelled:
+    """A reading that is put into brackets only when the log's own thread comes to write it."""
+
+    reading: Reading
+
+    def __str__(self) -> str:
+        return f"{self.reading.cost:.1f} {' '.join(map(str, self.reading.trees))}"

@@ -159,7 +159,7 @@ class Graph:
 
     def _hypothesis(self, candidates: Candidates, labels: Description) -> Grounding:
         """The candidates, and beside them an unseen object of whatever kind and colour the words name."""
-        findable = not (self.scene.complete or labels.having("among", "name"))
+        findable = not self.scene.complete and all(trait.negated for trait in labels.having("among", "name"))
         key = "unseen.open" if findable else "unseen.closed"
         names = [key, *([f"{key}_novel"] if labels.having("novel") else [])]
         last_row = np.arange(candidates.total + 1) == candidates.total

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from dialog.cli.look import vision_model_option
 from dialog.cli.options import lexicon_option, no_log_option, world_option
 from world.text import printable
 
@@ -27,6 +28,7 @@ _OPTIONS: list[Callable[[Any], Any]] = [
     click.option("--no-questions", is_flag=True, help="Never ask: act on the best guess, and learn from it."),
     click.option("--participant", default="", metavar="ID", help="Run a study participant, from a frozen lexicon."),
     no_log_option,
+    vision_model_option,
 ]
 
 
@@ -58,6 +60,7 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
         raise click.UsageError("--plain and --json can't be used together.")
     on_screen = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     with _open(speed=speed if on_screen else None, **options) as conversation:
+        _warn(conversation)
         if not on_screen:
             for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
                 _show(conversation.finish(conversation.say(line.strip())), as_json)
@@ -84,9 +87,24 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
       wayword say --json --robot ws://turtlebot:9090 "turn left"
     """
     with _open(**options) as conversation:
+        _warn(conversation)
         turn = conversation.finish(conversation.say(" ".join(text)))
         _show(turn, as_json)
     sys.exit(int(turn.failed or turn.decision in ("ask", "refuse")))
+
+
+def _warn(conversation: Any) -> None:
+    """What belongs to no turn goes to standard error."""
+    from world.robots.robot import LinkChanged, MapChanged
+
+    def tell(event: object) -> None:
+        if isinstance(event, LinkChanged | MapChanged):
+            click.echo(printable(event.message), err=True)
+
+    for notice in conversation.surroundings.notices:
+        click.echo(printable(notice), err=True)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        conversation.listeners.append(tell)
 
 
 def _show(turn: Any, as_json: bool) -> None:

@@ -6,6 +6,8 @@ from world.geometry import Pose
 
 Category = Literal["kind", "colour", "name", "place", "route", "phrase"]
 
+PRESUMED = 0.8  # the weight at which a guess is acted on as if it were known
+
 
 class Entry(NamedTuple):
     """What `meaning` holds depends on the category.
@@ -25,3 +27,12 @@ class Entry(NamedTuple):
     pose: Pose | None = None
     confirmed: bool = True  # False is a guess, which may have rivals for the same word
     weight: float = 1.0  # a guess's share of the belief among its rivals
+
+
+def guessed_look(word: str, number: int) -> str:
+    """The kind under which the snapshots for one guess at a word are kept."""
+    return f"{word} guess {number}"
+
+
+def is_guessed_look(entry: Entry) -> bool:
+    return not entry.confirmed and entry.meaning.startswith(f"{entry.word} guess ")

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from math import log
 from typing import NamedTuple
 
 from inflection import pluralize, singularize
@@ -161,7 +160,8 @@ class Vocabulary:
             self._own.add(phrase, *self.senses(" ".join(tokenise(entry.meaning))))
         elif entry.category in ("name", "place"):
             self._add(entry.word, "NAME", entry.word)
-        else:
-            # Rival guesses at a word are rival readings, each at the cost of its doubt.
-            self._add(entry.word, entry.category.upper(), entry.meaning, -log(max(entry.weight, 1e-6)))
+        elif entry.confirmed:
+            self._add(entry.word, entry.category.upper(), entry.meaning)
+        elif phrase not in self._taught:  # the dialogue weighs rival guesses against each scene
+            self._add(entry.word, "KIND", entry.word)
         self._taught.add(phrase)
