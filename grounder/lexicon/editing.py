@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grounder.lexicon import builtin, history, rules
-from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.entry import Category, Entry, is_guessed_look
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
@@ -68,6 +68,8 @@ def rename(lexicon: Lexicon, old: str, new: str, *, teacher: str = "") -> int:
             journal.update("feedback", row, word=new)
         if is_kind:
             rules.move_kind(journal, old, kind)
+        for guess in filter(is_guessed_look, map(rules.to_entry, rows)):
+            rules.move_kind(journal, guess.meaning, new + guess.meaning.removeprefix(old))
         if not rows:
             rules.put(journal, Entry(new, "kind", kind))
         if old not in builtin.kinds().symbols | builtin.colours().symbols:  # else the routes still make sense

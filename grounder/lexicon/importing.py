@@ -48,15 +48,11 @@ def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = Non
         ]
         # A meaning that is turned away leaves its evidence behind.
         kept = conflicts if on_conflict == "keep" else []
-        refused = {(e.word, e.meaning) for c in kept for e in c.theirs} - {
-            (e.word, e.meaning) for c in kept for e in c.ours
-        }
-        feedback = [row for row in _new_feedback(connection, export) if (row["word"], row["meaning"]) not in refused]
-        snapshots = [
-            row
-            for row in _new_snapshots(connection, export)
-            if (row["kind"], row["kind"]) not in refused or row["kind"] in builtin.kinds().symbols
-        ]
+        refused = [new for c in kept for new in c.theirs if all(new.meaning != old.meaning for old in c.ours)]
+        senses = {(entry.word, entry.meaning) for entry in refused}
+        kinds = {entry.meaning for entry in refused if rules.owns_its_kind(entry)} - builtin.kinds().symbols.keys()
+        feedback = [row for row in _new_feedback(connection, export) if (row["word"], row["meaning"]) not in senses]
+        snapshots = [row for row in _new_snapshots(connection, export) if row["kind"] not in kinds]
         seen = {site for (site,) in connection.execute("select distinct site from objects")}
     words = [scope for scope in export.words if scope not in ours]
     return Plan(words, conflicts, feedback, snapshots, [site for site in export.objects if site not in seen])
@@ -77,9 +73,9 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
             lessons = [lesson for scope in plan.words + replaced for lesson in export.words[scope].items()]
             for entry, origin in sorted(lessons, key=lambda lesson: lesson[1].get("at", "")):
                 journal.insert("words", rules.to_row(entry) | origin)
-            for row in filter(rules.names_a_kind, displaced):
-                if not rules.is_named(journal, row["word"]):
-                    rules.retire_kind(journal, row["word"])
+            for entry in filter(rules.owns_its_kind, map(rules.to_entry, displaced)):
+                if not journal.rows("words", word=entry.word, category="kind", meaning=entry.meaning):
+                    rules.retire_kind(journal, entry.meaning)
             for row in plan.feedback:
                 journal.insert("feedback", row)
             for row in map(dict, plan.snapshots):

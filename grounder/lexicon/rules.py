@@ -74,6 +74,11 @@ def names_a_kind(row: Row) -> bool:
     return bool(row["category"] == "kind" and row["word"] == row["meaning"])
 
 
+def owns_its_kind(entry: Entry) -> bool:
+    """Its kind, with the snapshots, exists only for this word's sake."""
+    return entry.category == "kind" and (entry.word == entry.meaning or is_guessed_look(entry))
+
+
 def is_named(journal: Journal, kind: str) -> bool:
     return any(map(names_a_kind, journal.rows("words", word=kind)))
 
@@ -97,10 +102,8 @@ def put(journal: Journal, entry: Entry) -> None:
 
 def remove(journal: Journal, rows: list[Row]) -> None:
     journal.delete("words", *rows)
-    for row in filter(names_a_kind, rows):
-        retire_kind(journal, row["word"])
-    for guess in filter(is_guessed_look, map(to_entry, rows)):
-        retire_kind(journal, guess.meaning)
+    for entry in filter(owns_its_kind, map(to_entry, rows)):
+        retire_kind(journal, entry.meaning)
 
 
 def retire_kind(journal: Journal, kind: str) -> None:

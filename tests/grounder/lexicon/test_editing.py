@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from grounder.lexicon import importing
 from grounder.lexicon.browsing import details, senses
 from grounder.lexicon.editing import interpret, merge, rename, split
-from grounder.lexicon.entry import Entry
+from grounder.lexicon.entry import Entry, guessed_look
 from grounder.lexicon.exportfile import read_export
 from grounder.lexicon.exporting import export
 from grounder.lexicon.snapshot import PNG, Snapshot
@@ -68,6 +68,15 @@ def test_undoing_a_rename_brings_later_snapshots_back_too(taught):
     taught.add_snapshots("blick", [Snapshot(b"3", "photo")])
     taught.undo(change)
     assert pictured(taught) == ["dax"] * 3
+
+
+def test_the_snapshots_of_a_guess_follow_its_word_and_go_with_it(lexicon):
+    look = guessed_look("dax", 1)
+    lexicon.learn([Entry("dax", "kind", look, confirmed=False)], snapshots={look: [Snapshot(b"1", "photo")]})
+    rename(lexicon, "dax", "wug")
+    assert pictured(lexicon) == [guessed_look("wug", 1)] == [meanings(lexicon)["wug"]]
+    lexicon.forget("wug")
+    assert pictured(lexicon) == []
 
 
 def test_merging_pools_snapshots_and_synonyms(taught):
