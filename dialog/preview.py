@@ -1,0 +1,99 @@
+"""What a half-typed sentence refers to so far. Nothing here moves the robot, learns or is logged."""
+
+import re
+from typing import NamedTuple
+
+from dialog import answers
+from dialog.completion import Completer
+from dialog.conversation import Conversation
+from dialog.discourse import Discourse
+from dialog.errand import Errand, Task
+from dialog.interpreting import errand_of
+from dialog.outline import Branch, Ranked, gist, outline, referents
+from grounder.belief import believe
+from grounder.parsing.parser import Reading
+from grounder.parsing.tokens import tokenise
+from grounder.situation import Situation
+from world.errors import BadInput
+from world.scene import Thing
+
+
+class Preview(NamedTuple):
+    typed: str = ""
+    lit: Ranked = ()  # what the latest description may mean, likeliest first
+    landmarks: tuple[Thing, ...] = ()  # what else the sentence mentions
+    doubts: tuple[tuple[int, int], ...] = ()  # where in the text the doubtful words are
+    summary: str = ""
+    branches: tuple[Branch, ...] = ()
+
+
+def preview(conversation: Conversation, typed: str, completer: Completer, *, with_tree: bool = False) -> Preview:
+    """The last word may be unfinished, so it is read as its likeliest completion, and never held against the user."""
+    with conversation.anticipation.paused():
+        situation, discourse = conversation.situation(), conversation.dialogue.discourse
+        completer.follow(situation)
+        if not typed.strip() or typed.startswith("/"):
+            return Preview(typed)
+        text = _finished(typed, situation, completer)
+        try:
+            readings = situation.parser.read(text)
+            said = errand_of(text, readings, situation, discourse)
+        except BadInput as error:
+            return Preview(typed, summary=str(error))
+        lit, landmarks = _meant(said, situation, discourse)
+        branches = outline(readings[0], situation, discourse) if with_tree else ()
+    doubted = _doubted(readings[0], situation)
+    spans = [(word.span(), "".join(tokenise(word[0]))) for word in re.finditer(r"\w[\w'\u2019]*", typed)]
+    marked = {span: doubted[word] for span, word in spans if word in doubted and span[1] < len(typed)}
+    summary = "; ".join(filter(None, [gist(lit, situation), *dict.fromkeys(marked.values())]))
+    return Preview(typed, lit, landmarks, tuple(marked), summary, branches)
+
+
+def _finished(typed: str, situation: Situation, completer: Completer) -> str:
+    last = re.search(r"[^\W\d_]+$", typed[-50:])
+    if not last or situation.parser.vocabulary.knows(last[0].casefold()):
+        return typed
+    for completion in completer.complete(typed)[:1]:
+        return typed + completion.applied_to(typed)[len(typed) :].partition(" ")[0]
+    begins_a_word = any(word.startswith(last[0].casefold()) for word in situation.parser.vocabulary.likely_words)
+    return typed.removesuffix(last[0]) if begins_a_word else typed
+
+
+def _meant(said: Errand, situation: Situation, discourse: Discourse) -> tuple[Ranked, tuple[Thing, ...]]:
+    question = discourse.question
+    answer = question and answers.answer(question, said, situation)
+    if isinstance(answer, str):
+        return (), ()
+    if answer and answer.pool:
+        return tuple((thing, 1 / len(answer.pool)) for thing in answer.pool), ()
+    tasks = [task for task in (answer.errand if answer else said).tasks if task.clause.target]
+    if not tasks:
+        return (), ()
+    marks = [mark for task in tasks[-3:-1] for mark, _ in _target(task, situation)]
+    for trait in tasks[-1].clause.target.traits if tasks[-1].clause.target else ():
+        for landmark in trait.landmarks if trait.family != "hint" else ():
+            marks += [mark for mark, _ in referents(situation.believe(landmark), situation)]
+    return _target(tasks[-1], situation), tuple(marks)
+
+
+def _target(task: Task, situation: Situation) -> Ranked:
+    target = task.clause.target
+    if not target or not (target.traits - set(target.having("ellipsis", "pronoun", "person")) or target.is_plural):
+        return ()  # "the" fits everything, which shows nothing
+    return referents(believe(situation.graph, [(0.0, target), *task.rivals]), situation)
+
+
+def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
+    """Each doubtful word, with what is wrong. Known words that are left over may just be waiting for the rest."""
+    knows = situation.parser.vocabulary.knows
+    new = [leaf.word for tree in reading.trees for leaf in tree.leaves() if leaf.label in ("NOVEL", "QUALITY")]
+    doubts = {phrase: f'"{phrase}" is new to me' for phrase in new}
+    last_read = [leaf.word for tree in reading.trees if tree.meaning for leaf in tree.leaves()][-1:]
+    words = [leaf.word for tree in reading.trees for leaf in tree.leaves()]
+    left_over = words[len(words) - words[::-1].index(last_read[0]) :] if last_read else words
+    for note in reading.notes:
+        if note.taken_as:
+            doubts[note.word] = f'"{note.word}" read as "{note.taken_as}"'
+        elif not note.safe and not (note.word in left_over and knows(note.word)):
+            doubts[note.word] = f'"{note.word}" not understood'
+    return {word: why for phrase, why in doubts.items() for word in phrase.split()}

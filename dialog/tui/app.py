@@ -1,0 +1,55 @@
+"""The chat app. It hears every key first, so Esc stops the robot whatever is on screen."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from textual import events
+from textual.message import Message
+from textual.screen import Screen
+
+from dialog.conversation import Conversation
+from dialog.relay import News, Relay, Remark
+from dialog.tui.base import WaywordApp
+from dialog.tui.chat import ChatScreen
+from dialog.tui.terminal import is_halt
+from world.text import printable
+
+ALARM_SECONDS = 20
+
+
+class ChatApp(WaywordApp):
+    @dataclass
+    class Told(Message):
+        news: News
+
+    def __init__(self, conversation: Conversation, participant: bool = False) -> None:
+        super().__init__()
+        self.relay = Relay(conversation, lambda news: self.post_message(self.Told(news)))
+        self.chat = ChatScreen(self.relay, participant)
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self.chat
+
+    async def on_event(self, event: events.Event) -> None:
+        if is_halt(event) and isinstance(event, events.Key) and not event.is_forwarded:
+            self.action_halt()
+            if event.key == "ctrl+c":
+                return
+        await super().on_event(event)
+
+    def action_halt(self) -> None:
+        self.chat.halted()
+        self.relay.halt()
+
+    async def action_quit(self) -> None:
+        self.relay.close()
+        self.exit()
+
+    def on_unmount(self) -> None:
+        self.relay.close()
+
+    def on_chat_app_told(self, told: Told) -> None:
+        news = told.news
+        self.chat.show(news)
+        if isinstance(news, Remark) and news.tone in ("alarm", "warning") and self.screen is not self.chat:
+            self.notify(printable(news.text), severity="error", timeout=ALARM_SECONDS, markup=False)

@@ -1,0 +1,36 @@
+"""What the chat and the lexicon browser share: looks, and the general commands."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from dialog.tui import themes
+
+
+class WaywordApp(App[None]):
+    TITLE = "Wayword"
+    CSS_PATH = "wayword.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True, show=False)]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        themes.dress(self)
+        self._first_theme = self.theme
+
+    def on_unmount(self) -> None:
+        if self.theme != self._first_theme and not self.no_color:
+            themes.remember(self.theme)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        yield from getattr(screen, "palette", tuple)()
+        if not self.no_color:
+            yield SystemCommand("Light or dark", "Switch between Wayword's two themes", self.action_toggle_dark)
+            yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
+        yield SystemCommand("Quit", "Leave Wayword (Ctrl+Q)", self.action_quit)
+
+    def action_toggle_dark(self) -> None:
+        self.theme = themes.LIGHT.name if self.current_theme.dark else themes.DARK.name

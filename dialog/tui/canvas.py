@@ -1,0 +1,76 @@
+"""A grid of character cells to draw on, with Braille dots for what is finer than a cell."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
+_BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)], object)
+
+
+class Canvas:
+    """Places are column + i row. What is drawn later covers what was there."""
+
+    def __init__(self, columns: int, rows: int) -> None:
+        self.columns, self.rows = columns, rows
+        self.taken = np.zeros((rows, columns), bool)  # by marks and text, which labels keep clear of
+        self.tinted = np.zeros((rows, columns), bool)
+        self._glyphs = np.full((rows, columns), " ", object)
+        self._inks = np.zeros((rows, columns), np.int32)
+        self._styles = {Style(): 0}
+
+    def fill(self, where: Any, glyphs: Any, style: Style) -> None:
+        """`where` indexes rows and columns."""
+        self._glyphs[where] = glyphs
+        self._inks[where] = self._styles.setdefault(style, len(self._styles))
+
+    def dots(self, places: Any, style: Style) -> None:
+        places = places[
+            (places.real >= 0) & (places.real < self.columns) & (places.imag >= 0) & (places.imag < self.rows)
+        ]
+        across, down = (places.real * 2).astype(int), (places.imag * 4).astype(int)
+        bits = np.zeros((self.rows, self.columns), np.uint8)
+        np.bitwise_or.at(bits, (down // 4, across // 2), _DOT_BITS[down % 4, across % 2])
+        self.fill(bits > 0, _BRAILLE[bits[bits > 0]], style)
+
+    def line(self, corners: Any, style: Style, dots_a_cell: float = 4) -> None:
+        along = np.concatenate([[0], np.cumsum(abs(np.diff(corners)))])
+        steps = np.linspace(0, along[-1], min(int(along[-1] * dots_a_cell) + 2, 20_000))
+        self.dots(np.interp(steps, along, corners), style)
+
+    def is_free(self, column: int, row: int, width: int) -> bool:
+        inside = 0 <= row < self.rows and 0 <= column <= self.columns - width
+        return inside and not self.taken[row, column : column + width].any()
+
+    def write(self, column: int, row: int, text: str, style: Style) -> None:
+        """Nothing is written unless all of it fits."""
+        cells: list[str] = []
+        for character in text:
+            if width := cell_len(character):
+                cells += [character, ""][:width]
+            elif cells and cells[-1] and cell_len(cells[-1] + character) == 1:
+                cells[-1] += character
+        if 0 <= row < self.rows and 0 <= column <= self.columns - len(cells):
+            self.fill((row, slice(column, column + len(cells))), cells, style)
+            self.taken[row, column : column + len(cells)] = True
+
+    def highlight(self, column: int, row: int, style: Style) -> None:
+        if 0 <= row < self.rows and 0 <= column < self.columns:
+            glyph = self._glyphs[row, column]
+            self.fill((row, column), glyph if self.taken[row, column] else "+", style)
+
+    def strips(self, paper: Style, tint: Style) -> list[Strip]:
+        styles = [ground + style for style in self._styles for ground in (paper, paper + tint)]
+        codes = 2 * self._inks + self.tinted
+        changes = codes[:, 1:] != codes[:, :-1]
+        strips = []
+        for glyphs, row, changed in zip(self._glyphs.tolist(), codes.tolist(), changes, strict=True):
+            edges = [0, *(np.flatnonzero(changed) + 1).tolist(), self.columns]
+            runs = [Segment("".join(glyphs[start:end]), styles[row[start]]) for start, end in pairwise(edges)]
+            strips.append(Strip(runs, self.columns))
+        return strips

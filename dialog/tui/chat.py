@@ -1,0 +1,248 @@
+"""The main screen: chat, map, camera and parse tree, above the line to type on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, Input, Label
+
+from dialog.completion import Completer, Completion
+from dialog.meta import Command, Meta
+from dialog.outline import label
+from dialog.relay import News, Relay
+from dialog.tui import keys
+from dialog.tui.dialogs import Field, Form, Help, HistorySearch
+from dialog.tui.lookout import Glance, Lookout
+from dialog.tui.mapview import MapView
+from dialog.tui.marks import Emphasis
+from dialog.tui.panes import CameraPane, ParsePane
+from dialog.tui.prompt import Dropdown, Prompt
+from dialog.tui.statusbar import StatusBar
+from dialog.tui.transcript import PROMPT, Transcript
+from dialog.turn import Turn
+from dialog.typing_history import TypingHistory
+from world.text import printable
+
+FRAME = 0.1  # seconds between redrawings of a moving robot
+ROOMY = (120, 34)  # columns and rows from which every pane shows at first
+
+
+class ChatScreen(Screen[None]):
+    AUTO_FOCUS = "Prompt"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "settle", "Stop", key_display="Esc"),
+        Binding("f1", "help", "Help", key_display="F1"),
+        Binding("f2", "lexicon", "Lexicon", key_display="F2"),
+        Binding("f3", "camera", "Camera", key_display="F3"),
+        Binding("f4", "parse", "Parse", key_display="F4"),
+        Binding("ctrl+q", "app.quit", "Quit"),
+        Binding("ctrl+r", "history", show=False),
+        Binding("ctrl+f", "map('follow')", show=False),
+        Binding("ctrl+t", "map('rotate')", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        *(Binding(f"alt+{number}", f"answer({number})", show=False) for number in range(1, 10)),
+    ]
+
+    def __init__(self, relay: Relay, participant: bool) -> None:
+        super().__init__()
+        self.relay, self.conversation, self.participant = relay, relay.conversation, participant
+        self.history = TypingHistory.of(self.conversation, participant)
+        own = [
+            Command("/lexicon [WORD]", "Browse and edit what was learned", self.action_lexicon, False),
+            Command("/clear", "Empty the chat pane", lambda _: self.transcript.clear()),
+            Command("/help", "List the keys and commands", lambda _: self.action_help()),
+            Command("/quit", "Stop the robot and leave", lambda _: self.app.call_later(self.app.action_quit)),
+        ]
+        self.meta = Meta(relay, self.history, own, participant)
+        self.completer = Completer(self.conversation, self.meta.completions)
+        self.lookout = Lookout(self.conversation, self.completer, self._glanced)
+        self._asked: Turn | None = None
+        self._suggestions: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        surroundings = self.conversation.surroundings
+        self.status, self.transcript, self.dropdown = StatusBar(self.relay), Transcript(), Dropdown()
+        self.map, self.camera, self.parse = MapView(surroundings), CameraPane(surroundings), ParsePane()
+        self.prompt = Prompt(self.history, self.dropdown, self._completions)
+        self.transcript.border_title = "Chat"
+        yield self.status
+        with Horizontal(id="panes"):
+            yield Vertical(self.transcript, self.parse, id="words")
+            yield Vertical(self.map, self.camera, id="sights")
+            yield self.dropdown
+        self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
+        yield self.line
+        yield Footer(compact=False)
+
+    def on_mount(self) -> None:
+        roomy = self.app.size.width >= ROOMY[0] and self.app.size.height >= ROOMY[1]
+        self.camera.display = roomy and self.conversation.surroundings.camera is not None
+        self.parse.display = roomy and not self.participant
+        self._suggestions = [] if self.participant else self.lookout.suggestions()
+        self.transcript.welcome(self._suggestions)
+        self._follow_the_question()
+        self.run_worker(self.lookout.run())
+        self.set_interval(FRAME, self._tick)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.transcript.lay_out())
+
+    def _tick(self) -> None:
+        if self.is_current:
+            self.lookout.notice_changes()
+            self.map.redraw()
+
+    def say(self, line: str) -> None:
+        self.transcript.said(line)
+        self.status.resting = ""
+        self.meta.enter(line)
+
+    def show(self, news: News) -> None:
+        if isinstance(news, Turn):
+            self.transcript.replied(news)
+            self._asked = news if news.decision == "ask" and news.question else self._asked
+            self._follow_the_question()
+            self.lookout.heard(news)
+        elif news.tone == "halt":
+            self.status.resting = f"■ {news.text}"
+        else:
+            self.transcript.remarked(news)
+
+    def halted(self) -> None:
+        if self.is_mounted:
+            self.status.resting = "Stopping…"
+
+    def _follow_the_question(self) -> None:
+        if self._asked and self._asked.question is not self.conversation.dialogue.discourse.question:
+            self._asked = None
+        options = self._asked.options if self._asked else ()
+        self.transcript.ask(self._asked)
+        self.map.emphasis = replace(self.map.emphasis, options=options)
+        how = f"Answer in words, with 1 to {len(options)}, or with a click" if options[1:] else "Answer the question"
+        self.prompt.placeholder = how if self._asked else "Say something, or type / for commands"
+
+    def _completions(self, typed: str) -> list[Completion]:
+        if self.participant:
+            return []
+        if typed or self._asked:
+            return self.completer.complete(typed)
+        return [Completion(0, sentence) for sentence in self._suggestions]
+
+    def _glanced(self, glance: Glance) -> None:
+        preview = glance.preview
+        self.map.known = glance.things
+        self.map.emphasis = Emphasis(preview.lit, preview.landmarks, self.map.emphasis.options)
+        self.map.redraw()
+        self.prompt.mark(preview)
+        self.parse.show(preview.branches)
+        if (summary := Content(printable(preview.summary))) != Content(self.line.border_subtitle or ""):
+            self.line.border_subtitle = summary
+
+    def on_input_changed(self) -> None:
+        self.prompt.offer()
+        if not self.participant:
+            self.lookout.typed(self.prompt.value, with_tree=self.parse.display)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if line := " ".join(event.value.split()):
+            self.say(line)
+
+    def on_dropdown_clicked(self, event: Dropdown.Clicked) -> None:
+        self.prompt.choose(event.index)
+        self.prompt.put(self.prompt.value)
+
+    def on_transcript_chosen(self, event: Transcript.Chosen) -> None:
+        """A suggestion is only put on the line, since a stray click must not start a drive."""
+        if event.entry.question:
+            self.say(event.entry.offer)
+        else:
+            self.prompt.put(event.entry.offer)
+            self.prompt.focus()
+
+    def on_map_view_picked(self, event: MapView.Picked) -> None:
+        thing, (x, y) = event.thing, (round(event.spot.real, 2), round(event.spot.imag, 2))
+
+        def name(form: Form, words: list[str]) -> None:
+            form.dismiss()
+            if words[0]:
+                self.transcript.said(f"call that spot {words[0]}")
+                self.relay.ask(words[0], partial(self.conversation.name_spot, words[0], x, y))
+
+        self.prompt.focus()
+        if thing:
+            self.transcript.said(f"that one ({label(thing)})")
+            self.relay.ask("that one", partial(self.conversation.point_at, thing))
+        else:
+            self.app.push_screen(Form("Name this place", [Field(f"At ({x:g}, {y:g})", hint="reading corner")], name))
+
+    def on_camera_pane_calibrated(self, event: CameraPane.Calibrated) -> None:
+        self.map.half_angle = event.half_angle
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing goes to the prompt from any pane."""
+        if self.focused is not self.prompt and event.character and event.character.isalnum():
+            self.set_focus(self.prompt)
+            self.prompt.insert_text_at_cursor(event.character)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return not (self.participant and action in ("lexicon", "parse"))
+
+    def palette(self) -> Iterator[SystemCommand]:
+        commands = [
+            ("Stop the robot", "And drop what is waiting (Esc)", "app.halt"),
+            ("Help", "The keys and commands (F1)", "help"),
+            ("Lexicon", "Browse and edit what the robot has learned (F2)", "lexicon"),
+            ("Camera", "Show or hide what the robot sees (F3)", "camera"),
+            ("Parse tree", "Show or hide each phrase's grounding (F4)", "parse"),
+            ("History", "Search what you have typed (Ctrl+R)", "history"),
+            ("Map: follow the robot", "Or stop following it (Ctrl+F)", "map('follow')"),
+            ("Map: fit everything", "Undo zooming and panning", "map('fit')"),
+            ("Map: turn", "By a quarter (Ctrl+T)", "map('rotate')"),
+        ]
+        for title, summary, action in commands:
+            if self.check_action(action, ()):
+                yield SystemCommand(title, summary, partial(self.run_action, action))
+
+    def action_settle(self) -> None:
+        """The app has stopped the robot already."""
+        self.dropdown.show([])
+        self.prompt.focus()
+
+    def action_help(self) -> None:
+        panes = [keys.PARTICIPANTS_CHAT if self.participant else keys.CHAT, keys.MAP]
+        commands = ("Commands", [(one.usage, one.summary) for one in self.meta.commands.values()])
+        self.app.push_screen(Help([keys.ANYWHERE, *(panes[::-1] if self.map.has_focus else panes), commands]))
+
+    def action_lexicon(self, search: str = "") -> None:
+        from dialog.tui.lexicon import LexiconScreen
+
+        site, things = self.conversation.surroundings.site, self.conversation.surroundings.scene().things
+        screen = LexiconScreen(self.conversation.lexicon, site, things, search, StatusBar(self.relay))
+        self.app.push_screen(screen, lambda _: self.lookout.typed(self.prompt.value, with_tree=self.parse.display))
+
+    def action_camera(self) -> None:
+        self.camera.display = not self.camera.display
+
+    def action_parse(self) -> None:
+        self.parse.display = not self.parse.display
+        self.lookout.typed(self.prompt.value, with_tree=self.parse.display)
+
+    def action_history(self) -> None:
+        search = HistorySearch(self.history, self.prompt.value)
+        self.app.push_screen(search, lambda line: self.prompt.put(line or self.prompt.value))
+
+    async def action_map(self, action: str) -> None:
+        await self.map.run_action(action)
+
+    def action_page(self, step: int) -> None:
+        self.transcript.scroll_relative(y=step * (self.transcript.size.height - 1), animate=False)
+
+    def action_answer(self, number: int) -> None:
+        if self._asked and number <= len(self._asked.options):
+            self.say(str(number))

@@ -1,0 +1,47 @@
+"""What the help says of each pane."""
+
+from dialog.tui.dialogs import Section
+
+ANYWHERE: Section = (
+    "Anywhere",
+    [
+        ("Esc, Ctrl+C", "Stop the robot, and drop what is waiting"),
+        ("Ctrl+P", "Commands and themes"),
+        ("Ctrl+Q", "Stop the robot and quit"),
+    ],
+)
+CHAT: Section = (
+    "Chat",
+    [
+        ("Enter", 'Say it. "help" tells what the robot can do'),
+        ("1, then Enter", "Answer by number; Alt+1 or a click does too"),
+        ("Tab, ↓", "Complete. On an empty line, ↓ suggests"),
+        ("↑, Ctrl+R", "Recall or search what you typed"),
+        ("PgUp, PgDn", "Scroll the chat"),
+        ("F2, F3, F4", "Lexicon, camera, parse tree"),
+    ],
+)
+PARTICIPANTS_CHAT: Section = (CHAT[0], [*CHAT[1][:2], *CHAT[1][3:5], ("F3", "Camera")])
+MAP: Section = (
+    "Map",
+    [
+        ("Tab", "From an empty line, to the map and back"),
+        ("Arrows, [ ]", "Move the cursor, or hop between objects"),
+        ("Enter, click", 'On an object: "that one". On the floor: name it'),
+        ("+ -, wheel", "Zoom. Drag to pan; Home fits everything"),
+        ("Ctrl+F, Ctrl+T", "Follow the robot; turn the map"),
+        ("(↑)  ☺  ⚑  ?", "The robot, you, a place, an unknown object"),
+    ],
+)
+LEXICON: Section = (
+    "Lexicon",
+    [
+        ("/", "Search words and meanings; Enter returns to the list"),
+        ("← →", "Show one category"),
+        ("a, e", "Add a word; point this one at another meaning"),
+        ("r, m", "Rename it; merge it into another"),
+        ("d, Delete", "Forget this meaning"),
+        ("s", "Snapshots, to drop a wrong one or give it to another kind"),
+        ("u, h", "Undo the latest change; list them all, to undo any"),
+    ],
+)

@@ -1,0 +1,223 @@
+"""The map pane: what it shows, and how it is moved and pointed at."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+import numpy as np
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dialog.outline import label
+from dialog.surroundings import Surroundings
+from dialog.tui import floor
+from dialog.tui.canvas import Canvas
+from dialog.tui.marks import Emphasis, Marks, Things, spot_of
+from dialog.tui.themes import inks
+from dialog.tui.viewport import Viewport
+from world.scene import Thing
+from world.text import printable
+
+ZOOM = 1.5
+USUAL_HALF_ANGLE = math.radians(35)  # until a frame tells the camera's own
+FOLLOWING_SCALE = 0.15  # metres a column, at most
+
+
+class MapView(Widget, can_focus=True):
+    """Letters are left unbound, so that "stop" can be typed wherever the focus is."""
+
+    FOCUS_ON_CLICK = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "pick", "Pick"),
+        Binding("right_square_bracket", "hop(1)", "Next"),
+        Binding("left_square_bracket", "hop(-1)", "Previous object", show=False),
+        Binding("plus,equals_sign", "zoom(1)", "Zoom", key_display="+/-"),
+        Binding("minus", "zoom(-1)", "Zoom out", show=False),
+        Binding("home", "fit", "Fit"),
+        Binding("left", "move(-1, 0)", show=False),
+        Binding("right", "move(1, 0)", show=False),
+        Binding("up", "move(0, -1)", show=False),
+        Binding("down", "move(0, 1)", show=False),
+        Binding("shift+left", "move(-8, 0)", show=False),
+        Binding("shift+right", "move(8, 0)", show=False),
+        Binding("shift+up", "move(0, -4)", show=False),
+        Binding("shift+down", "move(0, 4)", show=False),
+    ]
+
+    @dataclass
+    class Picked(Message):
+        thing: Thing | None
+        spot: complex
+
+    def __init__(self, surroundings: Surroundings) -> None:
+        super().__init__()
+        self.surroundings = surroundings
+        self.known, self.emphasis = Things(), Emphasis()
+        self.half_angle = USUAL_HALF_ANGLE
+        self.mode: Literal["fit", "follow", "free"] = "fit"
+        # With no walls to go by, the robot starts off facing up, so that its left is the screen's.
+        quarters = 1 if surroundings.floor_map() else round(surroundings.robot.status.pose.yaw / (math.pi / 2))
+        self.view = Viewport(up=1j**quarters)
+        self.under: dict[tuple[int, int], Thing] = {}
+        self._cursor: complex | None = None  # the keyboard's
+        self._hover: tuple[int, int] | None = None
+        self._pressed: tuple[int, int] | None = None
+        self._dragged = False
+        self._strips: list[Strip] = []
+        self._drawn: object = None
+        self._fitted: object = None
+        self._captions = ("", "")
+
+    def redraw(self) -> None:
+        """Cheap if nothing has changed, and repaints only the rows that have."""
+        columns, rows = self.size
+        if not (columns and rows):
+            return
+        scene, status = self.surroundings.scene(), self.surroundings.robot.status
+        floor_map, ink = self.surroundings.floor_map(), inks(self.app)
+        self._aim(replace(self.view, columns=columns, rows=rows), spot_of(status.pose))
+        view, paper = self.view, self.rich_style
+        state = (view, status, self.known, self.emphasis, floor_map, ink, paper, self._cursor, self.half_angle)
+        if state != self._drawn:
+            self._drawn = state
+            canvas = Canvas(columns, rows)
+            floor.draw_floor(canvas, view, floor_map, ink)
+            if self.surroundings.camera:
+                floor.draw_sight(canvas, view, status, self.half_angle, floor_map, ink)
+            floor.draw_walls(canvas, view, floor_map, ink)
+            floor.draw_path(canvas, view, status, ink)
+            marks = Marks(canvas, view, ink)
+            marks.draw(self.known, scene, self.emphasis)
+            self.under = marks.under
+            if self._cursor is not None:
+                canvas.highlight(*view.cell(self._cursor), ink.badge + Style(underline=True))
+            self._repaint(canvas.strips(paper, ink.in_view))
+        self._caption()
+
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
+
+    def _repaint(self, strips: list[Strip]) -> None:
+        old, self._strips = self._strips, strips
+        changed = [y for y, strip in enumerate(strips) if y >= len(old) or list(strip) != list(old[y])]
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _aim(self, view: Viewport, robot: complex) -> None:
+        floor_map = self.surroundings.floor_map()
+        subject = (view.columns, view.rows, view.up, self.known, floor_map)
+        if self.mode == "fit" and (subject != self._fitted or not view.shows(robot, 0.97)):
+            speaker, self._fitted = self.surroundings.scene().speaker, subject
+            people = [robot, *([spot_of(speaker)] if speaker else [])]
+            view = view.fitted(
+                np.concatenate([self.known.spots, people, floor.wall_spots(floor_map) if floor_map else []])
+            )
+        elif self.mode == "follow" and not view.shows(robot, 0.35):  # a map that never rests is hard to read
+            view = replace(view, centre=robot)
+        self.view = view
+
+    def _caption(self) -> None:
+        title = {"fit": "Map", "follow": "Map · following", "free": "Map · zoomed"}[self.mode]
+        cell = self.view.cell(self._cursor) if self._cursor is not None else self._hover
+        subtitle = ""
+        if cell:
+            thing, spot = self._at(*cell)
+            subtitle = f"{printable(label(thing)) if thing else 'floor'} ({spot.real:.1f}, {spot.imag:.1f})"
+        if (title, subtitle) != self._captions:
+            self._captions = title, subtitle
+            self.border_title, self.border_subtitle = title, Content(subtitle)
+
+    def _at(self, column: int, row: int) -> tuple[Thing | None, complex]:
+        thing = next(filter(None, (self.under.get((column + side, row)) for side in (0, -1, 1))), None)
+        return thing, spot_of(thing) if thing else self.view.spot(column, row)
+
+    def _look(self, view: Viewport, mode: Literal["fit", "follow", "free"]) -> None:
+        self.view, self.mode, self._fitted = view, mode, None
+        self.redraw()
+
+    def action_zoom(self, steps: int, about: complex | None = None) -> None:
+        robot = spot_of(self.surroundings.robot.status.pose)
+        if self.mode == "follow":
+            self._look(self.view.zoomed(ZOOM**steps, robot), "follow")
+        else:
+            about = next(spot for spot in (about, self._cursor, self.view.centre) if spot is not None)
+            self._look(self.view.zoomed(ZOOM**steps, about), "free")
+
+    def action_fit(self) -> None:
+        self._look(self.view, "fit")
+
+    def action_follow(self) -> None:
+        robot = spot_of(self.surroundings.robot.status.pose)
+        close = replace(self.view, centre=robot, scale=min(self.view.scale, FOLLOWING_SCALE))
+        self._look(close, "fit" if self.mode == "follow" else "follow")
+
+    def action_rotate(self) -> None:
+        self._look(replace(self.view, up=self.view.up * 1j), self.mode)
+
+    def action_move(self, columns: int, rows: int) -> None:
+        column, row = self.view.cell(self._cursor or 0j)
+        self._put_cursor(self.view.spot(column + columns, row + rows), self.view.panned(columns, rows))
+
+    def action_hop(self, step: int) -> None:
+        """From object to object, in order of their distance from the robot."""
+        if len(spots := self.known.spots):
+            order = spots[np.argsort(abs(spots - spot_of(self.surroundings.robot.status.pose)), kind="stable")]
+            here = np.flatnonzero(order == self._cursor)
+            spot = complex(order[(here[-1 if step > 0 else 0] + step if len(here) else min(step, 0)) % len(order)])
+            self._put_cursor(spot, replace(self.view, centre=spot))
+
+    def _put_cursor(self, spot: complex, if_out_of_view: Viewport) -> None:
+        self._cursor = spot
+        if not self.view.shows(spot):
+            self._look(if_out_of_view, "free")
+        self.redraw()
+
+    def action_pick(self) -> None:
+        if self._cursor is not None:
+            exact = [self.known.things[row] for row in np.flatnonzero(self.known.spots == self._cursor)]
+            thing, spot = self._at(*self.view.cell(self._cursor))
+            self.post_message(self.Picked(exact[0] if exact else thing, spot))
+
+    def on_focus(self) -> None:
+        robot = spot_of(self.surroundings.robot.status.pose)
+        if self._cursor is None:
+            self._put_cursor(robot if self.view.shows(robot) else self.view.centre, self.view)
+
+    def on_blur(self) -> None:
+        self._cursor = None
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed, self._dragged = (event.x, event.y), False
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._hover = event.get_content_offset(self)
+        if event.button and self._pressed and (event.x, event.y) != self._pressed:
+            view = self.view.panned(self._pressed[0] - event.x, self._pressed[1] - event.y)
+            self._pressed, self._dragged = (event.x, event.y), True
+            self._look(view, "free")
+        self._caption()
+
+    def on_leave(self) -> None:
+        self._hover = self._pressed = None
+        self._caption()
+
+    def on_click(self, event: events.Click) -> None:
+        if (cell := event.get_content_offset(self)) is not None and not self._dragged and event.chain == 1:
+            self.post_message(self.Picked(*self._at(*cell)))
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.action_zoom(1, self.view.spot(*event.get_content_offset_capture(self)))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.action_zoom(-1, self.view.spot(*event.get_content_offset_capture(self)))

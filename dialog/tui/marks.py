@@ -1,0 +1,190 @@
+"""The map's upper layers: objects, places, people, and what the conversation says of them."""
+
+import cmath
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+
+from dialog.outline import Ranked, label
+from dialog.tui.canvas import Canvas
+from dialog.tui.floor import round_length
+from dialog.tui.themes import Inks
+from dialog.tui.viewport import Viewport
+from grounder.catalogue import PLACE
+from grounder.lexicon import builtin
+from nlg.questions import Option
+from world.geometry import Located
+from world.scene import Scene, Thing
+from world.text import printable
+
+MOST_LABELS = 40
+CROWD = 30  # cells for each object in view, below which only those that matter are labelled
+LONGEST_LABEL = 20
+ARROWS = "→↗↑↖←↙↓↘"
+_SHAPES = {"sphere": "●", "cone": "▲", "cube": "■", "cylinder": "▮", PLACE: "⚑"}
+_RING = np.exp(1j * np.linspace(0, math.tau, 96))
+_BOLD = Style(bold=True)
+
+
+@dataclass(frozen=True)
+class Emphasis:
+    lit: Ranked = ()
+    landmarks: tuple[Thing, ...] = ()
+    options: tuple[Option, ...] = ()
+
+
+def spot_of(thing: Located) -> complex:
+    return complex(thing.x, thing.y)
+
+
+@lru_cache(maxsize=1024)
+def glyph(kind: str | None) -> str:
+    return _SHAPES.get(builtin.kinds().symbol(kind), "◆") if kind else "?"
+
+
+class Things:
+    """A scene's objects and places, as arrays."""
+
+    def __init__(self, things: tuple[Thing, ...] = ()) -> None:
+        self.things = things
+        self.spots = np.array([spot_of(thing) for thing in things], complex)
+        self.radii = np.array([thing.radius for thing in things], float)
+        self.rows = {thing.id: row for row, thing in enumerate(things)}
+
+
+@dataclass
+class Marks:
+    """Draws once, and then knows what is in each cell."""
+
+    canvas: Canvas
+    view: Viewport
+    inks: Inks
+    under: dict[tuple[int, int], Thing] = field(default_factory=dict)
+
+    def draw(self, known: Things, scene: Scene, emphasis: Emphasis) -> None:
+        shown = np.flatnonzero(self.view.shows(known.spots, 0.9999))
+        shown = shown[np.argsort(abs(known.spots[shown] - spot_of(scene.robot)))]
+        self._footprints(known, shown)
+        nearest_first = self._objects(known, shown)
+
+        def current(thing: Thing) -> Thing:
+            return known.things[known.rows[thing.id]] if thing.id in known.rows else thing
+
+        lit = [(current(thing), p) for thing, p in emphasis.lit[:2000]]
+        landmarks = [current(thing) for thing in emphasis.landmarks[:MOST_LABELS]]
+        self._light([thing for thing, _ in lit], self.inks.lit)
+        self._people(scene)
+        self._legend()
+        numbered = self._numbers([[current(t) for t in one.things[:MOST_LABELS]] for one in emphasis.options], lit)
+        wanted: dict[Thing, tuple[str, Style]] = {}
+        for thing, p in lit[:MOST_LABELS] if len(lit) <= MOST_LABELS else ():
+            wanted[thing] = f" {p:.0%}" if len(lit) > 1 and p < 1 else "", self.inks.primary + _BOLD
+        for things, style in ((numbered, self.inks.accent), (landmarks, self.inks.secondary + Style(underline=True))):
+            wanted |= {thing: ("", style) for thing in things[:MOST_LABELS] if thing not in wanted}
+        crowded = len(shown) * CROWD > self.view.columns * self.view.rows
+        others = [thing for thing in nearest_first if not crowded or thing.names]
+        wanted |= {thing: ("", self.inks.muted) for thing in others[:MOST_LABELS] if thing not in wanted}
+        for thing, (suffix, style) in wanted.items():
+            self._label(thing, suffix, style)
+
+    def _footprints(self, known: Things, shown: np.ndarray) -> None:
+        for row in shown[known.radii[shown] > 1.9 * self.view.scale][:MOST_LABELS].tolist():
+            ring = known.spots[row] + known.radii[row] * _RING
+            self.canvas.dots(self.view.to_grid(ring), self.inks.painted(known.things[row].colour))
+
+    def _objects(self, known: Things, shown: np.ndarray) -> list[Thing]:
+        places = self.view.to_grid(known.spots[shown])
+        columns, rows = places.real.astype(int), places.imag.astype(int)
+        firsts = np.sort(np.unique(rows * self.view.columns + columns, return_index=True)[1])
+        things = [known.things[row] for row in shown[firsts].tolist()]
+        columns, rows = columns[firsts], rows[firsts]
+        self.under = dict(zip(zip(columns.tolist(), rows.tolist(), strict=True), things, strict=True))
+        looks = defaultdict(list)
+        for number, thing in enumerate(things):
+            looks[glyph(thing.kind), thing.colour].append(number)
+        for (shape, colour), alike in looks.items():
+            style = self.inks.secondary if shape == _SHAPES[PLACE] else self.inks.painted(colour)
+            self.canvas.fill((rows[alike], columns[alike]), shape, style)
+        self.canvas.taken[rows, columns] = True
+        return things
+
+    def _light(self, things: list[Thing], style: Style) -> None:
+        places = self.view.to_grid(np.array([spot_of(thing) for thing in things], complex)).tolist()
+        for thing, place in zip(things, places, strict=True):
+            column, row = math.floor(place.real), math.floor(place.imag)
+            self.canvas.write(column, row, glyph(thing.kind), style)
+            self.under[column, row] = thing
+            for side, edge in ((-1, "▐"), (1, "▌")) if len(things) <= MOST_LABELS else ():
+                if self.canvas.is_free(column + side, row, 1):
+                    self.canvas.write(column + side, row, edge, self.inks.primary)
+                    self.under[column + side, row] = thing
+
+    def _people(self, scene: Scene) -> None:
+        if scene.speaker:
+            column, row = self.view.cell(spot_of(scene.speaker))
+            self.canvas.write(column, row, "☺", self.inks.secondary)
+            if self.canvas.is_free(column + 1, row, 4):
+                self.canvas.write(column + 2, row, "you", self.inks.muted)
+        column, row = self._at_the_edge(spot_of(scene.robot), 1)
+        self.canvas.write(column - 1, row, f"({self._arrow(scene.robot.yaw)})", self.inks.success + _BOLD)
+
+    def _arrow(self, yaw: float) -> str:
+        return ARROWS[round((yaw + cmath.phase(1j / self.view.up)) / (math.tau / 8)) % 8]
+
+    def _at_the_edge(self, spot: complex, margin: int = 0) -> tuple[int, int]:
+        """Its cell, or the nearest one that is in view."""
+        column, row = self.view.cell(spot)
+        return min(max(column, margin), self.view.columns - 1 - margin), min(max(row, 0), self.view.rows - 1)
+
+    def _legend(self) -> None:
+        length = round_length(4.5 * self.view.scale)
+        ruler = f"├{'─' * (round(length / self.view.scale) - 1)}┤ {length:g} m"
+        north = f"N{self._arrow(math.pi / 2)}"
+        for column, row, text in ((0, self.view.rows - 1, ruler), (self.view.columns - 2, 0, north)):
+            if self.canvas.is_free(column, row, len(text)) or len(self.under) > MOST_LABELS:
+                self.canvas.write(column, row, text, self.inks.muted)
+
+    def _numbers(self, options: list[list[Thing]], lit: list[tuple[Thing, float]]) -> list[Thing]:
+        """Beside each thing of each option. One that is out of view gets its number at the edge."""
+        if len(options) == 1 and not lit:
+            self._light(options[0], self.inks.badge)
+        for number, things in enumerate(options if len(options) > 1 else (), 1):
+            for thing in things:
+                column, row = self._at_the_edge(spot_of(thing))
+                choices = [(column - 4, row, f" {number} "), (column + 2, row, f" {number} ")]
+                choices += [(column + side, row, str(number)) for side in (-1, 1)]
+                free = (one for one in choices if self.canvas.is_free(one[0], row, len(one[2])))
+                self._write(*next(free, (column, row, str(number))), self.inks.badge, thing)
+        return [thing for things in options for thing in things]
+
+    def _label(self, thing: Thing, suffix: str, style: Style) -> None:
+        if not self.view.shows(spot_of(thing)):
+            return
+        column, row = self.view.cell(spot_of(thing))
+        for name in dict.fromkeys([label(thing), label(thing._replace(colour=None))]):
+            text = printable(name)
+            text = (text if cell_len(text) <= LONGEST_LABEL else f"{set_cell_size(text, LONGEST_LABEL - 1)}…") + suffix
+            width = cell_len(text)
+            for start, line, before, after in _beside(column, row, width):
+                if self.canvas.is_free(start - before, line, before + width + after):
+                    self._write(start, line, text, style, thing)
+                    return
+
+    def _write(self, column: int, row: int, text: str, style: Style, thing: Thing) -> None:
+        self.canvas.write(column, row, text, style)
+        self.under |= {(column + offset, row): thing for offset in range(cell_len(text))}
+
+
+def _beside(column: int, row: int, width: int) -> Iterator[tuple[int, int, int, int]]:
+    """Where a label may start, best first, with the room that it needs before and after so as not to mislead."""
+    yield column + 2, row, 0, 2
+    yield column - width // 2, row + 1, 1, 1
+    yield column - width // 2, row - 1, 1, 1
+    yield column - width - 1, row, 2, 0
+    yield column + 2, row, 0, 0
