@@ -39,7 +39,7 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
         return None
     first, later = said.tasks[0].clause, said.tasks[1:]
     chosen = _numbered(question, said)
-    if chosen is not None and not 0 <= chosen < len(question.options):
+    if chosen is not None and not 0 <= chosen < max(len(question.options), 1):
         return None
     # "Yes, and then go to the door"
     extra = tuple(task for task in later if not (task.clause.act in ("name", "identify") and question.word))

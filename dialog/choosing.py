@@ -71,7 +71,7 @@ def ask_which(
     options = choose(attempt.situation, ranked)
     verb = "Is it" if word else "Do you mean"
     if errand.doubts:
-        lead = f"{not_understood(errand.doubts)} {lead}"
+        lead = f"{not_understood(errand.doubts)} {lead}".strip()
         if attempt.task.clause.act in ("go", "mention") and len(errand.tasks) == 1 and options and not word:
             verb, errand = "Shall I go to", errand._replace(doubts=())  # then an answer confirms the whole
     question = Question("meaning" if word else "which", errand, attempt.index, description, pool, options, word)
@@ -111,12 +111,11 @@ def _believed(attempt: Attempt, description: Description) -> Belief:
     for noun in (noun for part in whole.parts() for noun in part.having(*NOUNS) if open_words or not belief.is_seen):
         _refuse_if_elsewhere(attempt, noun.symbol)
     may_look = sight and _moves(attempt) and not whole.having("name") and _may_be_unseen(whole)
-    if sight and may_look and not attempt.has_searched:
-        if open_words or not belief.is_seen or sight.is_doubtful(belief.top[0]):
-            attempt.steps.append(
-                Search(whole, f"the {echo(whole)}", attempt.situation.scene.robot, attempt.abilities.may_ask)
-            )
-            raise Postponed
+    in_doubt = open_words or not belief.is_seen or (sight and sight.is_doubtful(belief.top[0]))
+    if may_look and in_doubt and not attempt.has_searched:
+        robot = attempt.situation.scene.robot
+        attempt.steps.append(Search(whole, f"the {echo(whole)}", robot, attempt.abilities.may_ask))
+        raise Postponed
     for lenient in (False, True):
         for unknown in open_words if (sight and may_look) or not lenient else ():
             if found := suspects(attempt.as_said, sight, unknown, whole, lenient=lenient):

@@ -73,6 +73,8 @@ class Dialogue:
         if changes := [lesson for lesson in turn.lessons if not isinstance(lesson, Feedback)]:
             about = attempt.focus[0].id if attempt.focus else ""
             discourse.taught = (changes[-1].entries[0].word, about) if isinstance(changes[-1], Learn) else None
+        if turn.decision == "ask" and turn.question and turn.question.about == "confirm" and attempt.focus:
+            discourse.focus = tuple(attempt.focus)
         if turn.decision == "ask" or not errand.tasks:
             return
         last = errand.tasks[-1]

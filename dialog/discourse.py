@@ -11,6 +11,7 @@ from world.geometry import Pose
 from world.scene import Thing
 
 MOST_REMEMBERED = 200
+MOST_RECALLED = 8  # goals that "the previous cone" is looked for among
 
 
 @dataclass
@@ -41,10 +42,11 @@ class Discourse:
             return plain.plus(among(focus)) if focus else description
         if pronoun == "that":
             return plain.plus(_hint(among(focus))) if focus else plain
-        if pronoun == "previous":
+        if pronoun in ("previous", "original"):
             earlier = [goal for goal in self.goals if goal.id not in focus]
-            latest_first = [_hint(among(_ids([goal])), order) for order, goal in enumerate(earlier[:-4:-1], 3)]
-            return plain.plus(among(_ids(earlier[-3:])), *latest_first) if earlier else description
+            earlier = list(dict.fromkeys(reversed(earlier) if pronoun == "previous" else earlier))[:MOST_RECALLED]
+            in_turn = [_hint(among(_ids([goal])), order) for order, goal in enumerate(earlier)]
+            return plain.plus(among(_ids(earlier)), *in_turn) if earlier else description
         if pronoun in ("other", "next") and focus:
             seen = focus | _ids(self.goals) if pronoun == "next" else focus
             rest = self._like_before(plain).plus(among(seen, negated=True))

@@ -48,9 +48,11 @@ def where(attempt: Attempt, clause: Clause) -> None:
 
 def count(attempt: Attempt, clause: Clause) -> None:
     found = _found(attempt, clause)
-    lead = "" if attempt.situation.scene.complete else "So far, "
-    looks = inventory(found)
-    attempt.say(f"{lead}{len(found)}: {looks}." if found else f"{lead}0. I don't know of any.")
+    lead = "I count" if attempt.situation.scene.complete else "So far I count"
+    if len({(thing.kind, thing.colour) for thing in found}) == 1 and len(found) > 1:
+        attempt.say(f"{lead} {inventory(found)}.")
+    else:
+        attempt.say(f"{lead} {len(found)}: {inventory(found) or 'none'}.")
 
 
 def what(attempt: Attempt, clause: Clause) -> None:
@@ -92,10 +94,11 @@ def check(attempt: Attempt, clause: Clause) -> None:
     )
     belief = attempt.situation.believe(both(field, claim.without("ellipsis")) or claim)
     itself = f"{name(attempt.situation, thing)}, {whereabouts(attempt.status.pose, thing)}"
+    holds = thing in choosing.fitting(belief) and sum(chance for _, chance in belief.ranked) >= choosing.SURE_ENOUGH
     if belief.unchecked(thing) or claim.having("novel"):
         attempt.say(f"I can't tell. It is {itself}.")
     else:
-        attempt.say(f"{'Yes' if thing in choosing.fitting(belief) else 'No'}. It is {itself}.")
+        attempt.say(f"{'Yes' if holds else 'No'}. It is {itself}.")
 
 
 def compare(attempt: Attempt, clause: Clause) -> None:

@@ -28,7 +28,8 @@ def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, di
         tasks[0] = _following_on(tasks[0], text, discourse)
     tasks = _expanded([_resolved(task, discourse) for task in tasks], situation, discourse, 0)
     contested = any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
-    unsure = contested or any(_is_barely_a_command(task.clause) for task in tasks)
+    negation = any("abrupt" in task.clause.cues for task in tasks) and not (discourse.last or discourse.question)
+    unsure = contested or negation or any(_is_barely_a_command(task.clause) for task in tasks)
     return Errand(text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure)
 
 
@@ -41,7 +42,7 @@ def _outlined(readings: tuple[Reading, ...], situation: Situation) -> list[tuple
             action = "go_to" if clause.act in ("mention", "remark") else clause.act
             if clause.act in MOTIONS:
                 action, _ = actions.likeliest(clause, situation.graph.weights)
-            ways = () if clause.target else (clause.cues & DIRECTIONS, clause.word)
+            ways = () if clause.target else (_directions(clause), clause.word)
             outline.append(
                 (action, clause.negated, clause.amount, bool(clause.other), ways if action != "photo" else ())
             )
@@ -51,12 +52,19 @@ def _outlined(readings: tuple[Reading, ...], situation: Situation) -> list[tuple
     return [pair for pair in found if pair[0].is_safe == found[0][0].is_safe]
 
 
+def _directions(clause: Clause) -> frozenset[str]:
+    """A half turn ends the same either way."""
+    return clause.cues & DIRECTIONS if clause.amount or "around" not in clause.cues else frozenset()
+
+
 def _tasks(best: Reading, outline: Outline, others: list[tuple[Reading, Outline]]) -> list[Task]:
     """The scene may choose among readings only where they differ in a description, never in what is to be done."""
     tasks = []
     for index, clause in enumerate(best.clauses):
         costs: dict[Description, float] = {}
         for reading in (reading for reading, its in others if its == outline and clause.target):
+            if sum(one.target != other.target for one, other in zip(reading.clauses, best.clauses, strict=True)) > 1:
+                continue
             if (target := reading.clauses[index].target) and target != clause.target and not target.having("person"):
                 costs.setdefault(target, reading.cost - best.cost)
         tasks.append(Task(clause, tuple((cost, target) for target, cost in costs.items())))
@@ -73,12 +81,15 @@ def _following_on(task: Task, text: str, discourse: Discourse) -> Task:
         and _is_one_of_those_named(clause, discourse)
     ):
         return task._replace(clause=Clause("mention", clause.target))  # "take the left one"
-    if (
-        "back" in clause.cues
-        and clause.target
-        and clause.target.without("ellipsis", "kind") == just(Trait("rank", "last"))
-    ):
-        return Task(clause._replace(target=clause.target.only("kind").plus(Trait("pronoun", "previous"))))
+    order = clause.target.without("ellipsis", "kind", "colour") if clause.target and "back" in clause.cues else None
+    if clause.target and order in (
+        just(Trait("rank", "last")),
+        just(Trait("rank", "first")),
+    ):  # "back to the first one"
+        pronoun = Trait("pronoun", "previous" if order == just(Trait("rank", "last")) else "original")
+        return Task(clause._replace(target=clause.target.only("kind", "colour").plus(pronoun)))
+    if clause == Clause("go") and last and last.clause.act not in MOTIONS and len(discourse.focus) == 1:
+        return Task(Clause("go", just(Trait("pronoun", "it"))))  # "OK, go", after asking where it is
     if not last or clause.act not in _FRAGMENTS:
         return task
     correcting = "correction" in clause.cues or (clause.act == "remark" and _only_rules_out(clause))

@@ -75,8 +75,8 @@ def _take(attempt: Attempt, clause: Clause) -> None:
 
 def _forbid(attempt: Attempt, clause: Clause) -> None:
     attempt.halt = True
-    if len(attempt.errand.tasks) == 1:
-        attempt.say("All right, I won't.")
+    if all(task.clause.negated for task in attempt.errand.tasks):
+        attempt.sentences[:] = ["All right, I won't."]
     elif clause.cues & {"near", "via"} or clause.other or clause.act not in (*MOTIONS, "photo"):
         attempt.worries.append("I steer clear of obstacles, but I can't promise to keep away from anything.")
 
@@ -90,7 +90,7 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
     attempt.index = max([n for n in described if n in barred] or described or barred)
     act, word, target = tasks[barred[-1]].clause.act, tasks[barred[-1]].clause.word, attempt.task.clause.target
     reply = _IMPOSSIBLE[act].format(word) + (" So I've done none of that." if len(tasks) > 1 else "")
-    belief = attempt.believe(target) if target and not target.having("pronoun", "person") else None
+    belief = attempt.believe(target) if target and act != "path" and not target.having("pronoun", "person") else None
     if not (target and belief and belief.is_seen and not any(part.having("novel") for part in target.parts())):
         attempt.refuse(f"{reply} I can {ABILITIES}.")
     thing, chance = belief.top
@@ -113,6 +113,8 @@ def _confirm_if_in_doubt(attempt: Attempt) -> None:
         if isinstance(step, Move) and abs(step.metres) > attempt.abilities.longest_unconfirmed_move
     )
     worries = [choosing.not_understood(errand.doubts)] if errand.doubts else []
+    if not (attempt.steps or worries) and (word := teaching.doubtful_name(errand)):
+        attempt.ask(f'Shall I learn "{word}" as a name?', Question("confirm", errand, options=(Option("yes"),)))
     if attempt.steps:
         worries += attempt.worries + [f"{metres(longest)} is a long way."] * bool(longest)
     if not (worries or (errand.unsure and attempt.steps)):

@@ -1,12 +1,14 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
 from dialog.attempt import Attempt
+from dialog.errand import Errand
 from dialog.lessons import Feedback, Forget, Learn, Undo
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description
 from grounder.parsing.composition import MOTIONS
-from grounder.parsing.vocabulary import singular
+from grounder.parsing.spelling import is_rare
+from grounder.parsing.vocabulary import Vocabulary, singular
 from grounder.situation import Situation
 from nlg.describing import name
 from nlg.wording import a
@@ -37,6 +39,16 @@ def lesson_from(situation: Situation, word: str, thing: Thing, phrase: Descripti
 def new_kind(word: str, thing: Thing) -> tuple[Learn, str]:
     kind = builtin.kinds().symbol(word)
     return Learn((Entry(word, "kind", kind),), ((kind, thing.id),)), f"Now I know what {a(word)} looks like."
+
+
+def doubtful_name(errand: Errand) -> str:
+    """In "the ball is broken" and "this is silly" the last word is everyday English, and probably no name."""
+    for clause in (task.clause for task in errand.tasks):
+        plain = "perhaps" in clause.cues and "the" not in clause.cues and clause.word.capitalize() not in errand.text
+        known = any(sense.label in ("ROOM", "KIND") for sense in Vocabulary().senses(clause.word)) if plain else True
+        if not known and not is_rare(clause.word.split()[0]):
+            return clause.word
+    return ""
 
 
 def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:

@@ -53,7 +53,8 @@ def _singles_out(situation: Situation, tree: Tree, thing: Thing) -> bool:
 
 def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tree]:
     if thing.kind == PLACE:
-        yield say.the(say.phrase("NOM", say.word("NAME", thing.id)))
+        named = say.phrase("NOM", say.word("NAME", thing.id))
+        yield say.phrase("NP", named) if thing.id.split()[0] in ("the", "my", "your", "our") else say.the(named)
         return
     noun = say.noun_for(thing)
     peers = _peers(situation, thing)

@@ -86,14 +86,14 @@ def _singles(situation: Situation, chances: Chances) -> tuple[Option, ...]:
 
 
 def _splits(situation: Situation, chances: Chances) -> Iterator[tuple[Option, ...]]:
-    """Ways to part the candidates into sets: by kind, by colour, and failing those by where they are."""
+    """Ways to part the candidates into sets: by kind, failing that by colour, and failing that by place."""
     kinds, colours = {thing.kind for thing in chances}, {thing.colour for thing in chances}
     kind, colour = kinds.pop() if len(kinds) == 1 else "", colours.pop() if len(colours) == 1 else None
     if kind == "":
         yield _by_label(chances, lambda thing: (thing.kind, colour))
-    if colour is None and any(thing.colour for thing in chances):
+    elif colour is None and any(thing.colour for thing in chances):
         yield _by_label(chances, lambda thing: (kind, thing.colour) if thing.colour else None)
-    elif kind != "":
+    else:
         noun = say.noun(kind, colour, several=True)
         for zones in ZONES if len(chances) <= 2 * MOST_OPTIONS else ZONES[-1:]:
             parts = (_option(situation, say.zoned(noun, *sides), chances) for sides in zones)

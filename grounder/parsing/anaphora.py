@@ -60,7 +60,7 @@ def joined(first: Description, second: Description) -> Description:
     """Two compatible descriptions of one object."""
     if first.is_plural and not second.is_plural:
         return second.without("ellipsis", "pronoun")._replace(within=second.within or first)
-    repeated = [family for family in ("kind", "colour") if first.having(family)]
+    repeated = [family for family in ("kind", "colour") if any(not trait.negated for trait in first.having(family))]
     extra = second.without("ellipsis", "pronoun", *repeated)
     whole = first.without("ellipsis") if second.having(*NOUNS) else first
     return whole.plus(*extra.traits)._replace(within=first.within or second.within, quantifier="")

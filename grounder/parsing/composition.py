@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grounder.meaning import Clause, Description
-from grounder.parsing.anaphora import NOUNS, compatible, corrected, joined, pronoun_of, resolved
+from grounder.parsing.anaphora import NOUNS, compatible, corrected, hinted, joined, pronoun_of, resolved
 from grounder.parsing.semantics import DIRECTIONS, merged
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
@@ -22,9 +22,20 @@ class Piece(NamedTuple):
 def compose(pieces: list[Piece]) -> tuple[tuple[Clause, ...], list[Note]]:
     """The clauses to act on, in order, and notes of the pieces that could not be fitted in."""
     story = _Story()
+    several = sum(piece.clause.act not in ("link", "repair", "again", *SMALL_TALK) for piece in pieces) > 1
     for piece in pieces:
-        story.add(piece)
+        # Beside a real clause, a stray unknown word is not a place to go to.
+        if several and _is_stray(piece):
+            story.doubts.append(Note(piece.tree.text))
+        else:
+            story.add(piece)
     return story.finish(), story.doubts
+
+
+def _is_stray(piece: Piece) -> bool:
+    target = piece.clause.target
+    introduced = any(leaf.label in ("DET", "SOME", "THIS") for leaf in piece.tree.leaves())
+    return piece.clause.act == "mention" and bool(target and target.having("novel")) and not introduced
 
 
 class _Story:
@@ -55,6 +66,8 @@ class _Story:
             return (Clause("cancel" if self.clauses else "no"),)
         if self._links & {"but", "after", "before"} and self.clauses:
             self.doubts.append(Note(min(self._links & {"but", "after", "before"})))
+        if self._next_goes_first:
+            self.doubts.append(Note("before"))
         if self._opening and self.clauses and self.clauses[-1].act in MOTIONS:
             self.doubts.append(Note("that description"))
         if not self.clauses:
@@ -74,7 +87,7 @@ class _Story:
 
     def _add(self, clause: Clause, tree: Tree) -> None:
         last = self.clauses[-1] if self.clauses else None
-        stepped = bool(self._links & _STEP_LINKS)
+        stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in ("motion", "mention")
         if last and clause.act == "choice":  # a number is an option's only at the start
             clause = clause._replace(act="motion")
         if last and last.act == "choice" and not self._is_set_off:
@@ -85,8 +98,14 @@ class _Story:
             self.clauses = [clause]
         elif last and clause.act == "stop":
             pass  # "and then stop" is what the robot does anyway
-        elif last and last.act in ("stop", "wait") and clause.act in ("motion", "mention") and not self._is_set_off:
+        elif last and last.act in ("stop", "wait") and is_fragment and not self._is_set_off:
             self._doubt(tree)  # "wait for the cone"
+        elif last and last.act == "cancel" and (clause.act == "whichever" or (is_fragment and not self._is_set_off)):
+            self.doubts += [Note(tree.text)] * (clause.act != "whichever")
+        elif last and clause.act == "none":
+            self._doubt(tree)
+        elif last and clause == Clause("go") and last.act == "mention":
+            pass  # "the door, go"
         elif last and (last.act in ("yes", "cancel", "stop", "wait", "none") and not last.amount and not stepped):
             self.clauses.pop()  # "yes, the left one"; "wait, go to the door"
             self._repair = self._repair or ("" if last.act == "yes" else "sorry")
@@ -120,6 +139,8 @@ class _Story:
             if clause.amount:
                 self.clauses.append(clause._replace(cues=frozenset({"in all"})))
             return True  # "take a photo again" is one photo
+        elif last.act in ("why", "why_not") and not self._links:
+            return self._doubt(tree)  # "why would you go there" commands nothing
         elif clause.act == "context" and last.act not in _SCENE_SETTING:
             return self._doubt(tree)
         elif clause.act == "yes":
@@ -133,12 +154,19 @@ class _Story:
             listed = stepped and "stated" not in clause.cues
             if last.act in _SCENE_SETTING or listed or not compatible(last.target, new) or last.negated:
                 return not (self._links or last.act in _SCENE_SETTING) and self._doubt(tree)
-            if self._links == {","} and (new.having(*NOUNS) or pronoun_of(new)) and _rivals(last.target, new):
+            if (
+                self._links == {","}
+                and last.act != "remark"
+                and (new.having(*NOUNS) or pronoun_of(new))
+                and _rivals(last.target, new)
+            ):
                 return False  # "the left cone, the right cone"
         elif not compatible(last.target, new):
             return last.act not in _SCENE_SETTING and self._doubt(tree)
-        new = resolved(new.without("ellipsis", "pronoun"), self._described[:-1])
-        whole = joined(last.target, new) if clause.act == "mention" else _told_more(last.target, new)
+        old, new = last.target, resolved(new.without("ellipsis", "pronoun"), self._described[:-1])
+        for excluded in old.having("except") if last.act == "remark" else ():  # "not the red ball, the other one"
+            new, last = hinted(new, excluded.landmarks[0].only("kind")), last._replace(act="mention")
+        whole = joined(old, new) if clause.act == "mention" else _told_more(old, new)
         self.clauses[-1] = last._replace(target=whole)
         self._described[-1:] = [whole]
         return True
@@ -157,7 +185,9 @@ class _Story:
         if last and last.target and clause.act == "mention" and last.act not in _SCENE_SETTING:
             clause = last._replace(target=clause.target)  # "face the cone, then the chair"
         if self._repair and not last:
-            clause = clause._replace(cues=clause.cues | {"correction"})
+            # "No go to the door" may be broken English for "don't".
+            abrupt = {"abrupt"} if self._repair == "no" and not self._links and clause.act in MOTIONS else set()
+            clause = clause._replace(cues=clause.cues | {"correction"} | abrupt)
         self._place(clause, has_last=last is not None)
 
     def _in_context(self, clause: Clause, said: Description, last: Clause | None) -> Clause:
@@ -170,7 +200,11 @@ class _Story:
             if introduces and same and (last.target.is_plural or last.target.quantifier or last.act == "statement"):
                 target = joined(last.target, target)
                 clause = clause._replace(cues=clause.cues | {"one of them"}) if last.target.is_plural else clause
-            if (introduces and (same or points_back)) or (last.act == "find" and pronoun_of(said) == "it"):
+            if (
+                (introduces and (same or points_back))
+                or (last.act == "mention" and len(self.clauses) == 1 and pronoun_of(said) == "it")
+                or (last.act == "find" and pronoun_of(said) == "it")
+            ):
                 self.clauses.pop()
         if self._opening:
             target, self._opening = _told_more(target, self._opening), None

@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grounder.parsing.spelling import SLIP, is_english, respellings, split_up
+from grounder.parsing.spelling import SLIP, is_english, is_rare, respellings, split_up
 from grounder.parsing.tokens import BREAK, PAUSE, numeral
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import CONTENT, Vocabulary
 
 UNREAD = 6.0  # the cost of leaving a word unread
 OPEN_CLASS = 2.5  # of taking an unknown word for a noun or an adjective
+COMMA = 0.8  # of a comma in mid-phrase
 STUMBLE = 1.0  # of passing over a word that was broken off or said twice
 LONGEST_NAME = 3
 LONGEST_RESTART = 5
 _NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})
 _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREME", "ORDINAL", "RELATION", "UNIT"}
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "PHOTO", "DEPICTION", "FLOOR", "VERB"})
-_STRUCTURAL = frozenset({"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of"})
+_STRUCTURAL = frozenset(
+    {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
+)
 
 
 class Arc(NamedTuple):
@@ -49,8 +52,11 @@ class Lattice:
         token = self.tokens[start]
         yield Arc(token, start + 1)
         for sense in self._vocabulary.senses(token):
-            if sense.label == "SOUNDS_LIKE":
+            counted = token.isdigit() and any(map(numeral, self.tokens[start + 1 : start + 2]))  # not "to" in "2 3 m"
+            if sense.label == "SOUNDS_LIKE" and not counted:
                 yield Arc(sense.symbol, start + 1, sense.cost)
+        if (label := self._vocabulary.clipped.get(token)) and not self._vocabulary.senses(token) and is_rare(token):
+            yield Arc(label, start + 1, SLIP)  # "teddy" for "teddy bear"
         if self._unknown[start]:
             for words, cost, safe in respellings(token, self._vocabulary):
                 yield Arc(words, start + 1, cost, (Note(token, words, safe),))
@@ -89,9 +95,10 @@ class Lattice:
             if not self._strange[start] and start not in meaningful and any(span.start == start for span in single):
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2, word=token))  # "the press"
             if self._strange[start] and token[0].isalpha() and not self._is_broken_off(start):
-                slipped = any(arc.cost == SLIP and arc.notes[0].safe for arc in self._arcs[start] if arc.notes)
-                yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2 * slipped, word=token))
-                if not slipped:
+                slips = [span.tree.label for span in listed if span.start == start and span.tree.cost == SLIP]
+                misspelt = not {"KIND", "KINDS", "NAME"}.isdisjoint(slips) or (bool(slips) and len(token) > 4)
+                yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2 * misspelt, word=token))
+                if not slips:
                     yield Span(start, start + 1, Tree("QUALITY", token, OPEN_CLASS, word=token))
             for end in range(start + 1, min(start + LONGEST_NAME, len(self.tokens)) + 1):
                 last = self.tokens[end - 1]
@@ -106,11 +113,11 @@ class Lattice:
 
     def _skips(self, listed: list[Span]) -> Iterator[Span]:
         for span in listed:
-            if span.tree.label in ("FILLER", "MINOR"):
+            if span.tree.label == "FILLER" or (span.tree.label == "MINOR" and span.start):
                 yield self._gap(span.start, span.end, span.tree.cost, span.tree.notes)
         for at, token in enumerate(self.tokens):
             if token == PAUSE:
-                yield self._gap(at, at + 1, 0.3)
+                yield self._gap(at, at + 1, COMMA)
             elif self._is_broken_off(at):
                 yield self._gap(at, at + 1, STUMBLE)
             elif self._strange[at]:

@@ -26,19 +26,19 @@ def anything() -> Description:
 
 def both(first: Description | None, *others: Description | None) -> Description | None:
     """Everything that the parts say. Parts that were left out are passed over."""
-    whole = first or Description()
+    result = first or Description()
     for part in filter(None, others):
-        if (whole.within and part.within) or (whole.shape and part.shape) or _clash(whole, part):
+        if (result.within and part.within) or (result.shape and part.shape) or _clash(result, part):
             return None
-        whole = Description(
-            whole.traits | part.traits,
-            part.number if whole.number == 1 else whole.number,
-            whole.quantifier or part.quantifier,
-            whole.shape or part.shape,
-            whole.members or part.members,
-            whole.within or part.within,
+        result = Description(
+            result.traits | part.traits,
+            part.number if result.number == 1 else result.number,
+            result.quantifier or part.quantifier,
+            result.shape or part.shape,
+            result.members or part.members,
+            result.within or part.within,
         )
-    return whole
+    return result
 
 
 def _clash(first: Description, second: Description) -> bool:
@@ -140,6 +140,10 @@ def facing(side: str) -> Description:
 
 def plus(first: float, second: float | None) -> float:
     return first + (second or 0)
+
+
+def ordinal(number: float) -> int:
+    return max(round(number), 1)
 
 
 def times(first: float | None, second: float) -> float:

@@ -29,7 +29,8 @@ def settled(description: Description, view: str = "") -> Description:
         within=description.within and settled(description.within, view),
     )
     for holder in whole.having("relation"):  # "on this row"
-        if holder.symbol in ("in", "on") and holder.landmarks[0].shape and not whole.within:
+        whole_set = holder.landmarks[0].shape or (holder.symbol == "in" and holder.landmarks[0].is_plural)
+        if holder.symbol in ("in", "on") and whole_set and not whole.within:
             whole = whole._replace(traits=whole.traits - {holder}, within=holder.landmarks[0])
     for origin in whole.having("origin"):
         whole = _counted_from(origin, whole)
@@ -64,6 +65,10 @@ def _counted_from(origin: Trait, whole: Description) -> Description:
 def _with_ordinal(whole: Description) -> Description:
     """ "The second ball that is closest to you" counts along the superlative."""
     ranks = whole.having("rank")
+    last = next((rank for rank in ranks if rank.symbol == "last"), None)
+    side = next((side for side in whole.having("side") if side.symbol in ("left", "right")), None)
+    if last and side:  # "the last ball on the right"
+        return whole._replace(traits=whole.traits - {last, side} | {last._replace(symbol=side.symbol, view=side.view)})
     ordinal = next((rank for rank in ranks if rank.symbol == "first"), None)
     scale = next((rank for rank in ranks if rank.symbol not in ("first", "last") and rank.rank == 1), None)
     if not (ordinal and scale):
@@ -86,6 +91,8 @@ def _seen_by_a_person(trait: Trait) -> Trait:
 
 def _as_set(description: Description) -> Description:
     """ "Two cones side by side" are a pair, and "the cone in a row" is one of a row."""
+    if description.members and (labels := description.having(*GATES)):  # "the blue row" is a row of blue things
+        description = description.without(*GATES)._replace(members=description.members.plus(*labels))
     if description.shape and description.members and description.members.shape:
         inner = description.members  # "a row of three cones in a line" is one set, not a set of sets
         return inner.plus(*description.traits)._replace(number=description.number or inner.number)

@@ -9,9 +9,15 @@ from rapidfuzz.distance import OSA
 
 from grounder.parsing.vocabulary import CONTENT, Vocabulary
 
-SLIP = 1.5  # the cost of one slip in a non-word
-STRETCH = 4.5  # of two slips, or of one that made another real word
+SLIP = 1.5  # the cost of a slip that is surely one
+STRETCH = 4.5  # of one that may not be, which the robot asks about
 COMMON = 2e-6  # rarer strings in running text are mostly typos themselves
+VOWELS = "aeiouy"
+KEYS = {
+    letter: complex(column + 0.4 * row, row)
+    for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, letter in enumerate(letters)
+}
 
 
 class Spelling(NamedTuple):
@@ -31,6 +37,10 @@ def is_english(word: str) -> bool:
     return frequencies().get(word, 0) >= (COMMON if len(word) > 3 else 5 * COMMON)
 
 
+def is_rare(word: str) -> bool:
+    return frequencies().get(word, 0) < 10 * COMMON
+
+
 def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     """Known words within a slip or two of an unknown one."""
     if len(word) < 2 or not word.isalpha():
@@ -44,9 +54,7 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     reach = 2 if len(word) >= 6 and not real else 1
     close = process.extract(word, vocabulary.likely_words, scorer=OSA.distance, score_cutoff=reach, limit=8)
     return [
-        Spelling(known, SLIP if slips == 1 and not real else STRETCH, _is_safe(word, known, slips, real, vocabulary))
-        for known, slips, _ in close
-        if slips == close[0][1] and len(known) > 1
+        _judged(word, known, slips, vocabulary) for known, slips, _ in close if slips == close[0][1] and len(known) > 1
     ]
 
 
@@ -60,9 +68,27 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
     return pairs[0] if pairs and not slipped else [word]
 
 
-def _is_safe(word: str, known: str, slips: float, real: bool, vocabulary: Vocabulary) -> bool:
-    if real or slips > 1:
-        return False
-    # One changed letter in three makes another word rather than a typo: a wug is not a mug.
-    substituted = len(word) == len(known) and sorted(word) != sorted(known)
-    return not (substituted and len(word) <= 3 and any(sense.label in CONTENT for sense in vocabulary.senses(known)))
+def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spelling:
+    """A slip is safe to act on if the word could hardly be anything but that slip."""
+    real, labels = is_english(word), {sense.label for sense in vocabulary.senses(known)}
+    if real:  # a "blur cylinder" is blue, but a bell may well not be a ball
+        safe = known in vocabulary.labels.colours or _undoubled(word) == _undoubled(known)
+    elif slips > 1:
+        safe = _consonants(word) == _consonants(known)
+    else:  # one changed letter in a short word may make a new word rather than a typo: a wug is not a mug
+        changes = [{typed, meant} for typed, meant in zip(word, known, strict=False) if typed != meant]
+        short = len(word) <= (3 if labels & CONTENT else 4) and len(word) == len(known) and len(changes) == 1
+        safe = not short or _are_neighbours(*changes[0]) or (changes[0] <= set(VOWELS) and len(word) > 3)
+    return Spelling(known, SLIP if safe else STRETCH, safe)
+
+
+def _undoubled(word: str) -> str:
+    return re.sub(r"(.)\1", r"\1", word)
+
+
+def _consonants(word: str) -> str:
+    return re.sub(f"[{VOWELS}]", "", _undoubled(word))
+
+
+def _are_neighbours(first: str, second: str) -> bool:
+    return first in KEYS and second in KEYS and abs(KEYS[first] - KEYS[second]) < 1.3

@@ -22,6 +22,7 @@ _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?
 
 def tokenise(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).casefold().replace("\u2044", "/").replace("\u2212", "-")
+    plain = re.sub(r"[-=]+>|\u2192", " then ", plain)
     tokens: list[str] = []
     for match in _TOKEN.finditer(_APOSTROPHE.sub("", plain)):
         if match.lastgroup in ("word", "sign"):

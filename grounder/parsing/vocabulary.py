@@ -82,6 +82,7 @@ class Vocabulary:
         self._tables = (_grammar_phrases(), _builtin_nouns(), self._own)
         self._taught: set[str] = set()
         self.attribute_words: dict[str, str] = {}
+        self.clipped: dict[str, str] = {}  # labels by their first word
         self._add_labels(self.labels)
         for entry in sorted(entries, key=lambda entry: entry.category == "phrase"):
             self._add_entry(entry)
@@ -139,10 +140,11 @@ class Vocabulary:
             if " " in kind:
                 head = kind.rpartition(" ")[2]
                 self._add(head, "KIND", head, CLIPPED)
+                self.clipped |= {kind.split()[0]: kind, plural(kind.split()[0]): plural(kind)}
         for colour in sorted(labels.colours):
             self._add(colour, "COLOUR", colour)
         for name in sorted(labels.names - labels.kinds):
-            self._add(name, "NAME", name)
+            self._add(name, "NAME", name, -3.0 * (" " in name))  # "my desk" is the name, and not any desk
         for key, value in sorted(labels.attributes):
             symbol = f"{key}={value}"
             if value in _YES + _NO:
