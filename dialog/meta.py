@@ -23,7 +23,7 @@ QUITS = ("quit", "exit", "/exit", "/q")
 class Command(NamedTuple):
     usage: str
     summary: str
-    run: Callable[[str], None]  # given the rest of the line, on the front end's own thread
+    run: Callable[[str], object]  # given the rest of the line, on the front end's own thread
     for_participants: bool = True
 
     @property
@@ -111,7 +111,8 @@ class Meta:
     def _status(self, _: str) -> list[str]:
         status = self._conversation.robot.status
         battery = "" if status.battery is None else f" Battery: {status.battery:.0%}."
-        doing = f"Doing: {self._relay.doing}." if self._relay.doing else "Nothing is under way."
+        progress = "" if self._relay.done is None else f" ({self._relay.detail})"
+        doing = f"Doing: {self._relay.doing}{progress}." if self._relay.doing else "Nothing is under way."
         pose = f"At ({status.pose.x:.2f}, {status.pose.y:.2f}), facing {heading(status.pose.yaw)}."
         return [f"Link: {status.link}.{battery} {pose} {doing}"]
 

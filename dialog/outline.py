@@ -9,6 +9,7 @@ from grounder.belief import Belief
 from grounder.catalogue import PLACE
 from grounder.meaning import Clause, Description
 from grounder.parsing.parser import Reading
+from grounder.parsing.semantics import DIRECTIONS
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import GAP, Tree
 from grounder.situation import Situation
@@ -30,7 +31,7 @@ class Branch(NamedTuple):
 
 def label(thing: Thing) -> str:
     """As a map would have it: "blue ball", or the name that it was given."""
-    return thing.names[0] if thing.names else " ".join(filter(None, [thing.colour, thing.kind or "unknown"]))
+    return thing.names[0] if thing.names else " ".join(filter(None, [thing.colour, thing.kind or "object"]))
 
 
 def referents(belief: Belief, situation: Situation) -> Ranked:
@@ -85,7 +86,7 @@ def _grounding(tree: Tree, situation: Situation, discourse: Discourse) -> str:
         return "passed over"
     if isinstance(meaning, Clause) and tree.label == "CLAUSE":
         amount = meaning.amount and f"{meaning.amount.value:.4g} {meaning.amount.unit}".strip()
-        parts = ["not" if meaning.negated else "", meaning.act, *sorted(meaning.cues), amount]
+        parts = ["not" if meaning.negated else "", meaning.act, *sorted(meaning.cues & DIRECTIONS), amount]
         return " ".join(filter(None, parts))
     if isinstance(meaning, Description) and tree.label in _NOUN_PHRASES:
         description = discourse.resolved(settled(meaning))

@@ -10,9 +10,9 @@ from dialog.discourse import Discourse
 from dialog.errand import Errand, Task
 from dialog.interpreting import errand_of
 from dialog.outline import Branch, Ranked, gist, outline, referents
+from dialog.turn import Turn
 from grounder.belief import believe
 from grounder.parsing.parser import Reading
-from grounder.parsing.tokens import tokenise
 from grounder.situation import Situation
 from world.errors import BadInput
 from world.scene import Thing
@@ -43,10 +43,16 @@ def preview(conversation: Conversation, typed: str, completer: Completer, *, wit
         lit, landmarks = _meant(said, situation, discourse)
         branches = outline(readings[0], situation, discourse) if with_tree else ()
     doubted = _doubted(readings[0], situation)
-    spans = [(word.span(), "".join(tokenise(word[0]))) for word in re.finditer(r"\w[\w'\u2019]*", typed)]
-    marked = {span: doubted[word] for span, word in spans if word in doubted and span[1] < len(typed)}
+    marked = {span: why for phrase, why in doubted.items() for span in _spans(phrase, typed) if span[1] < len(typed)}
     summary = "; ".join(filter(None, [gist(lit, situation), *dict.fromkeys(marked.values())]))
     return Preview(typed, lit, landmarks, tuple(marked), summary, branches)
+
+
+def afterview(turn: Turn, situation: Situation, discourse: Discourse) -> Preview:
+    """What stays in view while nothing is typed: the things that the last turn was about, and its tree."""
+    branches = outline(turn.readings[0], situation.seen_from(turn.pose), discourse) if turn.readings else ()
+    about = discourse.focus if turn.belief and turn.decision != "ask" else ()
+    return Preview(lit=tuple((thing, 1.0) for thing in about), branches=branches)
 
 
 def _finished(typed: str, situation: Situation, completer: Completer) -> str:
@@ -84,7 +90,7 @@ def _target(task: Task, situation: Situation) -> Ranked:
 
 
 def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
-    """Each doubtful word, with what is wrong. Known words that are left over may just be waiting for the rest."""
+    """Each doubtful word or phrase, with what is wrong. Known words that are left over may just be waiting for the rest."""
     knows = situation.parser.vocabulary.knows
     new = [leaf.word for tree in reading.trees for leaf in tree.leaves() if leaf.label in ("NOVEL", "QUALITY")]
     doubts = {phrase: f'"{phrase}" is new to me' for phrase in new}
@@ -96,4 +102,10 @@ def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
             doubts[note.word] = f'"{note.word}" read as "{note.taken_as}"'
         elif not note.safe and not (note.word in left_over and knows(note.word)):
             doubts[note.word] = f'"{note.word}" not understood'
-    return {word: why for phrase, why in doubts.items() for word in phrase.split()}
+    return doubts
+
+
+def _spans(phrase: str, typed: str) -> list[tuple[int, int]]:
+    """The parser gives words in lower case, and without their apostrophes."""
+    pattern = r"\W*".join("['\u2019]?".join(map(re.escape, word)) for word in phrase.split())
+    return [found.span() for found in re.finditer(rf"(?<!\w){pattern}(?!\w)", typed, re.IGNORECASE) if found[0]]

@@ -7,8 +7,10 @@ from threading import Condition, Thread
 from typing import Literal, NamedTuple
 
 from dialog import narration
-from dialog.conversation import _STOP, UNCONFIRMED, Conversation, Event, Rested
+from dialog.conversation import _STOP, UNCONFIRMED, Conversation, Event, FollowedUp, Rested
 from dialog.executive import Progress, StepStarted
+from dialog.searching import Searching
+from dialog.steps import Search
 from dialog.turn import Turn
 from grounder.parsing.grammar import english
 from grounder.parsing.tokens import tokenise
@@ -35,10 +37,11 @@ class _Job(NamedTuple):
 class Relay:
     """Turns are taken in order on a thread of their own. `tell` is called on any thread."""
 
-    def __init__(self, conversation: Conversation, tell: Callable[[News], None]) -> None:
+    def __init__(self, conversation: Conversation, tell: Callable[[News], object]) -> None:
         self.conversation, self._tell = conversation, tell
         self.doing = ""  # the step under way
         self.done: float | None = None  # the share of it that is behind the robot, where that is known
+        self.detail = ""  # and that in words
         self._longest = 0.0
         self._latest_message = ""
         self._log_problem: str | None = None
@@ -81,7 +84,7 @@ class Relay:
             dropped = [job.said for job in self._jobs if job.said]
             self._jobs = deque(job for job in self._jobs if not job.said)
         for said in dropped:
-            self._report(Remark(f'Dropped "{said}", which was still waiting its turn.', "warning"))
+            self._report(dropped_remark(said))
 
     def _confirm_stop(self) -> None:
         said = self.conversation.stop()
@@ -122,21 +125,30 @@ class Relay:
             self._tell(news)
 
     def _heard(self, event: Event) -> None:
+        if isinstance(event, Searching):
+            self.done, self.detail = event.share, f"{event.share:.0%} seen"
         match event:
             case StepStarted(step):
                 self.doing, self.done, self._longest, self._latest_message = narration.told(step), None, 0.0, ""
-            case Progress(_, status) if status.remaining:
+            case Progress(step, status) if status.remaining and not isinstance(step, Search):
                 self._longest = max(self._longest, status.remaining)
                 self.done = 1 - status.remaining / self._longest
+                self.detail = f"{status.remaining:.1f} m"
             case LinkChanged(up, message):
                 self._report(Remark(message, "success" if up else "alarm"))
             case Rested():
                 self.doing, self.done = "", None
                 self.conversation.anticipation.refresh()
                 self._queue(_Job(lambda: _ending(event)))  # so that it follows the reply that announced the steps
+            case FollowedUp(turn):
+                self._queue(_Job(lambda: turn))
             case _ if (message := getattr(event, "message", "")) and message != self._latest_message:
                 self._latest_message = message
                 self._queue(_Job(lambda: Remark(message)))
+
+
+def dropped_remark(said: str) -> Remark:
+    return Remark(f'Dropped "{said}", which was still waiting its turn.', "warning")
 
 
 def _ending(event: Rested) -> Remark:

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from dialog.conversation import Conversation
@@ -36,7 +37,7 @@ class TypingHistory:
         if self._path:
             with suppress(OSError):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                with open(self._path, "a", encoding="utf-8", opener=lambda *how: os.open(*how, 0o600)) as file:
+                with open(self._path, "a", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
                     file.write(f"{line}\n")
 
     def search(self, text: str) -> list[str]:

@@ -17,9 +17,14 @@ from grounder.lexicon.store import Lexicon
 
 LATEST_SHOWN = 10
 TEACH = Lazy("dialog.cli.look:teach", "Teach a kind from photos of it.")
+BROWSE = Lazy("dialog.cli.lexicon_browse:browse", "Browse and edit the lexicon on a full screen.")
 
 
-@click.group(cls=LazyGroup, lazy={"teach": TEACH}, commands=[*lexicon_edit.COMMANDS, *lexicon_exchange.COMMANDS])
+@click.group(
+    cls=LazyGroup,
+    lazy={"browse": BROWSE, "teach": TEACH},
+    commands=[*lexicon_edit.COMMANDS, *lexicon_exchange.COMMANDS],
+)
 @lexicon_option
 @click.pass_context
 def lexicon(ctx: click.Context, lexicon_path: Path) -> None:

@@ -1,5 +1,6 @@
 """The chat app. It hears every key first, so Esc stops the robot whatever is on screen."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,14 +32,18 @@ class ChatApp(WaywordApp):
         return self.chat
 
     async def on_event(self, event: events.Event) -> None:
-        if is_halt(event) and isinstance(event, events.Key) and not event.is_forwarded:
-            self.action_halt()
-            if event.key == "ctrl+c":
-                return
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if is_halt(event):
+                self.chat.halted_at = event.time
+                self.action_halt()
+                if event.key != "escape":
+                    return
+            elif self.screen is self.chat and re.fullmatch(r"[\w/]", event.character or ""):
+                self.chat.set_focus(self.chat.prompt)  # typing goes to the prompt from any pane
         await super().on_event(event)
 
     def action_halt(self) -> None:
-        self.chat.halted()
+        self.chat.status.resting = "Stopping…"
         self.relay.halt()
 
     async def action_quit(self) -> None:

@@ -13,7 +13,7 @@ from dialog.tui import themes
 class WaywordApp(App[None]):
     TITLE = "Wayword"
     CSS_PATH = "wayword.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True, show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True)]
 
     def __init__(self) -> None:
         super().__init__()

@@ -5,18 +5,17 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Input, Label
+from textual.widgets import Footer, Label
 
 from dialog.completion import Completer, Completion
 from dialog.meta import Command, Meta
 from dialog.outline import label
-from dialog.relay import News, Relay
+from dialog.relay import News, Relay, Remark, dropped_remark
 from dialog.tui import keys
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
 from dialog.tui.lookout import Glance, Lookout
@@ -42,7 +41,6 @@ class ChatScreen(Screen[None]):
         Binding("f2", "lexicon", "Lexicon", key_display="F2"),
         Binding("f3", "camera", "Camera", key_display="F3"),
         Binding("f4", "parse", "Parse", key_display="F4"),
-        Binding("ctrl+q", "app.quit", "Quit"),
         Binding("ctrl+r", "history", show=False),
         Binding("ctrl+f", "map('follow')", show=False),
         Binding("ctrl+t", "map('rotate')", show=False),
@@ -66,21 +64,23 @@ class ChatScreen(Screen[None]):
         self.lookout = Lookout(self.conversation, self.completer, self._glanced)
         self._asked: Turn | None = None
         self._suggestions: list[str] = []
-
-    def compose(self) -> ComposeResult:
+        self._summary = ""
+        self.halted_at = 0.0
         surroundings = self.conversation.surroundings
-        self.status, self.transcript, self.dropdown = StatusBar(self.relay), Transcript(), Dropdown()
+        self.status, self.transcript = StatusBar(self.relay), Transcript()
+        self.dropdown = Dropdown(over=self.transcript)
         self.map, self.camera, self.parse = MapView(surroundings), CameraPane(surroundings), ParsePane()
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
-        self.transcript.border_title = "Chat"
+        self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
+
+    def compose(self) -> ComposeResult:
         yield self.status
         with Horizontal(id="panes"):
             yield Vertical(self.transcript, self.parse, id="words")
             yield Vertical(self.map, self.camera, id="sights")
             yield self.dropdown
-        self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
         yield self.line
-        yield Footer(compact=False)
+        yield Footer()
 
     def on_mount(self) -> None:
         roomy = self.app.size.width >= ROOMY[0] and self.app.size.height >= ROOMY[1]
@@ -88,6 +88,8 @@ class ChatScreen(Screen[None]):
         self.parse.display = roomy and not self.participant
         self._suggestions = [] if self.participant else self.lookout.suggestions()
         self.transcript.welcome(self._suggestions)
+        for notice in self.conversation.surroundings.notices:
+            self.show(Remark(notice, "warning"))
         self._follow_the_question()
         self.run_worker(self.lookout.run())
         self.set_interval(FRAME, self._tick)
@@ -114,10 +116,6 @@ class ChatScreen(Screen[None]):
         else:
             self.transcript.remarked(news)
 
-    def halted(self) -> None:
-        if self.is_mounted:
-            self.status.resting = "Stopping…"
-
     def _follow_the_question(self) -> None:
         if self._asked and self._asked.question is not self.conversation.dialogue.discourse.question:
             self._asked = None
@@ -134,6 +132,9 @@ class ChatScreen(Screen[None]):
             return self.completer.complete(typed)
         return [Completion(0, sentence) for sentence in self._suggestions]
 
+    def _look_again(self) -> None:
+        self.lookout.typed("" if self.participant else self.prompt.value, with_tree=self.parse.display)
+
     def _glanced(self, glance: Glance) -> None:
         preview = glance.preview
         self.map.known = glance.things
@@ -141,17 +142,18 @@ class ChatScreen(Screen[None]):
         self.map.redraw()
         self.prompt.mark(preview)
         self.parse.show(preview.branches)
-        if (summary := Content(printable(preview.summary))) != Content(self.line.border_subtitle or ""):
-            self.line.border_subtitle = summary
+        if preview.summary != self._summary:
+            self._summary, self.line.border_subtitle = preview.summary, Content(printable(preview.summary))
 
     def on_input_changed(self) -> None:
         self.prompt.offer()
-        if not self.participant:
-            self.lookout.typed(self.prompt.value, with_tree=self.parse.display)
+        self._look_again()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if line := " ".join(event.value.split()):
-            self.say(line)
+    def on_prompt_entered(self, event: Prompt.Entered) -> None:
+        if event.pressed_at < self.halted_at:  # Esc overtook it
+            self.show(dropped_remark(event.line))
+        else:
+            self.say(event.line)
 
     def on_dropdown_clicked(self, event: Dropdown.Clicked) -> None:
         self.prompt.choose(event.index)
@@ -183,12 +185,6 @@ class ChatScreen(Screen[None]):
 
     def on_camera_pane_calibrated(self, event: CameraPane.Calibrated) -> None:
         self.map.half_angle = event.half_angle
-
-    def on_key(self, event: events.Key) -> None:
-        """Typing goes to the prompt from any pane."""
-        if self.focused is not self.prompt and event.character and event.character.isalnum():
-            self.set_focus(self.prompt)
-            self.prompt.insert_text_at_cursor(event.character)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return not (self.participant and action in ("lexicon", "parse"))
@@ -224,14 +220,14 @@ class ChatScreen(Screen[None]):
 
         site, things = self.conversation.surroundings.site, self.conversation.surroundings.scene().things
         screen = LexiconScreen(self.conversation.lexicon, site, things, search, StatusBar(self.relay))
-        self.app.push_screen(screen, lambda _: self.lookout.typed(self.prompt.value, with_tree=self.parse.display))
+        self.app.push_screen(screen, lambda _: self._look_again())
 
     def action_camera(self) -> None:
         self.camera.display = not self.camera.display
 
     def action_parse(self) -> None:
         self.parse.display = not self.parse.display
-        self.lookout.typed(self.prompt.value, with_tree=self.parse.display)
+        self._look_again()
 
     def action_history(self) -> None:
         search = HistorySearch(self.history, self.prompt.value)

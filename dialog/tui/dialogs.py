@@ -52,13 +52,33 @@ class Form(ModalScreen[None]):
         lines = list(self.query(Line))
         if event.input is lines[0] and lines[1:] and not lines[1].value:
             lines[1].focus()
-        else:
+        elif self.is_current:
             self._accept(self, [line.value.strip() for line in lines])
 
     def complain(self, message: str) -> None:
         complaint = self.query_one(".complaint", Static)
         complaint.display = True
         complaint.update(printable(message))
+
+
+class Confirm(ModalScreen[None]):
+    """Enter does not agree, since it ends any word that was typed in the belief that the search box had the keys."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("escape,n,enter", "dismiss")]
+
+    def __init__(self, question: str, act: Callable[[], None]) -> None:
+        super().__init__()
+        self._question, self._act = question, act
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_subtitle = "y yes · n no"
+            yield Static(printable(self._question), markup=False)
+
+    def action_agree(self) -> None:
+        if self.is_current:
+            self.dismiss()
+            self._act()
 
 
 class HistorySearch(ModalScreen[str]):
@@ -96,7 +116,8 @@ class HistorySearch(ModalScreen[str]):
         (self._list.action_cursor_down if step > 0 else self._list.action_cursor_up)()
 
     def on_input_submitted(self) -> None:
-        self.dismiss(None if self._list.highlighted is None else self._matches[self._list.highlighted])
+        if self.is_current:
+            self.dismiss(None if self._list.highlighted is None else self._matches[self._list.highlighted])
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._matches[event.option_index])

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from dialog.completion import Completer
 from dialog.conversation import Conversation
-from dialog.outline import Branch, outline
-from dialog.preview import Preview, preview
+from dialog.preview import Preview, afterview, preview
 from dialog.tui.marks import Things
 from dialog.turn import Turn
 from nlg.suggestions import suggestions
@@ -27,8 +26,8 @@ class Lookout:
         self._working = False
         self._text, self._with_tree = "", False
         self._things = Things()
-        self._turn: Turn | None = None  # whose tree is yet to be outlined
-        self._last_tree: tuple[Branch, ...] = ()
+        self._turn: Turn | None = None  # that is yet to be shown
+        self._last = Preview()
         self._scene = conversation.surroundings.scene()
 
     @property
@@ -45,7 +44,7 @@ class Lookout:
         self._stale.set()
 
     def heard(self, turn: Turn) -> None:
-        self._turn = turn if turn.readings else self._turn
+        self._turn = turn
         self._stale.set()
 
     def notice_changes(self) -> None:
@@ -62,17 +61,15 @@ class Lookout:
             self._working = False
 
     def _glance(self, text: str) -> Glance:
-        conversation, seen = self._conversation, Preview(text)
-        with conversation.anticipation.paused():
-            situation = conversation.situation()
+        seen = Preview(text)
+        with self._conversation.anticipation.paused():
+            situation = self._conversation.situation()
             # A sentence that trips the grounder is reported if it is sent. Half of one must not end the chat.
             with suppress(Exception):
                 if turn := self._turn:
-                    self._turn, self._last_tree = None, ()
-                    self._last_tree = outline(
-                        turn.readings[0], situation.seen_from(turn.pose), conversation.dialogue.discourse
-                    )
-                seen = preview(conversation, text, self._completer, with_tree=self._with_tree)
+                    self._turn, self._last = None, Preview()
+                    self._last = afterview(turn, situation, self._conversation.dialogue.discourse)
+                seen = preview(self._conversation, text, self._completer, with_tree=self._with_tree)
         if situation.graph.catalogue.things is not self._things.things:
             self._things = Things(situation.graph.catalogue.things)
-        return Glance(self._things, seen if text else seen._replace(branches=self._last_tree))
+        return Glance(self._things, seen if text else self._last)

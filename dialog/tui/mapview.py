@@ -112,8 +112,8 @@ class MapView(Widget, can_focus=True):
 
     def _aim(self, view: Viewport, robot: complex) -> None:
         floor_map = self.surroundings.floor_map()
-        subject = (view.columns, view.rows, view.up, self.known, floor_map)
-        if self.mode == "fit" and (subject != self._fitted or not view.shows(robot, 0.97)):
+        subject = (view.columns, view.rows, view.up, bool(self.known.things), floor_map)
+        if self.mode == "fit" and (subject != self._fitted or not view.shows(np.append(self.known.spots, robot)).all()):
             speaker, self._fitted = self.surroundings.scene().speaker, subject
             people = [robot, *([spot_of(speaker)] if speaker else [])]
             view = view.fitted(

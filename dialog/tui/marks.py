@@ -25,6 +25,7 @@ from world.text import printable
 
 MOST_LABELS = 40
 CROWD = 30  # cells for each object in view, below which only those that matter are labelled
+ROOM = 130  # and below which a colour that can be seen is not also spelled out
 LONGEST_LABEL = 20
 ARROWS = "→↗↑↖←↙↓↘"
 _SHAPES = {"sphere": "●", "cone": "▲", "cube": "■", "cylinder": "▮", PLACE: "⚑"}
@@ -90,8 +91,9 @@ class Marks:
         crowded = len(shown) * CROWD > self.view.columns * self.view.rows
         others = [thing for thing in nearest_first if not crowded or thing.names]
         wanted |= {thing: ("", self.inks.muted) for thing in others[:MOST_LABELS] if thing not in wanted}
+        terse = self.inks.blends and len(shown) * ROOM > self.view.columns * self.view.rows
         for thing, (suffix, style) in wanted.items():
-            self._label(thing, suffix, style)
+            self._label(thing, suffix, style, terse=terse and style is self.inks.muted)
 
     def _footprints(self, known: Things, shown: np.ndarray) -> None:
         for row in shown[known.radii[shown] > 1.9 * self.view.scale][:MOST_LABELS].tolist():
@@ -163,11 +165,11 @@ class Marks:
                 self._write(*next(free, (column, row, str(number))), self.inks.badge, thing)
         return [thing for things in options for thing in things]
 
-    def _label(self, thing: Thing, suffix: str, style: Style) -> None:
+    def _label(self, thing: Thing, suffix: str, style: Style, *, terse: bool) -> None:
         if not self.view.shows(spot_of(thing)):
             return
         column, row = self.view.cell(spot_of(thing))
-        for name in dict.fromkeys([label(thing), label(thing._replace(colour=None))]):
+        for name in dict.fromkeys([label(thing), label(thing._replace(colour=None))][terse:]):
             text = printable(name)
             text = (text if cell_len(text) <= LONGEST_LABEL else f"{set_cell_size(text, LONGEST_LABEL - 1)}…") + suffix
             width = cell_len(text)
@@ -187,4 +189,3 @@ def _beside(column: int, row: int, width: int) -> Iterator[tuple[int, int, int, 
     yield column - width // 2, row + 1, 1, 1
     yield column - width // 2, row - 1, 1, 1
     yield column - width - 1, row, 2, 0
-    yield column + 2, row, 0, 0

@@ -8,7 +8,7 @@ from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
-COARSEST = 8  # levels of a channel that count as one, so that a camera's grain does not break up runs of cells
+COARSEST = 4  # levels of a channel that count as one, so that a camera's grain does not break up runs of cells
 _SHADES = " .:-=+*#%@"
 
 

@@ -31,6 +31,14 @@ class Line(Input):
     def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
         super().__init__(ACTIVE.sub(" ", value), placeholder, name=name, select_on_focus=False, compact=True)
         self.cursor_blink = False
+        self.pressed_at = 0.0
+
+    async def on_key(self, event: events.Key) -> None:
+        """Left to Textual, a key such as Enter or Backspace takes effect after letters that came in the same burst."""
+        self.pressed_at = event.time
+        bound = None if event.is_printable else self.screen.active_bindings.get(event.key)
+        if bound and bound.node is self and await self.app.run_action(bound.binding.action, self):
+            event.stop()
 
     def validate_value(self, value: str) -> str:
         return ACTIVE.sub(" ", value[:LONGEST])
@@ -48,8 +56,9 @@ class Dropdown(Widget):
     class Clicked(Message):
         index: int
 
-    def __init__(self) -> None:
+    def __init__(self, over: Widget) -> None:
         super().__init__()
+        self._over = over
         self.items: list[Completion] = []
         self.index = -1
 
@@ -58,7 +67,9 @@ class Dropdown(Widget):
         self.display = bool(items)
         if items:
             self.styles.height = min(len(items), ROWS)
-            self.styles.width = min(max(cell_len(f"{one.text}{one.note}") for one in items) + 5, 70)
+            widest = max(cell_len(one.text + one.note) for one in items) + 4
+            commands = items[0].text.startswith("/")  # anything else must leave the map in view, as it lights up
+            self.styles.width = widest if commands else min(widest, self._over.outer_size.width - 2)
             self.refresh()
 
     @property
@@ -72,6 +83,7 @@ class Dropdown(Widget):
         one = self.items[index]
         gap = " " * max(width - cell_len(one.text + one.note) - 2, 2)
         text = Text.assemble(("▎", ink.primary), one.text, gap, (one.note, ink.muted), " ")
+        text.truncate(width, overflow="ellipsis")
         style = self.rich_style + (ink.chosen + Style(bold=True) if index == self.index else Style())
         return Strip(text.render(self.app.console)).adjust_cell_length(width, Style()).apply_style(style)
 
@@ -88,6 +100,11 @@ class Prompt(Line):
         Binding("tab", "complete(1)", show=False),
         Binding("shift+tab", "complete(-1)", show=False),
     ]
+
+    @dataclass
+    class Entered(Message):
+        line: str
+        pressed_at: float
 
     def __init__(self, history: TypingHistory, dropdown: Dropdown, complete: Callable[[str], list[Completion]]) -> None:
         super().__init__()
@@ -134,6 +151,7 @@ class Prompt(Line):
             self.screen.focus_next()
 
     def action_step(self, step: int) -> None:
+        self.offer()
         lines = self._history.lines
         if not (self.value or self._back or self._dropdown.items) and step > 0:
             self._typed, self._written = "", ""
@@ -146,8 +164,8 @@ class Prompt(Line):
             self._dropdown.show([])
 
     async def action_submit(self) -> None:
-        """The line is emptied before the next key is taken, however fast that comes."""
-        await super().action_submit()
+        if line := " ".join(self.value.split()):
+            self.post_message(self.Entered(line, self.pressed_at))
         self.put("")
 
     def on_blur(self) -> None:

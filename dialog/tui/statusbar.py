@@ -46,11 +46,11 @@ class StatusBar(Widget):
         ink, relay = inks(self.app), self._relay
         if not relay.doing:
             return Text.assemble((self.resting, ink.muted))
-        progress, done, remaining = Text(), relay.done, relay.conversation.robot.status.remaining
+        progress, done = Text(), relay.done
         if done is not None:
             filled = round(BAR * done)
             progress = Text.assemble(" ", ("━" * filled, ink.success), ("─" * (BAR - filled), ink.muted))
-            progress.append(f" {remaining:.1f} m" if remaining is not None else "", ink.muted)
+            progress.append(f" {relay.detail}", ink.muted)
         doing = Text.assemble(("▶ ", ink.success), printable(relay.doing))
         doing.truncate(max(room - progress.cell_len, 3), overflow="ellipsis")
         return doing + progress
@@ -63,7 +63,7 @@ class StatusBar(Widget):
             text.append("  docked", ink.muted)
         if status.battery is not None:
             low = status.battery < LOW_BATTERY
-            text.append(f"  {'▁▂▃▄▅▆▇'[min(max(int(status.battery * 7), 0), 6)]}", ink.error if low else ink.success)
+            text.append("  battery" if self.size.width >= 100 or not self._relay.doing else " ", ink.muted)
             text.append(f" {status.battery:.0%}{' low' if low else ''}", ink.error if low else ink.plain)
         return text + " "
 

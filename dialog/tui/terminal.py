@@ -22,6 +22,8 @@ def is_halt(event: Message) -> bool:
 
 def run(app: App[None], interrupt: Callable[[], None] = lambda: None) -> None:
     class Driver(app.driver_class):  # type: ignore[misc, name-defined]
+        _file: Any
+
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options)
             self._file = _Forgiving(self._file)

@@ -34,6 +34,7 @@ class Entry(NamedTuple):
 
 
 class Transcript(ScrollView, can_focus=False):
+    BORDER_TITLE = "Chat"
     ALLOW_SELECT = False
 
     @dataclass

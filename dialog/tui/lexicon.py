@@ -1,0 +1,233 @@
+"""The screen for browsing and editing what the robot has learned."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar, get_args
+
+from rich.console import Group
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Footer, Label, Static, Tab, Tabs
+
+from dialog.tui import details, keys
+from dialog.tui.base import WaywordApp
+from dialog.tui.dialogs import Help
+from dialog.tui.edits import Editor
+from dialog.tui.prompt import Line
+from dialog.tui.records import Changes, Records, Snapshots
+from dialog.tui.table import Column, Table
+from dialog.tui.themes import inks
+from grounder.lexicon import browsing
+from grounder.lexicon.browsing import Sense
+from grounder.lexicon.entry import Category
+from grounder.lexicon.store import Lexicon
+from world.errors import WaywordError
+from world.scene import Thing
+from world.text import normalise, printable
+
+SETTLE = 0.08  # seconds on a row before its details are read
+WATCH = 1.0  # seconds between looks for edits from elsewhere
+COLUMNS = [
+    Column("Word"),
+    Column("Meaning"),
+    Column("Category", 8),
+    Column("Status", 8, 56),
+    Column("✓", 3, 48),
+    Column("✗", 3, 48),
+    Column("Pics", 4, 64),
+]
+
+
+class LexiconScreen(Screen[None]):
+    AUTO_FOCUS = "Table"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "leave", "Back", key_display="Esc"),
+        Binding("a", "add", "Add", tooltip="Give a new word a meaning"),
+        Binding("e", "edit('repoint')", "Edit", tooltip="Point this word at another meaning"),
+        Binding("r", "edit('rename')", "Rename", tooltip="Change the word and keep its meaning"),
+        Binding("m", "edit('merge')", "Merge", tooltip="Make it another word for something else"),
+        Binding("d,delete", "edit('forget')", "Forget", tooltip="With its snapshots and confirmations"),
+        Binding("s", "snapshots", "Pics", tooltip="Look through its snapshots, and split off wrong ones"),
+        Binding("u", "undo", "Undo", tooltip="Take back the latest change"),
+        Binding("h", "changes", "History", tooltip="List every change, to undo any"),
+        Binding("f1,question_mark", "help", "Help", key_display="F1"),
+        Binding("f2,q", "close", show=False),
+        Binding("slash,ctrl+f", "app.focus('search')", show=False),
+        Binding("left", "category(-1)", show=False, priority=True),
+        Binding("right", "category(1)", show=False, priority=True),
+        Binding("up", "step(-1)", show=False),
+        Binding("down", "step(1)", show=False),
+    ]
+
+    def __init__(
+        self, lexicon: Lexicon, site: str, things: Sequence[Thing], search: str = "", header: Widget | None = None
+    ) -> None:
+        super().__init__()
+        self.lexicon, self._header = lexicon, header
+        self.editor = Editor(self.app, lexicon, site, things, self.reload)
+        self.search, self.table = Line(search, "Search words and meanings"), Table[Sense](COLUMNS, _cells)
+        self.search.id = "search"
+        self._tabs = Tabs(Tab("All", id="all"), *(Tab(f"{name.title()}s", id=name) for name in get_args(Category)))
+        self._tabs.can_focus = False
+        self._page = Static()
+        self._senses: list[Sense] = []
+        self._entries: object = None
+
+    def compose(self) -> ComposeResult:
+        yield from filter(None, [self._header])
+        yield Horizontal(Label("/"), self.search, id="line")
+        yield self._tabs
+        with Horizontal(id="panes"):
+            self.table.add_class("pane").border_title = "Lexicon"
+            yield self.table
+            with VerticalScroll(self._page, classes="pane", id="details") as pane:
+                pane.border_title = "Details"
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.reload()
+        self.set_interval(WATCH, lambda: self.run_worker(self._watch(), group="watch", exclusive=True))
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.on_table_moved())
+
+    def reload(self, word: str = "") -> None:
+        self.run_worker(self._load(word), group="load", exclusive=True)
+        for screen in self.app.screen_stack:
+            if isinstance(screen, Records):
+                screen.reload()
+
+    async def _watch(self) -> None:
+        with suppress(WaywordError):
+            if await asyncio.to_thread(self.lexicon.entries) is not self._entries:
+                self.reload()
+
+    async def _load(self, word: str) -> None:
+        try:
+            senses = await asyncio.to_thread(browsing.senses, self.lexicon, built_in=True)
+            self._senses = sorted(senses, key=lambda sense: sense.status == "built-in")
+            if word and not any(sense.word == word for sense in self._matching()):
+                word = word if self._reveal(word) else ""
+            self._filter(word or (self.table.current.word if self.table.current else ""), self.table.index)
+            self._entries = await asyncio.to_thread(self.lexicon.entries)
+        except WaywordError as error:
+            self._page.update(Content(printable(str(error))))
+
+    def _reveal(self, word: str) -> bool:
+        """A word that was just edited is shown, whatever the search had been."""
+        if known := any(sense.word == word for sense in self._senses):
+            with self.prevent(Line.Changed, Tabs.TabActivated):
+                self.search.value, self._tabs.active = "", "all"
+        return known
+
+    def _matching(self) -> list[Sense]:
+        text, category = normalise(self.search.value), self._tabs.active or "all"
+        found = [sense for sense in self._senses if category in ("all", sense.category) and sense.matches(text)]
+        return sorted(found, key=lambda sense: sense.word != text) if text else found
+
+    def _filter(self, word: str = "", index: int = 0) -> None:
+        rows = self._matching()
+        if not (word and index < len(rows) and rows[index].word == word):
+            index = next((number for number, sense in enumerate(rows) if sense.word == word), index) if word else index
+        built_in = sum(sense.status == "built-in" for sense in rows)
+        self.table.if_empty = "Nothing here. Press a to add a word."
+        self.table.border_subtitle = f"{len(rows) - built_in:,} learned · {built_in:,} built in"
+        self.table.show(rows, index)
+
+    def on_input_changed(self) -> None:
+        self._filter()
+
+    def on_tabs_tab_activated(self) -> None:
+        self._filter()
+
+    def on_input_submitted(self) -> None:
+        self.table.focus()
+
+    def on_table_moved(self) -> None:
+        self.run_worker(self._describe(), group="details", exclusive=True)
+
+    async def _describe(self) -> None:
+        def read(word: str) -> Group | Content:
+            try:
+                found = browsing.details(self.lexicon, word)
+                images = {one.id: one.image for one in self.lexicon.snapshots()} if found.snapshots else {}
+            except WaywordError as error:
+                return Content(printable(str(error)))
+            return Group(*details.page(found, images, width, ink, coloured=not self.app.no_color))
+
+        await asyncio.sleep(SETTLE)
+        sense, width, ink = self.table.current, self._page.size.width, inks(self.app)
+        self._page.update(await asyncio.to_thread(read, sense.word) if sense else "")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("leave", "close") and self._header is None:
+            return action == "close" or self.search.has_focus
+        return not (action == "category" and self.search.has_focus)
+
+    def palette(self) -> Iterator[SystemCommand]:
+        for binding in self.BINDINGS:
+            if isinstance(binding, Binding) and binding.show and binding.tooltip:
+                yield SystemCommand(binding.description, binding.tooltip, partial(self.run_action, binding.action))
+
+    def action_leave(self) -> None:
+        if self.search.has_focus:
+            self.search.value = ""
+            self.table.focus()
+        else:
+            self.action_close()
+
+    def action_close(self) -> None:
+        if self._header:
+            self.dismiss()
+        else:
+            self.app.exit()
+
+    def action_step(self, step: int) -> None:
+        self.table.action_move(step)
+
+    def action_category(self, step: int) -> None:
+        (self._tabs.action_next_tab if step > 0 else self._tabs.action_previous_tab)()
+
+    def action_add(self) -> None:
+        self.editor.add("" if self.table.rows else self.search.value)
+
+    def action_edit(self, how: str) -> None:
+        if sense := self.table.current:
+            getattr(self.editor, how)(sense)
+
+    def action_undo(self) -> None:
+        self.editor.offer_undo()
+
+    def action_snapshots(self) -> None:
+        if (sense := self.table.current) and sense.snapshots:
+            self.app.push_screen(Snapshots(self.editor, sense.meaning))
+        else:
+            self.notify("This word has no snapshots.")
+
+    def action_changes(self) -> None:
+        self.app.push_screen(Changes(self.editor))
+
+    def action_help(self) -> None:
+        self.app.push_screen(Help([keys.LEXICON, *([keys.ANYWHERE] if self._header else [])]))
+
+
+class LexiconApp(WaywordApp):
+    """The screen alone, with no robot."""
+
+    def __init__(self, lexicon: Lexicon, site: str = "", things: Sequence[Thing] = (), search: str = "") -> None:
+        super().__init__()
+        self._screen = partial(LexiconScreen, lexicon, site, things, search)
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self._screen()
+
+
+def _cells(sense: Sense) -> tuple[list[str], str]:
+    counts = [str(count or "") for count in (sense.confirmations, sense.denials, sense.snapshots)]
+    meaning = sense.gloss + "?" * (sense.status == "guess")
+    ink = {"built-in": "muted", "guess": "accent"}.get(sense.status, "plain")
+    return [sense.word, meaning, sense.category, sense.status, *counts], ink
