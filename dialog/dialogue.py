@@ -20,6 +20,7 @@ from world.geometry import Pose
 from world.robots.robot import Status
 from world.scene import Thing
 
+HARMLESS = 0.8  # the chance that a word which was not understood has no bearing on what is meant
 # These leave an open question open.
 _ASIDES = SMALL_TALK | {"see", "where", "count", "distance", "colour", "size", "check", "what", "help", "sorry", "why"}
 
@@ -43,7 +44,8 @@ class Dialogue:
         attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
         turn = self._respond(attempt, self.discourse.question)
         self._remember(attempt, turn, said)
-        return replace(turn, text=said.text, pose=status.pose)
+        belief = turn.belief and turn.belief.discounted(HARMLESS ** len(said.doubts))
+        return replace(turn, text=said.text, pose=status.pose, belief=belief)
 
     def _respond(self, attempt: Attempt, question: Question | None) -> Turn:
         said = attempt.errand

@@ -58,6 +58,8 @@ class Discourse:
         return self._like_before(plain) if description.having("ellipsis") else plain
 
     def _like_before(self, description: Description) -> Description:
+        if description.having(*NOUNS):  # "the other box" may be of any colour
+            return description
         before = self.described or Description()
         if self.focus and self.focus[0].kind and not before.having(*NOUNS, "colour"):
             before = before.without("hint").plus(Trait("kind", self.focus[0].kind))

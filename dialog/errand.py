@@ -22,6 +22,7 @@ class Errand(NamedTuple):
     tasks: tuple[Task, ...]
     doubts: tuple[Note, ...] = ()  # words that were not understood
     unsure: bool = False  # every word was read, but the whole could be taken another way
+    trust: float = 1.0  # that its descriptions were put together as they were meant
     confirmed: bool = False
     searched_from: Pose | None = None  # where it was said, once its first task has been searched for
 

@@ -1,5 +1,7 @@
 """Makes an errand of an utterance's readings, in the light of the conversation so far."""
 
+import math
+
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Task
 from grounder import actions
@@ -7,11 +9,14 @@ from grounder.meaning import Amount, Clause, Description, Trait, just
 from grounder.parsing.anaphora import NOUNS, corrected, hinted
 from grounder.parsing.composition import MOTIONS
 from grounder.parsing.parser import Reading
-from grounder.parsing.semantics import DIRECTIONS
+from grounder.parsing.semantics import DIRECTIONS, LATERAL
 from grounder.situation import Situation
 from world.errors import BadInput
+from world.geometry import wrap
 
 CLOSE_CALL = 0.6  # a rival reading that costs no more than this extra, and commands otherwise, calls for a question
+PIECED_TOGETHER = 0.92  # the trust in a description that was spread over several clauses
+ROBOTS_SIDE = 0.9  # how often a speaker who faces the robot does mean its left by "left"
 UNCLEAR = 2.5
 MOST_TASKS = 200
 DEEPEST_ROUTE = 8
@@ -30,7 +35,18 @@ def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, di
     contested = any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
     negation = any("abrupt" in task.clause.cues for task in tasks) and not (discourse.last or discourse.question)
     unsure = contested or negation or any(_is_barely_a_command(task.clause) for task in tasks)
-    return Errand(text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure)
+    return Errand(
+        text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure, _trust(best, situation)
+    )
+
+
+def _trust(reading: Reading, situation: Situation) -> float:
+    said = sum(tree.label == "CLAUSE" and bool(tree.meaning.target) for tree in reading.trees)
+    parts = [part for clause in reading.clauses if clause.target for part in clause.target.parts()]
+    sided = any(trait.symbol in LATERAL and not trait.view for part in parts for trait in part.traits)
+    robot, speaker = situation.scene.robot, situation.scene.speaker
+    mirrored = sided and speaker is not None and abs(wrap(speaker.yaw - robot.yaw)) > math.pi / 2
+    return PIECED_TOGETHER ** (said > len(reading.clauses)) * (ROBOTS_SIDE if mirrored else 1.0)
 
 
 def _outlined(readings: tuple[Reading, ...], situation: Situation) -> list[tuple[Reading, Outline]]:

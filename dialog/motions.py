@@ -109,7 +109,7 @@ def aim(attempt: Attempt, thing: Thing) -> tuple[Thing | Place, str]:
 
 def add(attempt: Attempt, step: Step) -> None:
     """Take the step, and see later descriptions from where it leaves the robot, if that is known."""
-    if isinstance(step, GoTo) and attempt.steps[-1:] == [step]:
+    if isinstance(step, GoTo | Head) and attempt.steps[-1:] == [step]:
         return
     attempt.steps.append(step)
     if len(attempt.steps) > MOST_STEPS:

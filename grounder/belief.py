@@ -32,6 +32,9 @@ class Belief(NamedTuple):
     def plausible(self, ratio: float = 0.04) -> list[Thing]:
         return [thing for thing, p in self.ranked if p >= ratio * self.ranked[0][1]]
 
+    def discounted(self, trust: float) -> "Belief":
+        return self if trust == 1 else self._replace(ranked=tuple((thing, p * trust) for thing, p in self.ranked))
+
     def unchecked(self, thing: Thing) -> list[Trait]:
         return self.grounding.unchecked_for(thing)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from grounder.lexicon import builtin
-from grounder.meaning import FILTERS, GATES, RANKS, Clause, Description, Trait
+from grounder.meaning import FILTERS, GATES, RANKS, Clause, Description, Trait, just
 from grounder.parsing.semantics import COMPASS, LATERAL, LENGTHWISE
 
 NOUNS = ("kind", "novel", "name")
@@ -35,10 +35,10 @@ def compatible(first: Description, second: Description) -> bool:
 
 def hinted(description: Description, earlier: Description) -> Description:
     """Prefer the earlier kind and then colour, where the description names none and something has them."""
-    if description.having(*NOUNS, "hint") or description.shape:
+    if description.having("hint", "name", "novel") or description.shape:
         return description
     looks = looks_of(earlier)
-    hints = [looks.only("kind"), *([] if description.having("colour") else [looks.only("colour")])]
+    hints = [looks.only(family) for family in ("kind", "colour") if not description.having(family)]
     new = [Trait("hint", landmarks=(hint,), rank=order) for order, hint in enumerate(hints, 1) if hint.traits]
     return description.without("ellipsis").plus(*new, *looks.having("hint"))
 
@@ -79,6 +79,8 @@ def resolved(description: Description, earlier: Sequence[Description]) -> Descri
     description = nested(description, inner)
     pronoun = pronoun_of(description)
     antecedent = next((old for old in reversed(earlier) if compatible(old, description)), None)
+    if antecedent and antecedent.shape and description == just(Trait("pronoun", "it")):
+        return antecedent
     if antecedent and pronoun in ("it", "that", "them"):
         return joined(antecedent, description)
     if antecedent and pronoun == "other" and not antecedent.is_plural:

@@ -120,8 +120,20 @@ def _compile(node: ast.expr) -> Meaning:
         case ast.Name(id=constant) | ast.Constant(value=constant):
             return lambda _: constant
         case ast.Call(func=ast.Name(id=name)):
-            build = getattr(semantics, name)
-            args = [_compile(arg) for arg in node.args]
-            named = [(str(keyword.arg), _compile(keyword.value)) for keyword in node.keywords]
-            return lambda slots: build(*[arg(slots) for arg in args], **{key: arg(slots) for key, arg in named})
+            return _call(getattr(semantics, name), node)
     raise ValueError(f"not a meaning: {ast.unparse(node)}")
+
+
+def _call(build: Callable[..., Any], node: ast.Call) -> Meaning:
+    """A child that was left out is passed as None, but an inner call that gives None fails the whole rule."""
+    args = [_compile(arg) for arg in node.args]
+    named = [(str(keyword.arg), _compile(keyword.value)) for keyword in node.keywords]
+    required = [position for position, arg in enumerate(node.args) if isinstance(arg, ast.Call)]
+
+    def meaning(slots: Slots) -> Any:
+        values = [arg(slots) for arg in args]
+        if required and any(values[position] is None for position in required):
+            return None
+        return build(*values, **{key: arg(slots) for key, arg in named})
+
+    return meaning

@@ -17,7 +17,7 @@ LONGEST_NAME = 3
 LONGEST_RESTART = 5
 _NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})
 _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREME", "ORDINAL", "RELATION", "UNIT"}
-_ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "PHOTO", "DEPICTION", "FLOOR", "VERB"})
+_ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB"})
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
 )
@@ -144,7 +144,7 @@ class Lattice:
                     trailed_off = bool(whole) and (self._strange[end - 1] or last == "deg") and len(last) <= 3
                     if whole == again[: len(whole)] and (trailed_off or again[-1].startswith(last)):
                         # Two steps may well be alike, so a long repeat costs more than a second clause does.
-                        yield self._gap(start, end, STUMBLE * (1 if not whole else 3))
+                        yield self._gap(start, end, STUMBLE * (3 if whole and again[-1] == last else 1))
 
     def _repairs(self, listed: list[Span]) -> Iterator[Span]:
         """ "The red, sorry, blue ball": a word gives way to one of its own sort after an editing term."""

@@ -50,18 +50,16 @@ def _clash(first: Description, second: Description) -> bool:
     return False
 
 
-def several(description: Description | None) -> Description | None:
-    return description._replace(number=SEVERAL) if description and description.number == 1 else description
+def several(description: Description) -> Description:
+    return description._replace(number=SEVERAL) if description.number == 1 else description
 
 
-def counted(description: Description | None, number: float) -> Description | None:
-    if not description or number != int(number) or not 2 <= number <= 1000:
-        return None
-    return description._replace(number=int(number))
+def counted(description: Description, number: float) -> Description | None:
+    return description._replace(number=int(number)) if number == int(number) and 2 <= number <= 1000 else None
 
 
-def quantified(description: Description | None, quantifier: str) -> Description | None:
-    return description and description._replace(quantifier=quantifier)
+def quantified(description: Description, quantifier: str) -> Description:
+    return description._replace(quantifier=quantifier)
 
 
 def negated(description: Description) -> Description | None:
@@ -73,25 +71,25 @@ def negated(description: Description) -> Description | None:
     return trait("except", "", description)
 
 
-def set_of(shape: str, members: Description | None = _ANYTHING) -> Description | None:
-    if not members or members.shape:
+def set_of(shape: str, members: Description = _ANYTHING) -> Description | None:
+    if members.shape:
         return None
     count = 2 if shape == "pair" else members.number if members.number > 1 else SEVERAL
     return Description(number=count, shape=shape, members=members._replace(number=SEVERAL, quantifier=""))
 
 
-def part_of(whole: Description | None) -> Description | None:
-    return Description(within=whole) if whole and whole.is_plural else None
+def part_of(whole: Description) -> Description | None:
+    return Description(within=whole) if whole.is_plural else None
 
 
 def plural(description: Description) -> Description | None:
     return description if description.is_plural else None
 
 
-def between(first: Description | None, second: Description | None = None) -> Description | None:
-    if first and second:
+def between(first: Description, second: Description | None = None) -> Description | None:
+    if second:
         return trait("between", "", first, second)
-    return trait("between", "", first, first) if first and first.is_plural else None
+    return trait("between", "", first, first) if first.is_plural else None
 
 
 def converse(relation: str, landmark: Description, view: str | None = None) -> Description:
@@ -165,11 +163,6 @@ def decimal(whole: float | None, tenths: float, hundredths: float | None) -> flo
 def clause(act: str, target: Description | None = None, *cues: str | None, **slots: Any) -> Clause:
     filled = {name: value for name, value in slots.items() if value is not None}
     return Clause(act, target, cues=frozenset(filter(None, cues)), **filled)
-
-
-def about(act: str, target: Description | None, *cues: str | None, **slots: Any) -> Clause | None:
-    """A clause that is nothing without its description."""
-    return target and clause(act, target, *cues, **slots)
 
 
 def cue(*names: str | None, target: Description | None = None, **slots: Any) -> Clause:

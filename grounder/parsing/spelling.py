@@ -51,11 +51,13 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     for drawn_out in (r"\1\1", r"\1"):
         if vocabulary.knows(short := re.sub(r"(.)\1{2,}", drawn_out, word)):
             return [Spelling(short, SLIP, True)]
+    if len(word) >= 5 and not real and (whole := [one for one in vocabulary.likely_words if one.startswith(word)]):
+        return [Spelling(min(whole, key=len), SLIP, True)]
     reach = 2 if len(word) >= 6 and not real else 1
     close = process.extract(word, vocabulary.likely_words, scorer=OSA.distance, score_cutoff=reach, limit=8)
-    return [
-        _judged(word, known, slips, vocabulary) for known, slips, _ in close if slips == close[0][1] and len(known) > 1
-    ]
+    closest = [(known, slips) for known, slips, _ in close if slips == close[0][1] and len(known) > 1]
+    swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word)]  # the slip least likely to fit by chance
+    return [_judged(word, known, slips, vocabulary) for known, slips in swaps or closest]
 
 
 def split_up(word: str, vocabulary: Vocabulary) -> list[str]:

@@ -83,6 +83,7 @@ class Vocabulary:
         self._taught: set[str] = set()
         self.attribute_words: dict[str, str] = {}
         self.clipped: dict[str, str] = {}  # labels by their first word
+        self._knows_facing = any(key == "facing" for key, _ in self.labels.attributes)
         self._add_labels(self.labels)
         for entry in sorted(entries, key=lambda entry: entry.category == "phrase"):
             self._add_entry(entry)
@@ -91,6 +92,8 @@ class Vocabulary:
         found = self._listed(phrase)
         if not any(sense.label == "KIND" for sense in found) and (one := singular(phrase)) != phrase:
             found += [sense._replace(label="KINDS") for sense in self._listed(one) if sense.label == "KIND"]
+        if not self._knows_facing:
+            found = [one._replace(cost=one.cost + 2) if one.label in ("FACE", "FACED") else one for one in found]
         if phrase == "table" and self.has_kind("table", "desk"):
             found = [sense for sense in found if sense.label != "SURFACE"]
         return found
