@@ -5,6 +5,7 @@ All of a phrase's symbols are scored in one array operation, and only those that
 """
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -34,6 +35,7 @@ FACTORS: dict[str, Callable[[Context], Factor]] = {
     "rank": ranks.rank,
 }
 SET_BEAM = 4
+MOST_SETS = 100
 _COMPASS_ROSE = np.array(list(BEARINGS.values()))
 
 
@@ -218,18 +220,16 @@ class Graph:
             outer = self.ground_set(description.within)
             inside = outer.members[int(outer.scores.argmax())].spots if outer.is_seen else pool.spots[:0]
             pool = pool.take(np.isin(pool.spots, inside))
-        viewer = self.viewer("") if description.shape in ("row", "column") else None
-        found = sets.find_sets(pool.spots, description.shape, description.number, viewer)
-        members = [pool.take(one) for one in found.members]
-        start = self._hypothesis(_as_candidates(members), Description())
-        start = Grounding(start.candidates, start.scores, start.unseen, members=members, features=start.features)
-        graded = self._applied(start, Trait("set", description.shape), Factor(found.features), None)
+        viewer = self.viewer("") if description.shape in ("row", "column") else Pose()
+        rows, features = sets.find_sets(pool.spots, description.shape, description.number, viewer)
         # Only sets that are plausible as such take part in "the left row" or "the nearest pair".
-        keep = np.flatnonzero(graded.fit > 0.05) if description.traits and not self._tracing else slice(None)
-        if isinstance(keep, slice):
-            return graded
-        kept = [members[one] for one in keep]
-        return Grounding(graded.candidates.take(keep), graded.scores[keep], graded.unseen, members=kept)
+        merit = sum((self.weights.get(name, 0.0) * value for name, value in features.items()), np.zeros(len(rows)))
+        plausible = np.flatnonzero(merit >= merit.max(initial=-np.inf) - (3 if description.traits else 8))
+        keep = np.arange(len(rows)) if self._tracing else plausible[np.argsort(-merit[plausible])][:MOST_SETS]
+        members = [pool.take(row[row != sets.NOBODY]) for row in rows[keep]]
+        start = replace(self._hypothesis(_as_candidates(members), Description()), members=members)
+        factor = Factor({name: value[keep] for name, value in features.items()})
+        return self._applied(start, Trait("set", description.shape), factor, None)
 
     def _within(self, description: Description, gated: Grounding, groups: Grounding) -> Grounding:
         """Ground the phrase inside each likely set in turn, and sum over the sets."""
@@ -257,8 +257,10 @@ def _as_candidates(members: list[Candidates]) -> Candidates:
     """Each set as one thing at its centre."""
     wholes = []
     for one in members:
-        centre, ids = one.spots.mean(), "+".join(sorted(thing.id for thing in one.things))
-        wholes.append(Thing(ids, "set", centre.real, centre.imag, size=sets.extent(one.spots, one.sizes)))
+        spots, ids = one.spots.tolist(), "+".join(sorted(thing.id for thing in one.things))
+        centre = sum(spots) / len(spots)
+        width = sum(abs(spot - centre) for spot in spots) / len(spots) + max(one.sizes.tolist())  # a row is mostly gaps
+        wholes.append(Thing(ids, "set", centre.real, centre.imag, size=width))
     return Candidates.of(wholes)
 
 

@@ -1,105 +1,147 @@
 """Rows, groups and pairs. They are built only when a phrase asks for one, from the things that it names."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from grounder.candidates import Features, Floats, Indices, Spots, as_points, nearest
-from grounder.factors.context import principal_axis, seen_from
+from grounder.candidates import Features, Floats, Indices, Spots, nearest
 from world.geometry import Pose
 
 LINES = ("row", "column", "line")
-NEIGHBOURHOOD = 32  # the most members of a row
-MOST_SETS = 300
+LONGEST_LINE = 24  # a longer row is seen as several that overlap
+LARGEST_GROUP = 100
+LINKS = 6  # each spot's neighbours, through which a group hangs together
+NOBODY = -1  # pads the shorter sets
 
 
 class Sets(NamedTuple):
-    members: list[Indices]
+    members: Indices  # a set in each row
     features: Features
 
 
-def find_sets(spots: Spots, shape: str, count: int, viewer: Pose | None) -> Sets:
-    """Every plausible set of `count` (or any number) of the spots. `viewer` tells a row from a column."""
-    proposed = [*_lines(spots, count), *(() if shape in LINES else _clusters(spots, count))]
-    distinct = list({tuple(sorted(members.tolist())) for members in proposed if len(members) > 1})
-    distinct.sort(key=lambda members: (abs(len(members) - count) if count else -len(members), members))
-    members = [np.array(one) for one in distinct[:MOST_SETS]]
-    measures = np.array([_measure(spots, one, viewer) for one in members]).reshape(-1, 7).T
-    size, spacing, isolation, crooked, uneven, slant, continued = measures
-    features: Features = {"set.miscounted": np.minimum(np.abs(size - count), 2) * bool(count)}
-    if shape in LINES:
-        features |= {"line.crooked": crooked, "line.uneven": uneven, "line.continued": continued}
-        features["line.short"] = (count != 2) / (size - 1) ** 2
-        features["line.askew"] = {"row": slant, "column": 1 - slant}.get(shape, 0 * slant)
-        features["line.looser"] = np.log(spacing / spacing.min(initial=np.inf)).clip(max=2)
-    else:
-        features["group.crowded"] = np.exp(-2 * np.log(isolation).clip(-0.5))
-        features["group.looser"] = np.log(spacing / spacing[size >= count].min(initial=1e4)).clip(0, 2)
-        features["group.small"] = (not count) / (size - 1) ** 2
+def find_sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
+    """Every plausible set of `count` of the spots, or of any number if that is 0."""
+    if len(spots) < 2:
+        return Sets(np.zeros((0, 2), np.intp), {})
+    members, features = _lines(spots, shape, count, viewer) if shape in LINES else _groups(spots, count)
+    size = (members != NOBODY).sum(axis=1)
+    return Sets(members, features | {"set.miscounted": np.minimum(np.abs(size - count), 2) * bool(count)})
+
+
+def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
+    members = _runs(spots, count)
+    present = members != NOBODY
+    size, own = present.sum(axis=1), spots[members]
+    first, last = own[:, 0], own[np.arange(len(own)), size - 1]
+    stride = (last - first) / (size - 1) + 1e-9
+    spacing = np.abs(stride)
+    aside = np.where(present, ((own - first[:, None]) / stride[:, None]).imag, np.nan)
+    steps = np.where(present[:, 1:], np.abs(np.diff(own, axis=1)) + 1e-3, np.nan)
+    beyond = np.concatenate([first - stride, last + stride])
+    miss = np.abs(spots[nearest(beyond, spots, 1)[:, 0]] - beyond).reshape(2, -1).min(axis=0)
+    slant = np.cos(np.angle(stride) - viewer.yaw) ** 2
+    features = {
+        "line.crooked": np.minimum(4 * np.nanstd(aside, axis=1), 3),
+        "line.uneven": np.minimum(np.log(np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1)), 3),
+        "line.continued": np.exp(-((miss / (0.4 * spacing)) ** 2)),
+        "line.short": (count != 2) / (size - 1) ** 2,
+        "line.askew": {"row": slant, "column": 1 - slant}.get(shape, 0 * slant),
+        "line.looser": np.log(spacing / spacing.min(initial=np.inf)).clip(max=2),
+    }
     return Sets(members, features)
 
 
-def _measure(spots: Spots, members: Indices, viewer: Pose | None) -> tuple[float, ...]:
-    own, others = spots[members], np.delete(spots, members)
-    place, _ = principal_axis(own)
-    order = np.argsort(place)
-    steps = np.abs(np.diff(own[order])) + 1e-3
-    spacing = _widest_link(own) + 1e-3
-    across = np.sqrt(max(float((np.abs(own - own.mean()) ** 2).mean() - (place**2).mean()), 0))
-    first, last = own[order[0]], own[order[-1]]
-    stride = (last - first) / (len(own) - 1)
-    room, continued = np.inf, 0.0
-    if len(others):
-        room = np.abs(others[nearest(own, others, 1)[:, 0]] - own).min() + 1e-3
-        miss = np.abs(others[:, None] - np.array([first - stride, last + stride])).min()
-        continued = float(np.exp(-((miss / (0.4 * steps.mean())) ** 2)))
-    ends = seen_from(viewer or Pose(), np.array([first, last]))
-    slant = np.cos(np.angle(ends[1] - ends[0])) ** 2
-    crooked, uneven = min(4 * across / steps.mean(), 3), np.log(steps.max() / steps.min())
-    return len(own), spacing, min(room / spacing, 20), crooked, min(uneven, 3), slant, continued
+def _runs(spots: Spots, count: int) -> Indices:
+    """From each spot and a near neighbour, the unbroken run of spots on their line, in order."""
+    around = nearest(spots, spots, LONGEST_LINE)
+    offsets = spots[around] - spots[:, None]
+    seeds, neighbours = np.nonzero(offsets[:, :4])
+    local = offsets[seeds] / offsets[seeds, neighbours, None]  # the seed is at 0 and its neighbour at 1
+    place = np.where(np.abs(local.imag) <= 0.25 + 0.06 * np.abs(local.real), local.real, 1e9)
+    order = np.argsort(place, axis=1)
+    place = np.take_along_axis(place, order, axis=1)
+    run = np.cumsum(np.diff(place, axis=1, prepend=-np.inf) > 1.8, axis=1)
+    inside = run == np.take_along_axis(run, np.abs(place).argmin(axis=1)[:, None], axis=1)
+    members = np.where(inside, np.take_along_axis(around[seeds], order, axis=1), NOBODY)
+    members = _distinct(np.take_along_axis(members, np.argsort(~inside, axis=1, kind="stable"), axis=1))
+    if 1 < count < members.shape[1]:  # any stretch of a longer line will do, at the cost of its going on
+        stretches = np.lib.stride_tricks.sliding_window_view(members, count, axis=1).reshape(-1, count)
+        members = _distinct(_stacked(members, stretches[stretches[:, -1] != NOBODY]))
+    return members[:, : max((members != NOBODY).sum(axis=1).max(initial=0), 2)]
 
 
-def _widest_link(spots: Spots) -> float:
-    """The longest step needed to get from any member to any other."""
-    from scipy.cluster.hierarchy import linkage  # slow to import, and most sentences name no set
-
-    return float(abs(spots[0] - spots[1]) if len(spots) == 2 else linkage(as_points(spots), "single")[-1, 2])
-
-
-def _lines(spots: Spots, count: int) -> Iterator[Indices]:
-    """From each spot and a near neighbour, the unbroken run of spots on their line."""
-    if len(spots) < 2:
-        return
-    around = nearest(spots, spots, NEIGHBOURHOOD)
-    seen = set()
-    for seed, near in enumerate(around):
-        offsets = spots[near] - spots[seed]
-        for step in offsets[1:4][offsets[1:4] != 0]:
-            local = offsets / step  # the neighbour is at 1
-            on_line = np.flatnonzero(np.abs(local.imag) <= 0.25 + 0.06 * np.abs(local.real))
-            on_line = on_line[np.argsort(local.real[on_line])]
-            run = np.concatenate([[0], np.cumsum(np.diff(local.real[on_line]) > 1.8)])
-            line = near[on_line[run == run[np.argmin(np.abs(local[on_line]))]]]
-            if (key := frozenset(line.tolist())) not in seen:
-                seen.add(key)
-                yield line
-                yield from (line[start : start + count] for start in range(len(line) - count + 1) if count)
+def _groups(spots: Spots, count: int) -> Sets:
+    members, spacing, room = _clusters(spots)
+    if 1 < count <= min(len(spots), LONGEST_LINE):  # a spot and its nearest neighbours
+        around = nearest(spots, spots, count + 1)
+        huddles = _distinct(around[:, :count])
+        own = spots[huddles]
+        apart = np.abs(own[:, :, None] - own[:, None]) + np.diag(np.full(count, np.inf))
+        near = around[huddles]
+        outside = (near[..., None] != huddles[:, None, None]).all(axis=-1)
+        to_outsiders = np.where(outside, np.abs(spots[near] - own[..., None]), np.inf)
+        members = _stacked(members, huddles)
+        spacing = np.append(spacing, apart.min(axis=2).max(axis=1))
+        room = np.append(room, to_outsiders.min(axis=(1, 2)))
+        first = _firsts(members)
+        members, spacing, room = members[first], spacing[first], room[first]
+    size, spacing = (members != NOBODY).sum(axis=1), spacing + 1e-3
+    features = {
+        "group.crowded": np.clip(spacing / (room + 1e-3), 0, 1.65) ** 2,
+        "group.looser": np.log(spacing / spacing[size >= count].min(initial=1e4)).clip(0, 2),
+        "group.small": (not count) / (size - 1) ** 2,
+    }
+    return Sets(members, features)
 
 
-def _clusters(spots: Spots, count: int) -> Iterator[Indices]:
-    if len(spots) < 2:
-        return
-    from scipy.cluster.hierarchy import linkage
+def _clusters(spots: Spots) -> tuple[Indices, Floats, Floats]:
+    """Single-linkage clusters, each with its longest link and the distance to whatever joins it next.
 
-    clusters = [np.array([one]) for one in range(len(spots))]
-    for first, second, *_ in linkage(as_points(spots), "single").tolist():
-        clusters.append(np.concatenate([clusters[int(first)], clusters[int(second)]]))
-    yield from clusters[len(spots) :]
-    if count:
-        yield from nearest(spots, spots, count)
+    Only links between near neighbours are tried, since SciPy's linkage takes memory for every pair.
+    """
+    around = nearest(spots, spots, LINKS + 1)
+    lengths = np.abs(spots[around] - spots[:, None])
+    order = np.argsort(lengths, axis=None, kind="stable")
+    links = zip(
+        (order // around.shape[1]).tolist(), around.flat[order].tolist(), lengths.flat[order].tolist(), strict=True
+    )
+    cluster_of = [[one] for one in range(len(spots))]
+    found: list[list[int]] = []
+    spacing: list[float] = []
+    room: list[float] = []
+    latest: dict[int, int] = {}  # by a cluster's first member: its row in `found`
+    for one, other, length in links:
+        if cluster_of[one] is not cluster_of[other]:
+            smaller, larger = sorted((cluster_of[one], cluster_of[other]), key=len)
+            for part in (smaller, larger):
+                if (row := latest.pop(part[0], None)) is not None:
+                    room[row] = length
+            larger += smaller
+            for member in smaller:
+                cluster_of[member] = larger
+            if len(larger) <= LARGEST_GROUP:
+                latest[larger[0]] = len(found)
+                found.append(larger[:])
+                spacing.append(length)
+                room.append(np.inf)
+    width = max(map(len, found))
+    return np.array([one + [NOBODY] * (width - len(one)) for one in found]), np.array(spacing), np.array(room)
 
 
-def extent(spots: Spots, sizes: Floats) -> float:
-    """How wide a set is as a landmark: less than its length, since a row is mostly gaps."""
-    return float(np.abs(spots - spots.mean()).mean() + sizes.max())
+def _stacked(first: Indices, second: Indices) -> Indices:
+    width = max(first.shape[1], second.shape[1])
+    return np.vstack(
+        [np.pad(one, ((0, 0), (0, width - one.shape[1])), constant_values=NOBODY) for one in (first, second)]
+    )
+
+
+def _distinct(members: Indices) -> Indices:
+    return members[_firsts(members)]
+
+
+def _firsts(members: Indices) -> list[int]:
+    """The row in which each set first stands."""
+    firsts: dict[bytes, int] = {}
+    for row, one in enumerate(np.sort(members, axis=1)):
+        firsts.setdefault(one.tobytes(), row)
+    return list(firsts.values())

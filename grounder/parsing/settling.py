@@ -91,6 +91,11 @@ def _seen_by_a_person(trait: Trait) -> Trait:
 
 def _as_set(description: Description) -> Description:
     """ "Two cones side by side" are a pair, and "the cone in a row" is one of a row."""
+    if description.members and description.within and not description.within.shape:  # "a row of the blue cones"
+        members = description.members.plus(*description.within.traits)
+        description = description._replace(
+            members=members, within=None, number=description.number or description.within.number
+        )
     if description.members and (labels := description.having(*GATES)):  # "the blue row" is a row of blue things
         description = description.without(*GATES)._replace(members=description.members.plus(*labels))
     if description.shape and description.members and description.members.shape:
