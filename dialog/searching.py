@@ -8,11 +8,12 @@ import numpy as np
 
 from dialog.pilot import Pilot
 from dialog.sight import Sight
-from dialog.steps import GoTo, Search
+from dialog.steps import GoTo, Search, Spin
 from dialog.unknowns import suspects, unknowns
 from grounder.candidates import Candidates, Floats
 from grounder.meaning import RANKS
 from grounder.situation import Situation
+from nlg.wording import a
 from world.geometry import Pose, distance, wrap
 from world.maps import Points
 from world.robots.robot import ARRIVED, CANCELLED, Drive, Outcome, Result, Rotate
@@ -20,6 +21,7 @@ from world.scene import Place, Thing
 
 LOOKS_AROUND = 8
 MOVED = 0.3  # metres
+MOST_APPROACHES = 3  # to a thing that is on the move
 MOST_SETBACKS = 8  # viewpoints in a row that could not be reached
 
 
@@ -46,7 +48,7 @@ class Eyes:
     def search(self, step: Search, pilot: Pilot) -> Outcome:
         """Ends once there is something to go to or to ask about, or nowhere left. The errand then says which."""
         try:
-            self.sight.perception.look()
+            self._look()
             self._look_around(step, pilot)
             self._look_closer(step, pilot)
             if not self._has_lead(step):
@@ -57,24 +59,45 @@ class Eyes:
 
     def go_to(self, step: GoTo, pilot: Pilot) -> Outcome:
         """A thing counts as reached only if it is seen to be there."""
-        target = step.target
-        for _ in range(3):
+        if isinstance(step.target, Place):
+            return pilot.take(step)
+        meant = target = _latest(step.target, pilot) or step.target  # a lesson may have just named it
+        for _ in range(MOST_APPROACHES):
             outcome = pilot.take(GoTo(target, step.label))
-            self.sight.perception.look()
-            now = next(
-                (thing for thing in pilot.scene().things if isinstance(target, Thing) and thing.id == target.id), None
-            )
-            if isinstance(target, Place) or outcome.result not in (Result.ARRIVED, Result.BLOCKED):
+            if outcome.result not in (Result.ARRIVED, Result.BLOCKED):
                 return outcome
-            if outcome.arrived and now and distance(now, target) <= MOVED:
-                changed = target.kind and now.kind and now.kind != target.kind
-                return Outcome(Result.ARRIVED, f"from close by it looks more like a {now.kind}") if changed else outcome
+            if not self.sight.look() and outcome.arrived:
+                return Outcome(Result.ARRIVED, f"I can't check that it is still here: {self.sight.trouble}")
+            now = _latest(target, pilot)
+            if now and distance(now, target) <= MOVED and (not outcome.arrived or self._is_still(meant, now)):
+                return outcome
             if outcome.arrived:
                 pilot.visited.pop()
-            if now is None:
-                return Outcome(Result.BLOCKED, "it is no longer there")
+            if now is None or not self._is_still(meant, now):
+                self.sight.search_afresh()  # it may be on floor that has been seen since
+                instead = f"from close by it looks like {_looks(now)}" if now else "it is no longer there"
+                return Outcome(Result.BLOCKED, instead)
             target = now
-        return Outcome(Result.BLOCKED, "it keeps moving") if outcome.arrived else outcome
+        return Outcome(Result.BLOCKED, "it keeps moving")
+
+    def spin(self, step: Spin, pilot: Pilot) -> Outcome:
+        """A full turn is a look around, and pauses for the camera as it goes."""
+        if abs(step.degrees) != 360:
+            return pilot.take(step)
+        for _ in range(LOOKS_AROUND):
+            if not (outcome := pilot.take(Spin(step.degrees / LOOKS_AROUND))).arrived:
+                return outcome
+            self.sight.look()
+        self.sight.surveyed_from = None if self.sight.trouble else pilot.robot.status.pose
+        return ARRIVED
+
+    def _is_still(self, meant: Thing, now: Thing) -> bool:
+        is_alike = meant.kind in (None, now.kind) or self.sight.is_doubtful(now)
+        return is_alike and meant.colour == now.colour
+
+    def _look(self) -> None:
+        if not self.sight.look():
+            raise _CutShort(Outcome(Result.REJECTED, self.sight.trouble))
 
     def _look_around(self, step: Search, pilot: Pilot) -> None:
         if self.sight.has_surveyed(start := pilot.robot.status.pose):
@@ -109,15 +132,14 @@ class Eyes:
             self._look_closer(step, pilot)
             if self._has_lead(step):
                 return
-        perception.coverage.clear()  # asked again, it will look again
-        self.sight.surveyed_from = None
+        self.sight.search_afresh()  # asked again, it will look again
 
     def _view(self, pose: Pose, pilot: Pilot) -> bool:
         robot = pilot.robot.status.pose
         outcome = pilot.perform(Drive(pose) if distance(robot, pose) > 0.05 else Rotate(wrap(pose.yaw - robot.yaw)))
         if outcome.result not in (Result.ARRIVED, Result.BLOCKED):
             raise _CutShort(outcome)
-        self.sight.perception.look()
+        self._look()
         return outcome.arrived
 
     def _is_found(self, step: Search) -> bool:
@@ -166,3 +188,11 @@ class Eyes:
 
     def _asking(self, step: Search, question: Callable[[Situation], bool]) -> bool:
         return self.within(lambda situation: question(situation.seen_from(step.viewpoint)))
+
+
+def _latest(thing: Thing, pilot: Pilot) -> Thing | None:
+    return next((other for other in pilot.scene().things if other.id == thing.id), None)
+
+
+def _looks(thing: Thing) -> str:
+    return a(f"{thing.colour} {thing.kind}" if thing.kind else f"unfamiliar {thing.colour} object")

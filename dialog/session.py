@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from dialog.conversation import Conversation
@@ -14,11 +15,12 @@ from dialog.stopping import stopped_on_exit
 from dialog.surroundings import Surroundings
 from grounder.lexicon.store import Lexicon
 from world.clock import Clock, InstantClock, RealClock
-from world.errors import BadInput, NoConnection, WaywordError
-from world.maps import FloorMap, load_map
-from world.perception.frame import Camera
+from world.errors import BadInput, WaywordError
+from world.maps import OCCUPIED, FloorMap, load_map
+from world.perception.frame import Camera, Frame
 from world.perception.rendering import SimulatedCamera
 from world.robots import PROFILES, connect
+from world.robots.robot import MapChanged
 from world.robots.simulator import Simulator
 from world.scene import Scene
 from world.worldfile import Perception, World, demo_world
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 SIMULATOR = "sim"
 SMALLEST_FRAME = 48  # pixels a side
+FIRST_FRAME = 2.5  # seconds that a camera which nobody asked for may hold up the start
 PAST_SENTENCES = 200
 
 
@@ -80,7 +83,7 @@ def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
         from world.perception.recognition import IdealRecogniser, ShapeRecogniser  # slow to import
 
         recogniser = settings.recogniser or (IdealRecogniser() if "ideal" in sources else ShapeRecogniser())
-        _give_sight(surroundings, camera, recogniser, lexicon, simulated=True)
+        _give_sight(surroundings, camera, recogniser, lexicon, world.site, simulated=True)
     return surroundings
 
 
@@ -96,39 +99,61 @@ def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundi
     if "detections" in sources and robot.detections is None:
         raise WaywordError(f"{robot.profile.url} publishes no vision_msgs/Detection3DArray; see `wayword doctor`.")
     surroundings = RobotSurroundings(world, robot, world.scene.things if "map" in sources or not sources else ())
-    if "camera" in sources or not sources:
+    if "camera" in sources:
+        _use_depth_camera(surroundings, lexicon, settings.vision_model, None)
+    elif not sources and robot.camera and robot.layout.depth.topics:
         try:
-            _use_depth_camera(surroundings, lexicon, settings.vision_model)
+            _use_depth_camera(surroundings, lexicon, settings.vision_model, FIRST_FRAME)
         except WaywordError as error:
-            if sources:
-                raise
-            surroundings.notices += [str(error)] * isinstance(error, NoConnection)
+            surroundings.notices.append(f"I am not looking for objects. {error}")
+    if sight := surroundings.sight:  # what is seen on another map must not be remembered as this one's
+        robot.watch(lambda notice: setattr(sight, "site", None) if isinstance(notice, MapChanged) else None)
     return surroundings
 
 
-def _use_depth_camera(surroundings: Surroundings, lexicon: Lexicon, vision_model: Path | None) -> None:
-    camera, frame = surroundings.camera, surroundings.picture()
+def _use_depth_camera(
+    surroundings: Surroundings, lexicon: Lexicon, vision_model: Path | None, patience: float | None
+) -> None:
+    frames: list[Frame | None] = []
+    fetching = Thread(target=lambda: frames.append(surroundings.picture()), daemon=True)
+    fetching.start()
+    fetching.join(patience)
+    if fetching.is_alive():
+        raise WaywordError(f"The camera sent no picture in {patience:g} s; --perception camera waits longer.")
+    camera, frame = surroundings.camera, next(iter(frames), None)
     if not (camera and frame and frame.depth is not None and min(frame.depth.shape) >= SMALLEST_FRAME):
-        raise WaywordError("--perception camera needs colour and depth images from the robot; see `wayword doctor`.")
+        raise WaywordError("Camera perception needs colour and depth images from the robot; see `wayword doctor`.")
+    from dialog.remote import SteadyCamera
     from world.perception.appearance import AppearanceRecogniser  # slow to import
     from world.perception.dinov2 import load_model
     from world.perception.recognition import ShapeRecogniser
 
     recogniser = ShapeRecogniser() if frame.simulated else AppearanceRecogniser(load_model(vision_model))
-    _give_sight(surroundings, camera, recogniser, lexicon, simulated=frame.simulated)
+    floor_map = surroundings.floor_map()  # with no walls on it, one place can't be told from another
+    site = surroundings.site if floor_map and (floor_map.cells == OCCUPIED).any() else None
+    _give_sight(
+        surroundings, SteadyCamera(camera, surroundings.robot), recogniser, lexicon, site, simulated=frame.simulated
+    )
 
 
 def _give_sight(
-    surroundings: Surroundings, camera: Camera, recogniser: "Recogniser", lexicon: Lexicon, *, simulated: bool
+    surroundings: Surroundings,
+    camera: Camera,
+    recogniser: "Recogniser",
+    lexicon: Lexicon,
+    site: str | None,
+    *,
+    simulated: bool,
 ) -> None:
     from world.perception.pipeline import Perception as Pipeline  # slow to import
 
     named = (entry.meaning for entry in lexicon.entries() if entry.category == "name")
     taken = [*named, *(thing.id for thing in surroundings.listed)]
-    pipeline = Pipeline(camera, recogniser, surroundings.floor_map, lexicon.remembered(surroundings.site), taken)
-    surroundings.sight = Sight(pipeline, lexicon, surroundings.site, simulated=simulated)
+    pipeline = Pipeline(camera, recogniser, surroundings.floor_map, lexicon.remembered(site) if site else (), taken)
+    surroundings.sight = sight = Sight(pipeline, lexicon, site, simulated=simulated)
+    sight.look()
     if isinstance(surroundings.clock, RealClock):
-        surroundings.sight.watch()
+        sight.watch()
 
 
 def _map_of(world: World) -> FloorMap | None:

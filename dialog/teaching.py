@@ -2,7 +2,7 @@
 
 from dialog.attempt import Attempt
 from dialog.errand import Errand
-from dialog.lessons import Feedback, Forget, Learn, Undo
+from dialog.lessons import Forget, Learn, Mistaken, Undo
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description
@@ -71,9 +71,12 @@ def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
         attempt.lessons.append(Undo())
         attempt.say(f'I\'ve taken back "{taught[0]}".')
     elif correcting and thing.kind:
-        attempt.lessons.append(Feedback(thing.kind, thing.kind, confirmed=False))
-    if attempt.abilities.sight and (thing.kind is None or correcting or word in builtin.kinds().symbols):
+        attempt.lessons.append(Mistaken(thing.kind, thing.id))
+    sight, is_another = attempt.abilities.sight, correcting or word in builtin.kinds().symbols
+    if sight and (thing.kind is None or (is_another and not sight.is_unmistakable(thing.kind))):
         _check_word(attempt, word, may_be_a_kind=True)
+        if not sight.perception.snapshots(thing.id):
+            attempt.refuse("I haven't seen it well enough to learn its looks. Send me to it, and tell me again.")
         lesson, announcement = new_kind(word, thing)
         attempt.lessons.append(lesson)
         return attempt.say(announcement)

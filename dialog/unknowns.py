@@ -7,6 +7,7 @@ from dialog import wordnet
 from dialog.errand import rewritten
 from dialog.sight import Sight
 from grounder.catalogue import PLACE, UNFAMILIAR
+from grounder.lexicon import builtin
 from grounder.meaning import Description, Trait, among, just
 from grounder.situation import Situation
 from world.scene import Thing
@@ -51,8 +52,10 @@ def suspects(
         return []
     weights, odds = situation.graph.weights, {}
     synonyms = wordnet.kinds_like(word, situation.parser.vocabulary.labels.kinds) if is_new else frozenset()
+    denied = {one for trait in phrase.having("among") if trait.negated for one in trait.ids}
     for thing, fit in zip(rest.candidates.things, rest.fit.tolist(), strict=True):
-        if fit >= FITS and thing.kind != PLACE and (is_new or _may_be(sight, thing, word, lenient)):
+        is_open = fit >= FITS and thing.kind != PLACE and thing.id not in denied
+        if is_open and (is_new or _may_be(sight, thing, word, lenient)):
             match = "unknown" if thing.kind in (None, word) else "other"
             odds[thing] = fit * math.exp(weights[f"novel.{match}"]) * (SYNONYM_ODDS if thing.kind in synonyms else 1)
     if phrase != whole and len(odds) <= MOST_TRIED:  # a landmark must also suit what it is the landmark of
@@ -87,6 +90,9 @@ def _is_unrecognised(situation: Situation, phrase: Description) -> bool:
 def _may_be(sight: Sight | None, thing: Thing, kind: str, lenient: bool) -> bool:
     if sight is None or thing.kind is not None:
         return False
+    kind = builtin.kinds().symbol(kind)
+    if sight.is_unmistakable(kind):
+        return lenient and not sight.perception.is_sure(thing.id)
     if not sight.has_examples(kind):
         return lenient or kind not in sight.perception.recognised
     likeness = sight.likeness(thing, kind)

@@ -12,6 +12,7 @@ from world.geometry import Pose
 from world.maps import FloorMap
 from world.perception.coverage import Coverage
 from world.perception.frame import Camera, Frame
+from world.perception.profile import profile, silhouette_gap
 from world.perception.recognition import CERTAIN, SURE, Examples, Recogniser, chance, verdict
 from world.perception.search import Preference, Search
 from world.perception.sighting import Sighting, sight
@@ -26,7 +27,7 @@ MOST_CLOSER_LOOKS = 3
 
 
 class Perception:
-    """Any thread may call anything. Only `look` and `learn` wait, for each other; the rest read a finished state."""
+    """Any thread may call anything. Only `look` waits for the camera, and only it and `learn` for each other."""
 
     def __init__(
         self,
@@ -41,7 +42,8 @@ class Perception:
         taken = {*taken_ids, *(thing.id for thing in remembered)}
         ids = (name for number in itertools.count(1) if (name := f"seen{number}") not in taken)
         self._tracker = Tracker([thing._replace(lookalikes=None) for thing in remembered], lambda: next(ids))
-        self._working = threading.Lock()
+        self._capturing, self._working = threading.Lock(), threading.Lock()
+        self.is_blind = False  # the latest look got no frame with depth
         self._last_frame: Frame | None = None
         self._closer_looks: dict[str, list[Pose]] = {}
         self.coverage = Coverage()
@@ -54,28 +56,24 @@ class Perception:
 
     def look(self) -> tuple[Thing, ...]:
         """Takes in the camera's newest frame."""
-        with self._working:
+        with self._capturing:
             frame = self._camera.capture()
+            self.is_blind = frame is None or frame.depth is None
             if frame is not None and frame is not self._last_frame:
-                self._last_frame = frame
-                self._tracker.update(frame, sight(frame, self._floor_map()))
-                self.coverage.add(frame)
-                self._judge(afresh=False)
+                self._last_frame, sightings = frame, sight(frame, self._floor_map())
+                with self._working:
+                    self._tracker.update(frame, sightings)
+                    self.coverage.add(frame)
+                    self._judge(afresh=False)
             return self.things
-
-    def watch(self, stop: threading.Event, period: float = 0.15) -> None:
-        """Looks until `stop` is set. The body of a worker thread."""
-        while not stop.wait(period):
-            self.look()
 
     def learn(self, examples: Examples) -> None:
         """Replaces all earlier examples, and labels every thing again."""
         with self._working:
-            before = self.recognised
             self._recogniser.learn(examples)
-            forgotten, tracks = before - self.recognised, self._tracker.tracks
+            recognised, tracks = self.recognised, self._tracker.tracks
             for name, track in tracks.items():
-                if track.thing.kind in forgotten:
+                if track.thing.kind and track.thing.kind not in recognised:
                     tracks[name] = replace(track, thing=track.thing._replace(kind=None), sure=False)
             self._judge(afresh=True)
 
@@ -89,6 +87,10 @@ class Perception:
         views = self._usable(self._tracks.get(thing_id))
         score = self._recogniser.compare(views[0].snapshot, snapshots) if views else None
         return None if score is None else chance(min(score, CERTAIN))
+
+    def is_sure(self, thing_id: str) -> bool:
+        """Of its kind, or of its being none that is known."""
+        return thing_id in (tracks := self._tracks) and tracks[thing_id].sure
 
     @property
     def doubtful(self) -> tuple[Thing, ...]:
@@ -143,7 +145,11 @@ class Perception:
         for other in self._tracker.tracks.values():
             if other.thing.lookalikes and other.judged and other.thing.id != name:
                 groups.setdefault(other.thing.lookalikes, []).append(other.judged[0].snapshot)
-        scores = {group: self._recogniser.compare(view, views[:3]) or 0.0 for group, views in groups.items()}
+        scores = {}
+        for group in sorted(groups, key=lambda group: silhouette_gap(profile(view), profile(groups[group][0]))):
+            scores[group] = self._recogniser.compare(view, groups[group][:3]) or 0.0
+            if scores[group] > SURE:
+                break
         if scores and max(scores.values()) > 0:
             return max(scores, key=scores.__getitem__)
         return next(group for count in itertools.count() if (group := f"like {name}" + "'" * count) not in groups)

@@ -20,6 +20,7 @@ COMPASS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=-1)
 FAR_SIDE = 0.003  # the trust that little is hidden behind what is seen
 OUTLINE = 3  # left and right count for more, as views from opposite sides share nothing else
 SLIDES = 3
+UNDERCUT = 2.0  # one over the squared cosine of the steepest line of sight, 45 degrees
 FULL_TRUST = np.tile(np.where(np.abs(COMPASS[:, 0]) < 0.01, OUTLINE, 1), (LEVELS, 1)).astype(np.float32)
 SIDE_TRUST = np.where(COMPASS[:, 0] > 0.01, np.float32(FAR_SIDE), FULL_TRUST)
 TOP_TRUST = np.vstack([SIDE_TRUST[:-1], FULL_TRUST[-1:]])  # a top seen from above is known all round
@@ -45,7 +46,7 @@ class Profile(NamedTuple):
 
 
 def _profile(reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: float, evidence: float = 1) -> Profile:
-    padded = np.pad(np.where(seen[:, None] > 0, reach, -9), ((1, 1), (0, 0)), mode="edge")
+    padded = np.where(seen[:, None] > 0, reach, -9)[[0, *range(LEVELS), -1]]
     bound = np.max([padded[:-2], padded[1:-1], padded[2:]], axis=0)
     return Profile(reach, bound * seen[:, None], seen, whole, trust, blur, evidence)
 
@@ -54,10 +55,11 @@ def _profile(reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: fl
 def profile(view: Snapshot) -> Profile:
     height = float(view.points[:, 2].max(initial=0.01))
     levels = np.clip(view.points[:, 2] / height * LEVELS, 0, LEVELS - 1).astype(np.intp)
-    spans = np.einsum("ij,kj->ik", view.points[:, :2] / height, COMPASS)
+    order = np.argsort(levels.astype(np.uint8), kind="stable")
+    filled, starts = np.unique(levels[order], return_index=True)
+    spans = (COMPASS / height) @ view.points[order, :2].T
     reach, seen = np.zeros((LEVELS, DIRECTIONS), np.float32), np.zeros(LEVELS, np.float32)
-    for level in set(levels.tolist()):
-        reach[level], seen[level] = spans[levels == level].max(axis=0), 1
+    reach[filled], seen[filled] = np.maximum.reduceat(spans, starts, axis=1).T, 1
     whole = seen.copy()
     whole[levels[view.cut]] = 0
     trust = TOP_TRUST if view.from_above else SIDE_TRUST
@@ -80,11 +82,20 @@ def plain_solids() -> dict[str, list[Profile]]:
     def solid(widths: Floats, outline: Floats, blur: float = 0.0) -> Profile:
         return _profile(np.outer(widths / 2, outline).astype(np.float32), upright, upright, FULL_TRUST, blur)
 
+    levels = heights * (1 - 1.5 / LEVELS)
+    ball = solid(np.sqrt(1 - levels**2), all_round)
+    # From close by the camera looks down on a ball, whose bulge then hides how wide its underside is.
+    in_view = solid(np.sqrt(np.maximum(1 - np.where(levels < 0, UNDERCUT, 1) * levels**2, 0)), all_round)
     return {
         "cube": [solid(upright, np.abs(COMPASS).sum(axis=1), blur=0.1)],  # its hidden faces are far from its near ones
-        "sphere": [solid(np.sqrt(1 - (heights * (1 - 1.5 / LEVELS)) ** 2), all_round)],
+        "sphere": [ball._replace(reach=in_view.reach)],
         "cylinder": [solid(upright * width, all_round) for width in (0.64, 0.76)],
     }
+
+
+def silhouette_gap(view: Profile, other: Profile) -> float:
+    """A quick guide to which shapes are worth comparing in full."""
+    return float(np.abs(other.widths - view.widths) @ view.whole)
 
 
 def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:

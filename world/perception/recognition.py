@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from world.perception.profile import Profile, mismatch, plain_solids, profile
+from world.perception.profile import Profile, mismatch, plain_solids, profile, silhouette_gap
 from world.perception.shapes import identity
 from world.perception.snapshot import Snapshot
 
@@ -50,13 +50,17 @@ def verdict(scores: Mapping[str, float]) -> tuple[str | None, float]:
 
 def shape_score(view: Snapshot, shapes: Sequence[Profile]) -> float:
     own = profile(view)
-    shortlist = sorted(shapes, key=lambda shape: np.abs(shape.widths - own.widths) @ own.whole)[:SHORTLIST]
-    least = max(float(mismatch(own, shortlist).min()), 1e-4)
-    return max(-CERTAIN, float(SHAPE_SLOPE * np.log(SAME_SHAPE / least)))
+    shortlist = sorted(shapes, key=lambda shape: silhouette_gap(own, shape))[:SHORTLIST]
+    return _score(float(mismatch(own, shortlist).min()))
 
 
 def plain_scores(view: Snapshot) -> dict[str, float]:
-    return {kind: shape_score(view, shapes) for kind, shapes in PLAIN_SOLIDS.items()}
+    gaps = iter(mismatch(profile(view), [shape for shapes in PLAIN_SOLIDS.values() for shape in shapes]).tolist())
+    return {kind: _score(min(next(gaps) for _ in shapes)) for kind, shapes in PLAIN_SOLIDS.items()}
+
+
+def _score(gap: float) -> float:
+    return max(-CERTAIN, float(SHAPE_SLOPE * np.log(SAME_SHAPE / max(gap, 1e-4))))
 
 
 class ShapeRecogniser:

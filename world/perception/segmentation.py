@@ -64,12 +64,16 @@ def segment(frame: Frame, floor_map: FloorMap | None = None) -> list[Segment]:
     found = (
         _cut_out(part, surface, obstacles, base)
         for joined in _join_legs(pieces, surface, names)
-        for piece, base in (
-            [(joined, None)] if names.is_plain(joined) else _lift_off_top(joined, surface, solid, names)
-        )
-        for part in _split_peaks(piece, base or 0.0, surface, solid, names)
+        for part, base in _parts(joined, surface, solid, names)
     )
     return [each for each in found if _is_object(each, frame)]
+
+
+def _parts(pixels: Pixels, surface: Surface, solid: Mask, names: Names) -> list[tuple[Pixels, float | None]]:
+    if len(pixels) < 2 * FEWEST_PIXELS or names.is_plain(pixels):
+        return [(pixels, None)]
+    lifted = _lift_off_top(pixels, surface, solid, names)
+    return [(part, base) for piece, base in lifted for part in _split_peaks(piece, base or 0.0, surface, solid, names)]
 
 
 def _walls(frame: Frame, surface: Surface, raised: Mask, floor_map: FloorMap) -> Mask:

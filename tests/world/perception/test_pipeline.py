@@ -152,9 +152,10 @@ def test_answers_while_a_worker_is_stuck_in_a_frame(rig):
     robot, stop, capturing = rig(placed("cone")), threading.Event(), threading.Event()
     (thing,) = robot.look()
     robot.camera.capture = lambda: (capturing.set(), stop.wait(), None)[-1]
-    worker = threading.Thread(target=robot.perception.watch, args=(stop, 0), daemon=True)
+    worker = threading.Thread(target=robot.perception.look, daemon=True)
     worker.start()
     assert capturing.wait(30)
+    robot.perception.learn({})
     assert robot.perception.snapshots(thing.id)
     assert robot.perception.search(Pose()).next_look(Pose(), robot.perception.things)
     stop.set()
