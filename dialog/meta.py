@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dialog.completion import Completion
+from dialog.conversation import Conversation
 from dialog.outline import label, outline_of
 from dialog.relay import Relay, Remark
 from dialog.turn import Turn
@@ -18,6 +19,11 @@ from world.worldfile import FARTHEST
 
 MOST_LISTED = 20
 QUITS = ("quit", "exit", "/exit", "/q")
+
+
+def suggested(conversation: Conversation) -> list[str]:
+    with conversation.anticipation.paused():
+        return suggestions(conversation.situation())
 
 
 class Command(NamedTuple):
@@ -71,8 +77,7 @@ class Meta:
         return lambda rest: self._relay.ask("", lambda: Remark("\n".join(lines(rest))))
 
     def _try(self, _: str) -> list[str]:
-        with self._conversation.anticipation.paused():
-            return ["You could say:", *(f"  {one}" for one in suggestions(self._conversation.situation()))]
+        return ["You could say:", *(f"  {one}" for one in suggested(self._conversation))]
 
     def _objects(self, word: str) -> list[str]:
         situation, word = self._conversation.situation(), normalise(word)

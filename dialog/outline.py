@@ -12,6 +12,7 @@ from grounder.parsing.parser import Reading
 from grounder.parsing.semantics import DIRECTIONS
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import GAP, Tree
+from grounder.parsing.vocabulary import plural
 from grounder.situation import Situation
 from nlg.wording import metres
 from world.geometry import distance
@@ -53,8 +54,9 @@ def gist(ranked: Ranked, situation: Situation) -> str:
     if len(ranked) == 1 or 0.8 <= p < 1:
         chance = "" if thing.kind == PLACE else f", {p:.0%}"
         return f"{label(thing)}, {metres(round(distance(situation.scene.robot, thing), 1))} away{chance}"
-    looks = {label(other) for other, _ in ranked}
-    count = f"{len(ranked):,} \N{MULTIPLICATION SIGN} {looks.pop()}" if len(looks) == 1 else f"{len(ranked):,} things"
+    looks = {label(other._replace(names=())) for other, _ in ranked}
+    looks = looks if len(looks) == 1 else {other.kind or "object" for other, _ in ranked}
+    count = f"{len(ranked):,} {plural(looks.pop()) if len(looks) == 1 else 'things'}"
     return count if p == 1 else f"one of {count}"
 
 

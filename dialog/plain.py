@@ -114,6 +114,7 @@ class _PlainChat:
             main(["lexicon", f"--lexicon={path}", *(shlex.split(rest) or ["list"])], "wayword", standalone_mode=False)
         except (click.ClickException, ValueError) as error:
             print(printable(f"Error: {error}"), file=sys.stderr)
+        self._relay.catch_up()
 
 
 class _History(History):

@@ -51,7 +51,8 @@ def preview(conversation: Conversation, typed: str, completer: Completer, *, wit
 def afterview(turn: Turn, situation: Situation, discourse: Discourse) -> Preview:
     """What stays in view while nothing is typed: the things that the last turn was about, and its tree."""
     branches = outline(turn.readings[0], situation.seen_from(turn.pose), discourse) if turn.readings else ()
-    about = discourse.focus if turn.belief and turn.decision != "ask" else ()
+    believed = {thing.id for thing, _ in turn.referents} if turn.belief and turn.belief.is_seen else set()
+    about = discourse.focus if turn.decision != "ask" and any(one.id in believed for one in discourse.focus) else ()
     return Preview(lit=tuple((thing, 1.0) for thing in about), branches=branches)
 
 
@@ -76,7 +77,8 @@ def _meant(said: Errand, situation: Situation, discourse: Discourse) -> tuple[Ra
     if not tasks:
         return (), ()
     marks = [mark for task in tasks[-3:-1] for mark, _ in _target(task, situation)]
-    for trait in tasks[-1].clause.target.traits if tasks[-1].clause.target else ():
+    worded = next((task.clause.target for task in reversed(said.tasks) if task.clause.target), None)
+    for trait in worded.traits if worded else ():
         for landmark in trait.landmarks if trait.family != "hint" else ():
             marks += [mark for mark, _ in referents(situation.believe(landmark), situation)]
     return _target(tasks[-1], situation), tuple(marks)
@@ -86,11 +88,12 @@ def _target(task: Task, situation: Situation) -> Ranked:
     target = task.clause.target
     if not target or not (target.traits - set(target.having("ellipsis", "pronoun", "person")) or target.is_plural):
         return ()  # "the" fits everything, which shows nothing
-    return referents(believe(situation.graph, [(0.0, target), *task.rivals]), situation)
+    found = referents(believe(situation.graph, [(0.0, target), *task.rivals]), situation)
+    return tuple(pair for pair in found if pair[0].kind is None) if target == target.only("novel") else found
 
 
 def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
-    """Each doubtful word or phrase, with what is wrong. Known words that are left over may just be waiting for the rest."""
+    """Each doubtful word or phrase, with what is wrong. Known words at the end may just be waiting for the rest."""
     knows = situation.parser.vocabulary.knows
     new = [leaf.word for tree in reading.trees for leaf in tree.leaves() if leaf.label in ("NOVEL", "QUALITY")]
     doubts = {phrase: f'"{phrase}" is new to me' for phrase in new}
@@ -108,4 +111,5 @@ def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
 def _spans(phrase: str, typed: str) -> list[tuple[int, int]]:
     """The parser gives words in lower case, and without their apostrophes."""
     pattern = r"\W*".join("['\u2019]?".join(map(re.escape, word)) for word in phrase.split())
-    return [found.span() for found in re.finditer(rf"(?<!\w){pattern}(?!\w)", typed, re.IGNORECASE) if found[0]]
+    found = re.finditer(rf"(?<!\w){pattern}(?!\w)", typed, re.IGNORECASE)
+    return [match.span() for match in found if match[0]]

@@ -57,7 +57,7 @@ class Relay:
             return not (self._jobs or self._working)
 
     def say(self, text: str) -> None:
-        if _is_stop(text):
+        if _STOP.search(text) or (not self.idle and _calls_off(text)):
             self._drop_everything()
         self.ask(text, lambda: self.conversation.say(text))
 
@@ -70,6 +70,11 @@ class Relay:
         stopping = Thread(target=self._confirm_stop, name="halt", daemon=True)
         stopping.start()
         self._queue(_Job(stopping.join))
+
+    def catch_up(self) -> None:
+        """After an edit to the lexicon, so that completions and live grounding need not wait for the next turn."""
+        with self.conversation.anticipation.paused():
+            self.conversation._read_lexicon()
 
     def close(self) -> None:
         with self._signal:
@@ -162,6 +167,6 @@ def _ending(event: Rested) -> Remark:
     return Remark(event.message, "warning")
 
 
-def _is_stop(text: str) -> bool:
+def _calls_off(text: str) -> bool:
     senses = english().senses.get(" ".join(tokenise(text)), ())
-    return bool(_STOP.search(text)) or any(sense.label == "STOP" for sense in senses)
+    return any(sense.label in ("STOP", "WAIT") or sense.symbol == "cancel" for sense in senses)

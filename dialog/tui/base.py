@@ -1,5 +1,6 @@
 """What the chat and the lexicon browser share: looks, and the general commands."""
 
+import os
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -16,7 +17,7 @@ class WaywordApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True)]
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)  # or Textual paints in greys
         self.animation_level = "none"
         themes.dress(self)
         self._first_theme = self.theme

@@ -19,6 +19,7 @@ class Canvas:
     def __init__(self, columns: int, rows: int) -> None:
         self.columns, self.rows = columns, rows
         self.taken = np.zeros((rows, columns), bool)  # by marks and text, which labels keep clear of
+        self.solid = np.zeros((rows, columns), bool)  # walls, which labels cover only if they must
         self.tinted = np.zeros((rows, columns), bool)
         self._glyphs = np.full((rows, columns), " ", object)
         self._inks = np.zeros((rows, columns), np.int32)

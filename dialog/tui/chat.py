@@ -1,5 +1,6 @@
 """The main screen: chat, map, camera and parse tree, above the line to type on."""
 
+import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Label
 
 from dialog.completion import Completer, Completion
-from dialog.meta import Command, Meta
+from dialog.meta import Command, Meta, suggested
 from dialog.outline import label
 from dialog.relay import News, Relay, Remark, dropped_remark
 from dialog.tui import keys
@@ -46,7 +47,7 @@ class ChatScreen(Screen[None]):
         Binding("ctrl+t", "map('rotate')", show=False),
         Binding("pageup", "page(-1)", show=False),
         Binding("pagedown", "page(1)", show=False),
-        *(Binding(f"alt+{number}", f"answer({number})", show=False) for number in range(1, 10)),
+        *(Binding(f"f{4 + number}", f"answer({number})", show=False) for number in range(1, 5)),
     ]
 
     def __init__(self, relay: Relay, participant: bool) -> None:
@@ -86,14 +87,17 @@ class ChatScreen(Screen[None]):
         roomy = self.app.size.width >= ROOMY[0] and self.app.size.height >= ROOMY[1]
         self.camera.display = roomy and self.conversation.surroundings.camera is not None
         self.parse.display = roomy and not self.participant
-        self._suggestions = [] if self.participant else self.lookout.suggestions()
+        self._suggestions = [] if self.participant else suggested(self.conversation)
         self.transcript.welcome(self._suggestions)
         for notice in self.conversation.surroundings.notices:
             self.show(Remark(notice, "warning"))
         self._follow_the_question()
-        self.run_worker(self.lookout.run())
+        self.watch(self.prompt, "value", self._look_again)
         self.set_interval(FRAME, self._tick)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.transcript.lay_out())
+
+    def on_unmount(self) -> None:
+        self.lookout.close()
 
     def _tick(self) -> None:
         if self.is_current:
@@ -122,8 +126,10 @@ class ChatScreen(Screen[None]):
         options = self._asked.options if self._asked else ()
         self.transcript.ask(self._asked)
         self.map.emphasis = replace(self.map.emphasis, options=options)
-        how = f"Answer in words, with 1 to {len(options)}, or with a click" if options[1:] else "Answer the question"
-        self.prompt.placeholder = how if self._asked else "Say something, or type / for commands"
+        shortcuts = f", by number, with F5 to F{4 + len(options)}, or with a click" if options[1:] else ""
+        self.prompt.placeholder = (
+            f"Answer in words{shortcuts}" if self._asked else "Say something, or type / for commands"
+        )
 
     def _completions(self, typed: str) -> list[Completion]:
         if self.participant:
@@ -147,7 +153,6 @@ class ChatScreen(Screen[None]):
 
     def on_input_changed(self) -> None:
         self.prompt.offer()
-        self._look_again()
 
     def on_prompt_entered(self, event: Prompt.Entered) -> None:
         if event.pressed_at < self.halted_at:  # Esc overtook it
@@ -195,6 +200,7 @@ class ChatScreen(Screen[None]):
             ("Help", "The keys and commands (F1)", "help"),
             ("Lexicon", "Browse and edit what the robot has learned (F2)", "lexicon"),
             ("Camera", "Show or hide what the robot sees (F3)", "camera"),
+            ("Camera: large or small", "A click on the picture does this too", "enlarge"),
             ("Parse tree", "Show or hide each phrase's grounding (F4)", "parse"),
             ("History", "Search what you have typed (Ctrl+R)", "history"),
             ("Map: follow the robot", "Or stop following it (Ctrl+F)", "map('follow')"),
@@ -220,7 +226,18 @@ class ChatScreen(Screen[None]):
 
         site, things = self.conversation.surroundings.site, self.conversation.surroundings.scene().things
         screen = LexiconScreen(self.conversation.lexicon, site, things, search, StatusBar(self.relay))
-        self.app.push_screen(screen, lambda _: self._look_again())
+        self.app.push_screen(screen, self._back_from_the_lexicon)
+
+    def _back_from_the_lexicon(self, _: None) -> None:
+        async def catch_up() -> None:
+            await asyncio.to_thread(self.relay.catch_up)
+            self._look_again()
+
+        self.run_worker(catch_up())
+
+    def action_enlarge(self) -> None:
+        self.camera.display = True
+        self.camera.toggle_class("-large")
 
     def action_camera(self) -> None:
         self.camera.display = not self.camera.display

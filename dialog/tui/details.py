@@ -46,7 +46,7 @@ def page(found: Details, images: dict[int, bytes], width: int, ink: Inks, *, col
     section(counted(len(found.snapshots), "snapshot"), [_gallery(shown, images, coloured)] if shown else [])
     section("Confirmations and denials", [_verdict(row, ink) for row in found.feedback[: -LATEST - 1 : -1]])
     changes = [
-        Text.assemble(printable(one.summary), (f"{' (undone)' * one.undone}\n  {origin(*one[2:5])}", ink.muted))
+        Text.assemble(printable(one.summary), (f"{' (undone)' * one.undone}\n{origin(*one[2:5])}", ink.muted))
         for one in found.changes[:LATEST]
     ]
     section("Changes", changes)

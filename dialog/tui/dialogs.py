@@ -135,12 +135,12 @@ class Help(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         ink = inks(self.app)
-        table = Table.grid(padding=(0, 2))
-        table.add_column(no_wrap=True)
-        for number, (heading, rows) in enumerate(self._sections):
-            table.add_row(Text("\n" * (number > 0) + heading, ink.strong))
-            for keys, effect in rows:
-                table.add_row(Text(keys, ink.primary), Text(effect))
         with VerticalScroll(classes="dialog") as box:
             box.border_title, box.border_subtitle = "Help", "↑↓ scroll · F1 closes"
-            yield Static(table)
+            for heading, rows in self._sections:
+                table = Table.grid(padding=(0, 2))
+                table.add_column(min_width=14, no_wrap=True)
+                table.add_row(Text(heading, ink.strong))
+                for keys, effect in rows:
+                    table.add_row(Text(keys, ink.primary), Text(effect))
+                yield Static(table)

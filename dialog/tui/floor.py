@@ -35,6 +35,7 @@ def draw_walls(canvas: Canvas, view: Viewport, floor_map: FloorMap | None, inks:
     if floor_map is not None:
         halves = _sampled(floor_map, view)[0]
         canvas.fill(halves > 0, _HALVES[halves[halves > 0]], inks.wall)
+        canvas.solid = halves > 0
 
 
 def draw_sight(

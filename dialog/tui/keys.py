@@ -14,7 +14,7 @@ CHAT: Section = (
     "Chat",
     [
         ("Enter", 'Say it. "help" tells what the robot can do'),
-        ("1, then Enter", "Answer by number; Alt+1 or a click does too"),
+        ("F5 to F8", "Answer 1 to 4. So does the number, or a click"),
         ("Tab, ↓", "Complete. On an empty line, ↓ suggests"),
         ("↑, Ctrl+R", "Recall or search what you typed"),
         ("PgUp, PgDn", "Scroll the chat"),
@@ -27,7 +27,7 @@ MAP: Section = (
     [
         ("Tab", "From an empty line, to the map and back"),
         ("Arrows, [ ]", "Move the cursor, or hop between objects"),
-        ("Enter, click", 'On an object: "that one". On the floor: name it'),
+        ("Enter, click", 'An object: "that one". The floor: name it'),
         ("+ -, wheel", "Zoom. Drag to pan; Home fits everything"),
         ("Ctrl+F, Ctrl+T", "Follow the robot; turn the map"),
         ("(↑)  ☺  ⚑  ?", "The robot, you, a place, an unknown object"),
@@ -43,5 +43,6 @@ LEXICON: Section = (
         ("d, Delete", "Forget this meaning"),
         ("s", "Snapshots, to drop a wrong one or give it to another kind"),
         ("u, h", "Undo the latest change; list them all, to undo any"),
+        ("F2", "Back to the chat, without stopping the robot"),
     ],
 )

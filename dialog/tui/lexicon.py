@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, ClassVar, get_args
 
 from rich.console import Group
+from textual import work
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -31,7 +32,7 @@ from world.errors import WaywordError
 from world.scene import Thing
 from world.text import normalise, printable
 
-SETTLE = 0.08  # seconds on a row before its details are read
+SETTLE = 0.08  # seconds on a row before its details are read, and longer where that costs more
 WATCH = 1.0  # seconds between looks for edits from elsewhere
 COLUMNS = [
     Column("Word"),
@@ -47,7 +48,8 @@ COLUMNS = [
 class LexiconScreen(Screen[None]):
     AUTO_FOCUS = "Table"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "leave", "Back", key_display="Esc"),
+        Binding("escape", "leave", show=False),
+        Binding("f2", "close", "Chat", key_display="F2"),
         Binding("a", "add", "Add", tooltip="Give a new word a meaning"),
         Binding("e", "edit('repoint')", "Edit", tooltip="Point this word at another meaning"),
         Binding("r", "edit('rename')", "Rename", tooltip="Change the word and keep its meaning"),
@@ -57,8 +59,7 @@ class LexiconScreen(Screen[None]):
         Binding("u", "undo", "Undo", tooltip="Take back the latest change"),
         Binding("h", "changes", "History", tooltip="List every change, to undo any"),
         Binding("f1,question_mark", "help", "Help", key_display="F1"),
-        Binding("f2,q", "close", show=False),
-        Binding("slash,ctrl+f", "app.focus('search')", show=False),
+        Binding("slash,ctrl+f", "search", show=False),
         Binding("left", "category(-1)", show=False, priority=True),
         Binding("right", "category(1)", show=False, priority=True),
         Binding("up", "step(-1)", show=False),
@@ -72,7 +73,6 @@ class LexiconScreen(Screen[None]):
         self.lexicon, self._header = lexicon, header
         self.editor = Editor(self.app, lexicon, site, things, self.reload)
         self.search, self.table = Line(search, "Search words and meanings"), Table[Sense](COLUMNS, _cells)
-        self.search.id = "search"
         self._tabs = Tabs(Tab("All", id="all"), *(Tab(f"{name.title()}s", id=name) for name in get_args(Category)))
         self._tabs.can_focus = False
         self._page = Static()
@@ -92,20 +92,22 @@ class LexiconScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.reload()
-        self.set_interval(WATCH, lambda: self.run_worker(self._watch(), group="watch", exclusive=True))
+        self.set_interval(WATCH, self._watch)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.on_table_moved())
 
     def reload(self, word: str = "") -> None:
-        self.run_worker(self._load(word), group="load", exclusive=True)
+        self._load(word)
         for screen in self.app.screen_stack:
             if isinstance(screen, Records):
                 screen.reload()
 
+    @work(group="watch", exclusive=True)
     async def _watch(self) -> None:
         with suppress(WaywordError):
             if await asyncio.to_thread(self.lexicon.entries) is not self._entries:
                 self.reload()
 
+    @work(group="load", exclusive=True)
     async def _load(self, word: str) -> None:
         try:
             senses = await asyncio.to_thread(browsing.senses, self.lexicon, built_in=True)
@@ -130,6 +132,8 @@ class LexiconScreen(Screen[None]):
         return sorted(found, key=lambda sense: sense.word != text) if text else found
 
     def _filter(self, word: str = "", index: int = 0) -> None:
+        if not self._senses:  # not yet read
+            return
         rows = self._matching()
         if not (word and index < len(rows) and rows[index].word == word):
             index = next((number for number, sense in enumerate(rows) if sense.word == word), index) if word else index
@@ -148,8 +152,9 @@ class LexiconScreen(Screen[None]):
         self.table.focus()
 
     def on_table_moved(self) -> None:
-        self.run_worker(self._describe(), group="details", exclusive=True)
+        self._describe()
 
+    @work(group="details", exclusive=True)
     async def _describe(self) -> None:
         def read(word: str) -> Group | Content:
             try:
@@ -159,13 +164,13 @@ class LexiconScreen(Screen[None]):
                 return Content(printable(str(error)))
             return Group(*details.page(found, images, width, ink, coloured=not self.app.no_color))
 
-        await asyncio.sleep(SETTLE)
+        await asyncio.sleep(SETTLE * (1 + len(self._senses) / 2500))
         sense, width, ink = self.table.current, self._page.size.width, inks(self.app)
         self._page.update(await asyncio.to_thread(read, sense.word) if sense else "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("leave", "close") and self._header is None:
-            return action == "close" or self.search.has_focus
+        if action == "close":
+            return self._header is not None
         return not (action == "category" and self.search.has_focus)
 
     def palette(self) -> Iterator[SystemCommand]:
@@ -181,10 +186,11 @@ class LexiconScreen(Screen[None]):
             self.action_close()
 
     def action_close(self) -> None:
-        if self._header:
+        if self._header and self.is_current:
             self.dismiss()
-        else:
-            self.app.exit()
+
+    def action_search(self) -> None:
+        self.set_focus(self.search)
 
     def action_step(self, step: int) -> None:
         self.table.action_move(step)

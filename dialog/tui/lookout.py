@@ -1,7 +1,9 @@
 """Grounds the line being typed, away from the thread that takes keys. Only the latest line is ever worked on."""
 
 import asyncio
+import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,7 +12,9 @@ from dialog.conversation import Conversation
 from dialog.preview import Preview, afterview, preview
 from dialog.tui.marks import Things
 from dialog.turn import Turn
-from nlg.suggestions import suggestions
+
+PATIENCE = 0.01  # seconds that a key waits for its grounding, so that both are drawn in the same frame
+BURST = 0.03  # seconds between keys, below which none waits
 
 
 class Glance(NamedTuple):
@@ -21,10 +25,9 @@ class Glance(NamedTuple):
 class Lookout:
     def __init__(self, conversation: Conversation, completer: Completer, show: Callable[[Glance], None]) -> None:
         self._conversation, self._completer, self._show = conversation, completer, show
-        self._stale = asyncio.Event()
-        self._stale.set()
-        self._working = False
-        self._text, self._with_tree = "", False
+        self._thread = ThreadPoolExecutor(1, "lookout")
+        self._working = self._stale = self._closed = False
+        self._text, self._with_tree, self._last_key = "", False, 0.0
         self._things = Things()
         self._turn: Turn | None = None  # that is yet to be shown
         self._last = Preview()
@@ -32,33 +35,44 @@ class Lookout:
 
     @property
     def idle(self) -> bool:
-        return not (self._stale.is_set() or self._working)
-
-    def suggestions(self) -> list[str]:
-        with self._conversation.anticipation.paused():
-            return suggestions(self._conversation.situation())
+        return not self._working
 
     def typed(self, text: str, *, with_tree: bool) -> None:
         self._text, self._with_tree = text, with_tree
         self._conversation.anticipation.refresh(text)
-        self._stale.set()
+        self._look(PATIENCE if time.monotonic() - self._last_key > BURST else 0)
+        self._last_key = time.monotonic()
 
     def heard(self, turn: Turn) -> None:
         self._turn = turn
-        self._stale.set()
+        self._look()
 
     def notice_changes(self) -> None:
         """What "the nearest" means changes as the robot drives, and so may what it has seen."""
         before, self._scene = self._scene, self._conversation.surroundings.scene()
         if self._scene.things is not before.things or (self._text and self._scene.robot != before.robot):
-            self._stale.set()
+            self._look()
 
-    async def run(self) -> None:
-        while await self._stale.wait():
-            self._stale.clear()
-            self._working = True
-            self._show(await asyncio.to_thread(self._glance, self._text))
-            self._working = False
+    def close(self) -> None:
+        self._closed = True
+        self._thread.shutdown(wait=False)
+
+    def _look(self, patience: float = 0) -> None:
+        self._stale = self._working
+        if self._working or self._closed:
+            return
+        self._working, glance = True, self._thread.submit(self._glance, self._text)
+        if patience and wait([glance], patience).done:
+            self._deliver(glance)
+        else:
+            asyncio.wrap_future(glance).add_done_callback(lambda _: self._deliver(glance))
+
+    def _deliver(self, glance: Future[Glance]) -> None:
+        self._working = False
+        if self._stale:
+            self._look()
+        if not self._closed:
+            self._show(glance.result())
 
     def _glance(self, text: str) -> Glance:
         seen = Preview(text)

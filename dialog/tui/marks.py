@@ -153,12 +153,17 @@ class Marks:
                 self.canvas.write(column, row, text, self.inks.muted)
 
     def _numbers(self, options: list[list[Thing]], lit: list[tuple[Thing, float]]) -> list[Thing]:
-        """Beside each thing of each option. One that is out of view gets its number at the edge."""
+        """Beside each thing of each option. An option that is wholly out of view gets its number at the edge."""
         if len(options) == 1 and not lit:
             self._light(options[0], self.inks.badge)
         for number, things in enumerate(options if len(options) > 1 else (), 1):
-            for thing in things:
-                column, row = self._at_the_edge(spot_of(thing))
+            in_view = [thing for thing in things if self.view.shows(spot_of(thing))]
+            if things and not in_view:
+                column, row = self._at_the_edge(spot_of(things[0]), 2)
+                arrow = self._arrow(cmath.phase(spot_of(things[0]) - self.view.centre))
+                self._write(column - 1, row, f"{number}{arrow}", self.inks.badge, things[0])
+            for thing in in_view:
+                column, row = self.view.cell(spot_of(thing))
                 choices = [(column - 4, row, f" {number} "), (column + 2, row, f" {number} ")]
                 choices += [(column + side, row, str(number)) for side in (-1, 1)]
                 free = (one for one in choices if self.canvas.is_free(one[0], row, len(one[2])))
@@ -173,10 +178,15 @@ class Marks:
             text = printable(name)
             text = (text if cell_len(text) <= LONGEST_LABEL else f"{set_cell_size(text, LONGEST_LABEL - 1)}…") + suffix
             width = cell_len(text)
-            for start, line, before, after in _beside(column, row, width):
-                if self.canvas.is_free(start - before, line, before + width + after):
-                    self._write(start, line, text, style, thing)
-                    return
+            free = [
+                (bool(self.canvas.solid[line, start : start + width].any()), start, line)
+                for start, line, before, after in _beside(column, row, width)
+                if self.canvas.is_free(start - before, line, before + width + after)
+            ]
+            if free:
+                _, start, line = min(free, key=lambda room: room[0])
+                self._write(start, line, text, style, thing)
+                return
 
     def _write(self, column: int, row: int, text: str, style: Style, thing: Thing) -> None:
         self.canvas.write(column, row, text, style)

@@ -41,6 +41,9 @@ class CameraPane(Widget):
     def on_mount(self) -> None:
         self.run_worker(self._watch())
 
+    def on_click(self) -> None:
+        self.toggle_class("-large")
+
     async def _watch(self) -> None:
         while True:
             subject = (self._surroundings.robot.status.pose, self.size)

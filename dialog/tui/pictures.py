@@ -1,5 +1,6 @@
 """Images in a terminal, two pixels to a cell."""
 
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -10,6 +11,11 @@ from rich.style import Style
 
 COARSEST = 4  # levels of a channel that count as one, so that a camera's grain does not break up runs of cells
 _SHADES = " .:-=+*#%@"
+
+
+@lru_cache(maxsize=4096)
+def _style(*channels: int) -> Style:
+    return Style.from_color(Color.from_rgb(*channels[:3]), Color.from_rgb(*channels[3:]))
 
 
 def half_blocks(picture: Picture.Image, columns: int, rows: int, *, coloured: bool = True) -> list[list[Segment]]:
@@ -24,7 +30,7 @@ def half_blocks(picture: Picture.Image, columns: int, rows: int, *, coloured: bo
     lines = (pixels // COARSEST * COARSEST + COARSEST // 2).tolist()
     return [
         [
-            Segment("▀" * len(list(run)), Style.from_color(Color.from_rgb(*upper), Color.from_rgb(*lower)))
+            Segment("▀" * len(list(run)), _style(*upper, *lower))
             for (upper, lower), run in groupby(zip(*pair, strict=True))
         ]
         for pair in zip(lines[::2], lines[1::2], strict=True)

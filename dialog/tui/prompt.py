@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
+from textual.widgets.input import Selection
 
 from dialog.completion import Completion
 from dialog.preview import Preview
@@ -28,8 +29,10 @@ LONGEST = 5000  # characters; the conversation's own limit is lower, and it says
 class Line(Input):
     """An input that holds nothing a terminal would act on, and that drops no part of a paste."""
 
-    def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
-        super().__init__(ACTIVE.sub(" ", value), placeholder, name=name, select_on_focus=False, compact=True)
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
+        self.set_reactive(Input.value, self.validate_value(value))  # its watchers need a screen, and there may be none
+        self.set_reactive(Input.selection, Selection.cursor(len(self.value)))
         self.cursor_blink = False
         self.pressed_at = 0.0
 

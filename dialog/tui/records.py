@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from rich.segment import SegmentLines
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -28,14 +29,12 @@ class Records(ModalScreen[None]):
     def on_mount(self) -> None:
         self.reload()
 
-    def reload(self) -> None:
-        async def load() -> None:
-            try:
-                (await asyncio.to_thread(self.read))()
-            except WaywordError as error:
-                self.notify(printable(str(error)), severity="error", markup=False)
-
-        self.run_worker(load(), exclusive=True)
+    @work(exclusive=True)
+    async def reload(self) -> None:
+        try:
+            (await asyncio.to_thread(self.read))()
+        except WaywordError as error:
+            self.notify(printable(str(error)), severity="error", markup=False)
 
     def read(self) -> Callable[[], None]:
         """On a thread. What it returns shows the result."""
@@ -104,11 +103,12 @@ class Snapshots(Records):
         return lambda: self.table.show(snapshots, self.table.index)
 
     def on_table_moved(self) -> None:
-        self.run_worker(self._draw(), group="picture", exclusive=True)
+        self._draw()
 
     def on_resize(self) -> None:
-        self.on_table_moved()
+        self._draw()
 
+    @work(group="picture", exclusive=True)
     async def _draw(self) -> None:
         snapshot, size, coloured = self.table.current, self._picture.size, not self.app.no_color
         lines = await asyncio.to_thread(thumbnail, snapshot.image, *size, coloured=coloured) if snapshot else []

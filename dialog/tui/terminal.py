@@ -1,5 +1,6 @@
 """Runs an app so that neither a slow terminal nor a vanished one can keep the robot from stopping."""
 
+import gc
 import re
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from textual.events import Key
 from textual.message import Message
 
 from world.errors import WaywordError
+
+SWITCH_INTERVAL = 0.0005  # seconds
 
 # Over a slow link, Esc and the letter typed after it arrive together, and read as Alt with that letter.
 _HALTING = re.compile(r"escape|ctrl\+c|alt\+(?:shift\+)?(?:[a-zA-Z]|space|enter)")
@@ -37,6 +40,9 @@ def run(app: App[None], interrupt: Callable[[], None] = lambda: None) -> None:
     app.driver_class = Driver
     if not sys.stderr.isatty():
         raise WaywordError("The screen is drawn on standard error, which is redirected. Leave it be, or use --plain.")
+    # A key passes through three threads on its way to the screen, and each would wait out a background thread's turn.
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.freeze()  # or a key now and then waits for the collector to walk through every imported module
     app.run()
     if app.return_code:
         raise SystemExit(app.return_code)

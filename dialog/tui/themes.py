@@ -22,11 +22,11 @@ DARK = Theme(
     success="#7fcf8e",
     warning="#f2a05b",
     error="#f2707a",
-    foreground="#dfe4ec",
-    background="#12161d",
-    surface="#1a2029",
-    panel="#242c38",
-    variables={"footer-key-foreground": "#5fb8c9", "footer-background": "#12161d"},
+    foreground="#e2e4e8",
+    background="#13161a",
+    surface="#1c2026",
+    panel="#2b2f33",
+    variables={"footer-key-foreground": "#5fb8c9", "footer-background": "#13161a"},
 )
 LIGHT = Theme(
     "wayword-light",

@@ -1,0 +1,107 @@
+"""A user at the screen, for the tests of it."""
+
+import asyncio
+import os
+import re
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from textual import events
+
+from dialog.session import Settings, open_conversation
+from dialog.tui.app import ChatApp
+from world.worldfile import parse_world
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+YARD = {
+    "name": "yard",
+    "objects": [
+        {"id": "near", "type": "ball", "color": "blue", "x": 1.5, "y": 1.5},
+        {"id": "far", "type": "ball", "color": "blue", "x": 5, "y": -1.5},
+        {"id": "cone", "type": "cone", "color": "orange", "x": 4, "y": 2},
+        {"id": "box", "type": "box", "color": "red", "x": 2, "y": -2},
+    ],
+    "places": [{"name": "gate", "x": 0, "y": 3}],
+}
+CRAWL = 0.01  # a speed at which no drive ends during a test
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def conversation(self):
+        return self.app.relay.conversation
+
+    @property
+    def text(self):
+        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def lit(self):
+        return {thing.id for thing, _ in self.app.chat.map.emphasis.lit}
+
+    @property
+    def chat(self):
+        return [entry.text for entry in self.app.chat.transcript.entries]
+
+    def burst(self, *keys):
+        """All at once, as over a slow link."""
+        for key in keys:
+            self.app.post_message(events.Key("space" if key == " " else key, key if len(key) == 1 else None))
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, text, *then):
+        self.burst(*text)
+        await self.until(lambda: getattr(self.app.focused, "value", "").endswith(text))
+        await self.press(*then)
+
+    async def say(self, text):
+        await self.type(text, "enter")
+        await self.until(lambda: text in self.chat and self.app.relay.idle)
+        await self.pilot.pause()
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 20
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            await asyncio.sleep(0.005)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+    async def click_on(self, text):
+        await self.sees(text)
+        y, line = [(y, line) for y, line in enumerate(self.text.split("\n")) if text in line][-1]
+        await self.pilot.click(offset=(line.index(text), y))
+
+    async def click_map(self, x, y):
+        view = self.app.chat.map
+        column, row = view.view.cell(complex(x, y))
+        await self.pilot.click(offset=view.content_region.offset + (column, row))  # noqa: RUF005
+
+    async def matches(self, name):
+        """WAYWORD_UPDATE_SNAPSHOTS=1 rewrites the file."""
+
+        def undated():
+            return re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "YYYY-MM-DD hh:mm", self.text) + "\n"
+
+        path = SNAPSHOTS / f"{name}.txt"
+        if os.environ.get("WAYWORD_UPDATE_SNAPSHOTS"):
+            await asyncio.sleep(1)
+            path.write_text(undated(), "utf-8")
+        await self.until(lambda: undated() == path.read_text("utf-8"))
+
+
+@asynccontextmanager
+async def chatting(world=YARD, size=(80, 24), **settings):
+    with open_conversation(Settings(parse_world(world), **settings)) as conversation:
+        app = ChatApp(conversation, participant=bool(settings.get("participant")))
+        async with app.run_test(size=size, notifications=True) as pilot:
+            user = User(pilot)
+            await user.until(lambda: app.chat.lookout.idle and app.chat.map.under)
+            yield user
