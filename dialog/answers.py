@@ -127,6 +127,8 @@ def _described(question: Question, task: Task, situation: Situation) -> Answered
     if not target or clause.negated or target.having("novel"):
         return None
     target = target.without("hint", "ellipsis")
+    if target.within and not target.within.having(*NOUNS) and not target.within.shape:  # "the nearer of the two"
+        target, task = target._replace(within=None), task._replace(rivals=())
     if target.having("pronoun"):
         return None
     if question.word and (target.quantifier or target.is_plural) and len(target.traits) == 1 and target.having("kind"):

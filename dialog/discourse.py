@@ -50,6 +50,13 @@ class Discourse:
         if pronoun in ("other", "next") and focus:
             seen = focus | _ids(self.goals) if pronoun == "next" else focus
             rest = self._like_before(plain).plus(among(seen, negated=True))
+            if (
+                pronoun == "other"
+                and not plain.traits
+                and self.focus[0].kind
+                and (self.described or plain).having("kind")
+            ):
+                rest = rest.plus(Trait("kind", self.focus[0].kind))  # with no other of its kind, ask
             if pronoun == "next":
                 return rest.plus(Trait("rank", "near"))
             return rest.plus(_hint(among(_ids(self.passed_over)))) if self.passed_over else rest

@@ -6,7 +6,7 @@ from dialog.discourse import Discourse
 from dialog.errand import Errand, Task
 from grounder import actions
 from grounder.meaning import Amount, Clause, Description, Trait, just
-from grounder.parsing.anaphora import NOUNS, corrected, hinted
+from grounder.parsing.anaphora import NOUNS, corrected, hinted, pronoun_of
 from grounder.parsing.composition import MOTIONS
 from grounder.parsing.parser import Reading
 from grounder.parsing.semantics import DIRECTIONS, LATERAL
@@ -33,8 +33,12 @@ def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, di
         tasks[0] = _following_on(tasks[0], text, discourse)
     tasks = _expanded([_resolved(task, discourse) for task in tasks], situation, discourse, 0)
     contested = any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
-    negation = any("abrupt" in task.clause.cues for task in tasks) and not (discourse.last or discourse.question)
-    unsure = contested or negation or any(_is_barely_a_command(task.clause) for task in tasks)
+    wondering = (
+        text.rstrip().endswith("?")
+        and len(tasks) == 1
+        and all(task.clause.act in ("mention", "remark") for task in tasks)
+    )
+    unsure = contested or wondering or any(_is_barely_a_command(task.clause) for task in tasks)
     return Errand(
         text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure, _trust(best, situation)
     )
@@ -90,13 +94,11 @@ def _tasks(best: Reading, outline: Outline, others: list[tuple[Reading, Outline]
 def _following_on(task: Task, text: str, discourse: Discourse) -> Task:
     """A fragment varies the last command or question: "no, the blue one", "and the table?"."""
     clause, last = task.clause, discourse.last
-    if (
-        clause.act == "beyond"
-        and "choose" in clause.cues
-        and clause.target
-        and _is_one_of_those_named(clause, discourse)
-    ):
-        return task._replace(clause=Clause("mention", clause.target))  # "take the left one"
+    if clause.act == "beyond" and "choose" in clause.cues and _is_a_choice(clause, discourse):
+        clause = Clause("mention", clause.target, cues=clause.cues)
+        task = task._replace(clause=clause)
+    if "abrupt" in clause.cues and not (last or discourse.question):  # with nothing to correct, "no go" is "don't go"
+        return task._replace(clause=clause._replace(negated=True))
     order = clause.target.without("ellipsis", "kind", "colour") if clause.target and "back" in clause.cues else None
     if clause.target and order in (
         just(Trait("rank", "last")),
@@ -134,9 +136,13 @@ def _following_on(task: Task, text: str, discourse: Discourse) -> Task:
     return task
 
 
-def _is_one_of_those_named(clause: Clause, discourse: Discourse) -> bool:
+def _is_a_choice(clause: Clause, discourse: Discourse) -> bool:
+    """ "Take the left one" and "no, I wanted the chair" pick a destination, and ask for no arm."""
     said = clause.target or Description()
-    return not said.having(*NOUNS, "pronoun") and ("one of them" in clause.cues or len(discourse.focus) > 1)
+    touring = discourse.last is not None and discourse.last.clause.act in (*MOTIONS, "mention")
+    in_mind = "one of them" in clause.cues or len(discourse.focus) > 1 or touring
+    elliptical = not said.having(*NOUNS) and pronoun_of(said) in ("", "other", "next")
+    return (in_mind and elliptical) or (touring and "correction" in clause.cues and clause.word == "fetch")
 
 
 def _only_rules_out(clause: Clause) -> bool:
@@ -150,7 +156,7 @@ def _is_barely_a_command(clause: Clause) -> bool:
     named = any(
         not trait.negated for trait in clause.target.having(*NOUNS, "colour", "rank", "size", "attribute", "among")
     )
-    return bool(clause.target.having("quality")) or (clause.act == "remark" and not named)
+    return bool(clause.target.having("quality")) or (clause.act == "remark" and ("stated" in clause.cues or not named))
 
 
 def _resolved(task: Task, discourse: Discourse) -> Task:

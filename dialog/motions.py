@@ -157,15 +157,17 @@ def _straight(attempt: Attempt, clause: Clause) -> None:
 
 def _turn(attempt: Attempt, clause: Clause) -> None:
     side = next(iter(clause.cues & LATERAL), "")
+    spins = [step for step in (*attempt.discourse.steps, *attempt.steps) if isinstance(step, Spin)]
     if clause.amount:
         degrees = clause.amount.value
-    elif "vague" in clause.cues:
+    elif "same" in clause.cues and spins:
+        degrees = abs(spins[-1].degrees)
+    elif clause.cues & {"vague", "same"}:
         _ask_for(attempt, "By how many degrees?")
     else:
         degrees = 180 if "around" in clause.cues or ("back" in clause.cues and not side) else 90
     if degrees > LONGEST_TURN:
         attempt.refuse(f"I turn at most {LONGEST_TURN:g} degrees at a time.")
-    spins = [step for step in (*attempt.discourse.steps, *attempt.steps) if isinstance(step, Spin)]
     if not side and spins and clause.cues & {"more", "back"}:
         side = "left" if (spins[-1].degrees > 0) == ("more" in clause.cues) else "right"
         degrees = degrees if clause.amount or "around" in clause.cues else abs(spins[-1].degrees)
@@ -209,6 +211,9 @@ def _return(attempt: Attempt, clause: Clause) -> None:
 
 
 def _length(attempt: Attempt, clause: Clause) -> float:
+    moves = [step for step in (*attempt.discourse.steps, *attempt.steps) if isinstance(step, Move)]
+    if "same" in clause.cues and moves and not clause.amount:
+        return abs(moves[-1].metres)
     amount = clause.amount or Amount(0, "missing")
     if not amount.unit:
         _ask_for(attempt, f"Do you mean {amount.value:g} metres?", f"{amount.value:g} metres")

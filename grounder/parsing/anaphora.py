@@ -84,7 +84,9 @@ def resolved(description: Description, earlier: Sequence[Description]) -> Descri
     if antecedent and pronoun in ("it", "that", "them"):
         return joined(antecedent, description)
     if antecedent and pronoun == "other" and not antecedent.is_plural:
-        return hinted(description.without("pronoun"), antecedent).plus(Trait("except", landmarks=(antecedent,)))
+        return hinted(description.without("pronoun"), looks_of(antecedent).only("kind")).plus(
+            Trait("except", landmarks=(antecedent,))
+        )
     if earlier and description.having("ellipsis") and not description.within:
         return hinted(description, earlier[-1])
     return description
@@ -94,6 +96,9 @@ def amended(old: Description, new: Description) -> Description:
     """ "No, the blue one": the new description, with the old one's labels where it gives none."""
     if not new.only(*GATES, *FILTERS, *RANKS).without("except").traits and new.having("except"):
         return old.plus(*new.having("except"))
+    families = {trait.family for trait in new.without("ellipsis").traits}
+    if families and families.isdisjoint(GATES) and all(old.having(family) for family in families):
+        return old.without(*families).plus(*new.without("ellipsis").traits)  # "from the left, sorry, from the right"
     return hinted(new, old)
 
 

@@ -6,6 +6,7 @@ count as one. Each span keeps its few cheapest meanings of each category.
 
 import heapq
 from collections import defaultdict
+from collections.abc import Container
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -27,8 +28,10 @@ class Partial(NamedTuple):
     cost: float
 
 
-def constituents(grammar: Grammar, words: list[Span], gaps: list[Span], length: int) -> list[Span]:
-    """Every constituent over every span. Gaps may fall between a rule's children."""
+def constituents(
+    grammar: Grammar, words: list[Span], gaps: list[Span], length: int, goal: str, starts: Container[int]
+) -> list[Span]:
+    """Every constituent that could be part of a `goal` at one of the `starts`. Gaps may fall between children."""
     ending: dict[int, list[Span]] = defaultdict(list)
     possible: dict[int, set[str]] = defaultdict(set)
     for span in words:
@@ -39,15 +42,18 @@ def constituents(grammar: Grammar, words: list[Span], gaps: list[Span], length: 
         gaps_from[span.start].append(span)
 
     chart = _Chart(grammar)
-    for end in range(1, length + 1):
+    for end in range(length + 1):
         chart.complete(end, ending[end])
+        awaited = {goal} if end in starts else set()
         for partial in chart.partials[end]:
             for label in possible[end].intersection(partial.node.next):
                 chart.waiting[end, label].append(partial)
+                awaited.add(label)
             for _, after, gap in gaps_from[end]:
                 chart.partials[after].append(
                     Partial(partial.start, partial.node, (*partial.children, gap), partial.cost + gap.cost)
                 )
+        chart.expected.append(frozenset().union(*map(grammar.begins_with, awaited)))
         chart.count(len(chart.partials[end]))
     return chart.found
 
@@ -57,6 +63,7 @@ class _Chart:
         self.found: list[Span] = []
         self.partials: dict[int, list[Partial]] = defaultdict(list)
         self.waiting: dict[tuple[int, str], list[Partial]] = defaultdict(list)
+        self.expected: list[frozenset[str]] = []  # the categories worth beginning at each position
         self._root = grammar.root
         self._steps = 0
 
@@ -87,10 +94,11 @@ class _Chart:
             tree = Tree(label, meaning, cost, children) if rule else children[0]
             self.found.append(Span(start, end, tree))
             for origin, node, before, spent in (*self.waiting.get((start, label), ()), (start, self._root, (), 0.0)):
-                if longer := node.next.get(label):
+                if (longer := node.next.get(label)) and not self.expected[origin].isdisjoint(longer.labels):
                     grown, total = (*before, tree), spent + cost
                     for ready in longer.rules:
-                        heapq.heappush(agenda, (-origin, total + ready.cost, next(order), ready, grown))
+                        if ready.label in self.expected[origin]:
+                            heapq.heappush(agenda, (-origin, total + ready.cost, next(order), ready, grown))
                     if longer.next:
                         partials.append(Partial(origin, longer, grown, total))
         self.count(next(order))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grounder.meaning import Clause, Description
+from grounder.meaning import Clause, Description, Trait, just
 from grounder.parsing.anaphora import NOUNS, compatible, corrected, hinted, joined, pronoun_of, resolved
 from grounder.parsing.semantics import DIRECTIONS, merged
 from grounder.parsing.settling import settled
@@ -11,6 +11,7 @@ from grounder.parsing.tree import Note, Tree
 MOTIONS = frozenset({"go", "turn", "face", "find", "motion"})
 SMALL_TALK = frozenset({"greet", "thanks", "wellbeing", "bye"})
 _SCENE_SETTING = frozenset({"context", "statement", "exists"})
+_REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
 
@@ -34,8 +35,9 @@ def compose(pieces: list[Piece]) -> tuple[tuple[Clause, ...], list[Note]]:
 
 def _is_stray(piece: Piece) -> bool:
     target = piece.clause.target
-    introduced = any(leaf.label in ("DET", "SOME", "THIS") for leaf in piece.tree.leaves())
-    return piece.clause.act == "mention" and bool(target and target.having("novel")) and not introduced
+    if piece.clause.act != "mention" or not (target and target.having("novel")):
+        return False
+    return not any(leaf.label in ("DET", "SOME", "THIS") for leaf in piece.tree.leaves())
 
 
 class _Story:
@@ -47,14 +49,19 @@ class _Story:
         self._repair = ""
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
-        self._next_goes_first = False
+        self._next_goes_first = self._began_with_first = False
 
     def add(self, piece: Piece) -> None:
         clause = piece.clause
-        if clause.act == "link":
-            self._links.add(clause.word)
+        if clause.word == "first" and clause.act == "link" and not self._links and len(self.clauses) > 1:
+            self.clauses.insert(0, self.clauses.pop())  # "go to the desk, but visit the door first"
+            self._links.add("then")
+        elif clause.act == "link":
+            self._began_with_first |= clause.word == "first"
+            in_order = clause.word == "first" or (clause.word == "after" and self._began_with_first)
+            self._links.add("then" if in_order else clause.word)  # "first the desk, after the door"
         elif clause.act == "repair":
-            self._repair = "no" if "no" in (self._repair, clause.word) else clause.word
+            self._repair = max(self._repair, clause.word, key=_REPAIRS.index)
         elif clause.act in SMALL_TALK:
             self._talk = clause
         else:
@@ -62,7 +69,9 @@ class _Story:
             self._links, self._repair = set(), ""
 
     def finish(self) -> tuple[Clause, ...]:
-        if self._repair == "no":  # "go to the cone... no"
+        if self._repair == "wrong" and not self.clauses:
+            return (Clause("mention", just(Trait("pronoun", "other")), cues=frozenset({"correction"})),)
+        if self._repair in ("no", "wrong"):  # "go to the cone... no"
             return (Clause("cancel" if self.clauses else "no"),)
         if self._links & {"but", "after", "before"} and self.clauses:
             self.doubts.append(Note(min(self._links & {"but", "after", "before"})))
@@ -87,10 +96,12 @@ class _Story:
 
     def _add(self, clause: Clause, tree: Tree) -> None:
         last = self.clauses[-1] if self.clauses else None
-        stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in ("motion", "mention")
+        stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in ("motion", "mention", "remark")
         if last and clause.act == "choice":  # a number is an option's only at the start
             clause = clause._replace(act="motion")
-        if last and last.act == "choice" and not self._is_set_off:
+        if self._repair == "wrong" and is_fragment and not self._links:
+            self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
+        elif last and last.act == "choice" and not self._is_set_off:
             self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else "the number"))
             self.clauses.pop()
             self._add(clause, tree)
@@ -126,6 +137,9 @@ class _Story:
             and clause.act in (*MOTIONS - {"motion"}, "photo", "beyond")
         ):
             self.clauses.pop()  # "go and find", "turn and face"
+            if last.act == "go" and clause.act == "face" and clause.target:  # "go and look at"
+                self._append(clause._replace(act="go"))
+                return True
         elif clause.act == "motion" and last.act in MOTIONS and not self._links & {"then", "."}:
             # "turn to the right, 90 degrees"
             if not (clause.cues & DIRECTIONS and last.amount) and (whole := merged(last, clause)):
@@ -180,8 +194,10 @@ class _Story:
             last = self.clauses[-1] if self.clauses else None
         if clause.other:
             clause = clause._replace(other=resolved(clause.other, self._described))
-        if last and last.negated and self._links == {"and"}:
+        if last and last.negated and self._links == {"and"} and "dismissed" not in last.cues:
             clause = clause._replace(negated=True)
+        if last and last.negated and "choose" in clause.cues and last.act == "go":  # "not the desk, I want the door"
+            clause = Clause("go", clause.target)
         if last and last.target and clause.act == "mention" and last.act not in _SCENE_SETTING:
             clause = last._replace(target=clause.target)  # "face the cone, then the chair"
         if self._repair and not last:

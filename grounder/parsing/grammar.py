@@ -44,6 +44,7 @@ class Prefix:
 
     rules: list[Rule] = field(default_factory=list)
     next: dict[str, "Prefix"] = field(default_factory=dict)
+    labels: set[str] = field(default_factory=set)  # of every rule that passes through
 
 
 class Grammar:
@@ -53,29 +54,25 @@ class Grammar:
         self.preferred: dict[tuple[str, Any], str] = {}
         self.root = Prefix()
         self._begins: dict[str, set[str]] = defaultdict(set)
+        self._begun_by: dict[str, set[str]] = defaultdict(set)
         for line in words:
             self._add_words(line)
         for rule in self.rules:
             self._add_rule(rule)
         for literal in sorted({part for rule in self.rules for part in rule.body if not part.isupper()}):
             self.senses[literal].append(Sense(literal, literal))
-        self.can_begin = cache(self._can_begin)
-
-    def _can_begin(self, label: str) -> frozenset[str]:
-        """The categories whose first word may be a `label`."""
-        found, fresh = {label}, [label]
-        while fresh:
-            parents = self._begins.get(fresh.pop(), set()) - found
-            found |= parents
-            fresh += parents
-        return frozenset(found)
+        # Left corners: the categories that a label may begin, and those that it may begin with.
+        self.can_begin = cache(lambda label: _reachable(label, self._begins))
+        self.begins_with = cache(lambda label: _reachable(label, self._begun_by))
 
     def _add_rule(self, rule: Rule) -> None:
         node = self.root
         for part in map(category, rule.body):
             node = node.next.get(part) or node.next.setdefault(part, Prefix())
+            node.labels.add(rule.label)
         node.rules.append(rule)
         self._begins[category(rule.body[0])].add(rule.label)
+        self._begun_by[rule.label].add(category(rule.body[0]))
 
     def _add_words(self, line: str) -> None:
         parts = _WORDS.fullmatch(line)
@@ -94,6 +91,15 @@ def english() -> Grammar:
 
 def category(part: str) -> str:
     return part.removesuffix("2") if part.isupper() else part
+
+
+def _reachable(label: str, links: dict[str, set[str]]) -> frozenset[str]:
+    found, fresh = {label}, [label]
+    while fresh:
+        further = links.get(fresh.pop(), set()) - found
+        found |= further
+        fresh += further
+    return frozenset(found)
 
 
 def _literal(symbol: str) -> Any:

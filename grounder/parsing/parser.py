@@ -1,6 +1,7 @@
 """Text to readings. The parser never just fails: what fits no clause is left unread, and the reading says so."""
 
 from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from world.errors import BadInput
 
 MOST_CHARACTERS = 1000
 MOST_READINGS = 6
+SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
 
 
@@ -45,18 +47,37 @@ class Parser:
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
         lattice = Lattice(tokenise(text), self.vocabulary)
-        tokens = lattice.tokens
-        found = constituents(english(), lattice.words, lattice.gaps, len(tokens))
-        clauses = [_with_definition(span, tokens) for span in found if span.tree.label == "CLAUSE"]
-        readings: dict[tuple[Clause, ...], Reading] = {}
-        for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
-            meant, doubts = compose([Piece(tree.meaning, tree) for tree in trees if tree.meaning])
-            notes = [note for tree in trees for leaf in tree.leaves() for note in leaf.notes]
-            reading = Reading(meant, cost + UNREAD * len(doubts), (*notes, *doubts), trees)
-            if meant not in readings or reading.cost < readings[meant].cost:
-                readings[meant] = reading
-        ranked = sorted(readings.values(), key=lambda reading: reading.cost)
-        return tuple(reading for reading in ranked[:MOST_READINGS] if reading.cost <= ranked[0].cost + WINDOW)
+        # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
+        readings = _readings(lattice, _marked_starts(lattice))
+        best = readings[0]
+        is_plain = best.is_safe and best.cost <= SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(
+            best.notes
+        )
+        return readings if is_plain else _readings(lattice, range(len(lattice.tokens)))
+
+
+def _readings(lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
+    tokens = lattice.tokens
+    found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
+    clauses = [_with_definition(span, tokens) for span in found if span.tree.label == "CLAUSE"]
+    readings: dict[tuple[Clause, ...], Reading] = {}
+    for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
+        meant, doubts = compose([Piece(tree.meaning, tree) for tree in trees if tree.meaning])
+        notes = [note for tree in trees for leaf in tree.leaves() for note in leaf.notes]
+        reading = Reading(meant, cost + UNREAD * len(doubts), (*notes, *doubts), trees)
+        if meant not in readings or reading.cost < readings[meant].cost:
+            readings[meant] = reading
+    ranked = sorted(readings.values(), key=lambda reading: reading.cost)
+    return tuple(reading for reading in ranked[:MOST_READINGS] if reading.cost <= ranked[0].cost + WINDOW)
+
+
+def _marked_starts(lattice: Lattice) -> set[int]:
+    """The start, and either side of punctuation and of words such as "then" and "sorry", give or take fillers."""
+    starts = {0} | {at + 1 for at, token in enumerate(lattice.tokens) if token in (BREAK, PAUSE)}
+    starts |= {edge for span in lattice.words if span.tree.label in ("LINK", "REPAIR", "TALK") for edge in span[:2]}
+    for gap in sorted(lattice.gaps, key=lambda gap: gap.start):
+        starts |= {gap.end} if gap.start in starts else set()
+    return starts
 
 
 def _with_definition(span: Span, tokens: list[str]) -> Span:

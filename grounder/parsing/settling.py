@@ -21,6 +21,11 @@ def settled(description: Description, view: str = "") -> Description:
     """The description in the grounder's own terms. An "origin" that nothing counts from stays in, as a loose end."""
     view = next((trait.symbol for trait in description.having("view") if trait.symbol), view)
     traits = [_settled(trait, view) for trait in description.traits if trait.family not in ("view", "scene")]
+    traits = [
+        trait
+        for trait in traits
+        if not (trait.symbol == "in" and trait.landmarks and trait.landmarks[0].having("person"))
+    ]
     # With no table in the world, "on the left of the table" most likely means the whole scene, but that is unchecked.
     traits += [Trait("quality", trait.symbol) for trait in description.having("scene") if trait.symbol]
     whole = description._replace(

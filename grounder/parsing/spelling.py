@@ -56,7 +56,8 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     reach = 2 if len(word) >= 6 and not real else 1
     close = process.extract(word, vocabulary.likely_words, scorer=OSA.distance, score_cutoff=reach, limit=8)
     closest = [(known, slips) for known, slips, _ in close if slips == close[0][1] and len(known) > 1]
-    swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word)]  # the slip least likely to fit by chance
+    # Swapped letters are the slip least likely to fit by chance, unless all they make is a word of no account.
+    swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word) and _labels(pair[0], vocabulary) - {"FILLER"}]
     return [_judged(word, known, slips, vocabulary) for known, slips in swaps or closest]
 
 
@@ -72,7 +73,7 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
 
 def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spelling:
     """A slip is safe to act on if the word could hardly be anything but that slip."""
-    real, labels = is_english(word), {sense.label for sense in vocabulary.senses(known)}
+    real, labels = is_english(word), _labels(known, vocabulary)
     if real:  # a "blur cylinder" is blue, but a bell may well not be a ball
         safe = known in vocabulary.labels.colours or _undoubled(word) == _undoubled(known)
     elif slips > 1:
@@ -82,6 +83,10 @@ def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spel
         short = len(word) <= (3 if labels & CONTENT else 4) and len(word) == len(known) and len(changes) == 1
         safe = not short or _are_neighbours(*changes[0]) or (changes[0] <= set(VOWELS) and len(word) > 3)
     return Spelling(known, SLIP if safe else STRETCH, safe)
+
+
+def _labels(word: str, vocabulary: Vocabulary) -> set[str]:
+    return {sense.label for sense in vocabulary.senses(word)}
 
 
 def _undoubled(word: str) -> str:

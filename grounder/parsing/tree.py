@@ -23,10 +23,12 @@ class Tree(NamedTuple):
     notes: tuple[Note, ...] = ()
 
     def leaves(self) -> Iterator["Tree"]:
-        if not self.children:
-            yield self
-        for child in self.children:
-            yield from child.leaves()
+        waiting = [self]
+        while waiting:
+            tree = waiting.pop()
+            waiting += reversed(tree.children)
+            if not tree.children:
+                yield tree
 
     @property
     def text(self) -> str:
