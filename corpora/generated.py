@@ -9,7 +9,7 @@ from corpora.example import Example
 from corpora.speaker import Phrase, Speaker
 from world.scene import Scene, Thing
 
-UNTRUE = 0.06  # how readily people say what nothing fits, beside what something does
+UNTRUE = 0.1  # how readily people say what nothing fits, beside what something does
 SLIP = 0.002  # how often they mean something that isn't there although their words fit what is
 RECOGNISED = frozenset({"cube", "sphere", "cylinder"})
 _SPATIAL: dict[Callable[[Speaker], Phrase], int] = {
@@ -60,9 +60,7 @@ def _labelled(rng: Random) -> Example:
     meant = rng.choice(things)
     kind, colour, material = str(meant.kind), str(meant.colour), ""
     referent = meant.id if rng.random() > SLIP else None
-    match rng.choices(["plain", "synonym", "similar", "shade", "blank", "absent", "material"], [5, 2, 1, 1, 1, 1, 1])[
-        0
-    ]:
+    match rng.choice(["plain"] * 5 + ["synonym", "synonym", "similar", "shade", "tint", "blank", "absent", "material"]):
         case "synonym":
             kind = {"cube": "box", "sphere": "ball", "chair": "seat"}.get(kind, kind)
             things.append(meant._replace(id="twin", kind=kind, x=-1.0))
@@ -73,6 +71,9 @@ def _labelled(rng: Random) -> Example:
         case "shade":
             colour = {"yellow": "orange", "orange": "red", "blue": "purple", "red": "pink"}.get(colour, colour)
             referent = referent if colour == meant.colour or rng.random() < 0.25 else None
+        case "tint":  # beside a plainly blue one, a dark blue one is meant less often
+            things.append(meant._replace(id="twin", colour=f"dark {colour}", x=-1.0))
+            referent = "twin" if rng.random() < 0.3 else referent
         case "blank":
             things = [t._replace(colour=None, attributes=()) if rng.random() < 0.5 else t for t in things]
             material = meant.attributes[0][1] * (rng.random() < 0.5)

@@ -35,6 +35,8 @@ class Answered(NamedTuple):
 
 def answer(question: Question, said: Errand, situation: Situation) -> Answered | str | None:
     """None if the utterance is no answer, and a reply if it ends the errand."""
+    if " ".join(tokenise(said.text)) in _ASSENT:
+        said = said._replace(tasks=(Task(Clause("yes")),), doubts=())
     if not said.tasks:
         return None
     first, later = said.tasks[0].clause, said.tasks[1:]
@@ -68,7 +70,7 @@ def _numbered(question: Question, said: Errand) -> int | None:
     for number, option in enumerate(question.options):
         if tokenise(option.text) == words:
             return number
-    if clause.act == "yes" or " ".join(words) in _ASSENT:
+    if clause.act == "yes":
         return 0 if len(question.options) == 1 or question.about == "confirm" else None
     if clause.act == "choice" and clause.amount and question.options:
         picked = clause.amount.value

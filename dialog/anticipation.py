@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from random import Random
 from threading import Condition, RLock, Thread
 
 from dialog.choosing import rivals_of
@@ -16,9 +17,9 @@ from world.errors import BadInput
 QUIET = 0.05  # seconds without a key before work goes on
 
 
-def foresee(situation: Situation, habits: Habits, typed: str = "") -> Iterator[str]:
+def foresee(situation: Situation, habits: Habits, typed: str = "", shuffle: Random | None = None) -> Iterator[str]:
     """Each step grounds one phrase. For a bare noun that is ambiguous, the next prepares its question."""
-    for noun_phrase in grounded_phrases(situation, habits, typed):
+    for noun_phrase in grounded_phrases(situation, habits, typed, shuffle):
         description = phrasebook.meaning(noun_phrase)
         belief = situation.believe(description)
         if belief.is_seen:
@@ -33,6 +34,7 @@ class Anticipation:
 
     def __init__(self, situation: Callable[[], Situation], lock: RLock) -> None:
         self.habits = Habits()
+        self.is_resting = False
         self._found: dict[str, None] = {}
         self._situation, self._lock = situation, lock
         self._signal = Condition()
@@ -104,7 +106,9 @@ class Anticipation:
                     continue
             frequencies()  # so that the first typo need not wait for the dictionary
             with self._signal:
+                self.is_resting = True
                 self._signal.wait_for(lambda: self._stale or self._closed)
+                self.is_resting = False
 
     def _wait_for_quiet(self) -> bool:
         with self._signal:

@@ -72,8 +72,7 @@ class Attempt:
 
     def believe(self, description: Description) -> Belief:
         rivals = self.task.rivals if description == self.task.clause.target else ()
-        belief = believe(self.as_said.graph, [(0.0, description), *rivals])
-        self.beliefs.append(belief if self.task.said else belief.discounted(self.errand.trust))
+        self.beliefs.append(believe(self.as_said.graph, [(0.0, description), *rivals]))
         return self.beliefs[-1]
 
     def say(self, sentence: str) -> None:

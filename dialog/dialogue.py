@@ -20,7 +20,6 @@ from world.geometry import Pose
 from world.robots.robot import Status
 from world.scene import Thing
 
-HARMLESS = 0.8  # the chance that a word which was not understood has no bearing on what is meant
 # These leave an open question open.
 _ASIDES = SMALL_TALK | {"see", "where", "count", "distance", "colour", "size", "check", "what", "help", "sorry", "why"}
 
@@ -44,7 +43,7 @@ class Dialogue:
         attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
         turn = self._respond(attempt, self.discourse.question)
         self._remember(attempt, turn, said)
-        belief = turn.belief and turn.belief.discounted(HARMLESS ** len(said.doubts))
+        belief = turn.belief and turn.belief.discounted(said.trust)
         return replace(turn, text=said.text, pose=status.pose, belief=belief)
 
     def _respond(self, attempt: Attempt, question: Question | None) -> Turn:

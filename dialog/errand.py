@@ -21,8 +21,9 @@ class Errand(NamedTuple):
     text: str
     tasks: tuple[Task, ...]
     doubts: tuple[Note, ...] = ()  # words that were not understood
+    passed_over: tuple[str, ...] = ()  # chat that was taken to have no bearing
     unsure: bool = False  # every word was read, but the whole could be taken another way
-    trust: float = 1.0  # that its descriptions were put together as they were meant
+    trust: float = 1.0  # that it was read as it was meant, which scales the belief that a turn reports
     confirmed: bool = False
     searched_from: Pose | None = None  # where it was said, once its first task has been searched for
 

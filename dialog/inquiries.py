@@ -154,7 +154,7 @@ def why(attempt: Attempt, clause: Clause) -> None:
     belief, chosen = attempt.discourse.choice
     if clause.act == "why":
         return attempt.say(explaining.why(attempt.situation, belief, chosen))
-    runner_up = next((thing for thing, _ in belief.ranked if thing.id != chosen.id), None)
+    runner_up = next((thing for thing, _ in belief.grounding.ranked() if thing.id != chosen.id), None)
     other = attempt.situation.believe(clause.target) if clause.target else None
     rival = other.top[0] if other and other.is_seen else runner_up
     return attempt.say(

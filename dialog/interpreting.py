@@ -1,6 +1,7 @@
 """Makes an errand of an utterance's readings, in the light of the conversation so far."""
 
 import math
+import re
 
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Task
@@ -15,11 +16,13 @@ from world.errors import BadInput
 from world.geometry import wrap
 
 CLOSE_CALL = 0.6  # a rival reading that costs no more than this extra, and commands otherwise, calls for a question
+HARMLESS = 0.8  # the chance that a word which was not understood has no bearing on what is meant
 PIECED_TOGETHER = 0.92  # the trust in a description that was spread over several clauses
 ROBOTS_SIDE = 0.9  # how often a speaker who faces the robot does mean its left by "left"
 UNCLEAR = 2.5
 MOST_TASKS = 200
 DEEPEST_ROUTE = 8
+_WONDERING = re.compile(r"(?!.*\b(?:can|could|would|will|please)\b).*\?\s*", re.IGNORECASE)
 _FRAGMENTS = ("mention", "remark", "motion")
 _VARIABLE = ("where", "count", "distance", "colour", "size", "exists")  # "and the table?" asks these again
 
@@ -30,18 +33,18 @@ def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, di
     (best, outline), *others = _outlined(readings, situation)
     tasks = _tasks(best, outline, others)
     if tasks:
-        tasks[0] = _following_on(tasks[0], text, discourse)
+        tasks[0] = _following_on(tasks[0], text, discourse, alone=len(tasks) == 1)
     tasks = _expanded([_resolved(task, discourse) for task in tasks], situation, discourse, 0)
     contested = any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
     wondering = (
-        text.rstrip().endswith("?")
+        bool(_WONDERING.fullmatch(text))
         and len(tasks) == 1
         and all(task.clause.act in ("mention", "remark") for task in tasks)
     )
     unsure = contested or wondering or any(_is_barely_a_command(task.clause) for task in tasks)
-    return Errand(
-        text, tuple(tasks), tuple(note for note in best.notes if not note.safe), unsure, _trust(best, situation)
-    )
+    doubts = tuple(note for note in best.notes if not note.safe)
+    chat = tuple(note.word for note in best.notes if note.safe and not note.taken_as)
+    return Errand(text, tuple(tasks), doubts, chat, unsure, _trust(best, situation))
 
 
 def _trust(reading: Reading, situation: Situation) -> float:
@@ -50,7 +53,8 @@ def _trust(reading: Reading, situation: Situation) -> float:
     sided = any(trait.symbol in LATERAL and not trait.view for part in parts for trait in part.traits)
     robot, speaker = situation.scene.robot, situation.scene.speaker
     mirrored = sided and speaker is not None and abs(wrap(speaker.yaw - robot.yaw)) > math.pi / 2
-    return PIECED_TOGETHER ** (said > len(reading.clauses)) * (ROBOTS_SIDE if mirrored else 1.0)
+    unread = sum(not note.safe for note in reading.notes)
+    return HARMLESS**unread * PIECED_TOGETHER ** (said > len(reading.clauses)) * (ROBOTS_SIDE if mirrored else 1.0)
 
 
 def _outlined(readings: tuple[Reading, ...], situation: Situation) -> list[tuple[Reading, Outline]]:
@@ -91,12 +95,14 @@ def _tasks(best: Reading, outline: Outline, others: list[tuple[Reading, Outline]
     return tasks
 
 
-def _following_on(task: Task, text: str, discourse: Discourse) -> Task:
+def _following_on(task: Task, text: str, discourse: Discourse, *, alone: bool) -> Task:
     """A fragment varies the last command or question: "no, the blue one", "and the table?"."""
     clause, last = task.clause, discourse.last
     if clause.act == "beyond" and "choose" in clause.cues and _is_a_choice(clause, discourse):
         clause = Clause("mention", clause.target, cues=clause.cues)
         task = task._replace(clause=clause)
+    if clause.act == "choice" and not (discourse.question or alone):  # "180, then forward"
+        return task._replace(clause=clause._replace(act="motion"))
     if "abrupt" in clause.cues and not (last or discourse.question):  # with nothing to correct, "no go" is "don't go"
         return task._replace(clause=clause._replace(negated=True))
     order = clause.target.without("ellipsis", "kind", "colour") if clause.target and "back" in clause.cues else None
@@ -142,7 +148,8 @@ def _is_a_choice(clause: Clause, discourse: Discourse) -> bool:
     touring = discourse.last is not None and discourse.last.clause.act in (*MOTIONS, "mention")
     in_mind = "one of them" in clause.cues or len(discourse.focus) > 1 or touring
     elliptical = not said.having(*NOUNS) and pronoun_of(said) in ("", "other", "next")
-    return (in_mind and elliptical) or (touring and "correction" in clause.cues and clause.word == "fetch")
+    counted = clause.word in ("take", "pick") and any(rank.rank > 1 for rank in said.having("rank"))
+    return counted or (in_mind and elliptical) or (touring and "correction" in clause.cues and clause.word == "fetch")
 
 
 def _only_rules_out(clause: Clause) -> bool:
@@ -168,6 +175,7 @@ def _resolved(task: Task, discourse: Discourse) -> Task:
 def _expanded(tasks: list[Task], situation: Situation, discourse: Discourse, depth: int) -> list[Task]:
     """With named routes and "again" spelled out."""
     whole: list[Task] = []
+    latest = 0  # how many tasks the last clause came to
     for task in tasks:
         clause = task.clause
         if clause.act == "route" and not clause.negated:
@@ -177,17 +185,20 @@ def _expanded(tasks: list[Task], situation: Situation, discourse: Discourse, dep
             if not reading.is_safe:
                 raise BadInput(f'That route is "{clause.text}", and I no longer understand all of it.')
             steps = [_resolved(one, discourse) for one in _tasks(reading, outline, others)]
-            whole += _expanded(steps, situation, discourse, depth + 1)
+            whole += (steps := _expanded(steps, situation, discourse, depth + 1))
+            latest = len(steps)
         elif clause.act == "again" and not clause.negated:
-            earlier = whole or list(discourse.command.tasks if discourse.command else ())
+            in_all = "in all" in clause.cues  # "turn left twice" is about that one step
+            earlier = whole[-latest:] if in_all else whole or list(discourse.command.tasks if discourse.command else ())
             if not earlier:
                 raise BadInput("I haven't done anything yet that I could do again. Where shall I go?")
-            times = min((clause.amount or Amount(1, "")).value - ("in all" in clause.cues), MOST_TASKS + 1)
+            times = min((clause.amount or Amount(1, "")).value - in_all, MOST_TASKS + 1)
             whole += [
                 one._replace(clause=one.clause._replace(cues=one.clause.cues - {"instead"})) for one in earlier
             ] * int(times)
         else:
             whole.append(task)
+            latest = 1
         if len(whole) > MOST_TASKS:
             raise BadInput(f"That is more than {MOST_TASKS} steps. Please give me fewer at a time.")
     return whole

@@ -13,7 +13,7 @@ from grounder.parsing.composition import MOTIONS
 from nlg.describing import name
 from nlg.questions import Option
 from nlg.suggestions import suggestions
-from nlg.wording import metres
+from nlg.wording import metres, quoted
 from world.scene import Thing
 
 ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
@@ -40,6 +40,8 @@ def carry_out(attempt: Attempt) -> Turn:
     except Interrupted as interruption:
         return interruption.turn
     intention = [f"I'll {plan(attempt.steps)}."] if attempt.steps else []
+    if attempt.steps and attempt.errand.passed_over:
+        intention.append(f"I passed over {quoted(attempt.errand.passed_over)}.")
     stops = attempt.halt and any(task.clause.act == "stop" for task in attempt.errand.tasks)
     return Turn(
         "act" if attempt.steps or stops else "reply",

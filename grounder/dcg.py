@@ -36,6 +36,7 @@ FACTORS: dict[str, Callable[[Context], Factor]] = {
 }
 SET_BEAM = 4
 MOST_SETS = 100
+GOOD_ENOUGH = 1.5  # log odds below the best set
 _COMPASS_ROSE = np.array(list(BEARINGS.values()))
 
 
@@ -83,7 +84,7 @@ class Graph:
 
     def score_spots(self, region: Description, spots: Candidates) -> Grounding:
         """How well each spot on the floor fits a region such as "behind the table"."""
-        return self._graded(region, Grounding(spots, np.zeros(spots.total), self.weights.get("unseen.closed", 0)), None)
+        return self._graded(region, Grounding(spots, np.zeros(spots.total), self.weights["unseen.closed"]), None)
 
     def remembered(self, key: Hashable, work: Callable[[], Result], weigh: Callable[[Result], int]) -> Result:
         return self.cache.get(key, work, self.current, lambda result: 100 + weigh(result))
@@ -147,7 +148,8 @@ class Graph:
         for trait, match in matched:
             if SAME not in match:  # a synonym is a misfit only beside the very word
                 match[match == SYNONYM] = SAME
-            features = {f"{trait.family}.{MATCHES[one]}": 1.0 * (match == one) for one in set(match.tolist()) if one}
+            family = "kind" if trait.family in ("name", "among") else trait.family
+            features = {f"{family}.{MATCHES[one]}": 1.0 * (match == one) for one in set(match.tolist()) if one}
             blind = match == UNKNOWN if trait.family in ("colour", "attribute") else None
             grounding = self._applied(grounding, trait, Factor(features), blind)
         for trait in labels.having("quality"):
@@ -166,7 +168,7 @@ class Graph:
         names = [key, *([f"{key}_novel"] if labels.having("novel") else [])]
         last_row = np.arange(candidates.total + 1) == candidates.total
         features = dict.fromkeys(names, 1.0 * last_row) if self._tracing else {}
-        unseen = sum(self.weights.get(name, 0.0) for name in names)
+        unseen = sum(self.weights[name] for name in names)
         return Grounding(candidates, np.zeros(candidates.total), unseen, features=features)
 
     def _ground(self, description: Description) -> Grounding:
@@ -191,7 +193,7 @@ class Graph:
     def _applied(self, grounding: Grounding, trait: Trait, factor: Factor, blind: Any) -> Grounding:
         share: Floats = np.zeros(grounding.candidates.total if factor.prior is None else (1, 1))
         for name, value in factor.features.items():
-            share = share + self.weights.get(name, 0.0) * value
+            share = share + self.weights[name] * value
         blend: Any = None
         if factor.prior is not None:
             joint = share + factor.prior
@@ -206,7 +208,7 @@ class Graph:
         return Grounding(
             grounding.candidates,
             grounding.scores + share,
-            grounding.unseen + sum(self.weights.get(name, 0.0) * value for name, value in rivalry.items()),
+            grounding.unseen + sum(self.weights[name] * value for name, value in rivalry.items()),
             grounding.unchecked + (((trait, blind),) if blind is not None else ()),
             (*grounding.shares, (trait, share)),
             grounding.members,
@@ -223,13 +225,16 @@ class Graph:
         viewer = self.viewer("") if description.shape in ("row", "column") else Pose()
         rows, features = sets.find_sets(pool.spots, description.shape, description.number, viewer)
         # Only sets that are plausible as such take part in "the left row" or "the nearest pair".
-        merit = sum((self.weights.get(name, 0.0) * value for name, value in features.items()), np.zeros(len(rows)))
+        merit = sum((self.weights[name] * value for name, value in features.items()), np.zeros(len(rows)))
         plausible = np.flatnonzero(merit >= merit.max(initial=-np.inf) - (3 if description.traits else 8))
         keep = np.arange(len(rows)) if self._tracing else plausible[np.argsort(-merit[plausible])][:MOST_SETS]
         members = [pool.take(row[row != sets.NOBODY]) for row in rows[keep]]
         start = replace(self._hypothesis(_as_candidates(members), Description()), members=members)
         factor = Factor({name: value[keep] for name, value in features.items()})
-        return self._applied(start, Trait("set", description.shape), factor, None)
+        found = self._applied(start, Trait("set", description.shape), factor, None)
+        if description.traits and members:  # a row that is plainly one is no less "the nearest" for a neater rival
+            return replace(found, scores=np.minimum(found.scores + GOOD_ENOUGH, found.best), features={})
+        return found
 
     def _within(self, description: Description, gated: Grounding, groups: Grounding) -> Grounding:
         """Ground the phrase inside each likely set in turn, and sum over the sets."""

@@ -64,6 +64,7 @@ class Description(NamedTuple):
 class Amount(NamedTuple):
     value: float
     unit: str  # "metres", "degrees", "seconds", "times", or "" for a bare number
+    scale: float = 1.0  # of the unit that was said, which a bare number in a correction takes over
 
 
 class Clause(NamedTuple):

@@ -39,21 +39,21 @@ class _Choice(NamedTuple):
     right: int
 
 
-class _Hunch(dict[str, float]):
-    """Before the first round, every misfit counts a little."""
+class _Provisional(dict[str, float]):
+    """Until a weight has been fitted, every misfit counts a little. The shipped weights have no such fallback."""
 
-    def get(self, name: str, default: object = None) -> float:
+    def __missing__(self, name: str) -> float:
         return 0.0 if name.startswith("unseen.") and "closed" not in name else -3.0
 
 
 def train(references: Sequence[Reference], commands: Iterable[Command]) -> Weights:
-    weights: Weights = _Hunch()
+    weights: Weights = _Provisional()
     catalogues = {id(one.scene): Catalogue(one.scene.things, one.scene.recognised) for one in references}
     for _ in range(ROUNDS):
         choices = [_reference(one, catalogues[id(one.scene)], weights) for one in references]
-        weights = _fit([choice for choice in choices if choice], misfits=True)
+        weights = _Provisional(_fit([choice for choice in choices if choice], misfits=True))
     fitted = _fit(list(map(_command, commands)), misfits=False)
-    return weights | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
+    return dict(weights) | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
 
 
 def _reference(example: Reference, catalogue: Catalogue, weights: Weights) -> _Choice | None:
@@ -61,7 +61,7 @@ def _reference(example: Reference, catalogue: Catalogue, weights: Weights) -> _C
     ids = [*(thing.id for thing in grounding.candidates.things), None]
     if example.referent not in ids or not grounding.features:
         return None
-    explained = sum(weights.get(name, 0.0) * value for name, value in grounding.features.items())
+    explained = sum(weights[name] * value for name, value in grounding.features.items())
     offsets = np.append(grounding.scores, grounding.unseen) - explained
     return _Choice(grounding.features, offsets, ids.index(example.referent))
 

@@ -13,7 +13,7 @@ TELLING = 0.3  # a factor's lead, in log odds, that is worth mentioning
 
 
 def why(situation: Situation, belief: Belief, chosen: Thing) -> str:
-    rivals = [thing for thing, _ in belief.ranked if thing.id != chosen.id]
+    rivals = [thing for thing, _ in belief.grounding.ranked() if thing.id != chosen.id]
     chance = dict(belief.ranked).get(chosen, 0.0)
     if not rivals:
         return f"It is the only {echo(belief.description)} that I know of."

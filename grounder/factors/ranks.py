@@ -20,7 +20,8 @@ def rank(context: Context) -> Factor:
     # "The two farthest cones" are those in first and second place.
     places = range(trait.rank, trait.rank + max(context.phrase.number, 1))
     surprise = np.stack([_surprise(lead, context.fit, places) for lead in scales], axis=-1)
-    return Factor({"rank.unlikely": surprise[0], "rank.unclear": surprise[1]}, prior)
+    key = "narrowed_rank" if context.phrase.having("side", "relation", "between", "middle") else "rank"
+    return Factor({f"{key}.unlikely": surprise[0], f"{key}.unclear": surprise[1]}, prior)
 
 
 def _scales(context: Context) -> tuple[list[Floats], Floats]:

@@ -72,7 +72,9 @@ def resolved(description: Description, earlier: Sequence[Description]) -> Descri
 
     def inner(part: Description) -> Description:
         part = resolved(part, earlier)
-        if part.members and not part.members.having(*NOUNS):  # "the second cone in the row" is in a row of cones
+        if part.members and not (
+            part.members.having(*NOUNS) or part.within
+        ):  # "the second cone in the row" is in a row of cones
             return part._replace(members=part.members.without("ellipsis").plus(*host.having("kind")))
         return hinted(part, host.only("kind")) if part.having("ellipsis") and host.having("kind") else part
 
@@ -114,7 +116,7 @@ def corrected(old: Clause, new: Clause) -> Clause:
         kept = old.cues - ways if new.cues & ways else old.cues
         amount = new.amount or old.amount
         if amount and old.amount and not amount.unit:
-            amount = amount._replace(unit="degrees" if old.amount.unit == "degrees" else "")
+            amount = old.amount._replace(value=amount.value * old.amount.scale)
         return old._replace(cues=kept - {"vague"} | new.cues, amount=amount)
     if new.target and old.target and new.target.having("ellipsis"):
         return new._replace(target=hinted(new.target, old.target))

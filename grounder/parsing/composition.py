@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from grounder.meaning import Clause, Description, Trait, just
 from grounder.parsing.anaphora import NOUNS, compatible, corrected, hinted, joined, pronoun_of, resolved
-from grounder.parsing.semantics import DIRECTIONS, merged
+from grounder.parsing.semantics import DIRECTIONS, LATERAL, LENGTHWISE, merged
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 
@@ -65,6 +65,9 @@ class _Story:
         elif clause.act in SMALL_TALK:
             self._talk = clause
         else:
+            if "later" in self._links:  # "after going there" puts that first, but "after, go there" means "then"
+                is_object = clause.act == "mention" or piece.tree.text.split()[0].endswith("ing")
+                self._links ^= {"later", "after" if is_object and not self._began_with_first else "then"}
             self._add(clause, piece.tree)
             self._links, self._repair = set(), ""
 
@@ -99,6 +102,10 @@ class _Story:
         stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in ("motion", "mention", "remark")
         if last and clause.act == "choice":  # a number is an option's only at the start
             clause = clause._replace(act="motion")
+        if "hesitation" in self._links and not stepped:  # "the brown shoe, er, yellow"
+            self._links.discard("hesitation")
+            restates = last and (is_fragment or clause.act == "remark") and _is_same_sort(last, clause)
+            self._repair = self._repair or ("sorry" if restates else "")
         if self._repair == "wrong" and is_fragment and not self._links:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
         elif last and last.act == "choice" and not self._is_set_off:
@@ -113,7 +120,14 @@ class _Story:
             self._doubt(tree)  # "wait for the cone"
         elif last and last.act == "cancel" and (clause.act == "whichever" or (is_fragment and not self._is_set_off)):
             self.doubts += [Note(tree.text)] * (clause.act != "whichever")
-        elif last and clause.act == "none":
+        elif (
+            last
+            and (
+                clause.act in ("none", "whichever")
+                or (is_fragment and self._links & {"but"} and clause.act != "remark")
+            )
+            and last.act != "cancel"
+        ):
             self._doubt(tree)
         elif last and clause == Clause("go") and last.act == "mention":
             pass  # "the door, go"
@@ -143,9 +157,9 @@ class _Story:
         elif clause.act == "motion" and last.act in MOTIONS and not self._links & {"then", "."}:
             # "turn to the right, 90 degrees"
             if not (clause.cues & DIRECTIONS and last.amount) and (whole := merged(last, clause)):
-                self.clauses[-1] = whole._replace(negated=last.negated)
+                self.clauses[-1] = whole._replace(negated=last.negated or clause.negated)
                 return True
-            if not self._links and not (clause.cues & DIRECTIONS - last.cues and clause.amount):
+            if not self._links and (_is_same_sort(last, clause) or not (clause.cues & DIRECTIONS and clause.amount)):
                 return self._doubt(tree)
         elif clause.act == "motion" and not self._links:
             return self._doubt(tree)
@@ -165,6 +179,8 @@ class _Story:
         if not last.target:
             return not (clause.act == "mention" and self._links) and self._doubt(tree)
         if clause.act == "mention":
+            if Trait("ellipsis", "bare") in new.traits and not stepped and not compatible(last.target, new):
+                return self._doubt(tree)  # "the brown shoe, yellow"
             listed = stepped and "stated" not in clause.cues
             if last.act in _SCENE_SETTING or listed or not compatible(last.target, new) or last.negated:
                 return not (self._links or last.act in _SCENE_SETTING) and self._doubt(tree)
@@ -216,8 +232,15 @@ class _Story:
             if introduces and same and (last.target.is_plural or last.target.quantifier or last.act == "statement"):
                 target = joined(last.target, target)
                 clause = clause._replace(cues=clause.cues | {"one of them"}) if last.target.is_plural else clause
+            marks = [mark for trait in last.target.traits for mark in trait.landmarks]
+            if pronoun_of(said) == "it" and not last.target.quantifier and any(mark.quantifier for mark in marks):
+                self.doubts.append(Note("that"))  # "the desk has a ball on it; go to that" may mean either
+            wished_for = (
+                "choose" in last.cues and last.word in ("fetch", "pick") and clause.act == "go"
+            )  # "I need the vase, go there"
             if (
-                (introduces and (same or points_back))
+                (wished_for and points_back)
+                or (introduces and (same or points_back))
                 or (last.act == "mention" and len(self.clauses) == 1 and pronoun_of(said) == "it")
                 or (last.act == "find" and pronoun_of(said) == "it")
             ):
@@ -242,6 +265,12 @@ class _Story:
 
 def _told_more(old: Description, new: Description) -> Description:
     return joined(old._replace(number=1), new)._replace(number=old.number) if not old.shape else old.plus(*new.traits)
+
+
+def _is_same_sort(first: Clause, second: Clause) -> bool:
+    """Both name a thing, both turn, or both go straight."""
+    ways = (LATERAL, LENGTHWISE)
+    return bool(first.target and second.target) or any(first.cues & way and second.cues & way for way in ways)
 
 
 def _rivals(first: Description, second: Description) -> bool:

@@ -13,10 +13,13 @@ UNREAD = 6.0  # the cost of leaving a word unread
 OPEN_CLASS = 2.5  # of taking an unknown word for a noun or an adjective
 COMMA = 0.8  # of a comma in mid-phrase
 STUMBLE = 1.0  # of passing over a word that was broken off or said twice
+ASIDE = 3.5  # of passing over chat
 LONGEST_NAME = 3
 LONGEST_RESTART = 5
+_BE = (["thats"], ["is"])
 _NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})
 _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREME", "ORDINAL", "RELATION", "UNIT"}
+_TELLING = _REPAIRABLE | _NUMBERS | {"BEARING", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB"})
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
@@ -43,7 +46,7 @@ class Lattice:
         self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
         listed += self._numerals()
         self.words = [span for span in listed if span.tree.label != "FILLER"] + [*self._open_class(listed)]
-        self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed)]
+        self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed), *self._asides(listed)]
 
     def _knows(self, token: str) -> bool:
         return self._vocabulary.knows(token)
@@ -100,6 +103,8 @@ class Lattice:
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2 * misspelt, word=token))
                 if not slips:
                     yield Span(start, start + 1, Tree("QUALITY", token, OPEN_CLASS, word=token))
+            if self._strange[start] and token.endswith(("ing", "in")) and self.tokens[start - 1 : start] in _BE:
+                yield Span(start, start + 1, Tree("LOCATED", token, OPEN_CLASS, word=token))  # "that's chilling by"
             for end in range(start + 1, min(start + LONGEST_NAME, len(self.tokens)) + 1):
                 last = self.tokens[end - 1]
                 if not last[0].isalnum() or (end - 1 in structural and (len(last) > 1 or end - 1 == start)):
@@ -115,6 +120,8 @@ class Lattice:
         for span in listed:
             if span.tree.label == "FILLER" or (span.tree.label == "MINOR" and span.start):
                 yield self._gap(span.start, span.end, span.tree.cost, span.tree.notes)
+        if self.tokens[:2] == ["right", PAUSE]:
+            yield self._gap(0, 2, 0.0)
         for at, token in enumerate(self.tokens):
             if token == PAUSE:
                 yield self._gap(at, at + 1, COMMA)
@@ -161,6 +168,28 @@ class Lattice:
                 while _sort_of(wrong) == "NUMBER" and any(s.end == first and _sort_of(s) == "NUMBER" for s in listed):
                     first -= 1
                 yield self._gap(first, end, 0.0)
+
+    def _asides(self, listed: list[Span]) -> Iterator[Span]:
+        """Chat that is set off from the command and says nothing of the scene, of motion or of any condition.
+
+        That is a remark before it ("I'm back, ..."), a reason after it, or one stray word at either end ("..., Fido").
+        """
+        tokens, length = self.tokens, len(self.tokens)
+        exact = [span for span in listed if not span.tree.notes]
+        telling = {at for span in exact if span.tree.label in _TELLING for at in range(span.start, span.end)}
+        marks = [at for at, token in enumerate(tokens) if token in (BREAK, PAUSE, "so")]
+        stretches = [(0, marks[0])] if marks and marks[0] == 1 and self._is_a_stray(0) else []
+        stretches += [(length - 1, length)] if length - 2 in marks and self._is_a_stray(length - 1) else []
+        for start, _, word in exact:
+            end = next((at for at in marks if at > start + 1), length)
+            opens = word.label == "ABOUT_SPEAKER" and (not start or start - 1 in marks) and end < length
+            stretches += [(start, end)] if opens or (word.label == "BECAUSE" and start) else []
+        for start, end in stretches:
+            if telling.isdisjoint(range(start, end)):
+                yield self._gap(start, end, ASIDE, (Note(" ".join(tokens[start:end]), safe=True),))
+
+    def _is_a_stray(self, at: int) -> bool:
+        return self._strange[at] and self.tokens[at].isalpha() and not self.tokens[at].endswith(("ly", "ing", "wards"))
 
     def _gap(self, start: int, end: int, cost: float, notes: tuple[Note, ...] = ()) -> Span:
         return Span(start, end, Tree(GAP, None, cost, (), " ".join(self.tokens[start:end]), notes))

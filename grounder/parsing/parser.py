@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
     @property
     def unread(self) -> list[str]:
-        return [note.word for note in self.notes if not note.taken_as]
+        return [note.word for note in self.notes if not (note.taken_as or note.safe)]
 
     @property
     def is_safe(self) -> bool:

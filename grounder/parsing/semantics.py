@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grounder.meaning import SEVERAL, Amount, Clause, Description, Trait
+from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Trait
 
 LATERAL = frozenset({"left", "right"})
 LENGTHWISE = frozenset({"forward", "back"})
@@ -11,7 +11,7 @@ DIRECTIONS = LATERAL | LENGTHWISE | frozenset(COMPASS)
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
 _ANYTHING = Description()
-_ONE_OF_EACH = {"kind": "noun", "novel": "noun", "colour": "colour", "person": "noun"}
+_ONE_OF_EACH = {"kind": "noun", "novel": "noun", "colour": "colour", "size": "size", "person": "noun"}
 
 
 def trait(
@@ -106,6 +106,17 @@ def definite(description: Description) -> Description | None:
     return None if description.quantifier or description.having("novel", "person") else description
 
 
+def landmark(description: Description) -> Description | None:
+    """In "on the far right" there is no far right thing that something is on."""
+    is_bare = Trait("ellipsis", "bare") in description.traits
+    return None if is_bare and not description.having(*GATES, "size") and not description.within else description
+
+
+def instead(wanted: Description, rejected: Description) -> Description:
+    """In "not the red ball but the blue one", the blue one is a ball."""
+    return wanted.without("ellipsis").plus(*rejected.having("kind")) if wanted.having("ellipsis") else wanted
+
+
 def impersonal(description: Description) -> Description | None:
     return None if description.having("person") else description
 
@@ -149,7 +160,7 @@ def times(first: float | None, second: float) -> float:
 
 
 def measure(number: float, unit: tuple[float, str] = (1, "")) -> Amount:
-    return Amount(number * unit[0], unit[1])
+    return Amount(number * unit[0], unit[1], unit[0])
 
 
 def in_units(number: float, unit: str) -> Amount:

@@ -48,7 +48,7 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     real = is_english(word)
     if word.endswith("ish") and vocabulary.knows(word[:-3]):
         return [Spelling(word[:-3], SLIP, True)]
-    for drawn_out in (r"\1\1", r"\1"):
+    for drawn_out in (r"\1", r"\1\1"):
         if vocabulary.knows(short := re.sub(r"(.)\1{2,}", drawn_out, word)):
             return [Spelling(short, SLIP, True)]
     if len(word) >= 5 and not real and (whole := [one for one in vocabulary.likely_words if one.startswith(word)]):
@@ -58,7 +58,8 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     closest = [(known, slips) for known, slips, _ in close if slips == close[0][1] and len(known) > 1]
     # Swapped letters are the slip least likely to fit by chance, unless all they make is a word of no account.
     swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word) and _labels(pair[0], vocabulary) - {"FILLER"}]
-    return [_judged(word, known, slips, vocabulary) for known, slips in swaps or closest]
+    judged = [_judged(word, known, slips, vocabulary) for known, slips in swaps or closest]
+    return [one for one in judged if one.safe or _labels(one.words, vocabulary).isdisjoint(("FILLER", "HANDLE"))]
 
 
 def split_up(word: str, vocabulary: Vocabulary) -> list[str]:

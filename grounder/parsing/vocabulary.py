@@ -15,6 +15,7 @@ from world.scene import Thing
 
 CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
 CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
+WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 singular = lru_cache(maxsize=4096)(singularize)
@@ -138,7 +139,7 @@ class Vocabulary:
 
     def _add_labels(self, labels: Labels) -> None:
         for kind in sorted(labels.kinds):
-            self._add(kind, "KIND", kind)
+            self._add(kind, "KIND", kind, -WHOLE_LABEL * (" " in kind))
             self._add(singular(kind), "KIND", kind)
             if " " in kind:
                 head = kind.rpartition(" ")[2]
@@ -147,7 +148,7 @@ class Vocabulary:
         for colour in sorted(labels.colours):
             self._add(colour, "COLOUR", colour)
         for name in sorted(labels.names - labels.kinds):
-            self._add(name, "NAME", name, -3.0 * (" " in name))  # "my desk" is the name, and not any desk
+            self._add(name, "NAME", name, -2 * WHOLE_LABEL * (" " in name))
         for key, value in sorted(labels.attributes):
             symbol = f"{key}={value}"
             if value in _YES + _NO:
