@@ -4,8 +4,11 @@ import os
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from dialog.tui import themes
@@ -21,6 +24,17 @@ class WaywordApp(App[None]):
         self.animation_level = "none"
         themes.dress(self)
         self._first_theme = self.theme
+
+    async def on_event(self, event: events.Event) -> None:
+        paging = isinstance(event, events.Key) and event.key in ("pageup", "pagedown")
+        if not (
+            paging and isinstance(self.screen, CommandPalette)
+        ):  # Textual's palette crashes on paging an empty list
+            await super().on_event(event)
+
+    def pop_screen(self) -> AwaitComplete:
+        """Enter pressed twice in a burst has Textual's palette close itself twice."""
+        return super().pop_screen() if self.screen_stack[1:] else AwaitComplete()
 
     def on_unmount(self) -> None:
         if self.theme != self._first_theme and not self.no_color:

@@ -14,6 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Label
 
 from dialog.completion import Completer, Completion
+from dialog.conversation import UNCONFIRMED
 from dialog.meta import Command, Meta, suggested
 from dialog.outline import label
 from dialog.relay import News, Relay, Remark, dropped_remark
@@ -118,6 +119,7 @@ class ChatScreen(Screen[None]):
         elif news.tone == "halt":
             self.status.resting = f"■ {news.text}"
         else:
+            self.status.resting = "Stop not confirmed" if news.text == UNCONFIRMED else self.status.resting
             self.transcript.remarked(news)
 
     def _follow_the_question(self) -> None:
@@ -126,7 +128,7 @@ class ChatScreen(Screen[None]):
         options = self._asked.options if self._asked else ()
         self.transcript.ask(self._asked)
         self.map.emphasis = replace(self.map.emphasis, options=options)
-        shortcuts = f", by number, with F5 to F{4 + len(options)}, or with a click" if options[1:] else ""
+        shortcuts = f", by number, with F5-F{4 + len(options)}, or with a click" if options[1:] else ""
         self.prompt.placeholder = (
             f"Answer in words{shortcuts}" if self._asked else "Say something, or type / for commands"
         )

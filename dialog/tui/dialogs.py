@@ -52,7 +52,7 @@ class Form(ModalScreen[None]):
         lines = list(self.query(Line))
         if event.input is lines[0] and lines[1:] and not lines[1].value:
             lines[1].focus()
-        elif self.is_current:
+        elif self.is_active:
             self._accept(self, [line.value.strip() for line in lines])
 
     def complain(self, message: str) -> None:
@@ -76,7 +76,7 @@ class Confirm(ModalScreen[None]):
             yield Static(printable(self._question), markup=False)
 
     def action_agree(self) -> None:
-        if self.is_current:
+        if self.is_active:
             self.dismiss()
             self._act()
 
@@ -116,11 +116,12 @@ class HistorySearch(ModalScreen[str]):
         (self._list.action_cursor_down if step > 0 else self._list.action_cursor_up)()
 
     def on_input_submitted(self) -> None:
-        if self.is_current:
+        if self.is_active:
             self.dismiss(None if self._list.highlighted is None else self._matches[self._list.highlighted])
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self._matches[event.option_index])
+        if self.is_active:
+            self.dismiss(self._matches[event.option_index])
 
 
 Section = tuple[str, Sequence[tuple[str, str]]]

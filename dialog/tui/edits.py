@@ -107,12 +107,12 @@ class Editor:
             try:
                 told, word = await asyncio.to_thread(attempt)
             except WaywordError as error:
-                if form and form.is_current:
+                if form and form.is_active:
                     form.complain(str(error))
                 else:
                     self._tell(str(error), failed=True)
                 return
-            if form and form.is_current:
+            if form and form.is_active:
                 form.dismiss()
             self._tell(told)
             self.on_change(word)

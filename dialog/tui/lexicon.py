@@ -186,7 +186,7 @@ class LexiconScreen(Screen[None]):
             self.action_close()
 
     def action_close(self) -> None:
-        if self._header and self.is_current:
+        if self._header and self.is_active:
             self.dismiss()
 
     def action_search(self) -> None:

@@ -120,6 +120,10 @@ class Marks:
         places = self.view.to_grid(np.array([spot_of(thing) for thing in things], complex)).tolist()
         for thing, place in zip(things, places, strict=True):
             column, row = math.floor(place.real), math.floor(place.imag)
+            if not (0 <= column < self.view.columns and 0 <= row < self.view.rows):
+                if thing is things[0]:
+                    self._point_to(thing, glyph(thing.kind), style)
+                continue
             self.canvas.write(column, row, glyph(thing.kind), style)
             self.under[column, row] = thing
             for side, edge in ((-1, "▐"), (1, "▌")) if len(things) <= MOST_LABELS else ():
@@ -128,13 +132,14 @@ class Marks:
                     self.under[column + side, row] = thing
 
     def _people(self, scene: Scene) -> None:
+        column, row = self._at_the_edge(spot_of(scene.robot), 1)
+        style = self.inks.success + _BOLD if self.view.shows(spot_of(scene.robot)) else self.inks.muted
+        self.canvas.write(column - 1, row, f"({self._arrow(scene.robot.yaw)})", style)
         if scene.speaker:
             column, row = self.view.cell(spot_of(scene.speaker))
-            self.canvas.write(column, row, "☺", self.inks.secondary)
-            if self.canvas.is_free(column + 1, row, 4):
-                self.canvas.write(column + 2, row, "you", self.inks.muted)
-        column, row = self._at_the_edge(spot_of(scene.robot), 1)
-        self.canvas.write(column - 1, row, f"({self._arrow(scene.robot.yaw)})", self.inks.success + _BOLD)
+            for text in ("☺ you", "☺"):
+                if self.canvas.is_free(column, row, len(text)):
+                    self.canvas.write(column, row, text, self.inks.secondary)
 
     def _arrow(self, yaw: float) -> str:
         return ARROWS[round((yaw + cmath.phase(1j / self.view.up)) / (math.tau / 8)) % 8]
@@ -143,6 +148,11 @@ class Marks:
         """Its cell, or the nearest one that is in view."""
         column, row = self.view.cell(spot)
         return min(max(column, margin), self.view.columns - 1 - margin), min(max(row, 0), self.view.rows - 1)
+
+    def _point_to(self, thing: Thing, mark: str, style: Style) -> None:
+        """From the edge, at one that is out of view."""
+        column, row = self._at_the_edge(spot_of(thing), 1)
+        self._write(column - 1, row, mark + self._arrow(cmath.phase(spot_of(thing) - self.view.centre)), style, thing)
 
     def _legend(self) -> None:
         length = round_length(4.5 * self.view.scale)
@@ -159,9 +169,7 @@ class Marks:
         for number, things in enumerate(options if len(options) > 1 else (), 1):
             in_view = [thing for thing in things if self.view.shows(spot_of(thing))]
             if things and not in_view:
-                column, row = self._at_the_edge(spot_of(things[0]), 2)
-                arrow = self._arrow(cmath.phase(spot_of(things[0]) - self.view.centre))
-                self._write(column - 1, row, f"{number}{arrow}", self.inks.badge, things[0])
+                self._point_to(things[0], str(number), self.inks.badge)
             for thing in in_view:
                 column, row = self.view.cell(spot_of(thing))
                 choices = [(column - 4, row, f" {number} "), (column + 2, row, f" {number} ")]

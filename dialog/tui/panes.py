@@ -53,6 +53,8 @@ class CameraPane(Widget):
             await asyncio.sleep(FRAME_GAP if self._lines else FRAME_GAP / 8)
 
     def _look(self, subject: object, size: Size) -> list[list[Segment]]:
+        if self._surroundings.robot.status.link == "lost":  # an old picture would pass for the present
+            return [[Segment("No picture while the link is lost")]]
         try:
             frame = self._surroundings.picture()
         except WaywordError as error:

@@ -69,7 +69,9 @@ class Transcript(ScrollView, can_focus=False):
     def remarked(self, remark: Remark) -> None:
         mark, ink = _TONES[remark.tone]
         first, *rest = remark.text.split("\n")
-        self.add(Entry(first, ink, mark or " ", ink), *(Entry(line, ink, " ") for line in rest))
+        entries = [Entry(first, ink, mark or " ", ink), *(Entry(line, ink, " ") for line in rest)]
+        if entries != self.entries[-1:]:  # Esc gets pressed again and again when the link is down
+            self.add(*entries)
 
     def ask(self, turn: Turn | None) -> None:
         """Only the open question's options are bright, and only they can be clicked."""

@@ -218,6 +218,7 @@ async def test_the_map_shows_only_what_the_camera_has_seen():
 async def test_a_theme_is_remembered_and_no_color_has_none(monkeypatch):
     async with chatting() as user:
         await user.press("ctrl+p")
+        await user.type("zzz", "pageup", "ctrl+u")
         await user.type("light or")
         await user.sees("Light or dark")
         await user.press("enter")
