@@ -5,12 +5,13 @@ from contextlib import contextmanager, suppress
 from random import Random
 from threading import Condition, RLock, Thread
 
-from dialog.choosing import rivals_of
+from dialog.choosing import SURE_ENOUGH, rivals_of
 from dialog.turn import Turn
 from grounder import phrasebook
 from grounder.parsing.spelling import frequencies
 from grounder.proactive import Habits, grounded_phrases
 from grounder.situation import Situation
+from nlg.describing import describe
 from nlg.questions import choose
 from world.errors import BadInput
 
@@ -18,15 +19,18 @@ QUIET = 0.05  # seconds without a key before work goes on
 
 
 def foresee(situation: Situation, habits: Habits, typed: str = "", shuffle: Random | None = None) -> Iterator[str]:
-    """Each step grounds one phrase. For a bare noun that is ambiguous, the next prepares its question."""
+    """Each step grounds one phrase, or prepares what a command with it would need: a name, or a question."""
     for noun_phrase in grounded_phrases(situation, habits, typed, shuffle):
-        description = phrasebook.meaning(noun_phrase)
+        description, text = phrasebook.meaning(noun_phrase), noun_phrase.text
         belief = situation.believe(description)
         if belief.is_seen:
-            yield noun_phrase.text
-            if len(belief.ranked) > 1 and description == description.only("kind", "colour"):
+            yield text
+            situation.parser.read(f"go to {text}")
+            if belief.top[1] >= SURE_ENOUGH:
+                describe(situation, belief.top[0])
+            elif description == description.only("kind", "colour"):
                 choose(situation, rivals_of(belief))
-                yield noun_phrase.text
+            yield text
 
 
 class Anticipation:

@@ -20,7 +20,7 @@ from grounder.parsing.tokens import tokenise
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 
-MOST_PHRASES = 2000
+MOST_PHRASES = 1200
 MOST_NOUNS = 200
 FADING = 0.7  # how much of its salience a word keeps from one utterance to the next
 FIELD_OF_VIEW, SIGHT = 0.7, 6.0  # radians either side, and metres

@@ -234,7 +234,9 @@ class _Story:
                 clause = clause._replace(cues=clause.cues | {"one of them"}) if last.target.is_plural else clause
             marks = [mark for trait in last.target.traits for mark in trait.landmarks]
             if pronoun_of(said) == "it" and not last.target.quantifier and any(mark.quantifier for mark in marks):
-                self.doubts.append(Note("that"))  # "the desk has a ball on it; go to that" may mean either
+                self.doubts.append(
+                    Note("that", "the first thing named")
+                )  # "the desk has a ball on it; go to that" may mean either
             wished_for = (
                 "choose" in last.cues and last.word in ("fetch", "pick") and clause.act == "go"
             )  # "I need the vase, go there"

@@ -64,7 +64,7 @@ def _readings(lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
         meant, doubts = compose([Piece(tree.meaning, tree) for tree in trees if tree.meaning])
         notes = [note for tree in trees for leaf in tree.leaves() for note in leaf.notes]
-        reading = Reading(meant, cost + UNREAD * len(doubts), (*notes, *doubts), trees)
+        reading = Reading(meant, cost + UNREAD * sum(not doubt.taken_as for doubt in doubts), (*notes, *doubts), trees)
         if meant not in readings or reading.cost < readings[meant].cost:
             readings[meant] = reading
     ranked = sorted(readings.values(), key=lambda reading: reading.cost)

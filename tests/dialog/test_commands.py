@@ -55,6 +55,7 @@ def actions(text):
         ("don't go to the sofa, go to the door", "go_to door"),
         ("forget about the sofa and go to the door", "go_to door"),
         ("move forward 1 m and then stop", "move 1"),
+        ("go to a ball, any but the blue ones", "go_to red"),
         ("go not to sofa, go to door", "go_to door"),
         ("red ball, er, box", "go_to box"),
         ("first go sofa, after go door", "go_to sofa, go_to door"),
@@ -110,7 +111,6 @@ def test_commands(text, expected):
         "the table has a ball behind it, go to that",
         "left 45 right 45",
         "red ball, blue",
-        "go to a ball, whichever but the red one, please",
     ],
 )
 def test_it_stays_put_unless_it_understood_a_whole_command(text):

@@ -16,7 +16,7 @@ def test_the_shipped_weights_are_those_that_the_corpus_gives(tmp_path):
     result = CliRunner().invoke(main, ["train", "--output", str(tmp_path / "weights.json")])
     assert result.exit_code == 0
     fresh = json.loads((tmp_path / "weights.json").read_text())
-    # Processors round differently, which moves an optimum in its second decimal and the smallest weights out of the file.
+    # Processors round differently, which can move an optimum in its second decimal.
     stale = {name for name in {*fresh, *shipped()} if abs(fresh.get(name, 0) - shipped().get(name, 0)) > 0.06}
     assert stale == set(), "run `wayword train`"
 
