@@ -147,7 +147,8 @@ class Eyes:
 
         def is_found(situation: Situation) -> bool:
             belief = situation.believe(step.description)
-            if not belief.is_seen or step.description.having(*RANKS) or self.sight.is_doubtful(belief.top[0]):
+            needs_all = step.description.having(*RANKS) or step.description.quantifier == "all"
+            if not belief.is_seen or needs_all or self.sight.is_doubtful(belief.top[0]):
                 return False
             return not unknowns(situation, self.sight, step.description)
 

@@ -9,6 +9,7 @@ from dialog.sight import Sight
 from grounder.catalogue import PLACE, UNFAMILIAR
 from grounder.lexicon import builtin
 from grounder.meaning import Description, Trait, among, just
+from grounder.parsing.vocabulary import singular
 from grounder.situation import Situation
 from world.scene import Thing
 
@@ -36,7 +37,8 @@ def unknowns(situation: Situation, sight: Sight | None, whole: Description) -> l
             if noun.family == "novel" and part in settings:
                 continue  # "in the pantry" can go unchecked, so an unknown pantry needs no lesson
             if noun.family == "novel" or noun.symbol in guessed:
-                found.append(Unknown(part, noun.symbol, True))
+                is_plural = noun.family == "novel" and (part.is_plural or part.quantifier == "all")
+                found.append(Unknown(part, singular(noun.symbol) if is_plural else noun.symbol, True))
             elif sight and not noun.negated and noun.symbol != UNFAMILIAR and _is_unrecognised(situation, part):
                 found.append(Unknown(part, noun.symbol, False))
     return found

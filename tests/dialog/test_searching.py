@@ -29,6 +29,24 @@ def test_a_seen_thing_beats_a_hypothesised_one_unless_its_colour_is_wrong():
             assert (has_searched(user.say(f"go to {text}")), user.at) == (searches, meant)
 
 
+def test_what_is_ruled_out_is_not_driven_to_or_offered_again():
+    with talking(scene("red cube 2 0", "red cube 2 1", "red cube -2 0")) as user:
+        assert (len(user.insist("go to the cube", 2)), user.at) == (2, 2)
+    with talking(scene("red cube 2 0", "red cube -2 0")) as user:
+        assert user.say("go to the kitchen").decision == "ask"
+        user.say("go to the cube")
+        user.say("no, the other one")
+        assert user.at == 1
+
+
+@pytest.mark.xfail(reason="choosing._believed takes the things in view for all of them, and pinned keeps only one")
+@pytest.mark.parametrize("kind, word", [("cube", "cube"), ("cone", "wumble")])
+def test_all_of_a_kind_includes_those_behind_the_robot(kind, word):
+    with talking(scene(f"red {kind} 2 0", f"blue {kind} -2 1", "red drill 0 -2")) as user:
+        assert len(user.insist(f"visit all the {word}s", 0)[-1].visited) == 2
+        assert [thing.kind for thing in user.known].count(word) == 2
+
+
 def test_colour_chooses_between_unknown_things():
     with talking(scene("red drill 2 -0.6", "green cone 2 0.6"), may_ask=False) as user:
         user.say("go to the green wumble")
