@@ -14,7 +14,7 @@ SLIP = 0.002  # how often they mean something that isn't there although their wo
 RECOGNISED = frozenset({"cube", "sphere", "cylinder"})
 _SPATIAL: dict[Callable[[Speaker], Phrase], int] = {
     Speaker.side: 1200,
-    Speaker.narrowed: 500,
+    Speaker.narrowed: 900,
     Speaker.ahead: 250,
     Speaker.ranked: 900,
     Speaker.sized: 300,

@@ -36,6 +36,7 @@ FACTORS: dict[str, Callable[[Context], Factor]] = {
 }
 SET_BEAM = 4
 MOST_SETS = 100
+BORDERLINE = 0.1  # the fit of something on the very edge of "on the left", which counts as on both sides
 GOOD_ENOUGH = 1.5  # log odds below the best set
 _COMPASS_ROSE = np.array(list(BEARINGS.values()))
 
@@ -74,7 +75,7 @@ class Graph:
             spatial = description.without(*GATES).traits
             return self.ground(Description(spatial, description.number, shape="group", members=members))
         each = self.ground(description)
-        members_found = [each.candidates.take(each.fit > 0.3)] if each.candidates.total else []
+        members_found = [each.candidates.take(each.fit > BORDERLINE)] if each.candidates.total else []
         return Grounding(
             _as_candidates(members_found),
             np.array([each.best][: len(members_found)]),
@@ -101,6 +102,11 @@ class Graph:
         self._read(("things",))
         return self.catalogue.everything.take(self.catalogue.objects)
 
+    def around(self, spot: complex, count: int) -> tuple[Thing, ...]:
+        """The nearest things, which depend on nothing farther off."""
+        things: tuple[Thing, ...] = self._read(("around", (spot, count)))
+        return things
+
     def current(self, fact: tuple[Any, ...]) -> Any:
         if fact not in self._facts:
             self._facts[fact] = self._look_up(*fact)
@@ -114,6 +120,9 @@ class Graph:
         if subject == "gate":
             found = self._gate(detail)
             return _Gated((tuple(found.candidates.things), found.scores.tobytes(), found.unseen), found)
+        if subject == "around":
+            objects = self.catalogue.everything.take(self.catalogue.objects)
+            return tuple(objects.things[np.argsort(np.abs(objects.spots - detail[0]), kind="stable")[: detail[1]]])
         if subject == "viewer":
             return (detail == "speaker" and self.scene.speaker) or self.scene.robot
         if subject == "speaker known":

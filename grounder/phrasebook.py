@@ -43,10 +43,14 @@ def the(nominal: Tree, *modifiers: Tree) -> Tree:
     return phrase("NP", phrase("DEFINITE", word("DET", "the"), nominal))
 
 
+def extreme(nominal: Tree, axis: str) -> Tree:
+    return phrase("NOM", word("EXTREME", axis), nominal)
+
+
 def ranked(nominal: Tree, axis: str, rank: int = 1) -> Tree:
     """ "The nearest cube", "the second nearest cube", "the third cube from the left"."""
     if rank == 1:
-        return the(phrase("NOM", word("EXTREME", axis), nominal))
+        return the(extreme(nominal, axis))
     if axis in ("left", "right"):
         return the(phrase("NOM", word("ORDINAL", rank), nominal), phrase("PLAIN", word("SIDE", axis)))
     return the(phrase("NOM", phrase("RANK", word("ORDINAL", rank), word("EXTREME", axis)), nominal))

@@ -15,13 +15,19 @@ from grounder.catalogue import PLACE
 from grounder.factors.context import along
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
+from world.geometry import distance
 from world.scene import Thing
 
 CLEAR = 0.9  # the belief that a description must earn
 MOST_RANK = 4
-MOST_TRIES = 8
-NEIGHBOURS = 5
+MOST_TRIES = 10
+NEIGHBOURS = 7
 ADJACENT = 1.2  # metres between edges, for "next to"
+ZONES = (
+    (("left",), ("right",)),
+    (("front",), ("back",)),
+    (("front", "left"), ("front", "right"), ("back", "left"), ("back", "right")),
+)
 AXES = (("near", "far"), ("left", "right"))
 
 
@@ -70,6 +76,7 @@ def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tr
         yield from (say.related(noun, link, tree) for mark, tree in unique for link in _links(thing, mark))
         yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank == 2)
         yield from (say.related(noun, "nearest", tree) for _, tree in unique)
+        yield from _within_zones(situation, thing, noun) if len(others) > MOST_RANK else ()
         yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank > 2)
         for mark in around:
             for rank, _, axis in sorted(_ranks(situation, mark, _peers(situation, mark)))[:1]:
@@ -118,17 +125,25 @@ def _ranks(situation: Situation, thing: Thing, peers: Candidates) -> Iterator[tu
 
 def _neighbours(situation: Situation, thing: Thing, rivals: list[Thing]) -> list[Thing]:
     """The nearest things that are plainly nearer to this one than to any of its look-alikes."""
-    everything = situation.graph.everything()
-    reach = np.abs(everything.spots - complex(thing.x, thing.y))
-    close = np.argsort(reach, kind="stable")[: 2 * NEIGHBOURS]
-    rival_spots = np.array([complex(rival.x, rival.y) for rival in rivals])
-    rival_reach = np.abs(everything.spots[close, None] - rival_spots).min(axis=1, initial=np.inf)
-    own = everything.things[close[rival_reach > 1.2 * reach[close] + 0.25]]
-    return [mark for mark in own if mark.id != thing.id][:NEIGHBOURS]
+    return [
+        mark
+        for mark in situation.graph.around(complex(thing.x, thing.y), 2 * NEIGHBOURS)
+        if mark.id != thing.id and all(distance(mark, rival) > 1.1 * distance(mark, thing) + 0.3 for rival in rivals)
+    ][:NEIGHBOURS]
+
+
+def _within_zones(situation: Situation, thing: Thing, noun: Tree) -> Iterator[Tree]:
+    """ "The nearest red cube at the back left", for one among many."""
+    for sides in (sides for zones in ZONES for sides in zones):
+        zone = situation.graph.ground(say.meaning(say.zoned(say.noun_for(thing, several=True), *sides)))
+        if any(one.id == thing.id for one in zone.candidates.things[zone.fit > 0.6]):
+            for rank, _, axis in sorted(_ranks(situation, thing, zone.candidates.take(zone.fit > 0.05))):
+                if rank == 1 and axis not in sides and (axis != "far" or sides[0] not in ("left", "right")):
+                    yield say.zoned(say.extreme(noun, axis), *sides)
 
 
 def _links(thing: Thing, mark: Thing) -> Iterator[str]:
-    gap = abs(complex(thing.x - mark.x, thing.y - mark.y)) - thing.radius - mark.radius
+    gap = distance(thing, mark) - thing.radius - mark.radius
     if gap < -thing.radius and thing.z is not None and mark.z is not None:
         yield "on" if thing.z > mark.z else "under"
     elif gap <= ADJACENT:

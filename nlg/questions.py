@@ -8,17 +8,12 @@ from typing import NamedTuple
 from grounder import phrasebook as say
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
-from nlg.describing import describe
+from nlg.describing import ZONES, describe
 from world.scene import Thing
 
 MOST_OPTIONS = 4
 LIKELY = 0.75  # a candidate this likely gets a yes/no question, which is the easiest to answer
 MOST_DESCRIBED = 12  # candidates that are tried one by one for a question
-ZONES = (
-    (("left",), ("right",)),
-    (("front",), ("back",)),
-    (("front", "left"), ("front", "right"), ("back", "left"), ("back", "right")),
-)
 
 Chances = dict[Thing, float]
 

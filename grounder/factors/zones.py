@@ -22,11 +22,12 @@ def side(context: Context) -> Factor:
     # Beside a superlative, a side only narrows the field. Alone, it must single one thing out.
     key = "narrowing" if context.phrase.having("rank") or context.phrase.number != 1 else "side"
     features = {"outdone": np.tanh(behind / (1.5 * context.grain)), "behind": behind / span, "wrong_half": wrong_half}
+    features["deep_in_wrong_half"] = np.clip(((low + high) / 2 - place) / span, 0, 1)
     if axis in LATERAL or axis in BEARINGS:
         key = f"own_{key}" if context.trait.view else f"lateral_{key}"
         wrong_side = sigmoid(-place / (0.4 * context.grain))
         if context.group is None:
-            features["wrong_side"] = wrong_side
+            features |= {"wrong_side": wrong_side, "deep_in_wrong_side": np.clip(-place / span, 0, 1)}
         features["no_contrast"] = wrong_side * (1 - np.tanh(behind.max() / context.grain))
     return Factor({f"{key}.{name}": value for name, value in features.items()})
 
