@@ -6,9 +6,10 @@ from typing import NamedTuple
 from dialog.choosing import fitting
 from dialog.errand import Errand, Question, Task
 from dialog.lessons import Feedback, Learn, Lesson
-from dialog.teaching import lesson_from
+from dialog.teaching import lesson_from, new_kind
 from dialog.unknowns import pinned
 from grounder.belief import believe
+from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description, Trait, among, just
 from grounder.parsing.anaphora import NOUNS, corrected, hinted, pronoun_of
@@ -59,6 +60,8 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
     other = first.target and pronoun_of(first.target) == "other"
     if first.act in ("no", "none") or (other and len(question.options) == 1):
         return _ruled_out(question, offered, situation)
+    if first.act == "identify" and len(offered) == 1 and _is_something_else(question, first, *offered):
+        return _renamed(question, offered.pop(), first.word, situation)
     if first.act in ("whichever", "unsure") and question.about == "which":
         return Answered(_settling(question, _among(question.pool)._replace(quantifier="any")))
     return _described(question, said.tasks[0], situation)
@@ -110,6 +113,22 @@ def _ruled_out(question: Question, offered: set[Thing], situation: Situation) ->
     if not (rest or question.spare):
         return "Then I don't know which you mean. Please describe it another way."
     return Answered(question.errand, rest or question.spare, spare=question.spare if rest else ())
+
+
+def _is_something_else(question: Question, said: Clause, offered: Thing) -> bool:
+    """Asked about a hydrant, "that's a mailbox" is a no. Asked about a new word, it may give a synonym."""
+    symbol, is_known = builtin.kinds().symbol, question.word in builtin.kinds().symbols and offered.kind is None
+    return (
+        bool(question.word) and symbol(said.word) != symbol(question.word) and ("correction" in said.cues or is_known)
+    )
+
+
+def _renamed(question: Question, thing: Thing, word: str, situation: Situation) -> Answered | str:
+    rest = _ruled_out(question, {thing}, situation)
+    if isinstance(rest, str) or thing.kind:
+        return rest
+    lesson, announcement = new_kind(word, thing)
+    return rest._replace(lessons=(lesson,), announcement=announcement)
 
 
 def _described(question: Question, task: Task, situation: Situation) -> Answered | None:
@@ -167,8 +186,10 @@ def _narrowed(question: Question, things: Sequence[Thing], situation: Situation)
     errand, used = _settling(question, _among(things)), question.description.having("colour", "kind", "name")
     if question.word:
         lesson, announcement = lesson_from(situation, question.word, things[0], question.description)
-        errand = _settling(question, pinned(question.description, things[0]))
-        errand = errand.rewritten(lambda part: pinned(part, things[0]) if _names(part, question.word) else part)
+        errand = _settling(question, pinned(situation, question.description, things[0]))
+        errand = errand.rewritten(
+            lambda part: pinned(situation, part, things[0]) if _names(part, question.word) else part
+        )
         return Answered(
             errand, lessons=(lesson, Feedback(question.word, lesson.entries[0].meaning)), announcement=announcement
         )

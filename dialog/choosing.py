@@ -112,11 +112,12 @@ def _believed(attempt: Attempt, description: Description) -> Belief:
         _refuse_if_elsewhere(attempt, noun.symbol)
     may_look = sight and _moves(attempt) and not whole.having("name") and _may_be_unseen(whole)
     in_doubt = open_words or not belief.is_seen or (sight and sight.is_doubtful(belief.top[0]))
-    if may_look and in_doubt and not attempt.has_searched:
-        robot = attempt.situation.scene.robot
+    robot = attempt.situation.scene.robot
+    may_be_more = sight and whole.quantifier == "all" and not sight.has_surveyed(robot)
+    if may_look and (in_doubt or may_be_more) and not attempt.has_searched:
         attempt.steps.append(Search(whole, f"the {echo(whole)}", robot, attempt.abilities.may_ask))
         raise Postponed
-    for lenient in (False, True):
+    for lenient in (False, True) if attempt.abilities.may_ask else (False,):
         for unknown in open_words if (sight and may_look) or not lenient else ():
             if found := suspects(attempt.as_said, sight, unknown, whole, lenient=lenient):
                 return _believed(attempt, _learned(attempt, unknown, found, whole))
@@ -139,7 +140,7 @@ def _learned(attempt: Attempt, unknown: Unknown, found: Suspects, whole: Descrip
     thing, lesson = guess(situation, attempt.abilities.sight, word, found)
     attempt.lessons.append(lesson)
     attempt.say(f'I am guessing that "{word}" means {name(situation, thing)}.')
-    return rewritten(whole, lambda part: pinned(part, thing) if part == phrase else part)
+    return rewritten(whole, lambda part: pinned(situation, part, thing) if part == phrase else part)
 
 
 def _refuse_if_elsewhere(attempt: Attempt, word: str) -> None:

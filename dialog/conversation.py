@@ -90,7 +90,7 @@ class Conversation:
         self._grounder = Grounder()
         self._notebook = Notebook(lexicon, teacher, sight)
         eyes = sight and Eyes(sight, self._within, self._tell)
-        self._handlers: Handlers = {Search: eyes.search, GoTo: eyes.go_to} if eyes else {}
+        self._handlers: Handlers = {Search: eyes.search, GoTo: eyes.go_to, Spin: eyes.spin} if eyes else {}
         self._entries = lexicon.entries()
         self._running: deque[_Job] = deque()
         self._latest: _Job | None = None
@@ -151,6 +151,8 @@ class Conversation:
         with self.anticipation.paused():
             trouble = self._read_lexicon()
             turn = respond(self.situation(), self.robot.status)
+            if (sight := self.surroundings.sight) and sight.trouble and not turn.steps:
+                trouble = f"{trouble} I can't see just now: {sight.trouble}.".strip()
             turn = self._with_lessons_saved(replace(turn, reply=f"{turn.reply} {trouble}".strip()))
             self.anticipation.heard(turn)
             number = log_turn(self.log, turn, 1000 * (time.perf_counter() - began))

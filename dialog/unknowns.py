@@ -66,9 +66,18 @@ def suspects(
     return [(thing, value / sum(odds.values())) for thing, value in ranked if value >= 0.04 * ranked[0][1]]
 
 
-def pinned(phrase: Description, thing: Thing) -> Description:
+def pinned(situation: Situation, phrase: Description, thing: Thing) -> Description:
     """The phrase once its thing is known. Landmarks stay, for the new words that they may hold."""
-    unnamed = (trait for trait in phrase.traits if any(mark.having("novel") for mark in trait.landmarks))
+    if phrase.quantifier == "all":
+        look = (thing.kind, thing.lookalikes)
+        alike = {one.id for one in situation.scene.things if any(look) and (one.kind, one.lookalikes) == look}
+        return phrase.without("novel", "kind", "among").plus(among(frozenset({thing.id, *alike})))
+
+    def is_unnamed(mark: Description) -> bool:
+        found = situation.believe(mark)
+        return bool(mark.having("novel") or (mark.having("kind") and found.is_seen and found.top[0].kind is None))
+
+    unnamed = (trait for trait in phrase.traits if any(map(is_unnamed, trait.landmarks)))
     return just(among(frozenset({thing.id})), *unnamed)
 
 

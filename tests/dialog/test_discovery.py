@@ -83,7 +83,6 @@ def test_an_unknown_shape_is_never_taken_for_a_plain_solid(may_ask):
         assert (turn.decision, turn.visited, user.lexicon.entries()) == ("refuse", (), ())
 
 
-@pytest.mark.xfail(reason="choosing._believed guesses among things that look wrong")
 def test_with_no_questions_a_learned_kind_is_not_guessed_at_again(lexicon):
     teach(lexicon, "wumble", "cone")
     with talking(scene("red drill 2 0"), lexicon, may_ask=False) as user:
@@ -126,7 +125,6 @@ def test_a_correction_spares_the_snapshots_that_were_right(lexicon):
         assert (user.snapshots("wumble"), user.meanings("wumble")) == (right, [("wumble", True)])
 
 
-@pytest.mark.xfail(reason="answers._described takes the correction for a synonym")
 @pytest.mark.parametrize("word, answer", [("hydrant", "that's a mailbox"), ("wumble", "no, that's a mailbox")])
 def test_naming_the_offered_thing_rules_it_out_and_teaches_its_kind(word, answer):
     with talking(scene("red mailbox 2 0")) as user:
@@ -158,11 +156,10 @@ def test_looks_are_not_claimed_from_too_poor_a_view():
 
 
 LANDMARKED = scene("red cone 2 -1", "blue mailbox 2 -0.3", "green cone 2 1.4")
-KNOWN_WORDS = pytest.param("cone", "mailbox", marks=pytest.mark.xfail(reason="pinned drops a known word's landmark"))
 
 
 @pytest.mark.parametrize("may_ask", [True, False])
-@pytest.mark.parametrize("first, second", [("wumble", "fazzle"), KNOWN_WORDS])
+@pytest.mark.parametrize("first, second", [("wumble", "fazzle"), ("cone", "mailbox")])
 def test_two_unknowns_in_one_sentence_are_both_learned(first, second, may_ask):
     with talking(LANDMARKED, may_ask=may_ask) as user:
         turn = user.say(f"go to the {first} next to the blue {second}")

@@ -39,7 +39,6 @@ def test_what_is_ruled_out_is_not_driven_to_or_offered_again():
         assert user.at == 1
 
 
-@pytest.mark.xfail(reason="choosing._believed takes the things in view for all of them, and pinned keeps only one")
 @pytest.mark.parametrize("kind, word", [("cube", "cube"), ("cone", "wumble")])
 def test_all_of_a_kind_includes_those_behind_the_robot(kind, word):
     with talking(scene(f"red {kind} 2 0", f"blue {kind} -2 1", "red drill 0 -2")) as user:

@@ -41,7 +41,6 @@ def test_things_are_remembered_only_on_a_map(tmp_path, floor_map):
         assert (len(user.known), len(user.lexicon.remembered(site))) == (1, int(floor_map is not None))
 
 
-@pytest.mark.xfail(reason="Conversation doesn't hand full turns to Eyes.spin")
 def test_a_full_turn_shows_all_that_is_around():
     with remote(scene("red cube 0 2", "blue cone -2 0", "green sphere 0 -2"), speed=200) as user:
         user.say("turn left 360 degrees")
@@ -77,7 +76,6 @@ def test_the_watcher_outlives_a_frame_that_it_cannot_handle(monkeypatch):
         eventually(lambda: len(user.known) == 2 and not sight.trouble)
 
 
-@pytest.mark.xfail(reason="Conversation._decide doesn't pass on Sight.trouble")
 def test_an_answer_from_memory_says_that_the_camera_is_out(monkeypatch):
     with talking(WORLD, speed=50) as user:
         monkeypatch.setattr(user.conversation.surroundings.camera, "capture", lambda: None)
