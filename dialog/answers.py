@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dialog.choosing import fitting
 from dialog.errand import Errand, Question, Task
 from dialog.lessons import Feedback, Learn, Lesson
 from dialog.teaching import lesson_from, new_kind
@@ -58,7 +57,9 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
         return _narrowed(question, question.options[chosen].things, situation)
     offered = {thing for option in question.options for thing in option.things}
     other = first.target and pronoun_of(first.target) == "other"
-    if first.act in ("no", "none") or (other and len(question.options) == 1):
+    if question.is_about_one and (first.act == "no" or other):
+        offered = set(question.options[0].things)
+    if first.act in ("no", "none") or (other and question.is_about_one):
         return _ruled_out(question, offered, situation)
     if first.act == "identify" and len(offered) == 1 and _is_something_else(question, first, *offered):
         return _renamed(question, offered.pop(), first.word, situation)
@@ -74,7 +75,7 @@ def _numbered(question: Question, said: Errand) -> int | None:
         if tokenise(option.text) == words:
             return number
     if clause.act == "yes":
-        return 0 if len(question.options) == 1 or question.about == "confirm" else None
+        return 0 if question.is_about_one or question.about == "confirm" else None
     if clause.act == "choice" and clause.amount and question.options:
         picked = clause.amount.value
         is_option = picked == int(picked) and (question.about != "detail" or picked <= len(question.options))
@@ -164,9 +165,9 @@ def _described(question: Question, task: Task, situation: Situation) -> Answered
     if not belief.is_seen or belief.description.having("quality"):
         return Answered(_settling(question, belief.description)) if question.about == "which" else None
     if target.quantifier == "all":
-        return Answered(_settling(question, _among(fitting(belief))._replace(quantifier="all", number=0)))
+        return Answered(_settling(question, _among(belief.fitting())._replace(quantifier="all", number=0)))
     thing, chance = belief.top
-    return _narrowed(question, [thing] if chance >= 0.75 else belief.plausible(0.1), situation)
+    return _narrowed(question, [thing] if chance >= 0.75 else [one for one, _ in belief.rivals(0.1)], situation)
 
 
 def _restates(clause: Clause, asked: Clause) -> bool:
@@ -194,7 +195,7 @@ def _narrowed(question: Question, things: Sequence[Thing], situation: Situation)
             errand, lessons=(lesson, Feedback(question.word, lesson.entries[0].meaning)), announcement=announcement
         )
     meant = {"colour": things[0].colour, "kind": things[0].kind, "name": things[0].id}
-    fits = things[0] in fitting(situation.believe(question.description.only("colour", "kind", "name")))
+    fits = things[0] in situation.believe(question.description.only("colour", "kind", "name")).fitting()
     lessons = [
         Feedback(trait.symbol, meant[trait.family] or trait.symbol) for trait in used if fits and not trait.negated
     ]

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from random import Random
 from threading import Condition, RLock, Thread
 
-from dialog.choosing import SURE_ENOUGH, rivals_of
+from dialog.choosing import SURE_ENOUGH
 from dialog.turn import Turn
 from grounder import phrasebook
 from grounder.parsing.spelling import frequencies
@@ -15,7 +15,7 @@ from nlg.describing import describe
 from nlg.questions import choose
 from world.errors import BadInput
 
-QUIET = 0.05  # seconds without a key before work goes on
+QUIET = 0.25  # seconds without a key before work goes on
 
 
 def foresee(situation: Situation, habits: Habits, typed: str = "", shuffle: Random | None = None) -> Iterator[str]:
@@ -29,7 +29,7 @@ def foresee(situation: Situation, habits: Habits, typed: str = "", shuffle: Rand
             if belief.top[1] >= SURE_ENOUGH:
                 describe(situation, belief.top[0])
             elif description == description.only("kind", "colour"):
-                choose(situation, rivals_of(belief))
+                choose(situation, belief.rivals())
             yield text
 
 

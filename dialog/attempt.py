@@ -12,6 +12,7 @@ from dialog.steps import Step
 from dialog.turn import Turn
 from grounder.belief import Belief, believe
 from grounder.meaning import Description
+from grounder.parsing.composition import MOTIONS
 from grounder.situation import Situation
 from world.robots.robot import Status
 from world.scene import Thing
@@ -61,6 +62,10 @@ class Attempt:
         return self.errand.tasks[self.index]
 
     @property
+    def moves(self) -> bool:
+        return self.task.clause.act in (*MOTIONS, "mention", "remark")
+
+    @property
     def has_searched(self) -> bool:
         return self.errand.searched_from is not None and self.index == 0
 
@@ -78,11 +83,11 @@ class Attempt:
     def say(self, sentence: str) -> None:
         self.sentences.append(sentence)
 
-    def ask(self, reply: str, question: Question | None = None, steps: Sequence[Step] = ()) -> NoReturn:
+    def ask(self, reply: str, question: Question | None = None) -> NoReturn:
         belief = self.beliefs[-1] if self.beliefs else None
         if not self.abilities.may_ask:
             raise Interrupted(Turn("refuse", f"I can't do that without asking: {reply}", belief=belief))
-        raise Interrupted(Turn("ask", reply, tuple(steps), halt=True, question=question, belief=belief))
+        raise Interrupted(Turn("ask", reply, halt=True, question=question, belief=belief))
 
     def refuse(self, reply: str, offer: Question | None = None) -> NoReturn:
         belief = self.beliefs[-1] if self.beliefs else None

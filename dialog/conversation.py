@@ -15,7 +15,7 @@ from dialog.attempt import Abilities
 from dialog.dialogue import Dialogue
 from dialog.errand import Errand, Task
 from dialog.executive import Executive, Finished, Handlers, Happening, Report
-from dialog.lessons import Notebook
+from dialog.lessons import Notebook, Undo
 from dialog.log import TurnLog
 from dialog.searching import Eyes, Searching
 from dialog.steps import GoTo, Move, Search, Spin
@@ -31,7 +31,7 @@ from world.scene import Thing
 from world.text import normalise
 
 # Any of these halts the robot before the parser or any lock is reached.
-_STOP = re.compile(r"\b(?:s+t+o+p+|halt|freeze|abort|whoa|e-?stop)\b", re.IGNORECASE)
+STOP_WORD = re.compile(r"\b(?:s+t+o+p+|halt|freeze|abort|whoa|e-?stop)\b", re.IGNORECASE)
 UNCONFIRMED = "I told the robot to stop, but it HAS NOT CONFIRMED that. It may still be driving."
 
 
@@ -103,7 +103,7 @@ class Conversation:
 
     def say(self, text: str) -> Turn:
         """Returns as soon as the turn is decided. Its steps then run in the background."""
-        if _STOP.search(text):
+        if STOP_WORD.search(text):
             self.interrupt()
         return self._take(lambda now, status: self.dialogue.respond(text, now, status, busy=self.executive.busy))
 
@@ -149,7 +149,7 @@ class Conversation:
     def _decide(self, respond: Callable[[Situation, Status], Turn], stops: int) -> tuple[Turn, _Job | None]:
         began = time.perf_counter()
         with self.anticipation.paused():
-            trouble = self._read_lexicon()
+            trouble = self.read_lexicon()
             turn = respond(self.situation(), self.robot.status)
             if (sight := self.surroundings.sight) and sight.trouble and not turn.steps:
                 trouble = f"{trouble} I can't see just now: {sight.trouble}.".strip()
@@ -181,7 +181,7 @@ class Conversation:
         with self.anticipation.paused():
             return question(self.situation())
 
-    def _read_lexicon(self) -> str:
+    def read_lexicon(self) -> str:
         try:
             self._entries = self.lexicon.entries()
             if self.surroundings.sight:
@@ -197,11 +197,12 @@ class Conversation:
                 self._notebook.save(lesson, turn.text)
         except WaywordError as error:
             if not turn.steps and not turn.question:
-                return replace(turn, decision="refuse", reply=f"That is not saved. {error}")
+                lead = "" if turn.lessons == (Undo(),) else "That is not saved. "
+                return replace(turn, decision="refuse", reply=f"{lead}{error}")
             rest = narration.without_announcements(turn.reply)
             return replace(turn, reply=f"{rest} I couldn't save what you taught me. {error}")
         if turn.lessons:
-            self._read_lexicon()
+            self.read_lexicon()
         return turn
 
     def _happened(self, event: Happening) -> None:
@@ -227,9 +228,9 @@ class Conversation:
                     self._notebook.arrived(thing, turn.text)
         self._tell(Rested(report, narration.outcome(report)))
         with self.lock:  # a later command, or a stop, ends the errand
-            if not (errand := turn.sequel) or report.failed or self._running or job.stops != self._stops:
+            if not (sequel := turn.sequel) or report.failed or self._running or job.stops != self._stops:
                 return
-            job.sequel = self._decide(lambda now, status: self.dialogue.take(errand, now, status), job.stops)
+            job.sequel = self._decide(lambda now, status: self.dialogue.follow_up(sequel, now, status), job.stops)
             self._tell(FollowedUp(job.sequel[0]))
 
     def _tell(self, event: Event) -> None:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from dialog import answers, choosing
+from dialog import answers
+from dialog.asking import ask_on_arrival, ask_which, not_understood
 from dialog.attempt import Abilities, Attempt, Interrupted
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Question
@@ -46,6 +47,14 @@ class Dialogue:
         belief = turn.belief and turn.belief.discounted(said.trust)
         return replace(turn, text=said.text, pose=status.pose, belief=belief)
 
+    def follow_up(self, sequel: Errand | Question, situation: Situation, status: Status) -> Turn:
+        """What was left for when the robot had searched, or had driven up to ask."""
+        if isinstance(sequel, Errand):
+            return self.take(sequel, situation, status)
+        turn = ask_on_arrival(sequel, situation)
+        self.discourse.question, self.discourse.focus = turn.question, sequel.options[0].things
+        return replace(turn, text=sequel.errand.text, pose=status.pose)
+
     def _respond(self, attempt: Attempt, question: Question | None) -> Turn:
         said = attempt.errand
         answer = not said.searched_from and question and answers.answer(question, said, attempt.situation)
@@ -54,11 +63,11 @@ class Dialogue:
         if question and answer:
             return _go_on(attempt, question, answer)
         if question and question.options and _fails_to_answer(said):
-            lead = choosing.not_understood(said.doubts) or "I didn't follow that."
+            lead = not_understood(said.doubts) or "I didn't follow that."
             texts = listed([option.text for option in question.options], "or")
             return Turn("ask", f'{lead} Is it {texts}? You can also say "none".', question=question)
         if not said.tasks:
-            lead = choosing.not_understood(said.doubts) or "I'm listening."
+            lead = not_understood(said.doubts) or "I'm listening."
             return Turn(
                 "ask" if said.doubts else "reply",
                 f'{lead} You could say "{suggestions(attempt.situation)[0]}".',
@@ -84,7 +93,7 @@ class Dialogue:
             answered = open_question and last.said
             discourse.passed_over = open_question.pool if open_question and answered else ()
             if attempt.beliefs and len(attempt.focus) == 1:
-                discourse.choice = (attempt.beliefs[-1], attempt.focus[0])
+                discourse.choice = (attempt.beliefs[-1], attempt.focus[0], attempt.as_said.scene.robot)
         if last.clause.target or turn.steps:
             discourse.last = last
         if turn.steps:
@@ -101,7 +110,7 @@ def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Tu
     if answer.pool:
         attempt.index = question.step
         try:
-            choosing.ask_which(attempt, question.description, [(one, 1.0) for one in answer.pool], word=question.word)
+            ask_which(attempt, question.description, [(one, 1.0) for one in answer.pool], word=question.word)
         except Interrupted as interruption:
             again = interruption.turn.question
             return replace(interruption.turn, question=again and again._replace(spare=answer.spare))

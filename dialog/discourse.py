@@ -21,7 +21,7 @@ class Discourse:
     focus: tuple[Thing, ...] = ()  # what "it" or "them" would mean
     described: Description | None = None  # how the focus was worded
     passed_over: tuple[Thing, ...] = ()  # the rivals that it was chosen from
-    choice: tuple[Belief, Thing] | None = None  # for "why?"
+    choice: tuple[Belief, Thing, Pose] | None = None  # and where it was made, for "why?"
     last: Task | None = None  # the latest command or question, which a fragment may vary
     command: Errand | None = None  # the latest that moved the robot
     steps: tuple[Step, ...] = ()  # and what it came to

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from grounder.meaning import Clause, Description
 from grounder.parsing.anaphora import nested
 from grounder.parsing.tree import Note
-from nlg.questions import Option
+from nlg.questions import THIS_ONE, Option
 from world.geometry import Pose
 from world.scene import Thing
 
@@ -54,6 +54,11 @@ class Question(NamedTuple):
     options: tuple[Option, ...] = ()
     word: str = ""
     spare: tuple[Thing, ...] = ()  # set aside by an answer about a whole set, whose edge may be blurred
+
+    @property
+    def is_about_one(self) -> bool:
+        """Whether "yes" and "no" would be about the first option."""
+        return len(self.options) == 1 or [option.text for option in self.options[:1]] == [THIS_ONE]
 
 
 def rewritten(description: Description, change: Callable[[Description], Description]) -> Description:

@@ -94,7 +94,7 @@ def check(attempt: Attempt, clause: Clause) -> None:
     )
     belief = attempt.situation.believe(both(field, claim.without("ellipsis")) or claim)
     itself = f"{name(attempt.situation, thing)}, {whereabouts(attempt.status.pose, thing)}"
-    holds = thing in choosing.fitting(belief) and sum(chance for _, chance in belief.ranked) >= choosing.SURE_ENOUGH
+    holds = thing in belief.fitting() and sum(chance for _, chance in belief.ranked) >= choosing.SURE_ENOUGH
     if belief.unchecked(thing) or claim.having("novel"):
         attempt.say(f"I can't tell. It is {itself}.")
     else:
@@ -151,15 +151,16 @@ def define(attempt: Attempt, clause: Clause) -> None:
 def why(attempt: Attempt, clause: Clause) -> None:
     if not attempt.discourse.choice:
         return attempt.say("I haven't had to choose anything yet.")
-    belief, chosen = attempt.discourse.choice
+    belief, chosen, said_from = attempt.discourse.choice
+    then = attempt.situation.seen_from(said_from)  # "the farthest one" is the nearest once the robot is there
+    if attempt.discourse.passed_over:
+        return attempt.say("I couldn't tell which one you meant, so I asked, and went by your answer.")
     if clause.act == "why":
-        return attempt.say(explaining.why(attempt.situation, belief, chosen))
+        return attempt.say(explaining.why(then, belief, chosen))
     runner_up = next((thing for thing, _ in belief.grounding.ranked() if thing.id != chosen.id), None)
-    other = attempt.situation.believe(clause.target) if clause.target else None
+    other = then.believe(clause.target) if clause.target else None
     rival = other.top[0] if other and other.is_seen else runner_up
-    return attempt.say(
-        explaining.why_not(attempt.situation, belief, chosen, rival) if rival else "Nothing else fitted."
-    )
+    return attempt.say(explaining.why_not(then, belief, chosen, rival) if rival else "Nothing else fitted.")
 
 
 def _one(attempt: Attempt, description: Description | None) -> Thing:
@@ -185,7 +186,7 @@ def _found(attempt: Attempt, clause: Clause) -> list[Thing]:
         attempt.say(f"I'm not sure what {a(description.having('kind')[0].symbol)} looks like.")
         return []
     sure = belief.is_seen and belief.top[1] >= choosing.SURE_ENOUGH and not description.is_plural
-    attempt.focus = found = [belief.top[0]] if sure else choosing.fitting(belief)
+    attempt.focus = found = [belief.top[0]] if sure else belief.fitting()
     return found
 
 

@@ -11,6 +11,7 @@ from grounder.parsing.anaphora import NOUNS, corrected, hinted, pronoun_of
 from grounder.parsing.composition import MOTIONS
 from grounder.parsing.parser import Reading
 from grounder.parsing.semantics import DIRECTIONS, LATERAL
+from grounder.parsing.spelling import differ_in_vowels
 from grounder.situation import Situation
 from world.errors import BadInput
 from world.geometry import wrap
@@ -30,6 +31,8 @@ Outline = list[tuple[object, ...]]
 
 
 def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, discourse: Discourse) -> Errand:
+    if not situation.scene.complete:
+        readings = tuple(one for one in readings if not _respells_a_new_noun(one, situation)) or readings
     (best, outline), *others = _outlined(readings, situation)
     tasks = _tasks(best, outline, others)
     if tasks:
@@ -45,6 +48,14 @@ def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, di
     doubts = tuple(note for note in best.notes if not note.safe)
     chat = tuple(note.word for note in best.notes if note.safe and not note.taken_as)
     return Errand(text, tuple(tasks), doubts, chat, unsure, _trust(best, situation))
+
+
+def _respells_a_new_noun(reading: Reading, situation: Situation) -> bool:
+    """Where there are things still to discover, a "blick" may well be one of them, and no block."""
+    return any(
+        differ_in_vowels(note.word, note.taken_as) and situation.parser.vocabulary.has_kind(note.taken_as)
+        for note in reading.notes
+    )
 
 
 def _trust(reading: Reading, situation: Situation) -> float:

@@ -63,6 +63,10 @@ class TurnLog:
             self._writer.start()
             atexit.register(self.close)
 
+    @property
+    def is_on(self) -> bool:
+        return self._writer.is_alive()
+
     def turn(
         self,
         text: str,
@@ -78,7 +82,7 @@ class TurnLog:
     ) -> int:
         """Returns the turn's number, for `outcome`. Timings are in milliseconds."""
         number = next(self._numbers)
-        if self._writer.is_alive():
+        if self.is_on:
             row = {"turn": number, "at": now(), "text": text, "decision": decision, "reply": reply}
             row |= {"readings": readings, "candidates": candidates, "actions": actions, "pose": pose}
             row |= {"timings": timings or {}, "not_understood": not_understood}
@@ -87,7 +91,7 @@ class TurnLog:
 
     def outcome(self, turn: int, outcome: str, *, pose: Pose | None = None, visited: Sequence[str] = ()) -> None:
         """How a turn ended, and where the robot came to rest."""
-        if self._writer.is_alive():
+        if self.is_on:
             self._waiting.append(
                 partial(self._update, turn, {"outcome": outcome, "visited": visited, "end_pose": pose})
             )
@@ -96,7 +100,7 @@ class TurnLog:
         """Write whatever is still waiting."""
         atexit.unregister(self.close)
         self._closing.set()
-        if self._writer.is_alive():
+        if self.is_on:
             self._writer.join()
 
     def _write(self) -> None:

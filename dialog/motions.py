@@ -4,6 +4,7 @@ import math
 from typing import NoReturn
 
 from dialog import choosing
+from dialog.asking import not_understood
 from dialog.attempt import Attempt
 from dialog.errand import Question
 from dialog.regions import spot_in
@@ -225,7 +226,7 @@ def _length(attempt: Attempt, clause: Clause) -> float:
 
 
 def _ask_for(attempt: Attempt, reply: str, *answers: str) -> NoReturn:
-    lead = f"{choosing.not_understood(attempt.errand.doubts)} " if attempt.errand.doubts else ""
+    lead = f"{not_understood(attempt.errand.doubts)} " if attempt.errand.doubts else ""
     attempt.ask(lead + reply, Question("detail", attempt.errand, attempt.index, options=tuple(map(Option, answers))))
 
 

@@ -44,7 +44,7 @@ def referents(belief: Belief, situation: Situation) -> Ranked:
         if sets.members:
             best = int(sets.scores.argmax())
             return tuple((thing, 1.0) for thing in sets.members[best].things.tolist())
-    return belief.ranked[: len(belief.plausible())]
+    return tuple(belief.rivals())
 
 
 def gist(ranked: Ranked, situation: Situation) -> str:

@@ -13,3 +13,7 @@ def data_folder() -> Path:
 
 def config_folder() -> Path:
     return Path(os.environ.get("WAYWORD_HOME") or user_config_path("wayword"))
+
+
+def history_file() -> Path:
+    return data_folder() / "history.txt"

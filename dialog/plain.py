@@ -2,9 +2,11 @@
 
 import os
 import shlex
+import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 import click
 from prompt_toolkit import PromptSession, completion, search
@@ -17,6 +19,7 @@ from dialog.completion import Completer
 from dialog.conversation import Conversation
 from dialog.meta import Command, Meta
 from dialog.relay import News, Relay, Remark
+from dialog.stopping import ENDINGS
 from dialog.typing_history import TypingHistory
 from world.text import printable
 
@@ -31,8 +34,9 @@ def run_plain(conversation: Conversation, participant: bool) -> None:
 class _PlainChat:
     def __init__(self, conversation: Conversation, participant: bool) -> None:
         self._conversation, self._participant, self._open = conversation, participant, True
+        self._ending: SystemExit | None = None
         self._relay = Relay(conversation, self._show)
-        history = TypingHistory.of(conversation, participant)
+        history = TypingHistory.of(conversation.log, participant)
         own = [
             Command("/lexicon [COMMAND]", "Run a `wayword lexicon` command, or list the words", self._lexicon, False),
             Command("/help", "List the keys and commands", self._help),
@@ -53,6 +57,9 @@ class _PlainChat:
 
     def run(self) -> None:
         print("Wayword. Tell the robot what to do. Esc stops it, and /help lists the commands.")
+        for number in ENDINGS:
+            if callable(handler := signal.getsignal(number)):
+                signal.signal(number, partial(self._on_signal, handler))
         try:
             with patch_stdout(raw=True):
                 if not self._participant:
@@ -61,6 +68,18 @@ class _PlainChat:
                     self._take_a_line()
         finally:
             self._relay.close()
+        if self._ending:
+            raise self._ending
+
+    def _on_signal(self, handler: Callable[..., object], *signalled: object) -> None:
+        """An exit raised inside one of the prompt's tasks would print a traceback, so it waits for the task."""
+        try:
+            handler(*signalled)
+        except SystemExit as ending:
+            self._open, self._ending = False, ending
+            if not (loop := self._prompt.app.loop):
+                raise
+            loop.call_soon_threadsafe(sys.exit, ending.code)
 
     def _take_a_line(self) -> None:
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from dialog import choosing, inquiries, motions, teaching
+from dialog.asking import not_understood
 from dialog.attempt import Attempt, Interrupted, Postponed
 from dialog.errand import Errand, Question, Task
 from dialog.narration import plan
@@ -96,7 +97,7 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
     if not (target and belief and belief.is_seen and not any(part.having("novel") for part in target.parts())):
         attempt.refuse(f"{reply} I can {ABILITIES}.")
     thing, chance = belief.top
-    attempt.focus = choosing.fitting(belief) if chance < choosing.SURE_ENOUGH else [thing]
+    attempt.focus = belief.fitting() if chance < choosing.SURE_ENOUGH else [thing]
     where = name(attempt.situation, thing) if chance >= choosing.SURE_ENOUGH else "it"
     offer = Errand(attempt.errand.text, (attempt.task._replace(clause=Clause("go", target)),))
     attempt.refuse(f"{reply} Shall I go to {where} instead?", Question("confirm", offer))
@@ -105,16 +106,14 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
 def _confirm_if_in_doubt(attempt: Attempt) -> None:
     errand = attempt.errand
     if errand.confirmed or not (attempt.steps or attempt.lessons):
-        attempt.sentences[:0] = (
-            [choosing.not_understood(errand.doubts)] if errand.doubts and not errand.confirmed else []
-        )
+        attempt.sentences[:0] = [not_understood(errand.doubts)] if errand.doubts and not errand.confirmed else []
         return
     longest = sum(
         abs(step.metres)
         for step in attempt.steps
         if isinstance(step, Move) and abs(step.metres) > attempt.abilities.longest_unconfirmed_move
     )
-    worries = [choosing.not_understood(errand.doubts)] if errand.doubts else []
+    worries = [not_understood(errand.doubts)] if errand.doubts else []
     if not (attempt.steps or worries) and (word := teaching.doubtful_name(errand)):
         attempt.ask(f'Shall I learn "{word}" as a name?', Question("confirm", errand, options=(Option("yes"),)))
     if attempt.steps:
@@ -143,8 +142,18 @@ def _help(attempt: Attempt, clause: Clause) -> None:
 
 def _statement(attempt: Attempt, clause: Clause) -> None:
     """ "There is a ball by the door" sets the scene for what comes next, and commands nothing."""
+    said = clause.target or Description()
+    if (
+        clause.act == "statement"
+        and len(kinds := said.having("kind")) == 1
+        and said.without("kind").traits
+        and not kinds[0].negated
+    ):
+        subject = attempt.situation.believe(said.without("kind"))  # "the leftmost thing is a drill" is a lesson
+        if subject.is_seen and subject.top[0].kind is None:
+            return _name(attempt, Clause("identify", subject.description, word=kinds[0].symbol))
     inquiries.exists(attempt, clause)
-    attempt.steps.clear()
+    return attempt.steps.clear()
 
 
 def _define(attempt: Attempt, clause: Clause) -> None:
@@ -156,9 +165,12 @@ def _define(attempt: Attempt, clause: Clause) -> None:
 def _name(attempt: Attempt, clause: Clause) -> None:
     """ "Call that Bob" names the thing in mind, or the place if there is none."""
     target = clause.target or Description()
-    if target.having("pronoun", "person") and not attempt.discourse.focus and "this" in attempt.errand.text.lower():
-        return teaching.name_place(attempt, clause)
     is_kind = clause.act == "identify" or bool(clause.cues & {"a", "an"})
+    is_here = (
+        target.having("pronoun", "person") and not attempt.discourse.focus and "this" in attempt.errand.text.lower()
+    )
+    if is_here and (not is_kind or teaching.is_a_room(attempt, clause.word)):
+        return teaching.name_place(attempt, clause)
     return (teaching.identify if is_kind else teaching.give_name)(attempt, clause, choosing.one(attempt, target))
 
 

@@ -7,7 +7,7 @@ from threading import Condition, Thread
 from typing import Literal, NamedTuple
 
 from dialog import narration
-from dialog.conversation import _STOP, UNCONFIRMED, Conversation, Event, FollowedUp, Rested
+from dialog.conversation import STOP_WORD, UNCONFIRMED, Conversation, Event, FollowedUp, Rested
 from dialog.executive import Progress, StepStarted
 from dialog.searching import Searching
 from dialog.steps import Search
@@ -57,7 +57,7 @@ class Relay:
             return not (self._jobs or self._working)
 
     def say(self, text: str) -> None:
-        if _STOP.search(text) or (not self.idle and _calls_off(text)):
+        if STOP_WORD.search(text) or (not self.idle and _calls_off(text)):
             self._drop_everything()
         self.ask(text, lambda: self.conversation.say(text))
 
@@ -74,7 +74,7 @@ class Relay:
     def catch_up(self) -> None:
         """After an edit to the lexicon, so that completions and live grounding need not wait for the next turn."""
         with self.conversation.anticipation.paused():
-            self.conversation._read_lexicon()
+            self.conversation.read_lexicon()
 
     def close(self) -> None:
         with self._signal:

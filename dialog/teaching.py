@@ -87,12 +87,15 @@ def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
 
 def name_place(attempt: Attempt, clause: Clause) -> None:
     robot, focus = attempt.status.pose, attempt.discourse.focus
-    senses = attempt.situation.parser.vocabulary.senses(clause.word)
-    is_a_room = "the" in clause.cues or any(sense.label == "ROOM" for sense in senses)
-    if not is_a_room and len(focus) == 1 and distance(robot, focus[0]) - focus[0].radius <= AT_HAND:
+    is_a_place = "the" in clause.cues or is_a_room(attempt, clause.word)
+    if not is_a_place and len(focus) == 1 and distance(robot, focus[0]) - focus[0].radius <= AT_HAND:
         return give_name(attempt, clause, focus[0])
     entry = Entry(clause.word, "place", site=attempt.situation.site, pose=robot)
     return learn(attempt, entry, f"I'll remember this spot, and the way I'm facing, as \"{clause.word}\".")
+
+
+def is_a_room(attempt: Attempt, word: str) -> bool:
+    return any(sense.label == "ROOM" for sense in attempt.situation.parser.vocabulary.senses(word))
 
 
 def synonym(attempt: Attempt, clause: Clause) -> None:

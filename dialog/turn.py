@@ -23,7 +23,7 @@ class Turn:
     steps: tuple[Step, ...] = ()
     halt: bool = False  # stop whatever is under way
     question: Question | None = None  # what the next utterance may answer
-    sequel: Errand | None = None  # what is left to decide once the steps, which end in a search, are done
+    sequel: Errand | Question | None = None  # left to decide after a search, or to ask after a drive
     lessons: tuple[Lesson, ...] = ()
     belief: Belief | None = None  # about the thing that the utterance is mainly about
     text: str = ""

@@ -1,12 +1,13 @@
 """What the user has typed, kept from one chat to the next."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from dialog.conversation import Conversation
-from dialog.paths import data_folder
+from dialog.log import TurnLog
+from dialog.paths import history_file
 from world.text import printable
 
 MOST_KEPT = 2000
@@ -25,9 +26,9 @@ class TypingHistory:
                 self.lines = list(latest_first)[:MOST_KEPT][::-1]
 
     @classmethod
-    def of(cls, conversation: Conversation, participant: bool) -> "TypingHistory":
+    def of(cls, log: TurnLog, participant: bool) -> "TypingHistory":
         """A participant neither sees nor leaves any, and what is kept out of the log is kept out of this file too."""
-        return cls(history_file() if conversation.log._writer.is_alive() and not participant else None)
+        return cls(history_file() if log.is_on and not participant else None)
 
     def add(self, line: str) -> None:
         line = printable(line)
@@ -45,11 +46,14 @@ class TypingHistory:
         words = text.casefold().split()
         return [line for line in reversed(self.lines) if all(word in line.casefold() for word in words)]
 
+    def forget(self, lines: Iterable[str]) -> None:
+        unwanted = set(map(printable, lines))
+        kept = [line for line in self.lines if line not in unwanted]
+        self.clear()
+        for line in kept:
+            self.add(line)
+
     def clear(self) -> None:
         self.lines = []
         if self._path:
             self._path.unlink(missing_ok=True)
-
-
-def history_file() -> Path:
-    return data_folder() / "history.txt"

@@ -12,6 +12,7 @@ from world.geometry import distance
 from world.scene import Thing
 
 NEGLIGIBLE = 1e-5
+FITS = 0.3  # beside the best fit, to count as one of "the cones on the left"
 SCENE_SAY = 0.5  # how far a reading's fit to the scene counts beside its grammar
 
 
@@ -29,8 +30,18 @@ class Belief(NamedTuple):
     def top(self) -> tuple[Thing, float]:
         return self.ranked[0]
 
-    def plausible(self, ratio: float = 0.04) -> list[Thing]:
-        return [thing for thing, p in self.ranked if p >= ratio * self.ranked[0][1]]
+    def rivals(self, ratio: float = 0.04) -> list[tuple[Thing, float]]:
+        """The candidates that are worth asking about."""
+        return [pair for pair in self.ranked if pair[1] >= ratio * self.top[1]]
+
+    def fitting(self) -> list[Thing]:
+        """All that a plural or a set means."""
+        grounding = self.grounding
+        if not grounding.is_seen:
+            return []
+        if grounding.members:
+            return list(grounding.members[int(grounding.scores.argmax())].things)
+        return list(grounding.candidates.things[grounding.fit >= FITS])
 
     def discounted(self, trust: float) -> "Belief":
         return self if trust == 1 else self._replace(ranked=tuple((thing, p * trust) for thing, p in self.ranked))

@@ -65,7 +65,8 @@ def zoned(nominal: Tree, *sides: str) -> Tree:
 
 def related(nominal: Tree, relation: str, landmark: Tree) -> Tree:
     """ "The cube behind the cone". The relation "nearest" makes a superlative."""
-    link = word("EXTREME_FROM", "near") if relation == "nearest" else word("RELATION", relation)
+    label = "SIDE" if relation in ("left", "right") else "RELATION"
+    link = word("EXTREME_FROM", "near") if relation == "nearest" else word(label, relation)
     return the(nominal, phrase("RELATIVE", link, landmark))
 
 

@@ -3,16 +3,18 @@
 Geometry proposes phrases that a person could check at a glance. Each is then grounded, and kept only if it works.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from grounder import phrasebook as say
-from grounder.belief import believe
+from grounder.belief import Belief, believe
 from grounder.candidates import Candidates
 from grounder.catalogue import PLACE
 from grounder.factors.context import along
+from grounder.meaning import among, just
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 from world.geometry import distance
@@ -20,7 +22,7 @@ from world.scene import Thing
 
 CLEAR = 0.9  # the belief that a description must earn
 MOST_RANK = 4
-MOST_TRIES = 10
+MOST_TRIES = 14
 NEIGHBOURS = 7
 ADJACENT = 1.2  # metres between edges, for "next to"
 ZONES = (
@@ -41,6 +43,16 @@ def describe(situation: Situation, thing: Thing, *, plainly: bool = False) -> st
     return situation.graph.remembered(("describe", thing, plainly, situation.parser), search, lambda _: 0)
 
 
+def describe_beside(situation: Situation, thing: Thing, shown: Thing) -> str | None:
+    """By where it lies from a look-alike that the robot is standing at, which is "it"."""
+    noun, it = say.noun_for(thing), Tree("NP", just(among(frozenset({shown.id}))), word="it")
+    for link in filter(None, (_way(situation, thing, shown), "nearest")):
+        tree = say.related(noun, link, it)
+        if _is_clear(situation.believe(say.meaning(tree)), thing):
+            return tree.text
+    return None
+
+
 def name(situation: Situation, thing: Thing) -> str:
     """The best that can be said of a thing, even where it fits others too."""
     return describe(situation, thing) or f"that {say.noun_for(thing).text}"
@@ -53,8 +65,11 @@ def _singles_out(situation: Situation, tree: Tree, thing: Thing) -> bool:
         return False
     readings = [reading for reading in situation.parser.read(tree.text) if reading.is_safe]
     heard = [(one.cost, one.clauses[0].target) for one in readings if len(one.clauses) == 1 and one.clauses[0].target]
-    belief = believe(situation.graph, heard) if heard else None
-    return bool(belief and belief.ranked and belief.top[0].id == thing.id and belief.top[1] >= CLEAR)
+    return bool(heard) and _is_clear(believe(situation.graph, heard), thing)
+
+
+def _is_clear(belief: Belief, thing: Thing) -> bool:
+    return bool(belief.ranked) and belief.top[0].id == thing.id and belief.top[1] >= CLEAR
 
 
 def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tree]:
@@ -78,10 +93,25 @@ def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tr
         yield from (say.related(noun, "nearest", tree) for _, tree in unique)
         yield from _within_zones(situation, thing, noun) if len(others) > MOST_RANK else ()
         yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank > 2)
-        for mark in around:
-            for rank, _, axis in sorted(_ranks(situation, mark, _peers(situation, mark)))[:1]:
-                if rank == 1:
-                    yield say.related(noun, "nearest", say.ranked(say.noun_for(mark), axis))
+        yield from (say.related(noun, "nearest", tree) for mark in around if (tree := _as_extreme(situation, mark)))
+        for mark in situation.graph.around(complex(thing.x, thing.y), NEIGHBOURS):
+            way = _way(situation, thing, mark) if mark.id != thing.id and mark not in others else ""
+            plain = say.the(say.noun_for(mark)) if _peers(situation, mark).total == 1 else None
+            if way and (tree := plain or _as_extreme(situation, mark)):
+                yield say.related(noun, way, tree)
+
+
+def _as_extreme(situation: Situation, mark: Thing) -> Tree | None:
+    """A landmark with look-alikes will do only if it is plainly the first of them on some scale."""
+    rank, _, axis = min(_ranks(situation, mark, _peers(situation, mark)), default=(0, 0, ""))
+    return say.ranked(say.noun_for(mark), axis) if rank == 1 else None
+
+
+def _way(situation: Situation, thing: Thing, mark: Thing) -> str:
+    """The direction from the landmark, if the thing lies squarely in one."""
+    viewer = situation.graph.viewer("")
+    turn = (viewer._replace(x=mark.x, y=mark.y).bearing(thing) / (math.pi / 2)) % 4
+    return ("behind", "left", "front", "right")[round(turn) % 4] if abs(turn - round(turn)) < 0.4 else ""
 
 
 def _peers(situation: Situation, thing: Thing) -> Candidates:

@@ -43,5 +43,5 @@ def _reason(trait: Trait, lead: float) -> str:
 def _failed_labels(situation: Situation, belief: Belief, rival: Thing) -> list[str]:
     labels = belief.description.having("name", "kind", "colour", "attribute")
     fits = (situation.believe(belief.description.only().plus(trait)) for trait in labels)
-    failed = [said(trait) for trait, fit in zip(labels, fits, strict=True) if rival not in fit.plausible()]
+    failed = [said(trait) for trait, fit in zip(labels, fits, strict=True) if rival not in fit.fitting()]
     return failed or ["what you said"]

@@ -1,19 +1,22 @@
 """Chooses the question that is expected to settle which thing is meant the soonest."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grounder import phrasebook as say
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
-from nlg.describing import ZONES, describe
+from nlg.describing import ZONES, describe, describe_beside
+from world.geometry import distance
 from world.scene import Thing
 
 MOST_OPTIONS = 4
 LIKELY = 0.75  # a candidate this likely gets a yes/no question, which is the easiest to answer
 MOST_DESCRIBED = 12  # candidates that are tried one by one for a question
+THIS_ONE = "this one"
 
 Chances = dict[Thing, float]
 
@@ -29,6 +32,17 @@ def choose(situation: Situation, ranked: Sequence[tuple[Thing, float]]) -> tuple
     chances = {thing: p / total for thing, p in ranked}
     key = ("question", tuple(ranked), situation.parser)
     return situation.graph.remembered(key, lambda: _choose(situation, chances), lambda _: len(ranked))
+
+
+def choose_beside(situation: Situation, shown: Thing, pool: Sequence[Thing]) -> tuple[Option, ...]:
+    """ "This one", which the robot has driven up to, and whichever others can be described from here."""
+    others = sorted((thing for thing in pool if thing.id != shown.id), key=lambda thing: distance(shown, thing))
+    worded = (
+        Option(text, (thing,))
+        for thing in others[:MOST_DESCRIBED]
+        if (text := describe_beside(situation, thing, shown) or describe(situation, thing))
+    )
+    return (Option(THIS_ONE, (shown,)), *islice(worded, MOST_OPTIONS - 1))
 
 
 def _choose(situation: Situation, chances: Chances) -> tuple[Option, ...]:
@@ -50,11 +64,12 @@ def _choose(situation: Situation, chances: Chances) -> tuple[Option, ...]:
 
 def _expected(options: Sequence[Option], chances: Chances) -> float:
     """How many questions there would be in all, this one included."""
-    offered = {thing for option in options for thing in option.things}
+    offered = Counter(thing for option in options for thing in option.things)
     rest = [thing for thing in chances if thing not in offered]
     cost = 1 + sum(chances[thing] for thing in rest) * _questions_among(len(rest))
     for option in (option for option in options if len(option.things) > 1):
-        cost += sum(chances[thing] for thing in option.things) * _questions_among(len(option.things))
+        # A thing on the border of two sets may be answered for with either.
+        cost += sum(chances[thing] / offered[thing] for thing in option.things) * _questions_among(len(option.things))
     return cost
 
 

@@ -4,14 +4,19 @@ import io
 import json
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from dialog.cli.look import vision_model_option
 from dialog.cli.options import lexicon_option, no_log_option, world_option
 from world.text import printable
+
+if TYPE_CHECKING:  # slow to import
+    from dialog.conversation import Conversation
+    from dialog.turn import Turn
 
 _OPTIONS: list[Callable[[Any], Any]] = [
     world_option,
@@ -36,7 +41,7 @@ def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
     return reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
 
 
-def _open(no_questions: bool, no_log: bool, **options: Any) -> Any:
+def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Conversation]":
     from dialog.session import Settings, open_conversation  # slow to import
 
     return open_conversation(Settings(may_ask=not no_questions, logging=not no_log, **options))
@@ -93,7 +98,7 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
     sys.exit(int(turn.failed or turn.decision in ("ask", "refuse")))
 
 
-def _warn(conversation: Any) -> None:
+def _warn(conversation: "Conversation") -> None:
     """What belongs to no turn goes to standard error."""
     from world.robots.robot import LinkChanged, MapChanged
 
@@ -107,7 +112,7 @@ def _warn(conversation: Any) -> None:
         conversation.listeners.append(tell)
 
 
-def _show(turn: Any, as_json: bool) -> None:
+def _show(turn: "Turn", as_json: bool) -> None:
     if as_json:
         print(json.dumps(turn.record()), flush=True)
         return

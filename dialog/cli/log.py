@@ -12,6 +12,8 @@ from dialog.cli.output import counted, echo, echo_json, echo_table, json_lines, 
 from dialog.log import is_logging, off_switch
 from dialog.log_reader import LogReader
 from dialog.log_schema import default_log
+from dialog.paths import history_file
+from dialog.typing_history import TypingHistory
 from grounder.lexicon.database import Row
 from world.errors import BadInput, WaywordError
 
@@ -106,7 +108,7 @@ def export(
 @click.option("--all", "everything", is_flag=True, help="Delete the whole log.")
 @click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 def delete(numbers: tuple[int, ...], participant: str | None, everything: bool, yes: bool) -> None:
-    """Delete conversations, for good.
+    """Delete conversations for good, and their lines from the typing history.
 
     \b
     Examples:
@@ -122,7 +124,10 @@ def delete(numbers: tuple[int, ...], participant: str | None, everything: bool, 
     what = counted(len(conversations), "conversation")
     if conversations and not yes:
         require_consent(f"Delete {what}, for good?")
+    typed = [turn["text"] for turn in reader.turns(conversations)]
     reader.delete(conversations)
+    history = TypingHistory(history_file())
+    history.forget(history.lines if everything else typed)
     echo(f"Deleted {what}.")
 
 

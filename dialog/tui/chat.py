@@ -54,7 +54,7 @@ class ChatScreen(Screen[None]):
     def __init__(self, relay: Relay, participant: bool) -> None:
         super().__init__()
         self.relay, self.conversation, self.participant = relay, relay.conversation, participant
-        self.history = TypingHistory.of(self.conversation, participant)
+        self.history = TypingHistory.of(self.conversation.log, participant)
         own = [
             Command("/lexicon [WORD]", "Browse and edit what was learned", self.action_lexicon, False),
             Command("/clear", "Empty the chat pane", lambda _: self.transcript.clear()),

@@ -41,6 +41,10 @@ def is_rare(word: str) -> bool:
     return frequencies().get(word, 0) < 10 * COMMON
 
 
+def differ_in_vowels(typed: str, known: str) -> bool:
+    return re.fullmatch(re.sub(f"[{VOWELS}]", f"[{VOWELS}]", re.escape(known)), typed) is not None
+
+
 def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     """Known words within a slip or two of an unknown one."""
     if len(word) < 2 or not word.isalpha():

@@ -203,3 +203,16 @@ def test_a_confirmed_answer_clears_the_guesses_and_their_snapshots(lexicon):
         assert (user.at, user.meanings("wumble")) == (other, [("wumble", True)])
         assert {one.kind for one in user.snapshots()} == {"wumble"}
         assert sorted(str(thing.kind) for thing in user.known) == ["None", "wumble"]
+
+
+def test_a_new_word_is_not_taken_for_a_slip_while_there_is_more_to_see(lexicon):
+    with talking(scene("red cube 2 -0.6", "blue drill 2 0.6"), lexicon) as user:
+        assert '"blick"' in user.say("go to the blick").reply
+        assert user.at is None
+
+
+def test_a_statement_about_an_unfamiliar_thing_teaches_its_kind(lexicon):
+    with talking(scene("red cube 2 -0.6", "blue drill 2 0.6"), lexicon) as user:
+        user.say("the blue thing is a drill")
+        assert user.say("go to the drill").decision == "act"
+        assert user.at == 1

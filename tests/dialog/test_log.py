@@ -11,6 +11,8 @@ from click.testing import CliRunner
 from dialog.cli import main
 from dialog.log import TurnLog
 from dialog.log_reader import LogReader
+from dialog.paths import history_file
+from dialog.typing_history import TypingHistory
 from grounder.lexicon.entry import Entry
 from world.geometry import Pose
 from world.worldfile import demo_world, parse_world
@@ -124,3 +126,14 @@ def test_the_commonest_misunderstandings_come_first():
         {"phrase": "dax", "times": 2, "example": "find the Dax"},
         {"phrase": "flurb!", "times": 1, "example": "Flurb!"},
     ]
+
+
+def test_deleting_a_conversation_takes_its_lines_out_of_the_typing_history():
+    history = TypingHistory(history_file())
+    for line in ("a secret", "go to the door"):
+        history.add(line)
+        converse(line)
+    run("delete", 1, "--yes")
+    assert TypingHistory(history_file()).lines == ["go to the door"]
+    run("delete", "--all", "--yes")
+    assert not history_file().exists()

@@ -5,10 +5,11 @@ import pytest
 
 from dialog.conversation import UNCONFIRMED
 from dialog.meta import Meta
+from dialog.paths import history_file
 from dialog.relay import Relay, Remark
 from dialog.session import Settings, open_conversation
 from dialog.turn import Turn
-from dialog.typing_history import TypingHistory, history_file
+from dialog.typing_history import TypingHistory
 from tests.dialog.tui.desk import CRAWL, YARD
 from world.worldfile import parse_world
 
@@ -111,7 +112,7 @@ def test_pointing_and_naming_need_no_picture(relay):
 
 
 def test_history_is_private_free_of_repeats_and_erasable(relay):
-    history = TypingHistory.of(relay.conversation, participant=False)
+    history = TypingHistory.of(relay.conversation.log, participant=False)
     for line in ("a", "b\x1b", "a"):
         history.add(line)
     assert TypingHistory(history_file()).lines == history.lines == ["b\\x1b", "a"]
@@ -122,5 +123,5 @@ def test_history_is_private_free_of_repeats_and_erasable(relay):
 
 def test_what_is_kept_out_of_the_log_is_kept_out_of_the_history():
     with open_conversation(Settings(parse_world(YARD), logging=False)) as conversation:
-        TypingHistory.of(conversation, participant=False).add("a secret")
+        TypingHistory.of(conversation.log, participant=False).add("a secret")
     assert not history_file().exists()

@@ -21,7 +21,7 @@ def test_the_shipped_weights_are_those_that_the_corpus_gives(tmp_path):
     assert stale == set(), "run `wayword train`"
 
 
-@pytest.mark.parametrize("example", corpus.written(), ids=lambda example: example.text)
+@pytest.mark.parametrize("example", [*corpus.written()], ids=lambda example: example.text)
 def test_the_written_examples_are_grounded_as_annotated(example):
     situation = Grounder().situation(example.scene)
     readings = situation.parser.read(example.text)

@@ -72,5 +72,11 @@ def test_one_likely_candidate_gets_a_yes_or_no_question():
 def test_where_words_fail_it_drives_to_one_and_asks():
     with talking(world("a red cube 6 0.16", "b red cube 6.05 -0.16")) as say:
         turn = say("go to the cube")
-        assert (turn.decision, [option.text for option in turn.options], turn.visited) == ("ask", ["this one"], ("a",))
+        assert (turn.decision, turn.options[0].text, turn.visited) == ("ask", "this one", ("a",))
         assert say("yes").visited == ("a",)
+
+
+def test_on_arrival_the_others_are_offered_by_where_they_lie_from_this_one():
+    with talking(world("a red cube 6 0.16", "b red cube 6.05 -0.16")) as say:
+        assert [option.text for option in say("go to the cube").options] == ["this one", "the red cube right of it"]
+        assert say("the one to the right of it").visited == ("b",)

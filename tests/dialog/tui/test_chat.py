@@ -3,10 +3,10 @@ import pytest
 from PIL import Image
 
 from dialog.errand import Errand, Question
+from dialog.paths import history_file
 from dialog.relay import Remark
 from dialog.tui import chat
 from dialog.turn import Turn
-from dialog.typing_history import history_file
 from nlg.questions import Option
 from tests.dialog.tui.desk import CRAWL, YARD, chatting
 from world.geometry import distance
