@@ -18,6 +18,7 @@ from nlg.wording import metres, quoted
 from world.scene import Thing
 
 ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
+_CONDITIONS = ("if", "unless", "until", "when")  # in "if the door is open", nothing is to be opened
 _REMARKS = {
     "greet": "Hello! Tell me where to go, or ask what I can do.",
     "wellbeing": "I'm fine, thank you, and ready to go.",
@@ -89,6 +90,8 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
     barred = [n for n, task in enumerate(tasks) if task.clause.act in _IMPOSSIBLE and not task.clause.negated]
     if not barred:
         return
+    if len(tasks) > len(barred) and (hinges := [one.word for one in attempt.errand.doubts if one.word in _CONDITIONS]):
+        attempt.refuse(f"I can't act on a condition (\"{hinges[0]} ...\"), so I've done none of that.")
     described = [n for n, task in enumerate(tasks) if task.clause.target and not task.clause.negated]
     attempt.index = max([n for n in described if n in barred] or described or barred)
     act, word, target = tasks[barred[-1]].clause.act, tasks[barred[-1]].clause.word, attempt.task.clause.target

@@ -6,7 +6,7 @@ from grounder.belief import Belief
 from grounder.meaning import Trait
 from grounder.situation import Situation
 from nlg.describing import name
-from nlg.wording import echo, listed, quoted, said
+from nlg.wording import listed, quoted, said
 from world.scene import Thing
 
 TELLING = 0.3  # a factor's lead, in log odds, that is worth mentioning
@@ -16,7 +16,7 @@ def why(situation: Situation, belief: Belief, chosen: Thing) -> str:
     rivals = [thing for thing, _ in belief.grounding.ranked() if thing.id != chosen.id]
     chance = dict(belief.ranked).get(chosen, 0.0)
     if not rivals:
-        return f"It is the only {echo(belief.description)} that I know of."
+        return "Nothing else that I know of fits what you said."
     return f"I was {chance:.0%} sure of {name(situation, chosen)}. {why_not(situation, belief, chosen, rivals[0])}"
 
 
@@ -26,7 +26,8 @@ def why_not(situation: Situation, belief: Belief, chosen: Thing, rival: Thing) -
     if rival.id == chosen.id:
         return "That is the one I chose."
     if rival.id not in rows or chosen.id not in rows:
-        return f"{other.capitalize()} doesn't answer to {quoted(_failed_labels(situation, belief, rival), 'or')}."
+        failed = quoted(labels, "or") if (labels := _failed_labels(situation, belief, rival)) else "what you said"
+        return f"{other.capitalize()} doesn't answer to {failed}."
     leads = [(float(share[rows[chosen.id]] - share[rows[rival.id]]), trait) for trait, share in belief.grounding.shares]
     reasons = [_reason(trait, lead) for lead, trait in sorted(leads, key=lambda pair: -pair[0]) if lead >= TELLING]
     if not reasons:
@@ -43,5 +44,4 @@ def _reason(trait: Trait, lead: float) -> str:
 def _failed_labels(situation: Situation, belief: Belief, rival: Thing) -> list[str]:
     labels = belief.description.having("name", "kind", "colour", "attribute")
     fits = (situation.believe(belief.description.only().plus(trait)) for trait in labels)
-    failed = [said(trait) for trait, fit in zip(labels, fits, strict=True) if rival not in fit.fitting()]
-    return failed or ["what you said"]
+    return [said(trait) for trait, fit in zip(labels, fits, strict=True) if rival not in fit.fitting()]

@@ -137,9 +137,10 @@ def test_regions_and_the_speaker():
         ("go to the ball nearest the table | why that one?", '"closest to the table"'),
         ("go to the nearest blue ball | why not the other one?", '"nearest"'),
         ("go to the red ball | why not the box", '"ball"'),
-        ("go to the farthest blue ball | why?", 'fits "farthest"'),
+        ("go to the far blue ball | no, the other one | why?", "Nothing else"),
         ("go to the blue ball | the far one | why that one?", "your answer"),
         ("this is a wumble", "Which one"),
+        ("go to the sofa if the door is open", "condition"),
         ("a zib is a ball | what does zib mean", "ball"),
         ("call the sofa Bob | forget Bob | go to Bob", "don't know the word"),
         ("call the sofa Bob | undo | go to Bob", "don't know the word"),
@@ -241,3 +242,9 @@ def test_no_jumble_of_known_words_breaks_a_conversation(seed):
         for _ in range(12):
             turn = say(" ".join(rng.choice(rng.choice([phrases, common, common])) for _ in range(rng.randint(1, 7))))
             assert turn.reply and turn.record()
+
+
+def test_a_choice_is_explained_from_where_it_was_made():
+    with talking(world("a blue ball 2 1", "b blue ball 6 1")) as say:
+        say("go to the farthest ball")
+        assert "sure of the farthest blue ball" in say("why that one?").reply
