@@ -177,7 +177,11 @@ def _restates(clause: Clause, asked: Clause) -> bool:
         or "choose" in clause.cues
         or {clause.act, asked.act} <= MOTIONS - {"face", "turn"} | {"mention"}
     )
-    return same and clause.target is not None and ("choose" in clause.cues or not clause.target.having(*NOUNS))
+    return (
+        same
+        and clause.target is not None
+        and (bool(clause.cues & {"choose", "stated"}) or not clause.target.having(*NOUNS))
+    )
 
 
 def _narrowed(question: Question, things: Sequence[Thing], situation: Situation) -> Answered:

@@ -44,6 +44,7 @@ class Discourse:
             return plain.plus(_hint(among(focus))) if focus else plain
         if pronoun in ("previous", "original"):
             earlier = [goal for goal in self.goals if goal.id not in focus]
+            earlier = earlier or (self.goals if plain.having(*NOUNS) else [])  # "the cone from before" may be this one
             earlier = list(dict.fromkeys(reversed(earlier) if pronoun == "previous" else earlier))[:MOST_RECALLED]
             in_turn = [_hint(among(_ids([goal])), order) for order, goal in enumerate(earlier)]
             return plain.plus(among(_ids(earlier)), *in_turn) if earlier else description

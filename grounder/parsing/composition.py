@@ -135,6 +135,8 @@ class _Story:
             self.clauses.pop()  # "yes, the left one"; "wait, go to the door"
             self._repair = self._repair or ("" if last.act == "yes" else "sorry")
             self._add(clause, tree)
+        elif last and self._repair and clause.act == "remark" and last.act == "turn" and not last.target:
+            self._doubt(tree)  # in "turn right, no, to the left", nothing on the left is meant
         elif last and self._repair and not stepped and last.act not in _SCENE_SETTING and not last.negated:
             self.clauses[-1] = corrected(last, clause)
             self._described += filter(None, [self.clauses[-1].target])
@@ -247,6 +249,7 @@ class _Story:
                 or (last.act == "find" and pronoun_of(said) == "it")
             ):
                 self.clauses.pop()
+                clause = clause._replace(cues=clause.cues | (last.cues & {"stated"}))
         if self._opening:
             target, self._opening = _told_more(target, self._opening), None
         if not target.having("person"):

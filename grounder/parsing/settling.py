@@ -113,6 +113,8 @@ def _as_set(description: Description) -> Description:
     shape, members = together[0].symbol, rest.only(*GATES, "ellipsis")._replace(number=SEVERAL)
     count = rest.number if rest.number > 1 else 2 if shape == "pair" else SEVERAL
     whole = Description(number=count, shape=shape, members=members)
+    if rest.within and not rest.within.shape:  # "the nearest of the cones that are lined up"
+        return rest._replace(within=whole._replace(members=rest.within))
     if rest.number == 1:
         return rest._replace(within=rest.within or whole)
     return whole.plus(*rest.without(*GATES, "ellipsis").traits)

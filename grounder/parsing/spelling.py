@@ -73,7 +73,8 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
     halves = ([word[:cut], word[cut:]] for cut in range(2, len(word) - 1))
     pairs = [pair for pair in halves if all(vocabulary.knows(half) and is_english(half) for half in pair)]
     slipped = any(spelling.safe for spelling in respellings(word, vocabulary))
-    return pairs[0] if pairs and not slipped else [word]
+    run_on = [pair for pair in pairs if pair[0] == "the" and _labels(pair[1], vocabulary) & CONTENT]
+    return run_on[0] if run_on else pairs[0] if pairs and not slipped else [word]
 
 
 def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spelling:
