@@ -148,7 +148,6 @@ def test_regions_and_the_speaker():
         ("go to the far blue ball | no, the other one | why?", "Nothing else"),
         ("go to the blue ball | the far one | why that one?", "your answer"),
         ("this is a wumble", "Which one"),
-        ("turn to the left, no sorry, to the right", "turn right 90"),
         ("which object is closest to you right now", "blue ball"),
         ("go to the sofa if the door is open", "condition"),
         ("a zib is a ball | what does zib mean", "ball"),
@@ -258,3 +257,10 @@ def test_a_choice_is_explained_from_where_it_was_made():
     with talking(world("a blue ball 2 1", "b blue ball 6 1")) as say:
         say("go to the farthest ball")
         assert "sure of the farthest blue ball" in say("why that one?").reply
+
+
+def test_a_repaired_direction_names_no_object():
+    with talking() as say:
+        assert say("turn to the left, no sorry, to the right").record()["actions"] == [
+            {"action": "turn", "degrees": -90}
+        ]
