@@ -60,7 +60,10 @@ class Database:
             if shared:
                 shared.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(
-                shared.absolute() if shared else ":memory:", PATIENCE, isolation_level=None, check_same_thread=False
+                shared.absolute() if shared else ":memory:",
+                timeout=PATIENCE,
+                isolation_level=None,
+                check_same_thread=False,
             )
             try:
                 if path and not shared and path.exists():
