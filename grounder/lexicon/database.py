@@ -120,7 +120,7 @@ class Database:
         # Without the right to write, a plain connection would leave side files behind, or fail to make them.
         may_change = _is_writable(path) or Path(f"{path.resolve()}-wal").exists()
         uri = path.resolve().as_uri() + ("" if may_change else "?immutable=1")
-        with closing(sqlite3.connect(uri, PATIENCE, uri=True)) as source:
+        with closing(sqlite3.connect(uri, timeout=PATIENCE, uri=True)) as source:
             source.backup(self._connection)
 
     def _bring_up_to_date(self) -> None:

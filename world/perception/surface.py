@@ -60,7 +60,7 @@ def _support(points: Floats, up: Floats, height: float) -> tuple[Floats, float, 
     normals = np.cross(second - first, third - first)
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-9)
     normals = np.vstack([up, normals * np.sign(normals @ up)[:, None]])
-    heights = np.append(height, -(normals[1:] * first).sum(axis=1))
+    heights = np.append(np.float64(height), -(normals[1:] * first).sum(axis=1))
     on_plane = np.abs(np.einsum("ij,kj->ik", normals, points) + heights[:, None]) < FLAT
     shares = on_plane.mean(axis=1) * (normals @ up > STEEPEST) * (heights > 0)
     is_floor = (normals @ up > FLOOR_SLACK[0]) & (np.abs(heights - height) < FLOOR_SLACK[1]) & (shares > 0.03)
