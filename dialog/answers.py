@@ -63,7 +63,7 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
         return _ruled_out(question, offered, situation)
     if first.act == "identify" and len(offered) == 1 and _is_something_else(question, first, *offered):
         return _renamed(question, offered.pop(), first.word, situation)
-    if first.act in ("whichever", "unsure") and question.about == "which":
+    if first.act == "whichever" and question.about == "which":
         return Answered(_settling(question, _among(question.pool)._replace(quantifier="any")))
     return _described(question, said.tasks[0], situation)
 

@@ -4,13 +4,15 @@ import heapq
 from collections.abc import Sequence
 from typing import NoReturn
 
+from rapidfuzz import fuzz
+
 from dialog.attempt import Attempt, Interrupted
 from dialog.errand import Question
 from dialog.steps import GoTo
 from dialog.turn import Turn
 from grounder import phrasebook
 from grounder.belief import Belief
-from grounder.meaning import GATES, Description
+from grounder.meaning import GATES, Description, Trait, just
 from grounder.parsing.anaphora import NOUNS
 from grounder.parsing.tree import Note
 from grounder.situation import Situation
@@ -48,14 +50,26 @@ def ask_instead(attempt: Attempt, belief: Belief) -> NoReturn:
     missing = next(absent, description)
     if missing.having("person"):
         attempt.ask("I don't know where you are. What are you standing next to?")
-    lead = f"I don't know of any {echo(missing)}."
+    other = "other " if any(trait.negated for trait in missing.having("among")) else ""
+    lead = f"I don't know of any {other}{echo(missing).removeprefix('other ')}."
     if places := [trait.symbol for trait in missing.having("name") if not situation.thing(trait.symbol)]:
         lead = f'I don\'t know where "{places[0]}" is. Take me there and say "this is the {places[0]}".'
+    for word in (trait.symbol for trait in missing.having("name", "kind") if description == missing.only(trait.family)):
+        ask_if_nearly_named(attempt, description, word)
     for looser in (description.only(*GATES), description.only(*NOUNS), description.only("colour")):
         if looser.traits and (close := situation.believe(looser).fitting()) and attempt.abilities.may_ask:
             ask_which(attempt, description, [(thing, 1.0) for thing in close], lead)
     question = Question("which", attempt.errand, attempt.index, description, situation.scene.things)
     attempt.ask(lead if places else f"{lead} What else might I call it?", question)
+
+
+def ask_if_nearly_named(attempt: Attempt, description: Description, word: str) -> None:
+    """ "The lab" may be "lab A", and "Rudolph" may be "Rudolf"."""
+    situation = attempt.situation
+    names = [name for name in situation.parser.vocabulary.names if word in name.split() or fuzz.ratio(word, name) > 75]
+    named = dict.fromkeys(one for name in names for one in situation.believe(just(Trait("name", name))).fitting())
+    if named and attempt.abilities.may_ask:
+        ask_which(attempt, description, [(thing, 1.0) for thing in named], f'I know nothing by the name "{word}".')
 
 
 def not_understood(doubts: Sequence[Note]) -> str:

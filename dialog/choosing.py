@@ -49,7 +49,12 @@ def _note_unchecked(attempt: Attempt, belief: Belief, thing: Thing) -> None:
         return
     words = quoted(map(said, unchecked), "or")
     alone = description.having(*NOUNS) and len(attempt.situation.believe(description.only(*NOUNS)).fitting()) == 1
-    if alone or not attempt.abilities.may_ask or all(trait.family in ("colour", "attribute") for trait in unchecked):
+    is_anothers = any("'s " in name for name in thing.names) and any(said(one).endswith("s") for one in unchecked)
+    if (
+        (alone and not is_anothers)
+        or not attempt.abilities.may_ask
+        or all(trait.family in ("colour", "attribute") for trait in unchecked)
+    ):
         attempt.caveats.append(f"I couldn't check {words}.")
     else:
         attempt.worries.append(f"I can't check {words}.")

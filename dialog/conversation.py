@@ -1,6 +1,5 @@
 """The one core behind every front end: takes text, returns a turn, and reports the robot's progress as events."""
 
-import re
 import time
 from collections import deque
 from collections.abc import Callable
@@ -13,7 +12,7 @@ from dialog import narration
 from dialog.anticipation import Anticipation
 from dialog.attempt import Abilities
 from dialog.dialogue import Dialogue
-from dialog.errand import Errand, Task
+from dialog.errand import Errand, Question, Task
 from dialog.executive import Executive, Finished, Handlers, Happening, Report
 from dialog.lessons import Notebook, Undo
 from dialog.log import TurnLog
@@ -21,6 +20,7 @@ from dialog.searching import Eyes, Searching
 from dialog.steps import GoTo, Move, Search, Spin
 from dialog.surroundings import Surroundings
 from dialog.turn import Turn, log_turn
+from grounder.lexicon.rules import STOP_WORD
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause, among, just
 from grounder.situation import Grounder, Situation
@@ -30,8 +30,6 @@ from world.robots.robot import Status
 from world.scene import Thing
 from world.text import normalise
 
-# Any of these halts the robot before the parser or any lock is reached.
-STOP_WORD = re.compile(r"\b(?:s+t+o+p+|halt|freeze|abort|whoa|e-?stop)\b", re.IGNORECASE)
 UNCONFIRMED = "I told the robot to stop, but it HAS NOT CONFIRMED that. It may still be driving."
 
 
@@ -41,6 +39,7 @@ class Rested:
 
     report: Report
     message: str
+    is_replaced: bool = False  # by a newer command
 
 
 @dataclass(frozen=True)
@@ -151,6 +150,8 @@ class Conversation:
         with self.anticipation.paused():
             trouble = self.read_lexicon()
             turn = respond(self.situation(), self.robot.status)
+            if isinstance(turn.sequel, Errand) and not turn.steps:
+                turn = self._queued(turn, turn.sequel)
             if (sight := self.surroundings.sight) and sight.trouble and not turn.steps:
                 trouble = f"{trouble} I can't see just now: {sight.trouble}.".strip()
             turn = self._with_lessons_saved(replace(turn, reply=f"{turn.reply} {trouble}".strip()))
@@ -164,6 +165,19 @@ class Conversation:
                 self._running.append(job := _Job(turn, number, stops))
                 self.executive.start(turn.steps, self._handlers)
             return turn, job
+
+    def _queued(self, turn: Turn, errand: Errand) -> Turn:
+        """Leave the errand until the robot has finished, and decide it from where it then stands."""
+        job = next(reversed(self._running.copy()), None)
+        if job is None or job.stops != self._stops:
+            return self.dialogue.follow_up(errand, self.situation(), self.robot.status)
+        waiting = job.turn.sequel
+        if isinstance(waiting, Question):
+            return replace(
+                turn, decision="refuse", reply="I am on my way to ask you something. Please tell me after that."
+            )
+        job.turn = replace(job.turn, sequel=waiting.followed_by(errand) if waiting else errand)
+        return turn
 
     def _finished(self, turn: Turn, job: _Job | None) -> Turn:
         if job is None:
@@ -226,9 +240,9 @@ class Conversation:
             with suppress(WaywordError):  # these views only add to a lesson that is already saved
                 for thing in reached if turn.decision == "act" else ():
                     self._notebook.arrived(thing, turn.text)
-        self._tell(Rested(report, narration.outcome(report)))
+        self._tell(Rested(report, narration.outcome(report), is_replaced=bool(self._running)))
         with self.lock:  # a later command, or a stop, ends the errand
-            if not (sequel := turn.sequel) or report.failed or self._running or job.stops != self._stops:
+            if not (sequel := job.turn.sequel) or report.failed or self._running or job.stops != self._stops:
                 return
             job.sequel = self._decide(lambda now, status: self.dialogue.follow_up(sequel, now, status), job.stops)
             self._tell(FollowedUp(job.sequel[0]))

@@ -12,7 +12,7 @@ from dialog.lessons import Feedback, Learn
 from dialog.policy import carry_out
 from dialog.steps import GoTo
 from dialog.turn import Turn
-from grounder.parsing.composition import SMALL_TALK
+from grounder.parsing.composition import MOTIONS, SMALL_TALK
 from grounder.situation import Situation
 from nlg.suggestions import suggestions
 from nlg.wording import listed
@@ -23,6 +23,7 @@ from world.scene import Thing
 
 # These leave an open question open.
 _ASIDES = SMALL_TALK | {"see", "where", "count", "distance", "colour", "size", "check", "what", "help", "sorry", "why"}
+_QUEUED = MOTIONS | {"mention", "photo", "survey", "dock"}
 
 
 class Dialogue:
@@ -37,6 +38,8 @@ class Dialogue:
             said = errand_of(text, readings, situation, self.discourse)
         except BadInput as error:
             return Turn("ask", str(error), halt=True, text=text, pose=status.pose)
+        if busy and said.is_addition and said.tasks and all(task.clause.act in _QUEUED for task in said.tasks):
+            return Turn("reply", "I'll come to that next.", sequel=said, text=text, readings=readings, pose=status.pose)
         return replace(self.take(said, situation, status, busy=busy), readings=readings)
 
     def take(self, said: Errand, situation: Situation, status: Status, *, busy: bool = False) -> Turn:
@@ -63,9 +66,7 @@ class Dialogue:
         if question and answer:
             return _go_on(attempt, question, answer)
         if question and question.options and _fails_to_answer(said):
-            lead = not_understood(said.doubts) or "I didn't follow that."
-            texts = listed([option.text for option in question.options], "or")
-            return Turn("ask", f'{lead} Is it {texts}? You can also say "none".', question=question)
+            return _asked_again(question, said)
         if not said.tasks:
             lead = not_understood(said.doubts) or "I'm listening."
             return Turn(
@@ -120,6 +121,16 @@ def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Tu
     return replace(turn, reply=f"{answer.announcement} {turn.reply}".strip(), lessons=answer.lessons + turn.lessons)
 
 
+def _asked_again(question: Question, said: Errand) -> Turn:
+    is_at_a_loss = any(task.clause.act in ("sorry", "unsure") for task in said.tasks)
+    lead = not_understood(said.doubts) or ("I'll stay here until I know." if is_at_a_loss else "I didn't follow that.")
+    texts = listed([option.text for option in question.options], "or")
+    if question.about == "confirm":
+        return Turn("ask", f'{lead} Please say "yes" or "no".', question=question)
+    ways_out = '"none" or "whichever"' if question.about == "which" else '"none"'
+    return Turn("ask", f"{lead} Is it {texts}? You can also say {ways_out}.", question=question)
+
+
 def _fails_to_answer(said: Errand) -> bool:
-    """Noise, a bare "yes" to a choice, or a number that is no option's."""
-    return all(task.clause.act in ("yes", "choice") for task in said.tasks)
+    """Noise, "pardon?", "I don't know", a bare "yes" to a choice, or a number that is no option's."""
+    return all(task.clause.act in ("yes", "choice", "sorry", "unsure") for task in said.tasks)

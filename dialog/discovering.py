@@ -1,6 +1,6 @@
 """What to do about a description that has a new word in it, or fits nothing seen so far: look, ask or guess."""
 
-from dialog.asking import ask_instead, ask_which
+from dialog.asking import ask_if_nearly_named, ask_instead, ask_which
 from dialog.attempt import Attempt, Postponed
 from dialog.errand import Question, rewritten
 from dialog.guessing import guess
@@ -24,6 +24,8 @@ def believed(attempt: Attempt, description: Description) -> Belief:
     is_settled = belief.is_seen and not open_words
     if not is_settled:
         _stop_if_learned_elsewhere(attempt, whole)
+    for unknown in (one for one in open_words if one.phrase == one.phrase.only("novel")):
+        ask_if_nearly_named(attempt, unknown.phrase, unknown.word)
     may_look = _may_look(attempt, whole)
     if may_look and not attempt.has_searched and (not is_settled or _is_worth_a_look(attempt, belief)):
         robot = attempt.situation.scene.robot
@@ -67,7 +69,8 @@ def _learned(attempt: Attempt, unknown: Unknown, found: Suspects, whole: Descrip
     thing, lesson = guess(situation, attempt.abilities.sight, word, found)
     attempt.lessons.append(lesson)
     attempt.say(f'I am guessing that "{word}" means {name(situation, thing)}.')
-    return rewritten(whole, lambda part: pinned(situation, part, thing) if part == phrase else part)
+    settled = rewritten(whole, lambda part: pinned(situation, part, thing) if part == phrase else part)
+    return settled if settled != whole else attempt.ask(f'Which thing is the "{word}"?')
 
 
 def _stop_if_learned_elsewhere(attempt: Attempt, whole: Description) -> None:

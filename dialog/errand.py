@@ -25,10 +25,16 @@ class Errand(NamedTuple):
     unsure: bool = False  # every word was read, but the whole could be taken another way
     trust: float = 1.0  # that it was read as it was meant, which scales the belief that a turn reports
     confirmed: bool = False
+    is_addition: bool = False  # "then go to the door" waits for whatever is under way
     searched_from: Pose | None = None  # where it was said, once its first task has been searched for
 
     def with_task(self, index: int, task: Task) -> "Errand":
         return self._replace(tasks=(*self.tasks[:index], task, *self.tasks[index + 1 :]))
+
+    def followed_by(self, later: "Errand") -> "Errand":
+        return self._replace(
+            tasks=self.tasks + later.tasks, doubts=self.doubts + later.doubts, unsure=self.unsure or later.unsure
+        )
 
     def settling(self, index: int, asked: Description, answer: Description) -> "Errand":
         """With the answer in place of the description that was asked about, wherever that stands in the task."""

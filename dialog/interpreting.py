@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import takewhile
 
 from dialog.discourse import Discourse
 from dialog.errand import Errand, Task
@@ -12,6 +13,7 @@ from grounder.parsing.composition import MOTIONS
 from grounder.parsing.parser import Reading
 from grounder.parsing.semantics import DIRECTIONS, LATERAL
 from grounder.parsing.spelling import differ_in_vowels
+from grounder.parsing.tree import GAP
 from grounder.situation import Situation
 from world.errors import BadInput
 from world.geometry import wrap
@@ -47,7 +49,15 @@ def errand_of(text: str, readings: tuple[Reading, ...], situation: Situation, di
     unsure = contested or wondering or any(_is_barely_a_command(task.clause) for task in tasks)
     doubts = tuple(note for note in best.notes if not note.safe)
     chat = tuple(note.word for note in best.notes if note.safe and not note.taken_as)
-    return Errand(text, tuple(tasks), doubts, chat, unsure, _trust(best, situation))
+    return Errand(text, tuple(tasks), doubts, chat, unsure, _trust(best, situation), is_addition=_is_addition(best))
+
+
+def _is_addition(reading: Reading) -> bool:
+    opening = takewhile(
+        lambda leaf: leaf.label in ("LINK", GAP), (leaf for tree in reading.trees for leaf in tree.leaves())
+    )
+    links = [leaf for leaf in opening if leaf.label == "LINK" and leaf.word != "now" and "first" not in leaf.word]
+    return any(link.meaning in ("then", "later") or link.word == "also" for link in links)
 
 
 def _respells_a_new_noun(reading: Reading, situation: Situation) -> bool:
@@ -108,7 +118,7 @@ def _tasks(best: Reading, outline: Outline, others: list[tuple[Reading, Outline]
 
 def _following_on(task: Task, text: str, discourse: Discourse, *, alone: bool) -> Task:
     """A fragment varies the last command or question: "no, the blue one", "and the table?"."""
-    clause, last = task.clause, discourse.last
+    clause, last = task.clause, _what_to_vary(discourse)
     if clause.act == "beyond" and "choose" in clause.cues and _is_a_choice(clause, discourse):
         clause = Clause("mention", clause.target, cues=clause.cues)
         task = task._replace(clause=clause)
@@ -151,6 +161,16 @@ def _following_on(task: Task, text: str, discourse: Discourse, *, alone: bool) -
         rivals = tuple((cost, hinted(rival, earlier)) for cost, rival in task.rivals)
         return Task(last.clause._replace(target=hinted(clause.target, earlier)), rivals)
     return task
+
+
+def _what_to_vary(discourse: Discourse) -> Task | None:
+    """While a question is open, a fragment answers it or amends what was offered, and never what came before."""
+    if (question := discourse.question) is None:
+        return discourse.last
+    if question.about != "confirm":
+        return None
+    offered = question.errand.tasks
+    return offered[0] if len(offered) == 1 and offered[0].clause.act in (*MOTIONS, "mention") else discourse.last
 
 
 def _is_a_choice(clause: Clause, discourse: Discourse) -> bool:

@@ -7,7 +7,7 @@ from dialog import choosing
 from dialog.asking import not_understood
 from dialog.attempt import Attempt
 from dialog.errand import Question
-from dialog.regions import spot_in
+from dialog.regions import beside_speaker, speaker_of, spot_in
 from dialog.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Spin, Step, Wait
 from grounder import actions
 from grounder.meaning import Amount, Clause, Description
@@ -22,7 +22,6 @@ LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
 LONGEST_WAIT = 3600.0  # seconds
 MOST_STEPS = 200
-ARMS_LENGTH = 0.8  # metres from a person
 
 
 def move(attempt: Attempt, clause: Clause) -> None:
@@ -41,10 +40,8 @@ def go_to(attempt: Attempt, clause: Clause) -> None:
     if clause.other:
         return add(attempt, GoTo(*spot_in(attempt, clause.other)))
     if not clause.target or clause.target.having("person"):
-        speaker = _speaker(attempt, clause)
-        robot = attempt.situation.scene.robot
-        spot = Pose(speaker.x, speaker.y, Pose(speaker.x, speaker.y).bearing(robot)).advanced(ARMS_LENGTH)
-        return add(attempt, GoTo(Place("", spot.x, spot.y, wrap(spot.yaw + math.pi)), "you"))
+        _ask_if_it_is_the_robot(attempt, clause)
+        return add(attempt, GoTo(*beside_speaker(attempt)))
     if clause.target.quantifier != "all":
         return add(attempt, GoTo(*aim(attempt, choosing.one(attempt, clause.target))))
     waiting, here = choosing.every(attempt, clause.target)[: MOST_STEPS + 1], attempt.situation.scene.robot
@@ -136,14 +133,14 @@ def _face(attempt: Attempt, clause: Clause) -> None:
     elif clause.target and not clause.target.having("person"):
         add(attempt, Face(*aim(attempt, choosing.one(attempt, clause.target))))
     else:
-        speaker = _speaker(attempt, clause)
+        _ask_if_it_is_the_robot(attempt, clause)
+        speaker = speaker_of(attempt)
         add(attempt, Face(Place("", speaker.x, speaker.y), "you"))
 
 
-def _speaker(attempt: Attempt, clause: Clause) -> Pose:
+def _ask_if_it_is_the_robot(attempt: Attempt, clause: Clause) -> None:
     if clause.target and clause.target.having("person")[0].symbol == "robot" and "here" not in attempt.errand.text:
         attempt.ask("I'm already there. Where shall I go?")
-    return attempt.situation.scene.speaker or attempt.ask("I don't know where you are. What are you standing next to?")
 
 
 def _straight(attempt: Attempt, clause: Clause) -> None:

@@ -1,6 +1,6 @@
 """Carries an errand as far as it safely goes: all of it is done, or none of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from dialog import choosing, inquiries, motions, teaching
 from dialog.asking import not_understood
@@ -92,8 +92,7 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
         return
     if len(tasks) > len(barred) and (hinges := [one.word for one in attempt.errand.doubts if one.word in _CONDITIONS]):
         attempt.refuse(f"I can't act on a condition (\"{hinges[0]} ...\"), so I've done none of that.")
-    described = [n for n, task in enumerate(tasks) if task.clause.target and not task.clause.negated]
-    attempt.index = max([n for n in described if n in barred] or described or barred)
+    attempt.index = _main_task(tasks, barred)
     act, word, target = tasks[barred[-1]].clause.act, tasks[barred[-1]].clause.word, attempt.task.clause.target
     reply = _IMPOSSIBLE[act].format(word) + (" So I've done none of that." if len(tasks) > 1 else "")
     belief = attempt.believe(target) if target and act != "path" and not target.having("pronoun", "person") else None
@@ -104,6 +103,14 @@ def _refuse_the_impossible(attempt: Attempt) -> None:
     where = name(attempt.situation, thing) if chance >= choosing.SURE_ENOUGH else "it"
     offer = Errand(attempt.errand.text, (attempt.task._replace(clause=Clause("go", target)),))
     attempt.refuse(f"{reply} Shall I go to {where} instead?", Question("confirm", offer))
+
+
+def _main_task(tasks: Sequence[Task], barred: list[int]) -> int:
+    """The last verb's, since earlier ones lead up to it, and its first object that has a known noun."""
+    described = [n for n, task in enumerate(tasks) if task.clause.target and not task.clause.negated]
+    last = max([n for n in described if n in barred] or described or barred)
+    alike = (n for n in described if n in barred and tasks[n].clause.word == tasks[last].clause.word)
+    return next((n for n in alike if not (tasks[n].clause.target or Description()).having("novel")), last)
 
 
 def _confirm_if_in_doubt(attempt: Attempt) -> None:

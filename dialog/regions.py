@@ -1,5 +1,7 @@
 """Finds the spot on the floor that a phrase such as "behind the table" best describes."""
 
+import math
+
 import numpy as np
 
 from dialog import choosing
@@ -12,10 +14,20 @@ from world.geometry import Pose
 from world.scene import Place, Thing
 
 ROOM = 0.3  # metres that the robot needs around its centre
+ARMS_LENGTH = 0.8  # metres from a person
+_PEOPLE = {"speaker": "you", "robot": "where I am"}
+_SIDES = {
+    "ahead": (0.0, "the spot in front of you"),
+    "astern": (math.pi, "the spot behind you"),
+    "left": (math.pi / 2, "the spot on your left"),
+    "right": (-math.pi / 2, "the spot on your right"),
+}
 _RING: Spots = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
+    if sides := region.having("side"):
+        return beside_speaker(attempt, sides[0].symbol)
     graph, (trait, *_) = attempt.situation.graph, region.having("relation", "between", "middle")
     if len(set(trait.landmarks)) < len(trait.landmarks):  # "between the cones"
         marks = choosing.every(attempt, trait.landmarks[0])
@@ -29,9 +41,13 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
         ends = np.array([_at(mark) for mark in marks]) if marks else graph.outline()
         centre = complex(ends.real.min() + ends.real.max(), ends.imag.min() + ends.imag.max()) / 2
         spots = np.concatenate([[centre], *(centre + _RING * reach for reach in (0.2, 0.4, 0.7))])
-    settled = trait._replace(landmarks=tuple(just(among(frozenset({mark.id}))) for mark in marks))
+    people = {person.symbol: just(person) for landmark in trait.landmarks for person in landmark.having("person")}
+    settled = trait._replace(
+        landmarks=tuple(people.get(mark.id) or just(among(frozenset({mark.id}))) for mark in marks)
+    )
+    names = [_PEOPLE[mark.id] if mark.id in people else name(attempt.situation, mark) for mark in marks]
     where = said(trait._replace(landmarks=(Description(),))).removesuffix(" the object")
-    label = f"the spot {where} {listed([name(attempt.situation, mark) for mark in marks])}".strip()
+    label = f"the spot {where} {listed(names)}".strip()
     free = _free(spots, graph.everything())
     found = graph.score_spots(just(settled), Candidates.of([Thing("", None, at.real, at.imag) for at in free]))
     if not found.is_seen:
@@ -39,6 +55,18 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
     best = free[found.scores.argmax()]
     yaw = Pose(best.real, best.imag).bearing(marks[0]) if trait.family == "relation" else None
     return Place("", float(best.real), float(best.imag), yaw), label
+
+
+def speaker_of(attempt: Attempt) -> Pose:
+    return attempt.situation.scene.speaker or attempt.ask("I don't know where you are. What are you standing next to?")
+
+
+def beside_speaker(attempt: Attempt, side: str = "") -> tuple[Place, str]:
+    """At arm's length and facing the speaker: on one of their own sides, or else on the robot's."""
+    speaker = speaker_of(attempt)
+    turn, label = _SIDES.get(side, (speaker.bearing(attempt.situation.scene.robot), "you"))
+    spot = speaker.turned(turn).advanced(ARMS_LENGTH).turned(math.pi)
+    return Place("", spot.x, spot.y, spot.yaw), label
 
 
 def _at(thing: Thing) -> complex:

@@ -7,11 +7,12 @@ from threading import Condition, Thread
 from typing import Literal, NamedTuple
 
 from dialog import narration
-from dialog.conversation import STOP_WORD, UNCONFIRMED, Conversation, Event, FollowedUp, Rested
+from dialog.conversation import UNCONFIRMED, Conversation, Event, FollowedUp, Rested
 from dialog.executive import Progress, StepStarted
 from dialog.searching import Searching
 from dialog.steps import Search
 from dialog.turn import Turn
+from grounder.lexicon.rules import STOP_WORD
 from grounder.parsing.grammar import english
 from grounder.parsing.tokens import tokenise
 from world.errors import WaywordError
@@ -144,7 +145,8 @@ class Relay:
             case Rested():
                 self.doing, self.done = "", None
                 self.conversation.anticipation.refresh()
-                self._queue(_Job(lambda: _ending(event)))  # so that it follows the reply that announced the steps
+                if not (event.is_replaced and event.report.outcome.result is Result.CANCELLED):
+                    self._queue(_Job(lambda: _ending(event)))  # so that it follows the reply that announced the steps
             case FollowedUp(turn):
                 self._queue(_Job(lambda: turn))
             case _ if (message := getattr(event, "message", "")) and message != self._latest_message:

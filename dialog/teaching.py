@@ -144,13 +144,19 @@ def forget(attempt: Attempt, clause: Clause) -> None:
 
 def undo(attempt: Attempt, clause: Clause) -> None:
     attempt.lessons.append(Undo())
-    attempt.say("I've taken back my last lesson.")
+    taught = attempt.discourse.taught
+    attempt.say(f'I\'ve taken back "{taught[0]}".' if taught else "I've undone my last change to the lexicon.")
 
 
 def learn(attempt: Attempt, entry: Entry, announcement: str) -> None:
     _check_word(attempt, entry.word)
+    if entry.category != "place" and entry.word in (place.name for place in attempt.situation.scene.places):
+        attempt.refuse(f'"{entry.word}" is a place here, so please pick another word.')
     attempt.lessons.append(Learn((entry,)))
     attempt.say(announcement)
+    before = (one for one in attempt.situation.entries if (one.word, one.site) == (entry.word, entry.site))
+    if any(one.confirmed and one[:5] != entry[:5] for one in before):
+        attempt.say('That replaces what it meant before, which "undo" would bring back.')
 
 
 def _check_word(attempt: Attempt, word: str, *, may_be_a_kind: bool = False) -> None:

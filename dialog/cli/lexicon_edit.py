@@ -7,7 +7,7 @@ import click
 
 from dialog.cli.options import lexicon_option, world_option
 from dialog.cli.output import counted, echo
-from grounder.lexicon import editing, rules
+from grounder.lexicon import builtin, editing, rules
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
@@ -67,6 +67,8 @@ def add(
     with Lexicon(lexicon_path) as lexicon:
         try:
             things = world.scene.things if world else ()
+            if not category and any(thing.id == meaning for thing in things):
+                category = "name"  # though the id may also be a kind, as "table" is
             category, meaning = editing.interpret(lexicon, meaning or "", "place" if pose else category, things)
         except editing.UnknownMeaning as error:
             raise BadInput(f"{error} To use it anyway, add --as kind, colour, route or phrase.") from error
@@ -82,6 +84,9 @@ def add(
         report(lexicon, lexicon.learn([entry], teacher=TEACHER))
         for old in before:
             echo(f"It is no longer {rules.describe(old)}.")
+        shipped = builtin.kinds().symbols | builtin.colours().symbols
+        if not before and shipped.get(entry.word, entry.meaning) != entry.meaning:
+            echo("That overrides its built-in meaning, until you forget or undo it.")
 
 
 @click.command()

@@ -6,6 +6,7 @@ that means itself, and its snapshots never outlive the last word for it.
 
 import hashlib
 import math
+import re
 from collections.abc import Iterable
 from typing import get_args
 
@@ -21,12 +22,16 @@ from world.text import normalise, well_formed
 LONGEST_WORD = 200
 LONGEST_MEANING = 2_000
 ENTRY_COLUMNS = "word, category, meaning, site, x, y, yaw, confirmed, weight"
+# Any of these halts the robot before the parser or any lock is reached.
+STOP_WORD = re.compile(r"\b(?:s+t+o+p+|halt|freeze|abort|whoa|e-?stop)\b", re.IGNORECASE)
 
 
 def tidy_word(word: str) -> str:
     word = normalise(word)
     if not 0 < len(word) <= LONGEST_WORD:
         raise BadInput(f"A word must have from 1 to {LONGEST_WORD} characters, and this one has {len(word)}.")
+    if STOP_WORD.fullmatch(word):
+        raise BadInput(f'"{word}" stops the robot, and can mean nothing else.')
     return word
 
 

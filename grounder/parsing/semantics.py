@@ -17,6 +17,8 @@ _ONE_OF_EACH = {"kind": "noun", "novel": "noun", "colour": "colour", "size": "si
 def trait(
     family: str, symbol: str = "", *landmarks: Description, view: str | None = None, rank: int | None = None
 ) -> Description:
+    if (family, symbol) == ("rank", "medium"):  # no scale ends in its middle
+        family = "size"
     return Description(frozenset({Trait(family, symbol, landmarks, view or "", rank or 1)}))
 
 
@@ -119,6 +121,10 @@ def instead(wanted: Description, rejected: Description) -> Description:
 
 def impersonal(description: Description) -> Description | None:
     return None if description.having("person") else description
+
+
+def not_robot(description: Description) -> Description | None:
+    return None if Trait("person", "robot") in description.traits else description
 
 
 def axis(comparison: Description) -> str:

@@ -40,7 +40,7 @@ def settled(description: Description, view: str = "") -> Description:
     for origin in whole.having("origin"):
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
-    return _as_set(whole)
+    return _as_set(_several_at_an_end(whole))
 
 
 def _settled(trait: Trait, view: str) -> Trait:
@@ -81,6 +81,14 @@ def _with_ordinal(whole: Description) -> Description:
     return whole._replace(traits=whole.traits - {ordinal, scale} | {scale._replace(rank=ordinal.rank)})
 
 
+def _several_at_an_end(whole: Description) -> Description:
+    """ "The cones on the far right" are all those on that side, and not the one that is rightmost."""
+    if whole.number != SEVERAL or whole.shape or whole.quantifier:
+        return whole
+    ends = {rank for rank in whole.having("rank") if rank.symbol in ("left", "right") and rank.rank == 1}
+    return whole._replace(traits=whole.traits - ends | {end._replace(family="side") for end in ends})
+
+
 def _seen_by_a_person(trait: Trait) -> Trait:
     """ "In front of you" and "closest to me" take that person's own point of view."""
     people = trait.landmarks[0].having("person") if len(trait.landmarks) == 1 else []
@@ -103,6 +111,8 @@ def _as_set(description: Description) -> Description:
         )
     if description.members and (labels := description.having(*GATES)):  # "the blue row" is a row of blue things
         description = description.without(*GATES)._replace(members=description.members.plus(*labels))
+    if description.members and (central := description.members.having("middle")):  # few things can all be the middle
+        description = description.plus(*central)._replace(members=description.members.without("middle"))
     if description.shape and description.members and description.members.shape:
         inner = description.members  # "a row of three cones in a line" is one set, not a set of sets
         return inner.plus(*description.traits)._replace(number=description.number or inner.number)

@@ -120,6 +120,10 @@ class Vocabulary:
         return sorted(_grammar_phrases().words | self._own.words | forms)
 
     @cached_property
+    def names(self) -> list[str]:
+        return sorted({one.symbol for senses in self._own.senses.values() for one in senses if one.label == "NAME"})
+
+    @cached_property
     def _present(self) -> frozenset[str]:
         heads = {kind.rpartition(" ")[2] for kind in self.labels.kinds}
         return frozenset(map(builtin.kinds().symbol, self.labels.kinds | heads))

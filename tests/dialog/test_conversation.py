@@ -56,6 +56,9 @@ def test_the_papers_conversation_with_a_new_word_that_survives_a_restart(tmp_pat
         ("go to the sofa tomorrow | yes", "sofa"),
         ("pick up the red ball | ok", "red"),
         ("go to it | the sofa", "sofa"),
+        ("go to the sofa | go to the ball | not a blue one", "red"),
+        ("go to the sofa | go to the red ball zorbly | yes but the small blue one", "near"),
+        ("call the sofa Rudolf | go to Rudolph | yes", "sofa"),
         ("go to the sofa | now the door | back to the one that you visited earlier", "sofa"),
         ("go to the far blue ball | go back | go to the ball from before", "far"),
         ("go to the red ball | oops, I should have typed box", "box"),
@@ -148,6 +151,13 @@ def test_regions_and_the_speaker():
         ("go to the far blue ball | no, the other one | why?", "Nothing else"),
         ("go to the blue ball | the far one | why that one?", "your answer"),
         ("this is a wumble", "Which one"),
+        ("go to the blue ball | I don't know", '"whichever"'),
+        ("go to the blue ball | pardon?", "big blue ball"),
+        ("go to the sofa | go to the other sofa", "any other sofa"),
+        ("call the sofa Bob | call the door Bob", "replaces"),
+        ("call the sofa kitchen", "is a place"),
+        ("tour means go to the sofa | what is tour?", "go to the sofa"),
+        ("hang on", "wait"),
         ("which object is closest to you right now", "blue ball"),
         ("go to the sofa if the door is open", "condition"),
         ("a zib is a ball | what does zib mean", "ball"),
@@ -225,6 +235,28 @@ def test_a_correction_while_driving_changes_course_and_resume_picks_up_after_a_s
         assert say("carry on").visited == ("sofa",)
 
 
+@pytest.mark.parametrize("stopped", [False, True])
+def test_an_addition_waits_for_the_drive_and_a_stop_drops_it(stopped):
+    with talking() as say:
+        conversation, release = say.conversation, threading.Event()
+        conversation.listeners.append(lambda event: isinstance(event, Progress) and release.wait(10))
+        first = conversation.say("go to the door")
+        assert conversation.say("after that, go to the sofa").steps == ()
+        conversation.say("also the kitchen")
+        if stopped:
+            conversation.interrupt()
+        release.set()
+        assert conversation.finish(first).visited == (() if stopped else ("door", "sofa", "kitchen"))
+
+
+def test_a_name_that_is_nearly_right_or_anothers_gets_a_question():
+    desk = {"id": "d", "type": "desk", "x": 2, "y": 0, "names": ["Anna's desk"]}
+    labs = [{"name": "lab A", "x": 0, "y": 2}, {"name": "lab B", "x": 0, "y": -2}]
+    with talking(world(objects=[desk], places=labs)) as say:
+        assert len(say("go to the lab").options) == 2
+        assert say("go to Bob's desk").decision == "ask"
+
+
 @settings(max_examples=40)
 @given(st.integers(0, 1_000_000))
 def test_no_jumble_of_known_words_breaks_a_conversation(seed):
@@ -264,3 +296,17 @@ def test_a_repaired_direction_names_no_object():
         assert say("turn to the left, no sorry, to the right").record()["actions"] == [
             {"action": "turn", "degrees": -90}
         ]
+
+
+@pytest.mark.parametrize(
+    ("text", "spot"),
+    [
+        ("go behind me", (8.8, 0)),
+        ("stand in front of me", (7.2, 0)),
+        ("go to the left of me", (8, -0.8)),
+        ("stand between me and the door", (7.5, -1.5)),
+    ],
+)
+def test_the_speaker_is_a_landmark_with_sides_of_their_own(text, spot):
+    with talking() as say:
+        assert distance(say(text).pose, Pose(*spot)) < 0.25

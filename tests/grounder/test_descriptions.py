@@ -68,6 +68,9 @@ def test_descriptions(text, target):
         ("the nearest ball in the group of three balls", "g1"),
         ("the farther ball of the pair", "p2"),
         ("the cone that is by itself", "stray"),
+        ("the nearest ball in the ring of three balls", "g1"),
+        ("the leftmost of the yellow cones that are lined up", "b1"),
+        ("the second yellow cone counting from your right to your left", "b4"),
     ],
 )
 def test_rows_and_groups(text, target):
