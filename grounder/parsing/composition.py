@@ -245,7 +245,7 @@ class _Story:
             if (
                 (wished_for and points_back)
                 or (introduces and (same or points_back))
-                or (last.act == "mention" and len(self.clauses) == 1 and pronoun_of(said) == "it")
+                or (last.act == "mention" and len(self.clauses) == 1 and pronoun_of(said) in ("it", "them"))
                 or (last.act == "find" and pronoun_of(said) == "it")
             ):
                 self.clauses.pop()
