@@ -10,7 +10,7 @@ from dialog.unknowns import pinned
 from grounder.belief import believe
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause, Description, Trait, among, just
+from grounder.meaning import GATES, Clause, Description, Trait, among, just
 from grounder.parsing.anaphora import NOUNS, corrected, hinted, pronoun_of
 from grounder.parsing.composition import MOTIONS
 from grounder.parsing.tokens import tokenise
@@ -153,6 +153,9 @@ def _described(question: Question, task: Task, situation: Situation) -> Answered
         target, task = target._replace(within=None), task._replace(rivals=())
     if target.having("pronoun"):
         return None
+    if "correction" in clause.cues and not (question.options or question.word or target.having(*GATES)):
+        # "No, the farthest one" is still about the cone that could not be found.
+        return Answered(_settling(question, target.plus(*question.description.having(*NOUNS))))
     if question.word and (target.quantifier or target.is_plural) and len(target.traits) == 1 and target.having("kind"):
         return _a_kind(question, target.having("kind")[0])
     within_pool = [

@@ -48,6 +48,8 @@ def ask_instead(attempt: Attempt, belief: Belief) -> NoReturn:
     situation, description = attempt.situation, belief.description
     absent = (part for part in reversed([*description.parts()]) if not situation.graph.ground(part).is_seen)
     missing = next(absent, description)
+    if not situation.graph.ground(missing.only(*GATES)).is_seen:  # "any cone", not "any nearest cone"
+        missing = missing.only(*GATES)
     if missing.having("person"):
         attempt.ask("I don't know where you are. What are you standing next to?")
     other = "other " if any(trait.negated for trait in missing.having("among")) else ""

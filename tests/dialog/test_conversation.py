@@ -158,6 +158,7 @@ def test_regions_and_the_speaker():
         ("call the sofa kitchen", "is a place"),
         ("tour means go to the sofa | what is tour?", "go to the sofa"),
         ("hang on", "wait"),
+        ("go to the nearest cone | no, the farthest one", "any cone"),
         ("blue balls? how many", "I count 2"),
         ("which object is closest to you right now", "blue ball"),
         ("go to the sofa if the door is open", "condition"),
