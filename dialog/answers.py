@@ -31,6 +31,7 @@ class Answered(NamedTuple):
     announcement: str = ""
     spare: tuple[Thing, ...] = ()
     offer: Question | None = None
+    chosen: Thing | None = None
 
 
 def answer(question: Question, said: Errand, situation: Situation) -> Answered | str | None:
@@ -54,7 +55,7 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
     if question.about == "detail":
         return _detail(question, first, chosen, situation)
     if chosen is not None:
-        return _narrowed(question, question.options[chosen].things, situation)
+        return narrowed(question, question.options[chosen].things, situation)
     offered = {thing for option in question.options for thing in option.things}
     other = first.target and pronoun_of(first.target) == "other"
     if question.is_about_one and (first.act == "no" or other):
@@ -63,6 +64,8 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
         return _ruled_out(question, offered, situation)
     if first.act == "identify" and len(offered) == 1 and _is_something_else(question, first, *offered):
         return _renamed(question, offered.pop(), first.word, situation)
+    if first.act == "identify" and len(offered) == 1 and first.word == question.word:
+        return narrowed(question, [*offered], situation)
     if first.act == "whichever" and question.about == "which":
         return Answered(_settling(question, _among(question.pool)._replace(quantifier="any")))
     return _described(question, said.tasks[0], situation)
@@ -170,7 +173,7 @@ def _described(question: Question, task: Task, situation: Situation) -> Answered
     if target.quantifier == "all":
         return Answered(_settling(question, _among(belief.fitting())._replace(quantifier="all", number=0)))
     thing, chance = belief.top
-    return _narrowed(question, [thing] if chance >= 0.75 else [one for one, _ in belief.rivals(0.1)], situation)
+    return narrowed(question, [thing] if chance >= 0.75 else [one for one, _ in belief.rivals(0.1)], situation)
 
 
 def _restates(clause: Clause, asked: Clause) -> bool:
@@ -187,7 +190,7 @@ def _restates(clause: Clause, asked: Clause) -> bool:
     )
 
 
-def _narrowed(question: Question, things: Sequence[Thing], situation: Situation) -> Answered:
+def narrowed(question: Question, things: Sequence[Thing], situation: Situation) -> Answered:
     if len(things) > 1:
         spare = tuple(thing for thing in question.pool if thing not in things)
         return Answered(question.errand, tuple(things), spare=spare if len(things) > 4 else ())
@@ -199,14 +202,17 @@ def _narrowed(question: Question, things: Sequence[Thing], situation: Situation)
             lambda part: pinned(situation, part, things[0]) if _names(part, question.word) else part
         )
         return Answered(
-            errand, lessons=(lesson, Feedback(question.word, lesson.entries[0].meaning)), announcement=announcement
+            errand,
+            lessons=(lesson, Feedback(question.word, lesson.entries[0].meaning)),
+            announcement=announcement,
+            chosen=things[0],
         )
     meant = {"colour": things[0].colour, "kind": things[0].kind, "name": things[0].id}
     fits = things[0] in situation.believe(question.description.only("colour", "kind", "name")).fitting()
     lessons = [
         Feedback(trait.symbol, meant[trait.family] or trait.symbol) for trait in used if fits and not trait.negated
     ]
-    return Answered(errand, lessons=tuple(lessons), offer=_colour_lesson(question, things[0]))
+    return Answered(errand, lessons=tuple(lessons), offer=_colour_lesson(question, things[0]), chosen=things[0])
 
 
 def _colour_lesson(question: Question, chosen: Thing) -> Question | None:

@@ -94,6 +94,7 @@ class Conversation:
         self._running: deque[_Job] = deque()
         self._latest: _Job | None = None
         self._stops = 0
+        self._last_said = ""
         self._starting = RLock()  # held only for an instant, so that no sequence can start behind a stop's back
 
     def situation(self) -> Situation:
@@ -154,6 +155,7 @@ class Conversation:
                 turn = self._queued(turn, turn.sequel)
             if (sight := self.surroundings.sight) and sight.trouble and not turn.steps:
                 trouble = f"{trouble} I can't see just now: {sight.trouble}.".strip()
+            self._last_said = turn.text or self._last_said
             turn = self._with_lessons_saved(replace(turn, reply=f"{turn.reply} {trouble}".strip()))
             self.anticipation.heard(turn)
             number = log_turn(self.log, turn, 1000 * (time.perf_counter() - began))
@@ -170,7 +172,7 @@ class Conversation:
         """Leave the errand until the robot has finished, and decide it from where it then stands."""
         job = next(reversed(self._running.copy()), None)
         if job is None or job.stops != self._stops:
-            return self.dialogue.follow_up(errand, self.situation(), self.robot.status)
+            return replace(self.dialogue.follow_up(errand, self.situation(), self.robot.status), text=turn.text)
         waiting = job.turn.sequel
         if isinstance(waiting, Question):
             return replace(
@@ -208,7 +210,7 @@ class Conversation:
         """Nothing is acknowledged that was not saved."""
         try:
             for lesson in turn.lessons:
-                self._notebook.save(lesson, turn.text)
+                self._notebook.save(lesson, self._last_said)
         except WaywordError as error:
             if not turn.steps and not turn.question:
                 lead = "" if turn.lessons == (Undo(),) else "That is not saved. "
@@ -239,7 +241,7 @@ class Conversation:
             reached = [thing for thing in self.surroundings.scene().things if thing.id in report.visited]
             with suppress(WaywordError):  # these views only add to a lesson that is already saved
                 for thing in reached if turn.decision == "act" else ():
-                    self._notebook.arrived(thing, turn.text)
+                    self._notebook.arrived(thing, turn.text or self._last_said)
         self._tell(Rested(report, narration.outcome(report), is_replaced=bool(self._running)))
         with self.lock:  # a later command, or a stop, ends the errand
             if not (sequel := job.turn.sequel) or report.failed or self._running or job.stops != self._stops:

@@ -10,7 +10,8 @@ from dialog.errand import Errand, Question
 from dialog.interpreting import errand_of
 from dialog.lessons import Feedback, Learn
 from dialog.policy import carry_out
-from dialog.steps import GoTo
+from dialog.retracting import Settled, changed_answer
+from dialog.steps import GoTo, Search
 from dialog.turn import Turn
 from grounder.parsing.composition import MOTIONS, SMALL_TALK
 from grounder.situation import Situation
@@ -30,6 +31,7 @@ class Dialogue:
     def __init__(self, start: Pose, abilities: Abilities | None = None) -> None:
         self.discourse = Discourse(start)
         self.abilities = abilities or Abilities()
+        self._settled: Settled | None = None
 
     def respond(self, text: str, situation: Situation, status: Status | None = None, *, busy: bool = False) -> Turn:
         status = status or Status(situation.scene.robot)
@@ -40,23 +42,28 @@ class Dialogue:
             return Turn("ask", str(error), halt=True, text=text, pose=status.pose)
         if busy and said.is_addition and said.tasks and all(task.clause.act in _QUEUED for task in said.tasks):
             return Turn("reply", "I'll come to that next.", sequel=said, text=text, readings=readings, pose=status.pose)
+        past, question = self._settled, self.discourse.question
+        if past and (answer := changed_answer(past, readings[0], situation, question)):
+            attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
+            self.discourse.question = past.question
+            turn = self._go_on(attempt, past.question, answer, past.asked_from)
+            return replace(self._concluded(attempt, turn, said), readings=readings)
         return replace(self.take(said, situation, status, busy=busy), readings=readings)
 
     def take(self, said: Errand, situation: Situation, status: Status, *, busy: bool = False) -> Turn:
         """Respond to what needs no parsing, such as a click."""
         attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
-        turn = self._respond(attempt, self.discourse.question)
-        self._remember(attempt, turn, said)
-        belief = turn.belief and turn.belief.discounted(said.trust)
-        return replace(turn, text=said.text, pose=status.pose, belief=belief)
+        if not (said.searched_from or all(task.clause.act in _ASIDES | {"stop", "resume"} for task in said.tasks)):
+            self._settled = None
+        return self._concluded(attempt, self._respond(attempt, self.discourse.question), said)
 
     def follow_up(self, sequel: Errand | Question, situation: Situation, status: Status) -> Turn:
-        """What was left for when the robot had searched, or had driven up to ask."""
+        """What was left for after a search or a drive. Nobody spoke, so the turn has no text."""
         if isinstance(sequel, Errand):
-            return self.take(sequel, situation, status)
+            return replace(self.take(sequel, situation, status), text="")
         turn = ask_on_arrival(sequel, situation)
         self.discourse.question, self.discourse.focus = turn.question, sequel.options[0].things
-        return replace(turn, text=sequel.errand.text, pose=status.pose)
+        return replace(turn, pose=status.pose)
 
     def _respond(self, attempt: Attempt, question: Question | None) -> Turn:
         said = attempt.errand
@@ -64,7 +71,7 @@ class Dialogue:
         if isinstance(answer, str):
             return Turn("reply", answer)
         if question and answer:
-            return _go_on(attempt, question, answer)
+            return self._go_on(attempt, question, answer, attempt.status.pose)
         if question and question.options and _fails_to_answer(said):
             return _asked_again(question, said)
         if not said.tasks:
@@ -76,6 +83,20 @@ class Dialogue:
             )
         return carry_out(attempt)
 
+    def _go_on(self, attempt: Attempt, question: Question, answer: answers.Answered, asked_from: Pose) -> Turn:
+        taught = any(isinstance(lesson, Learn) for lesson in answer.lessons)
+        self._settled = answer.chosen and Settled(question, answer.chosen, asked_from, taught)
+        attempt.errand = answer.errand
+        turn = _ask_among(attempt, question, answer) if answer.pool else carry_out(attempt)
+        if answer.offer and turn.decision == "act":
+            turn = replace(turn, reply=f"{turn.reply} {answer.offer.errand.text}", question=answer.offer)
+        return replace(turn, reply=f"{answer.announcement} {turn.reply}".strip(), lessons=answer.lessons + turn.lessons)
+
+    def _concluded(self, attempt: Attempt, turn: Turn, said: Errand) -> Turn:
+        self._remember(attempt, turn, said)
+        belief = turn.belief and turn.belief.discounted(said.trust)
+        return replace(turn, text=said.text, pose=attempt.status.pose, belief=belief)
+
     def _remember(self, attempt: Attempt, turn: Turn, said: Errand) -> None:
         discourse, errand = self.discourse, attempt.errand
         open_question = discourse.question
@@ -86,6 +107,8 @@ class Dialogue:
             discourse.taught = (changes[-1].entries[0].word, about) if isinstance(changes[-1], Learn) else None
         if turn.decision == "ask" and turn.question and turn.question.about == "confirm" and attempt.focus:
             discourse.focus = tuple(attempt.focus)
+        if any(isinstance(step, Search) for step in turn.steps):  # "that" is no longer what it was
+            discourse.focus, discourse.taught = (), None
         if turn.decision == "ask" or not errand.tasks:
             return
         last = errand.tasks[-1]
@@ -98,7 +121,7 @@ class Dialogue:
         if last.clause.target or turn.steps:
             discourse.last = last
         if turn.steps:
-            discourse.command, discourse.steps = errand._replace(searched_from=None), turn.steps
+            discourse.command, discourse.steps = errand.whole(), turn.steps
             if "instead" not in last.clause.cues and not errand.searched_from:
                 discourse.left_from = attempt.status.pose
             for step in turn.steps:
@@ -106,19 +129,13 @@ class Dialogue:
                     discourse.went_to(step.target)
 
 
-def _go_on(attempt: Attempt, question: Question, answer: answers.Answered) -> Turn:
-    attempt.errand = answer.errand
-    if answer.pool:
-        attempt.index = question.step
-        try:
-            ask_which(attempt, question.description, [(one, 1.0) for one in answer.pool], word=question.word)
-        except Interrupted as interruption:
-            again = interruption.turn.question
-            return replace(interruption.turn, question=again and again._replace(spare=answer.spare))
-    turn = carry_out(attempt)
-    if answer.offer and turn.decision == "act":
-        turn = replace(turn, reply=f"{turn.reply} {answer.offer.errand.text}", question=answer.offer)
-    return replace(turn, reply=f"{answer.announcement} {turn.reply}".strip(), lessons=answer.lessons + turn.lessons)
+def _ask_among(attempt: Attempt, question: Question, answer: answers.Answered) -> Turn:
+    attempt.index = question.step
+    try:
+        ask_which(attempt, question.description, [(one, 1.0) for one in answer.pool], word=question.word)
+    except Interrupted as interruption:
+        again = interruption.turn.question
+        return replace(interruption.turn, question=again and again._replace(spare=answer.spare))
 
 
 def _asked_again(question: Question, said: Errand) -> Turn:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from dialog.errand import Errand, Question, Task
-from dialog.steps import Step
+from dialog.steps import GoTo, Step
 from grounder.belief import Belief
-from grounder.meaning import Description, Trait, among
+from grounder.meaning import Description, Trait, among, just
 from grounder.parsing.anaphora import NOUNS, hinted, nested, pronoun_of
 from world.geometry import Pose
 from world.scene import Thing
@@ -38,6 +38,12 @@ class Discourse:
         description = nested(description, self.resolved)
         pronoun, plain = pronoun_of(description), description.without("pronoun", "ellipsis")
         focus = _ids(self.focus)
+        if pronoun == "them" and len(focus) == 1:  # after a sequence, its goals
+            focus |= _ids(
+                [step.target for step in self.steps if isinstance(step, GoTo) and isinstance(step.target, Thing)]
+            )
+        if plain == just(Trait("rank", "first")) and len(focus) == 1 < len(_ids(self.goals)) and not self._was_counted:
+            pronoun, plain = "original", Description()
         if pronoun in ("it", "them"):
             return plain.plus(among(focus)) if focus else description
         if pronoun == "that":
@@ -64,6 +70,11 @@ class Discourse:
         if description.having("ellipsis") and len(focus) > 1:
             return plain.plus(_hint(among(focus)))
         return self._like_before(plain) if description.having("ellipsis") else plain
+
+    @property
+    def _was_counted(self) -> bool:
+        """After "the second cone", or a choice among cones, "the first one" is a cone, and not the first goal."""
+        return bool(self.question or self.passed_over or (self.described and self.described.having("rank", "side")))
 
     def _like_before(self, description: Description) -> Description:
         if description.having(*NOUNS):  # "the other box" may be of any colour

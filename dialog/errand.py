@@ -27,6 +27,10 @@ class Errand(NamedTuple):
     confirmed: bool = False
     is_addition: bool = False  # "then go to the door" waits for whatever is under way
     searched_from: Pose | None = None  # where it was said, once its first task has been searched for
+    done: tuple[Task, ...] = ()  # those that came before that search
+
+    def whole(self) -> "Errand":
+        return self._replace(tasks=self.done + self.tasks, done=(), searched_from=None)
 
     def with_task(self, index: int, task: Task) -> "Errand":
         return self._replace(tasks=(*self.tasks[:index], task, *self.tasks[index + 1 :]))

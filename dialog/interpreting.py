@@ -124,6 +124,8 @@ def _following_on(task: Task, text: str, discourse: Discourse, *, alone: bool) -
         task = task._replace(clause=clause)
     if clause.act == "choice" and not (discourse.question or alone):  # "180, then forward"
         return task._replace(clause=clause._replace(act="motion"))
+    if clause.act == "choice" and "correction" in clause.cues and last and last.clause.act == "turn":  # "no, 45"
+        clause = clause._replace(act="motion")
     if "abrupt" in clause.cues and not (last or discourse.question):  # with nothing to correct, "no go" is "don't go"
         return task._replace(clause=clause._replace(negated=True))
     order = clause.target.without("ellipsis", "kind", "colour") if clause.target and "back" in clause.cues else None

@@ -89,12 +89,13 @@ class LogReader:
 def misunderstood(turns: Iterable[Row]) -> list[Misunderstanding]:
     """The commonest first. A sentence that had no reading at all, and drew a question, counts as a whole."""
     times: Counter[str] = Counter()
-    examples = {}
+    examples, said = {}, ""
     for turn in turns:
+        said = turn["text"] or said
         lost = turn["decision"] == "ask" and not turn["readings"] and not turn["candidates"]
         for phrase in dict.fromkeys(map(normalise, turn["not_understood"] or ([turn["text"]] if lost else []))):
             times[phrase] += 1
-            examples[phrase] = turn["text"]
+            examples[phrase] = said
     return [Misunderstanding(phrase, count, examples[phrase]) for phrase, count in times.most_common() if phrase]
 
 

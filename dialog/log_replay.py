@@ -54,7 +54,7 @@ def replay(log: LogReader, conversation: Row, lexicon_path: Path, *, current_wor
             logging=False,
         )
         with open_conversation(settings) as again:
-            return [_compare(again, logged) for logged in log.turns([conversation])]
+            return [_compare(again, logged) for logged in log.turns([conversation]) if logged["text"]]
 
 
 def _rebuild(path: Path, start: Start, began: str, lexicon_path: Path) -> None:

@@ -63,8 +63,10 @@ def _take_each(attempt: Attempt) -> Errand | None:
         try:
             (_forbid if task.clause.negated else _take)(attempt, task.clause)
         except Postponed:
-            rest = attempt.errand.tasks[index:]
-            return Errand(attempt.errand.text, rest, searched_from=attempt.situation.scene.robot)
+            errand, robot = attempt.errand, attempt.situation.scene.robot
+            return Errand(
+                errand.text, errand.tasks[index:], searched_from=robot, done=errand.done + errand.tasks[:index]
+            )
     return None
 
 
@@ -225,6 +227,9 @@ _HANDLERS: dict[str, Callable[[Attempt, Clause], None]] = {
     "why_not": inquiries.why,
     "name": _name,
     "identify": _name,
+    "deny": lambda attempt, clause: teaching.deny(
+        attempt, clause, choosing.one(attempt, clause.target or Description())
+    ),
     "place": teaching.name_place,
     "synonym": teaching.synonym,
     "definition": _define,

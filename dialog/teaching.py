@@ -26,7 +26,9 @@ _RESERVED = frozenset(
 
 def lesson_from(situation: Situation, word: str, thing: Thing, phrase: Description) -> tuple[Learn, str]:
     """What to make of a word that was used for this thing: a new kind, a word for its kind, or its own name."""
-    if thing.kind is None or any(one.word == thing.kind and not one.confirmed for one in situation.entries):
+    is_guessed = any(one.word == thing.kind and not one.confirmed for one in situation.entries)
+    is_by_looks = not situation.scene.complete and any(one.meaning == thing.kind for one in situation.entries)
+    if thing.kind is None or is_guessed or (is_by_looks and word in builtin.kinds().symbols):
         return new_kind(word, thing)
     alike = sum(other.kind == thing.kind for other in situation.scene.things)
     if alike == 1 or phrase.without("novel", "kind", "among").traits or phrase.quantifier:
@@ -64,16 +66,14 @@ def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:
 def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     """ "That's a crate", or "no, that's a mailbox", which first takes back what was just learned of the thing."""
     word, taught, symbol = clause.word, attempt.discourse.taught, builtin.kinds().symbol
-    correcting = "correction" in clause.cues
     if thing.kind and symbol(word) == symbol(thing.kind):
         return attempt.say(f"Yes, it is {a(word)}.")
-    if correcting and taught and taught[0] != word and taught[1] == thing.id:
-        attempt.lessons.append(Undo())
-        attempt.say(f'I\'ve taken back "{taught[0]}".')
-    elif correcting and thing.kind:
-        attempt.lessons.append(Mistaken(thing.kind, thing.id))
-    sight, is_another = attempt.abilities.sight, correcting or word in builtin.kinds().symbols
-    if sight and (thing.kind is None or (is_another and not sight.is_unmistakable(thing.kind))):
+    sight = attempt.abilities.sight
+    is_mistakable = bool(sight and not sight.is_unmistakable(thing.kind))
+    correcting = "correction" in clause.cues or (is_mistakable and word in builtin.kinds().symbols)
+    if correcting and not (taught and taught[0] == word):
+        _take_back(attempt, thing)
+    if sight and (thing.kind is None or (correcting and is_mistakable)):
         _check_word(attempt, word, may_be_a_kind=True)
         if not sight.perception.snapshots(thing.id):
             attempt.refuse("I haven't seen it well enough to learn its looks. Send me to it, and tell me again.")
@@ -83,6 +83,27 @@ def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     return learn(
         attempt, Entry(word, "kind", thing.kind or word), f'Now I know that "{word}" is {a(thing.kind or word)}.'
     )
+
+
+def deny(attempt: Attempt, clause: Clause, thing: Thing) -> None:
+    """ "That's not a hydrant"."""
+    sight, symbol, taught = attempt.abilities.sight, builtin.kinds().symbol, attempt.discourse.taught
+    if taught == (clause.word, thing.id):
+        return _take_back(attempt, thing)
+    if symbol(clause.word) != symbol(thing.kind or ""):
+        return attempt.say(f"No, it is {name(attempt.situation, thing)}.")
+    if not sight or sight.is_unmistakable(thing.kind):
+        return attempt.say(f'I know it only as {a(clause.word)}. To give it another word, say "that is a ...".')
+    _take_back(attempt, thing)
+    return attempt.say('I have noted my mistake. To tell me what it is, say "no, that is a ...".')
+
+
+def _take_back(attempt: Attempt, thing: Thing) -> None:
+    if (taught := attempt.discourse.taught) and taught[1] == thing.id:
+        attempt.lessons.append(Undo())
+        attempt.say(f'I\'ve taken back "{taught[0]}".')
+    elif thing.kind:
+        attempt.lessons.append(Mistaken(thing.kind, thing.id))
 
 
 def name_place(attempt: Attempt, clause: Clause) -> None:

@@ -99,8 +99,8 @@ def _is_unrecognised(situation: Situation, phrase: Description) -> bool:
 
 
 def _may_be(sight: Sight | None, thing: Thing, kind: str, lenient: bool) -> bool:
-    if sight is None or thing.kind is not None:
-        return False
+    if sight is None or thing.kind is not None:  # though a kind that was learned may have been seen where it is not
+        return lenient and sight is not None and thing.kind != kind and not sight.is_unmistakable(thing.kind)
     kind = builtin.kinds().symbol(kind)
     if sight.is_unmistakable(kind):
         return lenient and not sight.perception.is_sure(thing.id)

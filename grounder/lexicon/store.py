@@ -162,15 +162,6 @@ class Lexicon:
                     connection.execute("delete from changes where id = ?", [journal.change])
                 return stored
 
-    def cache_descriptors(self, descriptors: Mapping[int, Descriptor]) -> None:
-        """Keep descriptors, by snapshot id, so that the next launch need not compute them."""
-        with self.database.writing(durable=False) as connection:
-            self._edits += 1
-            connection.executemany(
-                "replace into descriptors select digest, ?, ? from snapshots where id = ?",
-                [(*descriptor, number) for number, descriptor in descriptors.items()],
-            )
-
     def remember(self, site: str, things: Iterable[Thing]) -> None:
         """These replace whatever was remembered at the site."""
         with self.database.writing(durable=False) as connection:

@@ -216,3 +216,25 @@ def test_a_statement_about_an_unfamiliar_thing_teaches_its_kind(lexicon):
         user.say("the blue thing is a drill")
         assert user.say("go to the drill").decision == "act"
         assert user.at == 1
+
+
+@pytest.mark.parametrize("repair", ["no, the orange one", "this is a hydrant | go to the cone | yes"])
+def test_a_wrong_answer_can_be_put_right(lexicon, repair):
+    with talking(scene("red hydrant 2 -0.7", "orange cone 2 0.7"), lexicon) as user:
+        for text in ("go to the cone", "the red one", *repair.split(" | "), "turn around", "go to the cone"):
+            turn = user.say(text)
+        assert (turn.decision, user.at) == ("act", 1)
+
+
+def test_after_a_failed_search_that_means_nothing(lexicon):
+    with talking(scene("red hydrant 2 0"), lexicon) as user:
+        for text in ("go to the hydrant", "yes", "go to the purple cube", "none", "no, that's a mailbox"):
+            user.say(text)
+        assert [entry.word for entry in user.lexicon.entries()] == ["hydrant"]
+
+
+def test_again_repeats_the_steps_before_a_search_too(lexicon):
+    with talking(scene("red cube 2 0", "blue sphere -2 0"), lexicon) as user:
+        first = user.say("go to the cube, then the sphere")
+        assert len(first.visited) == 2
+        assert user.say("again").visited == first.visited

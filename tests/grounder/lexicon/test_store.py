@@ -105,8 +105,8 @@ def test_snapshots_stay_the_same_object_until_one_changes(lexicon):
     [snapshot] = before = lexicon.snapshots()
     lexicon.learn([CRATE])
     assert lexicon.snapshots() is before
-    lexicon.cache_descriptors({snapshot.id: Descriptor("shape", b"1234")})
-    assert lexicon.snapshots() == (snapshot._replace(descriptor=("shape", b"1234")),)
+    lexicon.add_snapshots("cone", [Snapshot(b"2", "photo", Descriptor("shape", b"1234"))])
+    assert [one.descriptor for one in lexicon.snapshots()] == [snapshot.descriptor, ("shape", b"1234")]
 
 
 def test_snapshots_can_join_a_lesson(lexicon):
