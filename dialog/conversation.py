@@ -30,6 +30,7 @@ from world.robots.robot import Status
 from world.scene import Thing
 from world.text import normalise
 
+SIGNAL_LAG = 0.02  # seconds
 UNCONFIRMED = "I told the robot to stop, but it HAS NOT CONFIRMED that. It may still be driving."
 
 
@@ -184,7 +185,8 @@ class Conversation:
     def _finished(self, turn: Turn, job: _Job | None) -> Turn:
         if job is None:
             return replace(turn, pose=self.robot.status.pose)
-        job.over.wait()
+        while not job.over.wait(SIGNAL_LAG):  # a wait with no end can sleep through Ctrl+C
+            pass
         if job.sequel:
             end = self._finished(*job.sequel)
             steps, visited = turn.steps + end.steps, job.report.visited + end.visited

@@ -25,11 +25,12 @@ def stopped_on_exit(executive: Executive) -> Iterator[None]:
     def on_signal(number: int, frame: FrameType | None) -> None:
         nonlocal leaving
         executive.interrupt()
-        if not leaving:  # a second signal must not cut the stop short
-            leaving = True
-            raise SystemExit(128 + number)
+        if leaving:  # a second signal must not cut the stop short
+            return
+        leaving = number != signal.SIGINT  # after Ctrl+C, a chat goes on
+        raise SystemExit(128 + number) if leaving else KeyboardInterrupt
 
-    catchable = ENDINGS if threading.current_thread() is threading.main_thread() else []
+    catchable = [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
     before = {n: signal.signal(n, on_signal) for n in catchable if signal.getsignal(n) is not signal.SIG_IGN}
     try:
         yield
