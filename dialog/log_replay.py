@@ -63,7 +63,9 @@ def _rebuild(path: Path, start: Start, began: str, lexicon_path: Path) -> None:
         for entry in start.entries:
             journal.insert("words", rules.to_row(entry))
         with today.database.reading() as connection:
-            earlier = {number for (number,) in connection.execute("select id from snapshots where at <= ?", [began])}
+            rows = connection.execute("select id, kind, at from snapshots where at <= ?", [began])
+            known = {entry.meaning for entry in start.entries}  # times are in whole seconds, and may tie
+            earlier = {number for number, kind, at in rows if at < began or kind in known}
         for snapshot in today.snapshots():
             if snapshot.id in earlier:
                 rules.put_snapshots(journal, snapshot.kind, [snapshot])

@@ -9,7 +9,9 @@ from dialog.attempt import Attempt
 from dialog.errand import Question
 from dialog.regions import beside_speaker, speaker_of, spot_in
 from dialog.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Spin, Step, Wait
-from grounder import actions
+from dialog.teaching import AT_HAND
+from grounder import actions, phrasebook
+from grounder.catalogue import PLACE
 from grounder.meaning import Amount, Clause, Description
 from grounder.parsing.semantics import COMPASS, LATERAL
 from nlg.describing import name
@@ -102,7 +104,13 @@ def resume(attempt: Attempt, clause: Clause) -> None:
 
 
 def aim(attempt: Attempt, thing: Thing) -> tuple[Thing | Place, str]:
-    return attempt.situation.places.get(thing.id, thing), name(attempt.situation, thing)
+    """Beside its only twin it is "the other", since from there it is always "the farthest"."""
+    situation, focus, noun = attempt.situation, attempt.discourse.focus, phrasebook.noun_for(thing)
+    if len(focus) == 1 and focus[0] != thing and not attempt.steps and thing.kind == focus[0].kind != PLACE:
+        is_beside = distance(situation.scene.robot, focus[0]) - focus[0].radius < AT_HAND
+        if is_beside and {*situation.believe(noun.meaning).fitting()} == {thing, *focus}:
+            return thing, f"the other {noun.text}"
+    return situation.places.get(thing.id, thing), name(situation, thing)
 
 
 def add(attempt: Attempt, step: Step) -> None:

@@ -317,3 +317,9 @@ def test_a_repaired_direction_names_no_object():
 def test_the_speaker_is_a_landmark_with_sides_of_their_own(text, spot):
     with talking() as say:
         assert distance(say(text).pose, Pose(*spot)) < 0.25
+
+
+def test_from_beside_one_twin_the_second_is_the_other():
+    with talking() as say:
+        say("go to the farthest blue ball")
+        assert "the other blue ball" in say("no, the small one").reply
