@@ -20,6 +20,7 @@ COMPASS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=-1)
 FAR_SIDE = 0.003  # the trust that little is hidden behind what is seen
 OUTLINE = 3  # left and right count for more, as views from opposite sides share nothing else
 SLIDES = 3
+LEAST_REACH = 0.3  # slim things differ by little, so their differences are weighed against little
 UNDERCUT = 2.0  # one over the squared cosine of the steepest line of sight, 45 degrees
 FULL_TRUST = np.tile(np.where(np.abs(COMPASS[:, 0]) < 0.01, OUTLINE, 1), (LEVELS, 1)).astype(np.float32)
 SIDE_TRUST = np.where(COMPASS[:, 0] > 0.01, np.float32(FAR_SIDE), FULL_TRUST)
@@ -101,7 +102,7 @@ def silhouette_gap(view: Profile, other: Profile) -> float:
 def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
     """For each of the others, the root mean square overreach at the best turn, as a share of the object's size."""
     reach, bound, seen, whole, trust, blur, _ = (np.array(part, np.float32) for part in zip(*others, strict=True))
-    size = np.maximum(reach.max(axis=(1, 2)), 0.5) + max(view.reach.max(), 0.5)
+    size = np.maximum(reach.max(axis=(1, 2)), LEAST_REACH) + max(view.reach.max(), LEAST_REACH)
     slack = ((blur + view.blur) / 2)[:, None, None, None]
     over_levels, under_levels = whole * view.seen, seen * view.whole
     # Axes: other, level, turn, direction.

@@ -176,3 +176,14 @@ def test_small_things_close_together_are_tracked_apart(rig):
     robot = rig(*things)
     assert sorted(thing.colour for thing in robot.look()) == ["orange", "red", "yellow"]
     assert len(robot.look()) == 3
+
+
+@pytest.mark.parametrize(("taught", "other"), [("plant", "trash can"), ("hydrant", "plant"), ("cone", "chair")])
+def test_one_slim_kind_is_not_taken_for_another(rig, taught, other):
+    first, second = Thing("a", taught, 2, 0, "red", 0.5), Thing("b", other, -2, 0, "red", 0.5)
+    robot = rig(first, second)
+    robot.look(0, 0, 0)
+    robot.look(0.8, 0, 0)
+    robot.perception.learn({taught: robot.perception.snapshots(robot.at(first).id)})
+    robot.look_around()
+    assert (robot.at(first).kind, robot.at(second).kind) == (taught, None)
