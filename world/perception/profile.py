@@ -7,7 +7,7 @@ one against the other, neither reaches past what the other knows to be the outli
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ COMPASS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=-1)
 FAR_SIDE = 0.003  # the trust that little is hidden behind what is seen
 OUTLINE = 3  # left and right count for more, as views from opposite sides share nothing else
 SLIDES = 3
+LEGS = 0.02  # added to the mismatch of a thing on legs with one on a solid foot
 LEAST_REACH = 0.3  # slim things differ by little, so their differences are weighed against little
 UNDERCUT = 2.0  # one over the squared cosine of the steepest line of sight, 45 degrees
 FULL_TRUST = np.tile(np.where(np.abs(COMPASS[:, 0]) < 0.01, OUTLINE, 1), (LEVELS, 1)).astype(np.float32)
@@ -40,6 +41,8 @@ class Profile(NamedTuple):
     trust: Floats  # levels, directions
     blur: float
     evidence: float  # the share of the object that is in plain view
+    base: float = np.nan  # the width of its foot, where that is in plain view
+    stride: float = 0.0  # the widest gap in that foot, which an outline can't show
 
     @property
     def widths(self) -> Floats:
@@ -64,7 +67,11 @@ def profile(view: Snapshot) -> Profile:
     whole = seen.copy()
     whole[levels[view.cut]] = 0
     trust = TOP_TRUST if view.from_above else SIDE_TRUST
-    return _profile(reach, seen, whole, trust, view.blur / height, _evidence(view, seen, whole))
+    outline = _profile(reach, seen, whole, trust, view.blur / height, _evidence(view, seen, whole))
+    across = np.sort(view.points[(levels >= 2) & (levels <= 4), 1]) / height
+    if len(across) < 2 or not whole[2:5].all():
+        return outline
+    return outline._replace(base=float(np.ptp(across)), stride=float(np.diff(across).max()))
 
 
 def _evidence(view: Snapshot, seen: Floats, whole: Floats) -> float:
@@ -101,7 +108,9 @@ def silhouette_gap(view: Profile, other: Profile) -> float:
 
 def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
     """For each of the others, the root mean square overreach at the best turn, as a share of the object's size."""
-    reach, bound, seen, whole, trust, blur, _ = (np.array(part, np.float32) for part in zip(*others, strict=True))
+    reach, bound, seen, whole, trust, blur, _, base, stride = (
+        np.array(part, np.float32) for part in zip(*others, strict=True)
+    )
     size = np.maximum(reach.max(axis=(1, 2)), LEAST_REACH) + max(view.reach.max(), LEAST_REACH)
     slack = ((blur + view.blur) / 2)[:, None, None, None]
     over_levels, under_levels = whole * view.seen, seen * view.whole
@@ -121,4 +130,12 @@ def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
 
     cost = (over_weights * np.maximum(over, 0) ** 2 + under_weights * np.maximum(under, 0) ** 2).sum(axis=(1, 3))
     compared = (over_levels + under_levels).sum(axis=1) * len(COMPARED) / 2
-    return np.where(compared > 0, np.sqrt(cost.min(axis=1) / np.maximum(compared, 1)) / size, np.float32(1))
+    gap = np.where(compared > 0, np.sqrt(cost.min(axis=1) / np.maximum(compared, 1)) / size, np.float32(1))
+    only_one_has_legs = _has_legs_unlike(base, stride, view.base, view.stride)
+    only_one_has_legs |= _has_legs_unlike(view.base, view.stride, base, stride)
+    return gap + np.float32(LEGS) * only_one_has_legs
+
+
+def _has_legs_unlike(base: Any, stride: Any, other_base: Any, other_stride: Any) -> Any:
+    """Legs that line up look solid, but then they also look narrow."""
+    return (base > 0.3) & (stride > 0.25 * base) & (other_stride < 0.1 * other_base) & (other_base > 0.75 * base)

@@ -178,7 +178,9 @@ def test_small_things_close_together_are_tracked_apart(rig):
     assert len(robot.look()) == 3
 
 
-@pytest.mark.parametrize(("taught", "other"), [("plant", "trash can"), ("hydrant", "plant"), ("cone", "chair")])
+@pytest.mark.parametrize(
+    ("taught", "other"), [("plant", "trash can"), ("hydrant", "plant"), ("cone", "chair"), ("chair", "trash can")]
+)
 def test_one_slim_kind_is_not_taken_for_another(rig, taught, other):
     first, second = Thing("a", taught, 2, 0, "red", 0.5), Thing("b", other, -2, 0, "red", 0.5)
     robot = rig(first, second)
