@@ -133,7 +133,7 @@ def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
     gap = np.where(compared > 0, np.sqrt(cost.min(axis=1) / np.maximum(compared, 1)) / size, np.float32(1))
     only_one_has_legs = _has_legs_unlike(base, stride, view.base, view.stride)
     only_one_has_legs |= _has_legs_unlike(view.base, view.stride, base, stride)
-    return gap + np.float32(LEGS) * only_one_has_legs
+    return np.where(only_one_has_legs, gap + np.float32(LEGS), gap)
 
 
 def _has_legs_unlike(base: Any, stride: Any, other_base: Any, other_stride: Any) -> Any:
