@@ -107,7 +107,7 @@ def while_driving(home: Path, size: tuple[int, int]) -> None:
             echoes += terminal.type(f"go to the {colour} ball next to the nearest chair")
             terminal.time(ERASE, "Say something")
             echoes += terminal.type(f"go to the {colour} ")
-            for keys, kind in (("b", "ba"), ("\x7fch", "chair"), ("\x7f\x7fcu", "cube"), ("\x7fo", "cone")):
+            for keys, kind in (("bal", "ball"), ("\x7f\x7f\x7fch", "chair"), ("\x7f\x7fcu", "cube"), ("\x7fo", "cone")):
                 terminal.rest(0.2)
                 lights.append(terminal.time(keys, rf"one of \d+ {colour} {kind}"))
             terminal.time(ERASE, "Say something")
