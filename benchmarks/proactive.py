@@ -7,6 +7,7 @@ against the paper's random order. It also measures how much of the cache outlive
 """
 
 import argparse
+import gc
 import math
 import time
 from dataclasses import replace
@@ -83,6 +84,7 @@ def main():
     rng = Random(args.seed)
     talks = [conversation(rng, args.objects) for _ in range(args.scenes)]
     turn_ms(*talks[0][:2], "go to the cube", 200, None)  # lazy imports are start-up, and not timed
+    gc.freeze()  # or the collector's walk through all these scenes lands in some turn
 
     print(f"{'idle ms':<28}", *(f"{idle:>7}" for idle in IDLE_MS))
     curves = {}
