@@ -55,6 +55,8 @@ class Dialogue:
         attempt = Attempt(said, situation, self.discourse, self.abilities, status, busy)
         if not (said.searched_from or all(task.clause.act in _ASIDES | {"stop", "resume"} for task in said.tasks)):
             self._settled = None
+        if self.discourse.taught and not self.abilities.may_ask and _rejects(said, self.discourse.taught[1]):
+            self.discourse.denied.add(self.discourse.taught)
         return self._concluded(attempt, self._respond(attempt, self.discourse.question), said)
 
     def follow_up(self, sequel: Errand | Question, situation: Situation, status: Status) -> Turn:
@@ -146,6 +148,13 @@ def _asked_again(question: Question, said: Errand) -> Turn:
         return Turn("ask", f'{lead} Please say "yes" or "no".', question=question)
     ways_out = '"none" or "whichever"' if question.about == "which" else '"none"'
     return Turn("ask", f"{lead} Is it {texts}? You can also say {ways_out}.", question=question)
+
+
+def _rejects(said: Errand, thing_id: str) -> bool:
+    """A bare "no", or "not that one"."""
+    targets = (task.clause.target for task in said.tasks if task.clause.target)
+    ruled_out = {one for target in targets for trait in target.having("among") if trait.negated for one in trait.ids}
+    return thing_id in ruled_out or [task.clause.act for task in said.tasks] == ["no"]
 
 
 def _fails_to_answer(said: Errand) -> bool:

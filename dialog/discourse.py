@@ -28,6 +28,7 @@ class Discourse:
     left_from: Pose | None = None  # where that began
     unfinished: tuple[Step, ...] = ()
     taught: tuple[str, str] | None = None  # the latest lesson's word, and the id of the thing that it was about
+    denied: set[tuple[str, str]] = field(default_factory=set)  # such lessons, where the user then said no
     goals: list[Thing] = field(default_factory=list)
 
     def went_to(self, thing: Thing) -> None:

@@ -36,7 +36,8 @@ def believed(attempt: Attempt, description: Description) -> Belief:
     # After a whole search, even a thing that looks wrong is worth a question, though never a guess.
     for lenient in (False, True) if may_look and attempt.abilities.may_ask else (False,):
         for unknown in open_words:
-            if found := suspects(attempt.as_said, sight, unknown, whole, lenient=lenient):
+            found = suspects(attempt.as_said, sight, unknown, whole, lenient=lenient)
+            if found := [pair for pair in found if (unknown.word, pair[0].id) not in attempt.discourse.denied]:
                 return believed(attempt, _learned(attempt, unknown, found, whole))
     if may_look:
         attempt.refuse(f"I have looked everywhere that I can, and found no {echo(whole)}.")

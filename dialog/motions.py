@@ -90,6 +90,11 @@ def relocalise(attempt: Attempt, clause: Clause) -> None:
     add(attempt, Relocalise(Pose(place.x, place.y, place.yaw), label))
 
 
+def avert(attempt: Attempt, clause: Clause) -> None:
+    _face(attempt, clause)
+    add(attempt, Spin(180))
+
+
 def survey(attempt: Attempt, clause: Clause) -> None:
     add(attempt, Spin(360))
 

@@ -199,6 +199,7 @@ _HANDLERS: dict[str, Callable[[Attempt, Clause], None]] = {
     "dock": motions.dock,
     "undock": motions.dock,
     "relocalise": motions.relocalise,
+    "avert": motions.avert,
     "survey": motions.survey,
     "resume": motions.resume,
     "stop": _halt,

@@ -238,3 +238,13 @@ def test_again_repeats_the_steps_before_a_search_too(lexicon):
         first = user.say("go to the cube, then the sphere")
         assert len(first.visited) == 2
         assert user.say("again").visited == first.visited
+
+
+@pytest.mark.parametrize("denial", ["no", "not that one"])
+def test_a_guess_that_was_denied_is_not_made_again(lexicon, denial):
+    with talking(scene("red hydrant 2 -0.7", "orange cone 2 0.7"), lexicon, may_ask=False) as user:
+        user.say("go to the wumble")
+        first = user.at
+        user.say(denial)
+        user.say("go to the wumble")
+        assert {first, user.at} == {0, 1}
