@@ -21,6 +21,8 @@ from nlg.wording import echo, listed, quoted
 from world.geometry import distance
 from world.scene import Thing
 
+WHERE_ARE_YOU = "I don't know where you are. What are you standing next to?"
+
 
 def ask_which(
     attempt: Attempt, description: Description, ranked: Sequence[tuple[Thing, float]], lead: str = "", word: str = ""
@@ -51,7 +53,7 @@ def ask_instead(attempt: Attempt, belief: Belief) -> NoReturn:
     if not situation.graph.ground(missing.only(*GATES)).is_seen:  # "any cone", not "any nearest cone"
         missing = missing.only(*GATES)
     if missing.having("person"):
-        attempt.ask("I don't know where you are. What are you standing next to?")
+        attempt.ask(WHERE_ARE_YOU)
     other = "other " if any(trait.negated for trait in missing.having("among")) else ""
     lead = f"I don't know of any {other}{echo(missing).removeprefix('other ')}."
     if places := [trait.symbol for trait in missing.having("name") if not situation.thing(trait.symbol)]:

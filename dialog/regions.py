@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from dialog import choosing
+from dialog.asking import WHERE_ARE_YOU
 from dialog.attempt import Attempt
 from grounder.candidates import Candidates, Spots
 from grounder.meaning import Description, among, just
@@ -58,7 +59,7 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
 
 
 def speaker_of(attempt: Attempt) -> Pose:
-    return attempt.situation.scene.speaker or attempt.ask("I don't know where you are. What are you standing next to?")
+    return attempt.situation.scene.speaker or attempt.ask(WHERE_ARE_YOU)
 
 
 def beside_speaker(attempt: Attempt, side: str = "") -> tuple[Place, str]:
