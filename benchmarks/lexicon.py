@@ -15,7 +15,7 @@ from pathlib import Path
 
 import yaml
 
-from dialog.log import TurnLog
+from dialog.log.writer import TurnLog
 from grounder.lexicon import browsing, editing, importing
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.exportfile import read_export

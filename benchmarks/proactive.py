@@ -19,7 +19,7 @@ import matplotlib.pyplot as plt
 
 from corpora.scenes import clutter
 from dialog.anticipation import foresee
-from dialog.dialogue import Dialogue
+from dialog.deciding.responding import Dialogue
 from grounder.proactive import Habits
 from grounder.situation import Grounder
 

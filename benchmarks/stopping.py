@@ -10,8 +10,8 @@ from threading import Timer
 from typing import NamedTuple
 from unittest.mock import patch
 
-from dialog.executive import Executive
-from dialog.steps import GoTo, Move, Spin
+from dialog.acting.executive import Executive
+from dialog.state.steps import GoTo, Move, Spin
 from world.clock import RealClock
 from world.geometry import Pose
 from world.robots.rosbridge.connection import Connection

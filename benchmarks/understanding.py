@@ -14,7 +14,7 @@ from random import Random
 from statistics import quantiles
 
 from corpora.scenes import clutter
-from dialog.dialogue import Dialogue
+from dialog.deciding.responding import Dialogue
 from grounder.cache import Cache
 from grounder.parsing.spelling import frequencies
 from grounder.situation import Grounder

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 from random import Random
 from threading import Condition, RLock, Thread
 
-from dialog.choosing import SURE_ENOUGH
-from dialog.turn import Turn
+from dialog.deciding.choosing import SURE_ENOUGH
+from dialog.state.turn import Turn
 from grounder import phrasebook
 from grounder.parsing.spelling import frequencies
 from grounder.proactive import Habits, grounded_phrases

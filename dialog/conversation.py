@@ -8,18 +8,18 @@ from dataclasses import dataclass, field, replace
 from threading import Event as Flag
 from threading import RLock
 
-from dialog import narration
+from dialog.acting.executive import Executive, Finished, Handlers, Happening, Report
+from dialog.acting.searching import Eyes, Searching
 from dialog.anticipation import Anticipation
-from dialog.attempt import Abilities
-from dialog.dialogue import Dialogue
-from dialog.errand import Errand, Question, Task
-from dialog.executive import Executive, Finished, Handlers, Happening, Report
-from dialog.lessons import Notebook, Undo
-from dialog.log import TurnLog
-from dialog.searching import Eyes, Searching
-from dialog.steps import GoTo, Move, Search, Spin
-from dialog.surroundings import Surroundings
-from dialog.turn import Turn, log_turn
+from dialog.deciding.attempt import Abilities
+from dialog.deciding.responding import Dialogue
+from dialog.log.writer import TurnLog
+from dialog.sensing.surroundings import Surroundings
+from dialog.state import narration
+from dialog.state.errand import Errand, Question, Task
+from dialog.state.lessons import Notebook, Undo
+from dialog.state.steps import GoTo, Move, Search, Spin
+from dialog.state.turn import Turn, log_turn
 from grounder.lexicon.rules import STOP_WORD
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause, among, just

@@ -7,12 +7,12 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
+from dialog.acting.brake import stopped_on_exit
 from dialog.conversation import Conversation
-from dialog.log import TurnLog
+from dialog.log.writer import TurnLog
 from dialog.paths import config_folder
-from dialog.sight import Sight
-from dialog.stopping import stopped_on_exit
-from dialog.surroundings import Surroundings
+from dialog.sensing.sight import Sight
+from dialog.sensing.surroundings import Surroundings
 from grounder.lexicon.store import Lexicon
 from world.clock import Clock, InstantClock, RealClock
 from world.errors import BadInput, WaywordError
@@ -88,7 +88,7 @@ def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
 
 
 def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundings:
-    from dialog.remote import RobotSurroundings  # slow to import
+    from dialog.sensing.remote import RobotSurroundings  # slow to import
 
     sources, world = settings.perception, settings.world or World(Scene())
     if "ideal" in sources:
@@ -123,7 +123,7 @@ def _use_depth_camera(
     camera, frame = surroundings.camera, next(iter(frames), None)
     if not (camera and frame and frame.depth is not None and min(frame.depth.shape) >= SMALLEST_FRAME):
         raise WaywordError("Camera perception needs colour and depth images from the robot; see `wayword doctor`.")
-    from dialog.remote import SteadyCamera
+    from dialog.sensing.remote import SteadyCamera
     from world.perception.appearance import AppearanceRecogniser  # slow to import
     from world.perception.dinov2 import load_model
     from world.perception.recognition import ShapeRecogniser
@@ -161,7 +161,7 @@ def _map_of(world: World) -> FloorMap | None:
 
 
 def _past_sentences() -> list[str]:
-    from dialog.log_reader import LogReader
+    from dialog.log.reader import LogReader
 
     with suppress(WaywordError), closing(LogReader()) as log:  # a log that can't be read only makes guesses poorer
         own = [one for one in log.conversations() if not one["participant"]]

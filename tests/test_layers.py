@@ -11,7 +11,7 @@ MAY_IMPORT = {
     "grounder": {"world"},
     "world": set(),
 }
-FRONT_ENDS = ("dialog/tui", "dialog/plain", "dialog/cli")
+FRONT_ENDS = ("dialog/tui", "dialog/frontend", "dialog/cli")
 
 
 def imported_by(path):

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from dialog.dialogue import Dialogue
+from dialog.deciding.responding import Dialogue
 from dialog.session import Settings, open_conversation
 from grounder.situation import Grounder
 from world.worldfile import parse_world

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import datetime
 from difflib import get_close_matches
 
 # Control characters, line separators, overrides of the writing direction, and halves of surrogate pairs.
@@ -31,3 +32,14 @@ def printable(text: str) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean "x"?', to end a message with, or nothing if no known word is close."""
     return "".join(f' Did you mean "{near}"?' for near in get_close_matches(word, list(known), n=1))
+
+
+def local_time(stamp: str) -> str:
+    try:
+        return datetime.fromisoformat(stamp).astimezone().isoformat(" ", "minutes")[:16]
+    except (ValueError, OverflowError):  # an imported or hand-edited row may say anything
+        return stamp
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -16,7 +16,7 @@ from world.text import printable
 
 if TYPE_CHECKING:  # slow to import
     from dialog.conversation import Conversation
-    from dialog.turn import Turn
+    from dialog.state.turn import Turn
 
 _OPTIONS: list[Callable[[Any], Any]] = [
     world_option,
@@ -70,7 +70,7 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
             for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
                 _show(conversation.finish(conversation.say(line.strip())), as_json)
         elif plain:
-            from dialog.plain import run_plain
+            from dialog.frontend.plain import run_plain
 
             run_plain(conversation, participant=bool(options["participant"]))
         else:

@@ -28,10 +28,10 @@ def evaluate(files: tuple[Path, ...], show: int, lexicon: Path | None, as_json: 
       wayword eval descriptions.jsonl
       wayword eval --json --show 0 study/*.jsonl
     """
+    from dialog.evaluation.first_turns import FirstTurns
     from dialog.evaluation.formats import read_items
     from dialog.evaluation.judging import judge
     from dialog.evaluation.scores import figures
-    from dialog.grounding import FirstTurns
 
     turns = FirstTurns(lexicon)
     for path in files:

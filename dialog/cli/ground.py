@@ -22,8 +22,8 @@ def ground(lexicon: Path | None) -> None:
       echo '{"text": "turn left 30 degrees"}' | wayword ground
       wayword ground --lexicon study.db < sentences.jsonl
     """
-    from dialog.grounding import FirstTurns
-    from dialog.turn import Turn
+    from dialog.evaluation.first_turns import FirstTurns
+    from dialog.state.turn import Turn
     from world.errors import BadInput
     from world.files import parse_json
 

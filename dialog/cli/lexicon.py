@@ -8,12 +8,13 @@ import click
 from dialog.cli import lexicon_edit, lexicon_exchange
 from dialog.cli.lazy import Lazy, LazyGroup
 from dialog.cli.options import json_option, lexicon_option
-from dialog.cli.output import echo, echo_json, echo_table, local_time
+from dialog.cli.output import echo, echo_json, echo_table
 from grounder.lexicon import browsing
 from grounder.lexicon.browsing import Sense
 from grounder.lexicon.entry import Category
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
+from world.text import local_time
 
 LATEST_SHOWN = 10
 TEACH = Lazy("dialog.cli.look:teach", "Teach a kind from photos of it.")

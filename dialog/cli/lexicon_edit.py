@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, get_args
 import click
 
 from dialog.cli.options import lexicon_option, world_option
-from dialog.cli.output import counted, echo
+from dialog.cli.output import echo
 from grounder.lexicon import builtin, editing, rules
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
 from world.geometry import Pose
+from world.text import counted
 
 if TYPE_CHECKING:
     from world.worldfile import World

@@ -6,12 +6,13 @@ import click
 
 from dialog.cli.lexicon_edit import TEACHER, report
 from dialog.cli.options import json_option, lexicon_option
-from dialog.cli.output import counted, echo, echo_json, echo_table, write_out
+from dialog.cli.output import echo, echo_json, echo_table, write_out
 from grounder.lexicon import browsing, exporting, importing, rules
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import PNG
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
+from world.text import counted
 
 
 @click.command()

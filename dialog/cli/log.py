@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from dialog import log_reader
 from dialog.cli.options import json_option, lexicon_option
-from dialog.cli.output import counted, echo, echo_json, echo_table, json_lines, local_time, require_consent, write_out
-from dialog.log import is_logging, off_switch
-from dialog.log_reader import LogReader
-from dialog.log_schema import default_log
+from dialog.cli.output import echo, echo_json, echo_table, json_lines, require_consent, write_out
+from dialog.frontend.typing_history import TypingHistory
+from dialog.log.reader import LogReader, missed_phrases, write_csv
+from dialog.log.schema import default_log
+from dialog.log.writer import is_logging, off_switch
 from dialog.paths import history_file
-from dialog.typing_history import TypingHistory
 from grounder.lexicon.database import Row
 from world.errors import BadInput, WaywordError
+from world.text import counted, local_time
 
 numbers_argument = click.argument("numbers", metavar="[CONVERSATION]...", type=int, nargs=-1)
 participant_option = click.option("--participant", metavar="ID", help="Only this participant's conversations.")
@@ -95,7 +95,7 @@ def export(
     turns = reader.turns(reader.conversations(numbers, participant))
     if form == "csv" or (form is None and output and output.suffix.lower() == ".csv"):
         table = io.StringIO()
-        log_reader.write_csv(turns, table)
+        write_csv(turns, table)
         mark = "\ufeff" if output else ""  # without it, Excel misreads accents
         write_out(mark + table.getvalue(), output, force)
     else:
@@ -143,7 +143,7 @@ def misunderstood(participant: str | None, limit: int, as_json: bool) -> None:
       wayword log misunderstood -n 5
     """
     reader = open_log()
-    phrases = log_reader.misunderstood(reader.turns(reader.conversations(participant=participant)))[:limit]
+    phrases = missed_phrases(reader.turns(reader.conversations(participant=participant)))[:limit]
     if as_json:
         echo_json(phrase._asdict() for phrase in phrases)
     elif phrases:
@@ -167,13 +167,13 @@ def replay(number: int | None, current_words: bool, lexicon_path: Path, as_json:
       wayword log replay 12
       wayword log replay 12 --current-words
     """
-    from dialog import log_replay  # slow to import
+    from dialog.evaluation.replay import compared  # slow to import
 
     reader = open_log()
     conversation = chosen(reader, number)
     if reader.start(conversation).options.get("robot", "sim") != "sim":
         echo("This was on a real robot. The replay knows its world file, but not what it saw.", err=True)
-    turns = log_replay.replay(reader, conversation, lexicon_path, current_words=current_words)
+    turns = compared(reader, conversation, lexicon_path, current_words=current_words)
     if as_json:
         echo_json(turn._asdict() | {"differs": turn.differs} for turn in turns)
         return

@@ -9,12 +9,13 @@ import click
 
 from dialog.cli.lexicon_edit import TEACHER
 from dialog.cli.options import json_option, lexicon_option
-from dialog.cli.output import counted, echo
+from dialog.cli.output import echo
 from grounder.lexicon import builtin, rules
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import MOST_SNAPSHOTS
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
+from world.text import counted
 
 if TYPE_CHECKING:
     from world.perception.appearance import AppearanceRecogniser
@@ -47,7 +48,7 @@ def teach(word: str, images: Sequence[str], vision_model: Path | None, lexicon_p
     Example:
       wayword lexicon teach mug photos/mug-*.jpg
     """
-    from dialog.examples import to_store
+    from grounder.lexicon.examples import to_store
 
     word = rules.tidy_word(word)
     if len(images) > MOST_SNAPSHOTS:
@@ -80,7 +81,7 @@ def look(images: Sequence[str], as_json: bool, vision_model: Path | None, lexico
     Example:
       wayword look desk/*.jpg --json
     """
-    from dialog.examples import examples
+    from grounder.lexicon.examples import examples
     from world.perception.recognition import verdict
 
     views = _read(images)

@@ -4,7 +4,6 @@ import json
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -64,17 +63,6 @@ def echo_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     heading, *lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
     click.secho(heading, bold=True)
     click.echo("\n".join(lines))
-
-
-def local_time(stamp: str) -> str:
-    try:
-        return datetime.fromisoformat(stamp).astimezone().isoformat(" ", "minutes")[:16]
-    except (ValueError, OverflowError):  # an imported or hand-edited row may say anything
-        return stamp
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _padded(column: Sequence[object]) -> list[str]:

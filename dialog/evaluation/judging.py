@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dialog.evaluation.first_turns import FirstTurns
 from dialog.evaluation.formats import Action, Expectation, Item
-from dialog.grounding import FirstTurns
 from dialog.session import Settings, open_conversation
-from dialog.turn import Turn
+from dialog.state.turn import Turn
 from world.geometry import Pose, distance, wrap
 from world.worldfile import parse_world
 

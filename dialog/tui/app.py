@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from dialog.conversation import Conversation
-from dialog.relay import News, Relay, Remark
+from dialog.frontend.relay import News, Relay, Remark
 from dialog.tui.base import WaywordApp
 from dialog.tui.chat import ChatScreen
 from dialog.tui.terminal import is_halt

@@ -13,11 +13,13 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Label
 
-from dialog.completion import Completer, Completion
 from dialog.conversation import UNCONFIRMED
-from dialog.meta import Command, Meta, suggested
-from dialog.outline import label
-from dialog.relay import News, Relay, Remark, dropped_remark
+from dialog.frontend.relay import News, Relay, Remark, dropped_remark
+from dialog.frontend.slash import Command, Meta, suggested
+from dialog.frontend.typing_history import TypingHistory
+from dialog.previewing.completion import Completer, Completion
+from dialog.previewing.outline import label
+from dialog.state.turn import Turn
 from dialog.tui import keys
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
 from dialog.tui.lookout import Glance, Lookout
@@ -27,8 +29,6 @@ from dialog.tui.panes import CameraPane, ParsePane
 from dialog.tui.prompt import Dropdown, Prompt
 from dialog.tui.statusbar import StatusBar
 from dialog.tui.transcript import PROMPT, Transcript
-from dialog.turn import Turn
-from dialog.typing_history import TypingHistory
 from world.text import printable
 
 FRAME = 0.1  # seconds between redrawings of a moving robot

@@ -8,7 +8,6 @@ from rich.console import RenderableType
 from rich.segment import Segment, Segments
 from rich.text import Text
 
-from dialog.cli.output import counted, local_time
 from dialog.tui.pictures import half_blocks
 from dialog.tui.themes import Inks
 from grounder.lexicon import rules
@@ -16,7 +15,7 @@ from grounder.lexicon.browsing import Details, Sense
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Entry
 from world.errors import BadInput
-from world.text import printable
+from world.text import counted, local_time, printable
 
 LATEST = 8
 THUMBNAIL = (14, 7)  # columns and rows

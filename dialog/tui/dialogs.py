@@ -12,9 +12,9 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, OptionList, Static
 
+from dialog.frontend.typing_history import TypingHistory
 from dialog.tui.prompt import Line
 from dialog.tui.themes import inks
-from dialog.typing_history import TypingHistory
 from world.text import printable
 
 MOST_MATCHES = 50

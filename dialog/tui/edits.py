@@ -8,7 +8,6 @@ from typing import Any, cast, get_args
 
 from textual.app import App
 
-from dialog.cli.output import counted
 from dialog.tui.dialogs import Confirm, Field, Form
 from grounder.lexicon import editing, history
 from grounder.lexicon.browsing import Sense
@@ -18,7 +17,7 @@ from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
 from world.geometry import Pose
 from world.scene import Thing
-from world.text import normalise, printable
+from world.text import counted, normalise, printable
 
 TEACHER = "lexicon screen"
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*"

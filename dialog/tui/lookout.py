@@ -7,11 +7,11 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import NamedTuple
 
-from dialog.completion import Completer
 from dialog.conversation import Conversation
-from dialog.preview import Preview, afterview, preview
+from dialog.previewing.completion import Completer
+from dialog.previewing.preview import Preview, afterview, preview
+from dialog.state.turn import Turn
 from dialog.tui.marks import Things
-from dialog.turn import Turn
 
 PATIENCE = 0.01  # seconds that a key waits for its grounding, so that both are drawn in the same frame
 BURST = 0.03  # seconds between keys, below which none waits

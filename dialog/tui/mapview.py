@@ -14,8 +14,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dialog.outline import label
-from dialog.surroundings import Surroundings
+from dialog.previewing.outline import label
+from dialog.sensing.surroundings import Surroundings
 from dialog.tui import floor
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of

@@ -11,7 +11,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
-from dialog.outline import Ranked, label
+from dialog.previewing.outline import Ranked, label
 from dialog.tui.canvas import Canvas
 from dialog.tui.floor import round_length
 from dialog.tui.themes import Inks

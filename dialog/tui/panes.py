@@ -14,8 +14,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dialog.outline import Branch
-from dialog.surroundings import Surroundings
+from dialog.previewing.outline import Branch
+from dialog.sensing.surroundings import Surroundings
 from dialog.tui.pictures import half_blocks
 from dialog.tui.themes import inks
 from world.errors import WaywordError

@@ -16,10 +16,10 @@ from textual.widget import Widget
 from textual.widgets import Input
 from textual.widgets.input import Selection
 
-from dialog.completion import Completion
-from dialog.preview import Preview
+from dialog.frontend.typing_history import TypingHistory
+from dialog.previewing.completion import Completion
+from dialog.previewing.preview import Preview
 from dialog.tui.themes import inks
-from dialog.typing_history import TypingHistory
 from world.text import ACTIVE
 
 ROWS = 5

@@ -13,14 +13,13 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from dialog.cli.output import local_time
 from dialog.tui.details import origin, thumbnail
 from dialog.tui.edits import Editor
 from dialog.tui.table import Column, Table
 from grounder.lexicon.history import Change
 from grounder.lexicon.snapshot import Snapshot
 from world.errors import WaywordError
-from world.text import printable
+from world.text import local_time, printable
 
 
 class Records(ModalScreen[None]):

@@ -5,7 +5,7 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dialog.relay import Relay
+from dialog.frontend.relay import Relay
 from dialog.tui.themes import inks
 from world.text import printable
 

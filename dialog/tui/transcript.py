@@ -11,9 +11,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from dialog.relay import Remark
+from dialog.frontend.relay import Remark
+from dialog.state.turn import Turn
 from dialog.tui.themes import Inks, inks
-from dialog.turn import Turn
 from world.text import printable
 
 MOST_KEPT = 1000

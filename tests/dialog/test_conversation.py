@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dialog.executive import Progress
+from dialog.acting.executive import Progress
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.store import Lexicon
 from grounder.parsing.grammar import english

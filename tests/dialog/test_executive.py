@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from dialog.executive import Executive, Finished, Progress, StepStarted
-from dialog.steps import Face, GoTo, Head, Move, Photo, Spin, Wait
-from dialog.stopping import stopped_on_exit
+from dialog.acting.brake import stopped_on_exit
+from dialog.acting.executive import Executive, Finished, Progress, StepStarted
+from dialog.state.steps import Face, GoTo, Head, Move, Photo, Spin, Wait
 from world.clock import InstantClock, RealClock
 from world.geometry import Pose
 from world.perception.frame import Frame

@@ -9,10 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from dialog.cli import main
-from dialog.log import TurnLog
-from dialog.log_reader import LogReader
+from dialog.frontend.typing_history import TypingHistory
+from dialog.log.reader import LogReader
+from dialog.log.writer import TurnLog
 from dialog.paths import history_file
-from dialog.typing_history import TypingHistory
 from grounder.lexicon.entry import Entry
 from world.geometry import Pose
 from world.worldfile import demo_world, parse_world

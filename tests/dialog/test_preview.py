@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dialog.completion import Completer
-from dialog.preview import preview
+from dialog.previewing.completion import Completer
+from dialog.previewing.preview import preview
 from dialog.session import Settings, open_conversation
 from tests.dialog.tui.desk import YARD
 from world.worldfile import parse_world

@@ -4,12 +4,12 @@ from threading import Event
 import pytest
 
 from dialog.conversation import UNCONFIRMED
-from dialog.meta import Meta
+from dialog.frontend.relay import Relay, Remark
+from dialog.frontend.slash import Meta
+from dialog.frontend.typing_history import TypingHistory
 from dialog.paths import history_file
-from dialog.relay import Relay, Remark
 from dialog.session import Settings, open_conversation
-from dialog.turn import Turn
-from dialog.typing_history import TypingHistory
+from dialog.state.turn import Turn
 from tests.dialog.tui.desk import CRAWL, YARD
 from world.worldfile import parse_world
 

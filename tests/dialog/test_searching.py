@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from dialog.executive import Progress
-from dialog.searching import Searching
-from dialog.steps import Search
+from dialog.acting.executive import Progress
+from dialog.acting.searching import Searching
+from dialog.state.steps import Search
 from tests.dialog.discovery import scene, talking
 from world.geometry import Pose, distance
 

@@ -17,7 +17,7 @@ pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
 PROGRAM = """
 import fcntl, pathlib, sys, termios
 from dialog.cli import main
-from dialog.executive import Executive
+from dialog.acting.executive import Executive
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 close = Executive.close
 Executive.close = lambda self: pathlib.Path(sys.argv[1]).touch() or close(self)

@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 
 from dialog import session
-from dialog.executive import Progress
+from dialog.acting.executive import Progress
 from tests.dialog.discovery import scene, talking
 from tests.world.robots.rig import eventually, room, served
 from world.perception import pipeline

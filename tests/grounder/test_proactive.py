@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from corpora.scenes import COLOURS, clutter, room
 from dialog.anticipation import foresee
-from dialog.dialogue import Dialogue
+from dialog.deciding.responding import Dialogue
 from grounder import phrasebook
 from grounder.cache import Cache
 from grounder.lexicon.entry import Entry

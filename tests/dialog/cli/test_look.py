@@ -8,7 +8,7 @@ from PIL import Image
 from safetensors.numpy import save_file
 
 from dialog.cli import main
-from dialog.examples import examples, to_store
+from grounder.lexicon.examples import examples, to_store
 from grounder.lexicon.store import Lexicon
 from world.geometry import Pose
 from world.perception import pictures

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dialog.errand import Errand, Question
+from dialog.frontend.relay import Remark
 from dialog.paths import history_file
-from dialog.relay import Remark
+from dialog.state.errand import Errand, Question
+from dialog.state.turn import Turn
 from dialog.tui import chat
-from dialog.turn import Turn
 from nlg.questions import Option
 from tests.dialog.tui.desk import CRAWL, YARD, chatting
 from world.geometry import distance

@@ -1,0 +1,25 @@
+"""The first turn of a fresh conversation, with no robot behind it: for `ground` and `eval`."""
+
+from pathlib import Path
+from typing import Any
+
+from dialog.deciding.responding import Dialogue
+from dialog.state.turn import Turn
+from grounder.lexicon.store import Lexicon
+from grounder.situation import Grounder
+from world.errors import BadInput
+from world.worldfile import parse_world
+
+
+class FirstTurns:
+    def __init__(self, lexicon: Path | None = None) -> None:
+        self._entries = Lexicon(lexicon, frozen=True).entries() if lexicon else ()
+        self._grounder = Grounder()
+
+    def of(self, item: Any, source: str, folder: Path = Path()) -> Turn:
+        """`item` is a corpus line, and `source` names it in errors."""
+        if not isinstance(item, dict) or not isinstance(item.get("text"), str):
+            raise BadInput(f'{source}: it should be an object with a "text", such as {{"text": "go to the cone"}}.')
+        world = parse_world(item.get("world"), f"{source}, world", folder)
+        situation = self._grounder.situation(world.scene, self._entries, world.site if self._entries else "")
+        return Dialogue(world.scene.robot).respond(item["text"], situation)

@@ -1,0 +1,1 @@
+"""The plain prompt, and what it shares with the screen."""

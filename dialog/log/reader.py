@@ -1,0 +1,111 @@
+"""Reading, exporting and deleting logged conversations."""
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
+from grounder.lexicon.database import Database, Row, select
+from grounder.lexicon.entry import Entry
+from world.errors import BadInput
+from world.geometry import Pose
+from world.text import normalise, printable, well_formed
+
+COLUMNS = (
+    *("conversation", "participant", "turn", "at", "text", "readings", "candidates", "decision", "reply"),
+    *("actions", "pose", "timings", "not_understood", "outcome", "visited", "end_pose"),
+)
+
+
+class Start(NamedTuple):
+    """How a conversation began, which is enough to hold it again."""
+
+    world: Any  # for parse_world
+    options: Row
+    entries: tuple[Entry, ...]
+
+
+class Misunderstanding(NamedTuple):
+    phrase: str
+    times: int
+    example: str  # the latest sentence that held it
+
+
+class LogReader:
+    def __init__(self, path: Path | None = None) -> None:
+        path = path or default_log()
+        self._database = Database(path if path.exists() else None, SCHEMA)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def conversations(self, numbers: Sequence[int] = (), participant: str | None = None) -> list[Row]:
+        """Oldest first: those with these numbers or else all, and only the participant's if one is named."""
+        with self._database.reading() as connection:
+            rows = select(
+                connection,
+                """select id, at, participant, (select count(*) from turns where conversation = id) as turns,
+                (select text from turns where conversation = id order by turn limit 1) as opening
+                from conversations order by id""",
+            )
+        if missing := set(numbers) - {row["id"] for row in rows}:
+            raise BadInput(f"There is no conversation {min(missing)} in the log.")
+        wanted = participant and well_formed(participant)
+        return [row for row in rows if (not numbers or row["id"] in numbers) and wanted in (None, row["participant"])]
+
+    def turns(self, conversations: Iterable[Row]) -> Iterator[Row]:
+        for conversation in conversations:
+            with self._database.reading() as connection:
+                rows = select(
+                    connection, "select * from turns where conversation = ? order by turn", conversation["id"]
+                )
+            for row in rows:
+                row |= {column: json.loads(row[column] or "null") for column in JSON_COLUMNS}
+                row["participant"] = conversation["participant"]
+                yield {column: row[column] for column in COLUMNS}
+
+    def start(self, conversation: Row) -> Start:
+        query = """select (select data from states where digest = world), options,
+            (select data from states where digest = entries) from conversations where id = ?"""
+        with self._database.reading() as connection:
+            world, options, rows = map(json.loads, connection.execute(query, [conversation["id"]]).fetchone())
+        entries = (Entry(*row) for row in rows)
+        return Start(world, options, tuple(entry._replace(pose=entry.pose and Pose(*entry.pose)) for entry in entries))
+
+    def delete(self, conversations: Iterable[Row]) -> None:
+        """They are wiped from the file too, since a participant may have asked for that."""
+        numbers = [[conversation["id"]] for conversation in conversations]
+        with self._database.writing() as connection:
+            connection.executemany("delete from turns where conversation = ?", numbers)
+            connection.executemany("delete from conversations where id = ?", numbers)
+            used = "select world from conversations union select entries from conversations"
+            connection.execute(f"delete from states where digest not in ({used})")
+        self._database.compact()
+
+
+def missed_phrases(turns: Iterable[Row]) -> list[Misunderstanding]:
+    """The commonest first. A sentence that had no reading at all, and drew a question, counts as a whole."""
+    times: Counter[str] = Counter()
+    examples, said = {}, ""
+    for turn in turns:
+        said = turn["text"] or said
+        lost = turn["decision"] == "ask" and not turn["readings"] and not turn["candidates"]
+        for phrase in dict.fromkeys(map(normalise, turn["not_understood"] or ([turn["text"]] if lost else []))):
+            times[phrase] += 1
+            examples[phrase] = said
+    return [Misunderstanding(phrase, count, examples[phrase]) for phrase, count in times.most_common() if phrase]
+
+
+def write_csv(turns: Iterable[Row], file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    writer.writerows([_cell(turn[column]) for column in COLUMNS] for turn in turns)
+
+
+def _cell(value: Any) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return ("'" if text.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(text)

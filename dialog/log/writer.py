@@ -1,0 +1,169 @@
+"""Writes a conversation to the local log, on a thread of its own, so that the log can neither slow nor end a chat."""
+
+import atexit
+import hashlib
+import json
+import os
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Any
+
+from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
+from dialog.paths import config_folder
+from grounder.lexicon.database import Database, Row, insert, now
+from grounder.lexicon.entry import Entry
+from world.geometry import Pose
+from world.text import well_formed
+
+if TYPE_CHECKING:
+    from world.worldfile import World
+
+PAUSE = 0.25  # seconds between writes, and so the most that a killed chat loses
+
+
+def off_switch() -> Path:
+    """While this file exists, nothing is logged."""
+    return config_folder() / "log-off"
+
+
+def is_logging() -> bool:
+    return not os.environ.get("WAYWORD_NO_LOG") and not os.path.exists(off_switch())
+
+
+class TurnLog:
+    """One conversation. Values are written a moment later, so don't change them once they are handed over.
+
+    No method raises. If writing fails the log stops, and `problem` says why.
+    """
+
+    def __init__(
+        self,
+        world: "World | None" = None,
+        options: Mapping[str, Any] | None = None,
+        entries: Sequence[Entry] = (),
+        *,
+        participant: str = "",
+        enabled: bool = True,
+        path: Path | None = None,
+    ) -> None:
+        self.problem: str | None = None
+        self.conversation: int | None = None  # its number, once its first turn is written
+        self._path = path or default_log()
+        self._begin = partial(_begin, now(), participant, dict(options or {}), world, entries)
+        self._numbers = count(1)
+        self._waiting: deque[Callable[[sqlite3.Connection], None]] = deque()
+        self._closing = Event()
+        self._writer = Thread(target=self._write, name="log", daemon=True)
+        if enabled and is_logging():
+            self._writer.start()
+            atexit.register(self.close)
+
+    @property
+    def is_on(self) -> bool:
+        return self._writer.is_alive()
+
+    def turn(
+        self,
+        text: str,
+        *,
+        decision: str,
+        reply: str,
+        readings: Sequence[Any] = (),
+        candidates: Sequence[Any] = (),
+        actions: Sequence[Any] = (),
+        pose: Pose | None = None,
+        timings: Mapping[str, float] | None = None,
+        not_understood: Sequence[str] = (),
+    ) -> int:
+        """Returns the turn's number, for `outcome`. Timings are in milliseconds."""
+        number = next(self._numbers)
+        if self.is_on:
+            row = {"turn": number, "at": now(), "text": text, "decision": decision, "reply": reply}
+            row |= {"readings": readings, "candidates": candidates, "actions": actions, "pose": pose}
+            row |= {"timings": timings or {}, "not_understood": not_understood}
+            self._waiting.append(partial(self._insert, row))
+        return number
+
+    def outcome(self, turn: int, outcome: str, *, pose: Pose | None = None, visited: Sequence[str] = ()) -> None:
+        """How a turn ended, and where the robot came to rest."""
+        if self.is_on:
+            self._waiting.append(
+                partial(self._update, turn, {"outcome": outcome, "visited": visited, "end_pose": pose})
+            )
+
+    def close(self) -> None:
+        """Write whatever is still waiting."""
+        atexit.unregister(self.close)
+        self._closing.set()
+        if self.is_on:
+            self._writer.join()
+
+    def _write(self) -> None:
+        database = None
+        try:
+            while not self._closing.wait(PAUSE) or self._waiting:
+                if self._waiting:
+                    database = database or Database(self._path, SCHEMA)
+                    with database.writing(durable=False) as connection:
+                        self._write_waiting(connection)
+        except Exception as error:
+            self.problem = f"This conversation is no longer being logged. {error}"
+        finally:
+            if database:
+                database.close()
+
+    def _write_waiting(self, connection: sqlite3.Connection) -> None:
+        # The row is also missing if the log was deleted while the chat went on.
+        if not connection.execute("select 1 from conversations where id = ?", [self.conversation]).fetchone():
+            self.conversation = self._begin(connection)
+        for _ in range(len(self._waiting)):
+            self._waiting.popleft()(connection)
+
+    def _insert(self, row: Row, connection: sqlite3.Connection) -> None:
+        insert(connection, "turns", _encoded(row) | {"conversation": self.conversation})
+
+    def _update(self, turn: int, row: Row, connection: sqlite3.Connection) -> None:
+        connection.execute(
+            "update turns set outcome = :outcome, visited = :visited, end_pose = :end_pose"
+            " where conversation = :conversation and turn = :turn",
+            _encoded(row) | {"conversation": self.conversation, "turn": turn},
+        )
+
+
+def _begin(
+    at: str,
+    participant: str,
+    options: Row,
+    world: "World | None",
+    entries: Sequence[Entry],
+    connection: sqlite3.Connection,
+) -> int:
+    from world.worldfile import world_data  # slow to import
+
+    row = {"at": at, "participant": well_formed(participant), "options": _json(options)}
+    for column, state in ("world", world and world_data(world)), ("entries", entries):
+        data = _json(state)
+        row[column] = hashlib.sha256(data.encode()).hexdigest()
+        connection.execute("insert or ignore into states values (?, ?)", [row[column], data])
+    return insert(connection, "conversations", row)
+
+
+def _encoded(row: Row) -> Row:
+    texts = {column: well_formed(value) for column, value in row.items() if isinstance(value, str)}
+    poses = {column: value._asdict() for column, value in row.items() if isinstance(value, Pose)}
+    return {
+        column: _json(value) if column in JSON_COLUMNS else value for column, value in (row | texts | poses).items()
+    }
+
+
+def _json(value: Any) -> str:
+    """NumPy's numbers become numbers, and whatever else JSON lacks becomes text."""
+    text = json.dumps(
+        value, ensure_ascii=False, default=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd)
+    )
+    return well_formed(text)

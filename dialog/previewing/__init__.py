@@ -1,0 +1,1 @@
+"""What a half-typed line may come to. Nothing here moves the robot, learns or is logged."""

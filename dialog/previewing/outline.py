@@ -1,0 +1,98 @@
+"""A reading's parse tree as lines to show, with what each phrase is grounded to."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dialog.conversation import Conversation
+from dialog.state.discourse import Discourse
+from grounder.belief import Belief
+from grounder.catalogue import PLACE
+from grounder.meaning import Clause, Description
+from grounder.parsing.parser import Reading
+from grounder.parsing.semantics import DIRECTIONS
+from grounder.parsing.settling import settled
+from grounder.parsing.tree import GAP, Tree
+from grounder.parsing.vocabulary import plural
+from grounder.situation import Situation
+from nlg.wording import metres
+from world.geometry import distance
+from world.scene import Thing
+
+Ranked = tuple[tuple[Thing, float], ...]
+
+_NOUN_PHRASES = frozenset({"NP", "DEFINITE", "NESTED", "MODIFIED", "NOM"})
+
+
+class Branch(NamedTuple):
+    guide: str  # the lines that join it to its parent
+    label: str
+    words: str
+    grounding: str
+
+
+def label(thing: Thing) -> str:
+    """As a map would have it: "blue ball", or the name that it was given."""
+    return thing.names[0] if thing.names else " ".join(filter(None, [thing.colour, thing.kind or "object"]))
+
+
+def referents(belief: Belief, situation: Situation) -> Ranked:
+    """The plausible ones. Of a set, that is every member."""
+    if not (belief.is_seen and belief.ranked):
+        return ()
+    if belief.description.is_plural:
+        sets = situation.graph.ground_set(belief.description)
+        if sets.members:
+            best = int(sets.scores.argmax())
+            return tuple((thing, 1.0) for thing in sets.members[best].things.tolist())
+    return tuple(belief.rivals())
+
+
+def gist(ranked: Ranked, situation: Situation) -> str:
+    if not ranked:
+        return ""
+    thing, p = ranked[0]
+    if len(ranked) == 1 or 0.8 <= p < 1:
+        chance = "" if thing.kind == PLACE else f", {p:.0%}"
+        return f"{label(thing)}, {metres(round(distance(situation.scene.robot, thing), 1))} away{chance}"
+    looks = {label(other._replace(names=())) for other, _ in ranked}
+    looks = looks if len(looks) == 1 else {other.kind or "object" for other, _ in ranked}
+    count = f"{len(ranked):,} {plural(looks.pop()) if len(looks) == 1 else 'things'}"
+    return count if p == 1 else f"one of {count}"
+
+
+def outline(reading: Reading, situation: Situation, discourse: Discourse) -> tuple[Branch, ...]:
+    def branches(tree: Tree, guide: str, below: str) -> Iterator[Branch]:
+        chain = [tree]
+        while len(chain[-1].children) == 1:  # a run of only children says nothing more than its ends do
+            chain.append(chain[-1].children[0])
+        last = chain[-1]
+        noun_phrase = next((one for one in chain if one.label in _NOUN_PHRASES), None)
+        name = "" if last.label == last.word else (tree if last.children else last).label
+        yield Branch(guide, name, tree.text or last.word, _grounding(noun_phrase or tree, situation, discourse))
+        for number, child in enumerate(last.children, 1):
+            ends = number == len(last.children)
+            yield from branches(child, below + ("└ " if ends else "├ "), below + ("  " if ends else "│ "))
+
+    return tuple(branch for tree in reading.trees if tree.label != tree.word for branch in branches(tree, "", ""))
+
+
+def outline_of(conversation: Conversation, text: str) -> tuple[Branch, ...]:
+    with conversation.anticipation.paused():
+        situation = conversation.situation()
+        return outline(situation.parser.read(text)[0], situation, conversation.dialogue.discourse)
+
+
+def _grounding(tree: Tree, situation: Situation, discourse: Discourse) -> str:
+    meaning = tree.meaning
+    if tree.label == GAP:
+        return "passed over"
+    if isinstance(meaning, Clause) and tree.label == "CLAUSE":
+        amount = meaning.amount and f"{meaning.amount.value:.4g} {meaning.amount.unit}".strip()
+        parts = ["not" if meaning.negated else "", meaning.act, *sorted(meaning.cues & DIRECTIONS), amount]
+        return " ".join(filter(None, parts))
+    if isinstance(meaning, Description) and tree.label in _NOUN_PHRASES:
+        description = discourse.resolved(settled(meaning))
+        if people := description.having("person"):
+            return f"the {people[0].symbol}"
+        return gist(referents(situation.believe(description), situation), situation) or "nothing that I know of"
+    return ""

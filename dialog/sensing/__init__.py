@@ -1,0 +1,1 @@
+"""Turns the robot's senses into snapshots."""

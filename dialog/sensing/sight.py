@@ -1,0 +1,134 @@
+"""The camera's part in a conversation: what has been seen here, recognised by what the lexicon has learned."""
+
+from contextlib import suppress
+from itertools import count
+from threading import Event, Lock, Thread
+from typing import TYPE_CHECKING
+
+from grounder.lexicon.entry import PRESUMED, is_guessed_look
+from grounder.lexicon.snapshot import Snapshot as Stored
+from grounder.lexicon.store import Lexicon
+from world.errors import WaywordError
+from world.geometry import Pose, distance, wrap
+from world.robots.robot import Status
+from world.scene import Thing
+
+if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
+    from world.perception.pipeline import Perception
+    from world.perception.snapshot import Snapshot
+
+STRIDE, SWING = 0.8, 0.9  # metres and radians between glances, where no thread is watching
+TICK, RESTING_TICKS = 0.15, 5  # seconds between the watching thread's looks, and how many it lets pass at rest
+SAME_SPOT = 1.5  # metres from a look around, within which another would show nothing new
+SAME_OBJECT = 0.999  # the likeness of two real views, past which they show one object and not just two that are alike
+BLIND = "the camera sends no colour and depth images (`wayword doctor` says why)"
+
+
+class Sight:
+    """With no `site`, positions won't hold next time, so nothing is remembered."""
+
+    def __init__(self, perception: "Perception", lexicon: Lexicon, site: str | None, *, simulated: bool) -> None:
+        self.perception, self._lexicon, self.site, self.simulated = perception, lexicon, site, simulated
+        self.surveyed_from: Pose | None = None
+        self.trouble = ""  # why the latest look showed nothing
+        self._looks: dict[str, list[Snapshot]] = {}
+        self._learned_from: tuple[object, ...] = ()
+        self._learning = Lock()
+        self._glanced_from: Pose | None = None
+        self._has_moved = False
+        self._closed = Event()
+        self._watcher = Thread(target=self._watch, name="perception", daemon=True)
+        self.catch_up()
+
+    def look(self) -> bool:
+        """False if nothing could be seen, and then `trouble` says why."""
+        try:
+            self.perception.look()
+        except Exception as error:  # one frame that can't be handled must not end perception
+            self.trouble = f"my perception failed with {error!r}"
+        else:
+            self.trouble = BLIND if self.perception.is_blind else ""
+        return not self.trouble
+
+    def watch(self) -> None:
+        """Keep looking in the background, as time is real."""
+        self._watcher.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._watcher.is_alive():
+            self._watcher.join(TICK)  # long enough to end a frame, but not to wait for a silent camera
+        self.remember()
+
+    def catch_up(self) -> None:
+        """Recognise by the lexicon as it stands. A guess counts only once it is far ahead of its rivals."""
+        from grounder.lexicon.examples import examples
+
+        with self._learning:
+            entries, stored = self._lexicon.entries(), self._lexicon.snapshots()
+            if self._learned_from and self._learned_from[0] is entries and self._learned_from[1] is stored:
+                return
+            self._learned_from, self._looks = (entries, stored), examples(stored, simulated=self.simulated)
+            guesses = {entry.meaning: entry for entry in entries if is_guessed_look(entry)}
+            trusted = {kind: views for kind, views in self._looks.items() if kind not in guesses}
+            presumed = {one.word: self._looks.get(look, []) for look, one in guesses.items() if one.weight >= PRESUMED}
+            self.perception.learn(trusted | presumed)
+
+    def glance(self, status: Status) -> None:
+        """Look now and then while moving."""
+        last, pose = self._glanced_from or status.pose, status.pose
+        is_due = distance(last, pose) >= STRIDE or abs(wrap(last.yaw - pose.yaw)) >= SWING
+        self._glanced_from, self._has_moved = pose if is_due else last, True
+        if is_due and not self._watcher.is_alive():
+            self.look()
+
+    def has_surveyed(self, robot: Pose) -> bool:
+        return self.surveyed_from is not None and distance(self.surveyed_from, robot) <= SAME_SPOT
+
+    def search_afresh(self) -> None:
+        """The next search goes over floor that has been seen, too."""
+        self.perception.coverage.clear()
+        self.surveyed_from = None
+
+    def is_doubtful(self, thing: Thing) -> bool:
+        return any(other.id == thing.id for other in self.perception.doubtful)
+
+    def has_examples(self, kind: str) -> bool:
+        return kind in self._looks
+
+    def is_unmistakable(self, kind: str | None) -> bool:
+        """The simulator's plain solids are exact, so no lesson changes what counts as one."""
+        from world.perception.recognition import PLAIN_SOLIDS
+
+        return self.simulated and kind in PLAIN_SOLIDS
+
+    def likeness(self, thing: Thing, kind: str) -> float | None:
+        return self.perception.likeness(thing.id, self._looks.get(kind, []))
+
+    def snapshots(self, thing_id: str) -> list[Stored]:
+        from grounder.lexicon.examples import to_store
+
+        return to_store(self.perception.snapshots(thing_id))
+
+    def showing(self, thing_id: str, stored: list[Stored]) -> list[Stored]:
+        """Those of the snapshots that were taken of this thing, or in the simulator of its very shape."""
+        from grounder.lexicon.examples import examples
+
+        views = {one: examples([one], simulated=self.simulated).get(one.kind, []) for one in stored}
+        least = 0.5 if self.simulated else SAME_OBJECT
+        return [one for one in stored if (self.perception.likeness(thing_id, views[one]) or 0) > least]
+
+    def remember(self) -> None:
+        with suppress(WaywordError):  # what was seen can be seen again, so a lexicon that is read-only loses nothing
+            guessed = {entry.word for entry in self._lexicon.entries() if not entry.confirmed}
+            things = [one._replace(kind=None) if one.kind in guessed else one for one in self.perception.things]
+            if site := self.site:
+                self._lexicon.remember(site, things)
+
+    def _watch(self) -> None:
+        for tick in count(1):
+            if self._closed.wait(TICK):
+                return
+            if self._has_moved or tick % RESTING_TICKS == 0:
+                self._has_moved = False
+                self.look()

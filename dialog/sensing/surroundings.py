@@ -1,0 +1,68 @@
+"""A robot, and what is known of the world around it: from a world file, a detector, the camera, or several."""
+
+from dataclasses import dataclass, field, replace
+
+from dialog.sensing.sight import Sight
+from world.clock import Clock
+from world.geometry import distance
+from world.maps import FloorMap
+from world.perception.frame import Camera, Frame
+from world.robots.robot import Robot
+from world.scene import Scene, Thing
+from world.worldfile import World
+
+SAME_THING = 0.25  # metres between two sources' places for one object
+
+Things = tuple[Thing, ...]
+
+
+@dataclass
+class Surroundings:
+    world: World
+    robot: Robot
+    camera: Camera | None
+    clock: Clock
+    listed: Things = ()  # the world file's objects, if the robot is told of them
+    known_map: FloorMap | None = None
+    sight: Sight | None = None
+    notices: list[str] = field(default_factory=list)  # for the user, about sources that could not be used
+    _merged: tuple[tuple[Things, ...], Things] = field(default=((), ()), init=False)
+
+    @property
+    def site(self) -> str:
+        return self.world.site
+
+    def floor_map(self) -> FloorMap | None:
+        return self.known_map
+
+    def detections(self) -> Things:
+        return ()
+
+    def picture(self) -> Frame | None:
+        return self.camera.capture() if self.camera else None
+
+    def scene(self) -> Scene:
+        perception = self.sight and self.sight.perception
+        sources = (self.listed, self.detections(), perception.things if perception else ())
+        before, things = self._merged
+        if not before or any(new is not old for new, old in zip(sources, before, strict=True)):
+            merged = _merged(sources)
+            self._merged = sources, (things := things if merged == things else merged)
+        recognised = perception.recognised if perception else None
+        pose = self.robot.status.pose
+        return replace(self.world.scene, things=things, robot=pose, complete=not perception, recognised=recognised)
+
+
+def _merged(sources: tuple[Things, ...]) -> Things:
+    """An earlier source is believed before a later one."""
+    things: Things = ()
+    for source in sources:
+        things += tuple(seen for seen in source if not any(_is_same(seen, known) for known in things))
+    return things
+
+
+def _is_same(seen: Thing, known: Thing) -> bool:
+    """Two sources' words for a thing may differ, so near enough is enough if the sizes agree."""
+    if seen.kind in (None, known.kind):
+        return distance(seen, known) < SAME_THING + known.radius
+    return distance(seen, known) < SAME_THING and 0.5 < seen.radius / known.radius < 2
