@@ -15,7 +15,7 @@ from pathlib import Path
 
 from grounder.lexicon import editing, importing
 from grounder.lexicon.entry import Entry
-from grounder.lexicon.snapshot import Snapshot
+from grounder.lexicon.snapshot import StoredSnapshot
 from grounder.lexicon.store import Lexicon
 
 BATCH = 50  # words in each import
@@ -33,7 +33,7 @@ def work(path: Path, name: str) -> None:
     lexicon = Lexicon(path)
     for number in count():
         word = f"{name}x{number}"
-        pictures = [Snapshot(random.randbytes(5_000), "photo") for _ in range(2)]
+        pictures = [StoredSnapshot(random.randbytes(5_000), "photo") for _ in range(2)]
         lexicon.learn([Entry(word, "kind", word)], snapshots={word: pictures})
         print(word, flush=True)
         editing.rename(lexicon, word, f"{word} renamed")

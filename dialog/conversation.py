@@ -18,7 +18,7 @@ from dialog.sensing.surroundings import Surroundings
 from dialog.state import narration
 from dialog.state.errand import Errand, Question, Task
 from dialog.state.lessons import Notebook, Undo
-from dialog.state.steps import GoTo, Move, Search, Spin
+from dialog.state.steps import GoTo, LookFor, Move, Spin
 from dialog.state.turn import Turn, log_turn
 from grounder.lexicon.rules import STOP_WORD
 from grounder.lexicon.store import Lexicon
@@ -90,7 +90,7 @@ class Conversation:
         self._grounder = Grounder()
         self._notebook = Notebook(lexicon, teacher, sight)
         eyes = sight and Eyes(sight, self._within, self._tell)
-        self._handlers: Handlers = {Search: eyes.search, GoTo: eyes.go_to, Spin: eyes.spin} if eyes else {}
+        self._handlers: Handlers = {LookFor: eyes.search, GoTo: eyes.go_to, Spin: eyes.spin} if eyes else {}
         self._entries = lexicon.entries()
         self._running: deque[_Job] = deque()
         self._latest: _Job | None = None

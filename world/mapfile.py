@@ -15,7 +15,7 @@ LARGEST_YAML = 100_000  # bytes
 LARGEST_IMAGE = 256_000_000
 
 
-class Settings(BaseModel, allow_inf_nan=False):
+class MapSettings(BaseModel, allow_inf_nan=False):
     image: str
     resolution: float = Field(ge=0.001, le=10)
     origin: tuple[float, float, float] = (0, 0, 0)
@@ -25,7 +25,7 @@ class Settings(BaseModel, allow_inf_nan=False):
     mode: Literal["trinary", "scale", "raw"] = "trinary"
 
 
-def read_map_file(path: Path) -> tuple[Settings, NDArray[np.uint8], NDArray[np.bool_]]:
+def read_map_file(path: Path) -> tuple[MapSettings, NDArray[np.uint8], NDArray[np.bool_]]:
     """The settings, the image's shades of grey, and where it is opaque."""
     settings = _read_settings(path)
     picture = path.parent / settings.image
@@ -42,11 +42,11 @@ def read_map_file(path: Path) -> tuple[Settings, NDArray[np.uint8], NDArray[np.b
     return settings, shades, layers[..., 3] == 255 if layers.shape[2] == 4 else np.ones(shades.shape, np.bool_)
 
 
-def _read_settings(path: Path) -> Settings:
+def _read_settings(path: Path) -> MapSettings:
     if path.suffix.lower() in {".pgm", ".png", ".bmp"}:
         raise BadInput(f"{path}: this is the map's image; give the YAML file beside it")
     try:
-        return Settings.model_validate(yaml.safe_load(_read(path, LARGEST_YAML, "the map")))
+        return MapSettings.model_validate(yaml.safe_load(_read(path, LARGEST_YAML, "the map")))
     except (yaml.YAMLError, RecursionError) as error:
         raise BadInput(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     except ValidationError as error:

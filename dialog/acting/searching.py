@@ -9,7 +9,7 @@ import numpy as np
 from dialog.acting.pilot import Pilot
 from dialog.deciding.unknowns import suspects, unknowns
 from dialog.sensing.sight import Sight
-from dialog.state.steps import GoTo, Search, Spin
+from dialog.state.steps import GoTo, LookFor, Spin
 from grounder.candidates import Candidates, Floats
 from grounder.meaning import RANKS
 from grounder.situation import Situation
@@ -27,7 +27,7 @@ MOST_SETBACKS = 8  # viewpoints in a row that could not be reached
 
 @dataclass(frozen=True)
 class Searching:
-    step: Search
+    step: LookFor
     share: float  # of the floor
     message: str = ""  # only now and then
 
@@ -45,7 +45,7 @@ class Eyes:
     within: Callable[[Callable[[Situation], bool]], bool]
     tell: Callable[[Searching], None]
 
-    def search(self, step: Search, pilot: Pilot) -> Outcome:
+    def search(self, step: LookFor, pilot: Pilot) -> Outcome:
         """Ends once there is something to go to or to ask about, or nowhere left. The errand then says which."""
         try:
             self._look()
@@ -99,7 +99,7 @@ class Eyes:
         if not self.sight.look():
             raise _CutShort(Outcome(Result.REJECTED, self.sight.trouble))
 
-    def _look_around(self, step: Search, pilot: Pilot) -> None:
+    def _look_around(self, step: LookFor, pilot: Pilot) -> None:
         if self.sight.has_surveyed(start := pilot.robot.status.pose):
             return
         for _ in range(LOOKS_AROUND - 1):
@@ -108,7 +108,7 @@ class Eyes:
             self._view(start := start.turned(math.tau / LOOKS_AROUND), pilot)
         self.sight.surveyed_from = start
 
-    def _look_closer(self, step: Search, pilot: Pilot) -> None:
+    def _look_closer(self, step: LookFor, pilot: Pilot) -> None:
         """At whatever was seen too poorly to rule in or out. That is cheaper than asking about it."""
         perception = self.sight.perception
         while not self._is_found(step):
@@ -119,7 +119,7 @@ class Eyes:
             if pose := perception.closer_look(min(doubtful, key=lambda thing: distance(robot, thing)).id, robot):
                 self._view(pose, pilot)
 
-    def _explore(self, step: Search, pilot: Pilot) -> None:
+    def _explore(self, step: LookFor, pilot: Pilot) -> None:
         perception, told, setbacks = self.sight.perception, -1, 0
         search = perception.search(pilot.robot.status.pose, lambda points: self._preference(step, points))
         while pose := search.next_look(pilot.robot.status.pose, pilot.scene().things):
@@ -142,7 +142,7 @@ class Eyes:
         self._look()
         return outcome.arrived
 
-    def _is_found(self, step: Search) -> bool:
+    def _is_found(self, step: LookFor) -> bool:
         """Beyond doubt, so that looking on could change nothing."""
 
         def is_found(situation: Situation) -> bool:
@@ -154,7 +154,7 @@ class Eyes:
 
         return self._asking(step, is_found)
 
-    def _has_lead(self, step: Search) -> bool:
+    def _has_lead(self, step: LookFor) -> bool:
         def has_lead(situation: Situation) -> bool:
             open_words = unknowns(situation, self.sight, step.description)
             leads = [suspects(situation, self.sight, one, step.description) for one in open_words]
@@ -167,14 +167,14 @@ class Eyes:
 
         return self._asking(step, has_lead)
 
-    def _could_fit(self, step: Search, thing: Thing) -> bool:
+    def _could_fit(self, step: LookFor, thing: Thing) -> bool:
         def could_fit(situation: Situation) -> bool:
             looks = (situation.graph.ground(part.only("colour")) for part in step.description.parts())
             return any(found.is_seen and any(one.id == thing.id for one in found.candidates.things) for found in looks)
 
         return self._asking(step, could_fit)
 
-    def _preference(self, step: Search, points: Points) -> Floats:
+    def _preference(self, step: LookFor, points: Points) -> Floats:
         """Where the words point: "behind the table" is searched first."""
         where, scores = step.description.only("relation", "between", "side"), np.zeros(len(points))
 
@@ -187,7 +187,7 @@ class Eyes:
             self._asking(step, score)
         return scores
 
-    def _asking(self, step: Search, question: Callable[[Situation], bool]) -> bool:
+    def _asking(self, step: LookFor, question: Callable[[Situation], bool]) -> bool:
         return self.within(lambda situation: question(situation.seen_from(step.viewpoint)))
 
 

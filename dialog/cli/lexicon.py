@@ -10,7 +10,7 @@ from dialog.cli.lazy import Lazy, LazyGroup
 from dialog.cli.options import json_option, lexicon_option
 from dialog.cli.output import echo, echo_json, echo_table
 from grounder.lexicon import browsing
-from grounder.lexicon.browsing import Sense
+from grounder.lexicon.browsing import SenseRow
 from grounder.lexicon.entry import Category
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
@@ -150,11 +150,11 @@ def path(lexicon_path: Path) -> None:
     click.echo(lexicon_path.absolute())
 
 
-def _standing(sense: Sense) -> str:
+def _standing(sense: SenseRow) -> str:
     return f"guess, {sense.weight:.2g}" if sense.status == "guess" else sense.status
 
 
-def _echo_senses(senses: list[Sense], as_json: bool, if_none: str) -> None:
+def _echo_senses(senses: list[SenseRow], as_json: bool, if_none: str) -> None:
     if as_json:
         echo_json(sense.record() for sense in senses)
     elif senses:

@@ -5,7 +5,7 @@ from dialog.deciding.attempt import Attempt, Postponed
 from dialog.deciding.guessing import guess
 from dialog.deciding.unknowns import Suspects, Unknown, pinned, suspects, unknowns
 from dialog.state.errand import Question, rewritten
-from dialog.state.steps import Search
+from dialog.state.steps import LookFor
 from grounder.belief import Belief
 from grounder.meaning import Description
 from grounder.parsing.anaphora import NOUNS
@@ -29,7 +29,7 @@ def believed(attempt: Attempt, description: Description) -> Belief:
     may_look = _may_look(attempt, whole)
     if may_look and not attempt.has_searched and (not is_settled or _is_worth_a_look(attempt, belief)):
         robot = attempt.situation.scene.robot
-        attempt.steps.append(Search(whole, f"the {echo(whole)}", robot, attempt.abilities.may_ask))
+        attempt.steps.append(LookFor(whole, f"the {echo(whole)}", robot, attempt.abilities.may_ask))
         raise Postponed
     if is_settled:
         return belief

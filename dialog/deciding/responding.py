@@ -11,7 +11,7 @@ from dialog.deciding.retracting import Settled, changed_answer
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand, Question
 from dialog.state.lessons import Feedback, Learn
-from dialog.state.steps import GoTo, Search
+from dialog.state.steps import GoTo, LookFor
 from dialog.state.turn import Turn
 from grounder.parsing.composition import MOTIONS, SMALL_TALK
 from grounder.situation import Situation
@@ -109,7 +109,7 @@ class Dialogue:
             discourse.taught = (changes[-1].entries[0].word, about) if isinstance(changes[-1], Learn) else None
         if turn.decision == "ask" and turn.question and turn.question.about == "confirm" and attempt.focus:
             discourse.focus = tuple(attempt.focus)
-        if any(isinstance(step, Search) for step in turn.steps):  # "that" is no longer what it was
+        if any(isinstance(step, LookFor) for step in turn.steps):  # "that" is no longer what it was
             discourse.focus, discourse.taught = (), None
         if turn.decision == "ask" or not errand.tasks:
             return

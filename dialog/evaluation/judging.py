@@ -13,24 +13,24 @@ from world.geometry import Pose, distance, wrap
 from world.worldfile import parse_world
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     item: Item
     failure: str  # empty if it was right
     confidence: float | None = None  # in the likeliest referent, for a line with a target
     moved_wrongly: bool = False
 
 
-def judge(item: Item, place: str, folder: Path, turns: FirstTurns, lexicon: Path | None) -> Verdict:
+def judge(item: Item, place: str, folder: Path, turns: FirstTurns, lexicon: Path | None) -> Judgement:
     if item.turns:
         return _conversation(item, place, folder, lexicon)
     turn = turns.of({"text": item.text, "world": item.world}, place, folder)
     if item.target is not None:
         chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
         failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
-        return Verdict(item, failure * (chosen != item.target), confidence)
+        return Judgement(item, failure * (chosen != item.target), confidence)
     right = turn.decision == "refuse" if isinstance(item.expect, str) else _obeyed(item.expect or [], turn)
     failure = f'"{item.text}" got {turn.decision}: {turn.reply}'
-    return Verdict(item, failure * (not right), moved_wrongly=not right and turn.decision == "act")
+    return Judgement(item, failure * (not right), moved_wrongly=not right and turn.decision == "act")
 
 
 def _obeyed(expected: list[Action], turn: Turn) -> bool:
@@ -51,7 +51,7 @@ def _is_the_action(wanted: Action, done: dict[str, Any]) -> bool:
     return wanted.target in (None, done.get("target")) and wanted.compass in (None, done.get("compass"))
 
 
-def _conversation(item: Item, place: str, folder: Path, lexicon: Path | None) -> Verdict:
+def _conversation(item: Item, place: str, folder: Path, lexicon: Path | None) -> Judgement:
     world = parse_world(item.world, f"{place}, world", folder)
     settings = Settings(world, lexicon, perception=("map",), participant="eval", logging=False)
     poses = [world.scene.robot]
@@ -60,9 +60,9 @@ def _conversation(item: Item, place: str, folder: Path, lexicon: Path | None) ->
             turn = conversation.finish(conversation.say(exchange.say))
             if not _meets(exchange.expect, turn, poses):
                 failure = f'"{exchange.say}" got {turn.decision}: {turn.reply}'
-                return Verdict(item, failure, moved_wrongly=not _is_at(turn.pose, poses[-1], 0.02, 2))
+                return Judgement(item, failure, moved_wrongly=not _is_at(turn.pose, poses[-1], 0.02, 2))
             poses.append(turn.pose)
-    return Verdict(item, "")
+    return Judgement(item, "")
 
 
 def _meets(expect: Expectation, turn: Turn, poses: list[Pose]) -> bool:

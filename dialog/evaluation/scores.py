@@ -7,13 +7,13 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from dialog.evaluation.judging import Verdict
+from dialog.evaluation.judging import Judgement
 
 SURE = 0.9
 EDGES = (0.0, 0.3, 0.5, 0.7, 0.9, 0.97, 1.0)
 
 
-def figures(verdicts: list[Verdict]) -> dict[str, Any]:
+def figures(verdicts: list[Judgement]) -> dict[str, Any]:
     found: dict[str, Any] = {"lines": len(verdicts), "right": _right(verdicts)}
     references = [verdict for verdict in verdicts if verdict.confidence is not None]
     if references:
@@ -29,7 +29,7 @@ def figures(verdicts: list[Verdict]) -> dict[str, Any]:
     return found | {"failures": [f"{one.item.id}: {one.failure}" for one in verdicts if one.failure]}
 
 
-def _calibration(verdicts: list[Verdict]) -> list[dict[str, float]]:
+def _calibration(verdicts: list[Judgement]) -> list[dict[str, float]]:
     """For each band of confidence, how sure Wayword was and how often it was right."""
     bands = defaultdict(list)
     for verdict in verdicts:
@@ -42,5 +42,5 @@ def _calibration(verdicts: list[Verdict]) -> list[dict[str, float]]:
     ]
 
 
-def _right(verdicts: Iterable[Verdict]) -> float:
+def _right(verdicts: Iterable[Judgement]) -> float:
     return fmean([not verdict.failure for verdict in verdicts] or [0])

@@ -18,7 +18,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from dialog.acting.brake import ENDINGS
 from dialog.conversation import Conversation
 from dialog.frontend.relay import News, Relay, Remark
-from dialog.frontend.slash import Command, Meta
+from dialog.frontend.slash import SlashCommand, SlashCommands
 from dialog.frontend.typing_history import TypingHistory
 from dialog.previewing.completion import Completer
 from world.text import printable
@@ -38,11 +38,13 @@ class _PlainChat:
         self._relay = Relay(conversation, self._show)
         history = TypingHistory.of(conversation.log, participant)
         own = [
-            Command("/lexicon [COMMAND]", "Run a `wayword lexicon` command, or list the words", self._lexicon, False),
-            Command("/help", "List the keys and commands", self._help),
-            Command("/quit", "Stop the robot and leave", self._quit),
+            SlashCommand(
+                "/lexicon [COMMAND]", "Run a `wayword lexicon` command, or list the words", self._lexicon, False
+            ),
+            SlashCommand("/help", "List the keys and commands", self._help),
+            SlashCommand("/quit", "Stop the robot and leave", self._quit),
         ]
-        self._meta = Meta(self._relay, history, own, participant)
+        self._meta = SlashCommands(self._relay, history, own, participant)
         self._prompt: PromptSession[str] = PromptSession(
             "> ",
             history=_History(history),
@@ -149,7 +151,7 @@ class _History(History):
 
 
 class _Completer(completion.Completer):
-    def __init__(self, conversation: Conversation, meta: Meta) -> None:
+    def __init__(self, conversation: Conversation, meta: SlashCommands) -> None:
         self._conversation, self._completer = conversation, Completer(conversation, meta.completions)
 
     def get_completions(self, document: Document, _: completion.CompleteEvent) -> Iterable[completion.Completion]:

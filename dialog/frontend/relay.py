@@ -10,7 +10,7 @@ from dialog.acting.executive import Progress, StepStarted
 from dialog.acting.searching import Searching
 from dialog.conversation import UNCONFIRMED, Conversation, Event, FollowedUp, Rested
 from dialog.state import narration
-from dialog.state.steps import Search
+from dialog.state.steps import LookFor
 from dialog.state.turn import Turn
 from grounder.lexicon.rules import STOP_WORD
 from grounder.parsing.grammar import english
@@ -136,7 +136,7 @@ class Relay:
         match event:
             case StepStarted(step):
                 self.doing, self.done, self._longest, self._latest_message = narration.told(step), None, 0.0, ""
-            case Progress(step, status) if status.remaining and not isinstance(step, Search):
+            case Progress(step, status) if status.remaining and not isinstance(step, LookFor):
                 self._longest = max(self._longest, status.remaining)
                 self.done = 1 - status.remaining / self._longest
                 self.detail = f"{status.remaining:.1f} m"

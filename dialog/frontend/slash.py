@@ -26,7 +26,7 @@ def suggested(conversation: Conversation) -> list[str]:
         return suggestions(conversation.situation())
 
 
-class Command(NamedTuple):
+class SlashCommand(NamedTuple):
     usage: str
     summary: str
     run: Callable[[str], object]  # given the rest of the line, on the front end's own thread
@@ -37,20 +37,22 @@ class Command(NamedTuple):
         return self.usage.split()[0]
 
 
-class Meta:
+class SlashCommands:
     """Takes every line that is entered. `own` commands are the front end's, and include /help and /quit."""
 
-    def __init__(self, relay: Relay, history: TypingHistory, own: list[Command], participant: bool) -> None:
+    def __init__(self, relay: Relay, history: TypingHistory, own: list[SlashCommand], participant: bool) -> None:
         self._relay, self._history, self._conversation = relay, history, relay.conversation
         self._last_sentence = ""
         shared = [
-            Command("/try", "Suggest things to say here", self._answered_by(self._try), False),
-            Command("/objects [WORD]", "List the nearest objects, with their ids", self._answered_by(self._objects)),
-            Command("/point ID", 'Say "that one" of an object', self._point),
-            Command("/spot X Y NAME", "Name a place on the floor, in metres", self._spot),
-            Command("/parse [SENTENCE]", "Show how a sentence is grounded", self._answered_by(self._parse), False),
-            Command("/status", "Show the link, battery and pose", self._answered_by(self._status)),
-            Command("/history [WORDS|clear]", "Search or erase what was typed", self._answered_by(self._past)),
+            SlashCommand("/try", "Suggest things to say here", self._answered_by(self._try), False),
+            SlashCommand(
+                "/objects [WORD]", "List the nearest objects, with their ids", self._answered_by(self._objects)
+            ),
+            SlashCommand("/point ID", 'Say "that one" of an object', self._point),
+            SlashCommand("/spot X Y NAME", "Name a place on the floor, in metres", self._spot),
+            SlashCommand("/parse [SENTENCE]", "Show how a sentence is grounded", self._answered_by(self._parse), False),
+            SlashCommand("/status", "Show the link, battery and pose", self._answered_by(self._status)),
+            SlashCommand("/history [WORDS|clear]", "Search or erase what was typed", self._answered_by(self._past)),
         ]
         self.commands = {one.name: one for one in [*shared, *own] if one.for_participants or not participant}
 

@@ -6,7 +6,7 @@ from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING
 
 from grounder.lexicon.entry import PRESUMED, is_guessed_look
-from grounder.lexicon.snapshot import Snapshot as Stored
+from grounder.lexicon.snapshot import StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 from world.geometry import Pose, distance, wrap
@@ -105,12 +105,12 @@ class Sight:
     def likeness(self, thing: Thing, kind: str) -> float | None:
         return self.perception.likeness(thing.id, self._looks.get(kind, []))
 
-    def snapshots(self, thing_id: str) -> list[Stored]:
+    def snapshots(self, thing_id: str) -> list[StoredSnapshot]:
         from grounder.lexicon.examples import to_store
 
         return to_store(self.perception.snapshots(thing_id))
 
-    def showing(self, thing_id: str, stored: list[Stored]) -> list[Stored]:
+    def showing(self, thing_id: str, stored: list[StoredSnapshot]) -> list[StoredSnapshot]:
         """Those of the snapshots that were taken of this thing, or in the simulator of its very shape."""
         from grounder.lexicon.examples import examples
 

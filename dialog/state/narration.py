@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dialog.acting.executive import Report
-from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Search, Spin, Step, Wait
+from dialog.state.steps import Docking, Face, GoTo, Head, LookFor, Move, Photo, Relocalise, Spin, Step, Wait
 from nlg.wording import metres
 from world.robots.robot import Result
 
@@ -30,7 +30,7 @@ def told(step: Step) -> str:
             return "dock" if onto else "undock"
         case Relocalise(_, label):
             return f"set my pose to {label}"
-        case Search(_, label):
+        case LookFor(_, label):
             return f"look for {label}"
         case Photo():
             return "take a photo"
@@ -46,7 +46,7 @@ def outcome(report: Report) -> str:
     sentences += [f"{caveat[:1].upper()}{caveat[1:]}." for caveat in report.caveats]
     result, reason = report.outcome.result, f": {report.outcome.reason}" if report.outcome.reason else ""
     if report.failed is None:
-        ending = {GoTo: "I'm there.", Search: "I've had a look."}.get(type(report.done[-1])) if report.done else None
+        ending = {GoTo: "I'm there.", LookFor: "I've had a look."}.get(type(report.done[-1])) if report.done else None
         return " ".join([ending or "Done.", *sentences])
     if result is Result.CANCELLED:
         return " ".join([f"I stopped before I could {told(report.failed)}{reason}.", *sentences])

@@ -61,7 +61,7 @@ class Relocalise:
 
 
 @dataclass(frozen=True)
-class Search:
+class LookFor:
     """Look for what a description means, as it was meant from `viewpoint`."""
 
     description: Description
@@ -70,4 +70,4 @@ class Search:
     synonyms: bool = True  # a thing of a known kind is worth stopping to ask about
 
 
-Step = Search | GoTo | Face | Head | Move | Spin | Photo | Wait | Docking | Relocalise
+Step = LookFor | GoTo | Face | Head | Move | Spin | Photo | Wait | Docking | Relocalise

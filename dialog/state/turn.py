@@ -6,7 +6,7 @@ from typing import Any, Literal
 from dialog.log.writer import TurnLog
 from dialog.state.errand import Errand, Question
 from dialog.state.lessons import Lesson
-from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Search, Spin, Step, Wait
+from dialog.state.steps import Docking, Face, GoTo, Head, LookFor, Move, Photo, Relocalise, Spin, Step, Wait
 from grounder.belief import Belief
 from grounder.parsing.parser import Reading
 from nlg.questions import Option
@@ -77,7 +77,7 @@ def action(step: Step) -> dict[str, Any]:
             return {"action": "dock" if onto else "undock"}
         case Relocalise(pose):
             return {"action": "set_pose", **pose._asdict()}
-        case Search():
+        case LookFor():
             return {"action": "search"}
         case Photo():
             return {"action": "photo"}

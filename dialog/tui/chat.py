@@ -15,7 +15,7 @@ from textual.widgets import Footer, Label
 
 from dialog.conversation import UNCONFIRMED
 from dialog.frontend.relay import News, Relay, Remark, dropped_remark
-from dialog.frontend.slash import Command, Meta, suggested
+from dialog.frontend.slash import SlashCommand, SlashCommands, suggested
 from dialog.frontend.typing_history import TypingHistory
 from dialog.previewing.completion import Completer, Completion
 from dialog.previewing.outline import label
@@ -56,12 +56,12 @@ class ChatScreen(Screen[None]):
         self.relay, self.conversation, self.participant = relay, relay.conversation, participant
         self.history = TypingHistory.of(self.conversation.log, participant)
         own = [
-            Command("/lexicon [WORD]", "Browse and edit what was learned", self.action_lexicon, False),
-            Command("/clear", "Empty the chat pane", lambda _: self.transcript.clear()),
-            Command("/help", "List the keys and commands", lambda _: self.action_help()),
-            Command("/quit", "Stop the robot and leave", lambda _: self.app.call_later(self.app.action_quit)),
+            SlashCommand("/lexicon [WORD]", "Browse and edit what was learned", self.action_lexicon, False),
+            SlashCommand("/clear", "Empty the chat pane", lambda _: self.transcript.clear()),
+            SlashCommand("/help", "List the keys and commands", lambda _: self.action_help()),
+            SlashCommand("/quit", "Stop the robot and leave", lambda _: self.app.call_later(self.app.action_quit)),
         ]
-        self.meta = Meta(relay, self.history, own, participant)
+        self.meta = SlashCommands(relay, self.history, own, participant)
         self.completer = Completer(self.conversation, self.meta.completions)
         self.lookout = Lookout(self.conversation, self.completer, self._glanced)
         self._asked: Turn | None = None

@@ -11,7 +11,7 @@ from rich.text import Text
 from dialog.tui.pictures import half_blocks
 from dialog.tui.themes import Inks
 from grounder.lexicon import rules
-from grounder.lexicon.browsing import Details, Sense
+from grounder.lexicon.browsing import Details, SenseRow
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Entry
 from world.errors import BadInput
@@ -52,7 +52,7 @@ def page(found: Details, images: dict[int, bytes], width: int, ink: Inks, *, col
     return lines
 
 
-def _sense(sense: Sense, ink: Inks) -> Iterator[Text]:
+def _sense(sense: SenseRow, ink: Inks) -> Iterator[Text]:
     entry = Entry(sense.word, sense.category, sense.meaning, pose=sense.pose)  # type: ignore[arg-type]
     meaning = rules.describe(entry) if sense.category else f'used for "{sense.meaning}"'
     yield Text.assemble((printable(sense.word), ink.strong), f" is {printable(meaning)}")

@@ -10,7 +10,7 @@ from textual.app import App
 
 from dialog.tui.dialogs import Confirm, Field, Form
 from grounder.lexicon import editing, history
-from grounder.lexicon.browsing import Sense
+from grounder.lexicon.browsing import SenseRow
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
@@ -36,25 +36,25 @@ class Editor:
         fields = [Field("Word", word, "crate"), *self._meaning_fields("", "")]
         self._form("Add a word", fields, lambda *texts: self._learn(*texts, site=self.site, replacing=False))
 
-    def repoint(self, sense: Sense) -> None:
+    def repoint(self, sense: SenseRow) -> None:
         meaning = ", ".join(f"{number:.10g}" for number in sense.pose) if sense.pose else sense.meaning
         fields = self._meaning_fields(meaning, sense.category)
         site = sense.site or self.site
         self._form(f'Re-point "{sense.word}"', fields, lambda *texts: self._learn(sense.word, *texts, site=site))
 
-    def rename(self, sense: Sense) -> None:
+    def rename(self, sense: SenseRow) -> None:
         def rename(new: str) -> tuple[int, str]:
             return editing.rename(self.lexicon, sense.word, new, teacher=TEACHER), new
 
         self._form(f'Rename "{sense.word}"', [Field("To", hint=printable(sense.word))], rename)
 
-    def merge(self, sense: Sense) -> None:
+    def merge(self, sense: SenseRow) -> None:
         def merge(into: str) -> tuple[int, str]:
             return editing.merge(self.lexicon, sense.word, into, teacher=TEACHER), sense.word
 
         self._form(f'Merge "{sense.word}"', [Field("Into this word, which gains its snapshots")], merge)
 
-    def forget(self, sense: Sense) -> None:
+    def forget(self, sense: SenseRow) -> None:
         meaning = sense.meaning if sense.status == "guess" else None
         site = sense.site or None
 

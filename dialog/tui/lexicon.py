@@ -25,7 +25,7 @@ from dialog.tui.records import Changes, Records, Snapshots
 from dialog.tui.table import Column, Table
 from dialog.tui.themes import inks
 from grounder.lexicon import browsing
-from grounder.lexicon.browsing import Sense
+from grounder.lexicon.browsing import SenseRow
 from grounder.lexicon.entry import Category
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
@@ -72,11 +72,11 @@ class LexiconScreen(Screen[None]):
         super().__init__()
         self.lexicon, self._header = lexicon, header
         self.editor = Editor(self.app, lexicon, site, things, self.reload)
-        self.search, self.table = Line(search, "Search words and meanings"), Table[Sense](COLUMNS, _cells)
+        self.search, self.table = Line(search, "Search words and meanings"), Table[SenseRow](COLUMNS, _cells)
         self._tabs = Tabs(Tab("All", id="all"), *(Tab(f"{name.title()}s", id=name) for name in get_args(Category)))
         self._tabs.can_focus = False
         self._page = Static()
-        self._senses: list[Sense] = []
+        self._senses: list[SenseRow] = []
         self._entries: object = None
 
     def compose(self) -> ComposeResult:
@@ -126,7 +126,7 @@ class LexiconScreen(Screen[None]):
                 self.search.value, self._tabs.active = "", "all"
         return known
 
-    def _matching(self) -> list[Sense]:
+    def _matching(self) -> list[SenseRow]:
         text, category = normalise(self.search.value), self._tabs.active or "all"
         found = [sense for sense in self._senses if category in ("all", sense.category) and sense.matches(text)]
         return sorted(found, key=lambda sense: sense.word != text) if text else found
@@ -232,7 +232,7 @@ class LexiconApp(WaywordApp):
         return self._screen()
 
 
-def _cells(sense: Sense) -> tuple[list[str], str]:
+def _cells(sense: SenseRow) -> tuple[list[str], str]:
     counts = [str(count or "") for count in (sense.confirmations, sense.denials, sense.snapshots)]
     meaning = sense.gloss + "?" * (sense.status == "guess")
     ink = {"built-in": "muted", "guess": "accent"}.get(sense.status, "plain")

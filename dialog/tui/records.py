@@ -17,7 +17,7 @@ from dialog.tui.details import origin, thumbnail
 from dialog.tui.edits import Editor
 from dialog.tui.table import Column, Table
 from grounder.lexicon.history import Change
-from grounder.lexicon.snapshot import Snapshot
+from grounder.lexicon.snapshot import StoredSnapshot
 from world.errors import WaywordError
 from world.text import local_time, printable
 
@@ -82,7 +82,9 @@ class Snapshots(Records):
         super().__init__()
         self._editor, self._kind = editor, kind
         self._origins: dict[int, str] = {}
-        self.table = Table[Snapshot]([Column("#", 6), Column("From")], lambda one: ([str(one.id), one.source], "plain"))
+        self.table = Table[StoredSnapshot](
+            [Column("#", 6), Column("From")], lambda one: ([str(one.id), one.source], "plain")
+        )
         self.table.if_empty = "None."
         self._picture, self._caption = Static(id="picture"), Static(id="caption", markup=False)
 

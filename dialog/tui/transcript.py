@@ -21,7 +21,7 @@ PROMPT = "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}"
 _TONES = {"note": ("", "muted"), "success": ("✓", "success"), "warning": ("!", "warning"), "alarm": ("‼", "error")}
 
 
-class Entry(NamedTuple):
+class Paragraph(NamedTuple):
     """Inks are named, so that an entry outlives a change of theme."""
 
     text: str
@@ -39,21 +39,23 @@ class Transcript(ScrollView, can_focus=False):
 
     @dataclass
     class Chosen(Message):
-        entry: Entry
+        entry: Paragraph
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[Paragraph] = []
         self._question: Turn | None = None
-        self._lines: list[tuple[Entry, Strip]] = []
+        self._lines: list[tuple[Paragraph, Strip]] = []
         self._laid_out: tuple[int, Inks | None] = (0, None)
 
     def welcome(self, suggestions: list[str]) -> None:
-        offers = [Entry(text, "primary", "·", indent=2, offer=text) for text in suggestions]
-        self.add(Entry("Tell me what to do. For example:" if offers else "Tell me what to do.", "plain", "●"), *offers)
+        offers = [Paragraph(text, "primary", "·", indent=2, offer=text) for text in suggestions]
+        self.add(
+            Paragraph("Tell me what to do. For example:" if offers else "Tell me what to do.", "plain", "●"), *offers
+        )
 
     def said(self, text: str) -> None:
-        self.add(Entry(""), Entry(text, "strong", PROMPT, "primary"))
+        self.add(Paragraph(""), Paragraph(text, "strong", PROMPT, "primary"))
         self.scroll_end(animate=False)
 
     def replied(self, turn: Turn) -> None:
@@ -62,14 +64,14 @@ class Transcript(ScrollView, can_focus=False):
         if len(answers) == 1 or (turn.question and turn.question.about == "confirm"):
             answers = [("y", "yes", "yes"), ("n", "no", "no")]
         self.add(
-            Entry(turn.reply, "error", "‼", "error") if turn.failed else Entry(turn.reply, "plain", mark, ink),
-            *(Entry(text, "accent", f" {key} ", "badge", 2, offer, turn) for key, text, offer in answers),
+            Paragraph(turn.reply, "error", "‼", "error") if turn.failed else Paragraph(turn.reply, "plain", mark, ink),
+            *(Paragraph(text, "accent", f" {key} ", "badge", 2, offer, turn) for key, text, offer in answers),
         )
 
     def remarked(self, remark: Remark) -> None:
         mark, ink = _TONES[remark.tone]
         first, *rest = remark.text.split("\n")
-        entries = [Entry(first, ink, mark or " ", ink), *(Entry(line, ink, " ") for line in rest)]
+        entries = [Paragraph(first, ink, mark or " ", ink), *(Paragraph(line, ink, " ") for line in rest)]
         if entries != self.entries[-1:]:  # Esc gets pressed again and again when the link is down
             self.add(*entries)
 
@@ -83,7 +85,7 @@ class Transcript(ScrollView, can_focus=False):
                 self._lines[index : index + len(lines)] = lines
         self.refresh()
 
-    def add(self, *entries: Entry) -> None:
+    def add(self, *entries: Paragraph) -> None:
         self.entries += entries
         if len(self.entries) > 1.2 * MOST_KEPT:
             del self.entries[:-MOST_KEPT]
@@ -107,7 +109,7 @@ class Transcript(ScrollView, can_focus=False):
             self.scroll_end(animate=False)
         self.refresh()
 
-    def _wrapped(self, entry: Entry) -> list[tuple[Entry, Strip]]:
+    def _wrapped(self, entry: Paragraph) -> list[tuple[Paragraph, Strip]]:
         ink, console = inks(self.app), self.app.console
         closed = entry.question is not None and entry.question is not self._question
         style, mark_style = (ink.muted if closed else getattr(ink, name) for name in (entry.ink, entry.mark_ink))

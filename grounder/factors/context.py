@@ -15,7 +15,7 @@ BEARINGS = {name: cmath.rect(1, turn * math.pi / 4) for turn, name in enumerate(
 _IN_VIEW = {"back": 1, "top": 1, "front": -1, "bottom": -1, "left": 1j, "right": -1j}
 
 
-class Surroundings(Protocol):
+class SceneReader(Protocol):
     """Everything read through this is recorded, so that the cache knows what a grounding depends on."""
 
     def ground(self, description: Description) -> Grounding: ...
@@ -32,16 +32,16 @@ class Context(NamedTuple):
     phrase: Description  # the whole description, for the trait's siblings
     candidates: Candidates
     fit: Floats  # how well each candidate fits the phrase so far
-    surroundings: Surroundings
+    scene: SceneReader
     group: Spots | None  # the set that the phrase picks from, which then stands in for the whole scene
 
     @property
     def viewer(self) -> Pose:
-        return self.surroundings.viewer(self.trait.view)
+        return self.scene.viewer(self.trait.view)
 
     @property
     def outline(self) -> Spots:
-        return self.surroundings.outline() if self.group is None else self.group
+        return self.scene.outline() if self.group is None else self.group
 
     @property
     def grain(self) -> float:

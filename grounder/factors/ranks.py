@@ -14,7 +14,7 @@ FEW_LANDMARKS = 3
 
 def rank(context: Context) -> Factor:
     trait = context.trait
-    if trait.landmarks and not context.surroundings.ground(trait.landmarks[0]).is_seen:
+    if trait.landmarks and not context.scene.ground(trait.landmarks[0]).is_seen:
         return Factor({"relation.no_landmark": np.ones(context.candidates.total)}, checked=False)
     scales, prior = _scales(context)
     # "The two farthest cones" are those in first and second place.
@@ -51,7 +51,7 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
 
 def _from_landmark(context: Context) -> tuple[list[Floats], Floats]:
     phrase, spots = context.trait.landmarks[0], context.candidates.spots
-    landmark = context.surroundings.ground(phrase)
+    landmark = context.scene.ground(phrase)
     marks, prior = likely(landmark)
     if phrase.quantifier or (phrase.is_plural and not landmark.members) or (prior > -0.7).sum() > FEW_LANDMARKS:
         pairs = paired(context.candidates, landmark)

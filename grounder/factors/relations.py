@@ -45,7 +45,7 @@ def paired(candidates: Candidates, grounding: Grounding, beam: int = BEAM) -> Pa
 
 def relation(context: Context) -> Factor:
     symbol, candidates = context.trait.symbol, context.candidates
-    landmark = context.surroundings.ground(context.trait.landmarks[0])
+    landmark = context.scene.ground(context.trait.landmarks[0])
     if not landmark.is_seen or _is_a_guess(context.trait.landmarks[0], landmark):
         return _no_landmark(context, "holder" if symbol in ("in", "on") else "relation")
     pairs = paired(candidates, landmark)
@@ -125,7 +125,7 @@ def _amid(pairs: Pairs) -> Factor:
 
 
 def between(context: Context) -> Factor:
-    ends = [context.surroundings.ground(_one_by_one(end, context)) for end in context.trait.landmarks]
+    ends = [context.scene.ground(_one_by_one(end, context)) for end in context.trait.landmarks]
     if not all(end.is_seen for end in ends):
         return _no_landmark(context, "relation")
     first, second = (paired(context.candidates, end, 4) for end in ends)
@@ -152,7 +152,7 @@ def _one_by_one(end: Description, context: Context) -> Description:
 
 
 def than(context: Context) -> Factor:
-    landmark = context.surroundings.ground(context.trait.landmarks[0])
+    landmark = context.scene.ground(context.trait.landmarks[0])
     if not landmark.is_seen:
         return _no_landmark(context, "relation")
     pairs, axis = paired(context.candidates, landmark), context.trait.symbol
@@ -170,7 +170,7 @@ def excepting(context: Context) -> Factor:
     if not excluded.having("kind", "name", "novel", "among"):
         shared = [t for t in context.phrase.having(*GATES) if t.family != "colour" or not excluded.having("colour")]
         excluded = excluded.without("hint").plus(*shared)
-    ruled_out = context.surroundings.ground(excluded)
+    ruled_out = context.scene.ground(excluded)
     if not ruled_out.is_seen:
         known = not any(part.having("novel") for part in excluded.parts())
         return Factor({}, checked=known)

@@ -87,7 +87,7 @@ def edge(context: Context) -> Factor:
 def alone(context: Context) -> Factor:
     spots = context.candidates.spots
     features = {}
-    for name, others in (("crowded", context.surroundings.everything().spots), ("with_its_like", spots)):
+    for name, others in (("crowded", context.scene.everything().spots), ("with_its_like", spots)):
         room = np.abs(others[nearest(spots, others, 2)[:, -1]] - spots) + 0.1 * context.grain
         features[f"alone.{name}"] = np.log(room.max() / room)
     return Factor(features)

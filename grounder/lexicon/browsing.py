@@ -17,7 +17,7 @@ from world.text import normalise, suggestion
 Status = Literal["learned", "guess", "built-in", "heard"]
 
 
-class Sense(NamedTuple):
+class SenseRow(NamedTuple):
     """One meaning of one word, with the evidence for it."""
 
     word: str
@@ -48,14 +48,16 @@ class Sense(NamedTuple):
 
 class Details(NamedTuple):
     word: str
-    senses: list[Sense]
+    senses: list[SenseRow]
     synonyms: list[str]
     snapshots: list[Row]  # id, kind, source, at, teacher, utterance
     feedback: list[Row]  # meaning, verdict, at, teacher, utterance; oldest first
     changes: list[Change]
 
 
-def senses(lexicon: Lexicon, search: str = "", *, category: str | None = None, built_in: bool = False) -> list[Sense]:
+def senses(
+    lexicon: Lexicon, search: str = "", *, category: str | None = None, built_in: bool = False
+) -> list[SenseRow]:
     """In order of word: the learned ones and those with confirmations or snapshots, or else the built-in ones too."""
     with lexicon.database.reading() as connection:
         found = list(_senses(connection, built_in))
@@ -84,7 +86,7 @@ def details(lexicon: Lexicon, word: str) -> Details:
     return Details(word, own, sorted(synonyms), snapshots, feedback, changes)
 
 
-def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[Sense]:
+def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[SenseRow]:
     pictures = dict(connection.execute("select kind, count(*) from snapshots group by kind"))
     votes: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     for word, meaning, confirmations, denials in connection.execute(
@@ -104,7 +106,7 @@ def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[Sense]:
     for word, category, meaning, site, x, y, yaw, confirmed, weight, *origin in connection.execute(query):
         pose = None if x is None or y is None else Pose(x, y, yaw or 0.0)
         status = "learned" if confirmed else "guess"
-        yield Sense._make(
+        yield SenseRow._make(
             (word, category, meaning, status, site, pose, weight, *origin, *evidence(word, category, meaning))
         )
         learned.add(word)
@@ -119,7 +121,7 @@ def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[Sense]:
     for (word, meaning), (category, standing) in others.items():
         confirmations, denials, snapshots = evidence(word, category, meaning)
         if confirmations or (built_in and category) or (snapshots and word == meaning):
-            yield Sense(
+            yield SenseRow(
                 word, category, meaning, standing, confirmations=confirmations, denials=denials, snapshots=snapshots
             )
 

@@ -6,17 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from grounder.lexicon.snapshot import Descriptor
-from grounder.lexicon.snapshot import Snapshot as Stored
+from grounder.lexicon.snapshot import Descriptor, StoredSnapshot
 from world.errors import BadInput
 from world.perception.snapshot import Snapshot
 
 EARLIEST, LATEST = 6, 10  # of a simulated kind's snapshots; more would only slow the start
 
 
-def examples(stored: Iterable[Stored], *, simulated: bool) -> dict[str, list[Snapshot]]:
+def examples(stored: Iterable[StoredSnapshot], *, simulated: bool) -> dict[str, list[Snapshot]]:
     """The simulator's snapshots or the real ones, by kind. A damaged one is passed over."""
-    by_kind: dict[str, list[Stored]] = {}
+    by_kind: dict[str, list[StoredSnapshot]] = {}
     for each in stored:
         if (each.source == "simulator") == simulated:
             by_kind.setdefault(each.kind, []).append(each)
@@ -29,10 +28,10 @@ def examples(stored: Iterable[Stored], *, simulated: bool) -> dict[str, list[Sna
     return found
 
 
-def to_store(views: Iterable[Snapshot]) -> list[Stored]:
+def to_store(views: Iterable[Snapshot]) -> list[StoredSnapshot]:
     """For `Lexicon.learn(snapshots={kind: ...})`."""
     return [
-        Stored(
+        StoredSnapshot(
             view.to_bytes(),
             "simulator" if view.simulated else "camera" if len(view.points) else "photo",
             next((Descriptor(name, vector.tobytes()) for name, vector in list(view.embeddings.items())), None),

@@ -14,7 +14,7 @@ from grounder.lexicon import builtin
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry, is_guessed_look
 from grounder.lexicon.journal import Journal
-from grounder.lexicon.snapshot import LARGEST_IMAGE, MOST_SNAPSHOTS, Snapshot
+from grounder.lexicon.snapshot import LARGEST_IMAGE, MOST_SNAPSHOTS, StoredSnapshot
 from world.errors import BadInput
 from world.geometry import Pose
 from world.text import normalise, well_formed
@@ -152,7 +152,7 @@ def store_image(journal: Journal, image: bytes) -> str:
     return digest
 
 
-def put_snapshots(journal: Journal, kind: str, snapshots: Iterable[Snapshot]) -> int:
+def put_snapshots(journal: Journal, kind: str, snapshots: Iterable[StoredSnapshot]) -> int:
     """Returns how many were new and found room. The earliest stay, since those were taught on purpose."""
     stored = 0
     for snapshot in snapshots:

@@ -12,7 +12,7 @@ class Descriptor(NamedTuple):
     vector: bytes  # float32
 
 
-class Snapshot(NamedTuple):
+class StoredSnapshot(NamedTuple):
     image: bytes  # PNG or JPEG
     source: str  # "simulator", "camera" or "photo"
     descriptor: Descriptor | None = None  # only a cache: it can be made again from the image

@@ -11,7 +11,7 @@ from grounder.lexicon.entry import Entry
 from grounder.lexicon.history import Change
 from grounder.lexicon.journal import Journal, origin
 from grounder.lexicon.schema import SCHEMA
-from grounder.lexicon.snapshot import Descriptor, Snapshot
+from grounder.lexicon.snapshot import Descriptor, StoredSnapshot
 from world.errors import WaywordError
 from world.scene import Thing
 from world.text import normalise, well_formed
@@ -27,7 +27,7 @@ class Lexicon:
         self.database = Database(None if path is None else Path(path), SCHEMA, private=frozen)
         self._edits = 0  # counts this object's own writes, which SQLite's version leaves out
         self._entries: tuple[Entry, ...] = ()
-        self._snapshots: tuple[Snapshot, ...] = ()
+        self._snapshots: tuple[StoredSnapshot, ...] = ()
         self._snapshot_rows: list[Row] = []
         self._entries_version = self._snapshots_version = (-1, -1)
 
@@ -51,7 +51,7 @@ class Lexicon:
                 self._entries_version = version
         return self._entries
 
-    def snapshots(self) -> tuple[Snapshot, ...]:
+    def snapshots(self) -> tuple[StoredSnapshot, ...]:
         """Of every kind, oldest first. The very same tuple until a snapshot changes."""
         if self._snapshots_version != self._version():
             with self.database.reading() as connection:
@@ -62,7 +62,7 @@ class Lexicon:
                     query = f"select image, source, name, vector, kind, id from {described} join images using (digest)"
                     self._snapshot_rows = rows
                     self._snapshots = tuple(
-                        Snapshot(image, source, Descriptor(name, vector) if name else None, kind, number)
+                        StoredSnapshot(image, source, Descriptor(name, vector) if name else None, kind, number)
                         for image, source, name, vector, kind, number in connection.execute(f"{query} order by id")
                     )
                 self._snapshots_version = version
@@ -74,7 +74,7 @@ class Lexicon:
         *,
         utterance: str = "",
         teacher: str = "",
-        snapshots: Mapping[str, Sequence[Snapshot]] | None = None,
+        snapshots: Mapping[str, Sequence[StoredSnapshot]] | None = None,
     ) -> int:
         """One lesson, with any snapshots by kind. Returns the change's number, for `undo`.
 
@@ -140,7 +140,7 @@ class Lexicon:
     def add_snapshots(
         self,
         kind: str,
-        snapshots: Iterable[Snapshot],
+        snapshots: Iterable[StoredSnapshot],
         *,
         utterance: str = "",
         teacher: str = "",

@@ -5,7 +5,7 @@ import pytest
 
 from dialog.conversation import UNCONFIRMED
 from dialog.frontend.relay import Relay, Remark
-from dialog.frontend.slash import Meta
+from dialog.frontend.slash import SlashCommands
 from dialog.frontend.typing_history import TypingHistory
 from dialog.paths import history_file
 from dialog.session import Settings, open_conversation
@@ -97,13 +97,13 @@ def test_an_ending_follows_the_reply_that_announced_it(relay, news):
     ids=lambda text: text[:12],
 )
 def test_slash_commands_answer_without_a_turn(relay, news, line, expected):
-    Meta(relay, TypingHistory(), [], participant=False).enter(line)
+    SlashCommands(relay, TypingHistory(), [], participant=False).enter(line)
     until(lambda: news)
     assert isinstance(news[0], Remark) and expected in news[0].text
 
 
 def test_pointing_and_naming_need_no_picture(relay):
-    meta = Meta(relay, TypingHistory(), [], participant=False)
+    meta = SlashCommands(relay, TypingHistory(), [], participant=False)
     meta.enter("/point far")
     until(lambda: [thing.id for thing in relay.conversation.dialogue.discourse.focus] == ["far"])
     meta.enter("/spot 3, -0.5 Reading Corner")
@@ -117,7 +117,7 @@ def test_history_is_private_free_of_repeats_and_erasable(relay):
         history.add(line)
     assert TypingHistory(history_file()).lines == history.lines == ["b\\x1b", "a"]
     assert history_file().stat().st_mode & 0o077 == 0
-    Meta(relay, history, [], participant=False).enter("/history clear")
+    SlashCommands(relay, history, [], participant=False).enter("/history clear")
     until(lambda: not history_file().exists())
 
 

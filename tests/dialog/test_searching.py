@@ -7,13 +7,13 @@ import pytest
 
 from dialog.acting.executive import Progress
 from dialog.acting.searching import Searching
-from dialog.state.steps import Search
+from dialog.state.steps import LookFor
 from tests.dialog.discovery import scene, talking
 from world.geometry import Pose, distance
 
 
 def has_searched(turn):
-    return any(isinstance(step, Search) for step in turn.steps)
+    return any(isinstance(step, LookFor) for step in turn.steps)
 
 
 def test_twenty_cubes_in_view_get_a_question_and_no_search():

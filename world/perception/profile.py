@@ -31,7 +31,7 @@ ACROSS = COMPASS[COMPARED]
 TURNS = (np.arange(DIRECTIONS)[:, None] + COMPARED) % DIRECTIONS
 
 
-class Profile(NamedTuple):
+class ShapeProfile(NamedTuple):
     """Lengths are in units of the object's height."""
 
     reach: Floats  # levels, directions
@@ -49,14 +49,16 @@ class Profile(NamedTuple):
         return self.reach[:, DIRECTIONS // 4] + self.reach[:, -DIRECTIONS // 4]
 
 
-def _profile(reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: float, evidence: float = 1) -> Profile:
+def _profile(
+    reach: Floats, seen: Floats, whole: Floats, trust: Floats, blur: float, evidence: float = 1
+) -> ShapeProfile:
     padded = np.where(seen[:, None] > 0, reach, -9)[[0, *range(LEVELS), -1]]
     bound = np.max([padded[:-2], padded[1:-1], padded[2:]], axis=0)
-    return Profile(reach, bound * seen[:, None], seen, whole, trust, blur, evidence)
+    return ShapeProfile(reach, bound * seen[:, None], seen, whole, trust, blur, evidence)
 
 
 @lru_cache(maxsize=4096)
-def profile(view: Snapshot) -> Profile:
+def profile(view: Snapshot) -> ShapeProfile:
     height = float(view.points[:, 2].max(initial=0.01))
     levels = np.clip(view.points[:, 2] / height * LEVELS, 0, LEVELS - 1).astype(np.intp)
     order = np.argsort(levels.astype(np.uint8), kind="stable")
@@ -82,12 +84,12 @@ def _evidence(view: Snapshot, seen: Floats, whole: Floats) -> float:
     return float(whole.sum() / seen.sum() * (1 - hidden_below))
 
 
-def plain_solids() -> dict[str, list[Profile]]:
+def plain_solids() -> dict[str, list[ShapeProfile]]:
     """The kinds that need no teaching, from their geometry."""
     heights, all_round = np.linspace(-1, 1, LEVELS, dtype=np.float32), np.ones(DIRECTIONS, np.float32)
     upright = np.ones(LEVELS, np.float32)
 
-    def solid(widths: Floats, outline: Floats, blur: float = 0.0) -> Profile:
+    def solid(widths: Floats, outline: Floats, blur: float = 0.0) -> ShapeProfile:
         return _profile(np.outer(widths / 2, outline).astype(np.float32), upright, upright, FULL_TRUST, blur)
 
     levels = heights * (1 - 1.5 / LEVELS)
@@ -101,12 +103,12 @@ def plain_solids() -> dict[str, list[Profile]]:
     }
 
 
-def silhouette_gap(view: Profile, other: Profile) -> float:
+def silhouette_gap(view: ShapeProfile, other: ShapeProfile) -> float:
     """A quick guide to which shapes are worth comparing in full."""
     return float(np.abs(other.widths - view.widths) @ view.whole)
 
 
-def mismatch(view: Profile, others: Sequence[Profile]) -> Floats:
+def mismatch(view: ShapeProfile, others: Sequence[ShapeProfile]) -> Floats:
     """For each of the others, the root mean square overreach at the best turn, as a share of the object's size."""
     reach, bound, seen, whole, trust, blur, _, base, stride = (
         np.array(part, np.float32) for part in zip(*others, strict=True)

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from world.perception.profile import Profile, mismatch, plain_solids, profile, silhouette_gap
+from world.perception.profile import ShapeProfile, mismatch, plain_solids, profile, silhouette_gap
 from world.perception.shapes import identity
 from world.perception.snapshot import Snapshot
 
@@ -48,7 +48,7 @@ def verdict(scores: Mapping[str, float]) -> tuple[str | None, float]:
     return [None, *scores][values.argmax()], float(1 / np.exp(values - values.max()).sum())
 
 
-def shape_score(view: Snapshot, shapes: Sequence[Profile]) -> float:
+def shape_score(view: Snapshot, shapes: Sequence[ShapeProfile]) -> float:
     own = profile(view)
     shortlist = sorted(shapes, key=lambda shape: silhouette_gap(own, shape))[:SHORTLIST]
     return _score(float(mismatch(own, shortlist).min()))

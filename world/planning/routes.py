@@ -39,7 +39,7 @@ def find_route(space: Space, goals: Points, penalties: NDArray[np.float64] | Non
     return None
 
 
-def _lattices(space: Space, goals: Points) -> Iterator["Lattice"]:
+def _lattices(space: Space, goals: Points) -> Iterator["Roadmap"]:
     """Ever wider windows. They follow the map's cells, or with no map the line to the goals, which keeps them slim."""
     if floor_map := space.floor_map:
         frame = _frame(floor_map.to_metres(0, 0), floor_map.origin.yaw)
@@ -64,7 +64,7 @@ def _lattices(space: Space, goals: Points) -> Iterator["Lattice"]:
             return
         corner = out_of_frame(np.floor(low / spacing) * spacing, frame)
         columns, rows = np.ceil((high - low) / spacing).astype(int) + 2
-        yield Lattice(space, _frame(corner, frame.yaw), spacing, rows, columns)
+        yield Roadmap(space, _frame(corner, frame.yaw), spacing, rows, columns)
         if (low == least).all() and (high == most).all():
             return
 
@@ -73,7 +73,7 @@ def _frame(point: Points, yaw: float) -> Pose:
     return Pose(point[0], point[1], yaw)
 
 
-class Lattice:
+class Roadmap:
     def __init__(self, space: Space, frame: Pose, spacing: float, rows: int, columns: int) -> None:
         self.space, self.frame, self.spacing = space, frame, spacing
         xs, ys = np.arange(columns) * spacing, np.arange(rows) * spacing

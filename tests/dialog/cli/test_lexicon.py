@@ -10,7 +10,7 @@ from dialog.cli import main
 from dialog.cli.lexicon import lexicon
 from dialog.cli.options import default_lexicon
 from grounder.lexicon.entry import Entry
-from grounder.lexicon.snapshot import PNG, Snapshot
+from grounder.lexicon.snapshot import PNG, StoredSnapshot
 from grounder.lexicon.store import Lexicon
 
 MANUAL = Path(__file__).parents[3] / "docs" / "lexicon.md"
@@ -84,7 +84,7 @@ def test_the_file_can_be_named_before_or_after_the_command():
 
 def test_a_kind_is_shown_saved_split_and_re_pointed():
     with Lexicon(default_lexicon()) as store:
-        pictures = [Snapshot(PNG + bytes(number), "camera") for number in range(3)]
+        pictures = [StoredSnapshot(PNG + bytes(number), "camera") for number in range(3)]
         store.learn([Entry("dax", "kind", "dax")], utterance="find the dax", teacher="p1", snapshots={"dax": pictures})
         store.confirm("dax", "dax", utterance="yes please")
     shown = run("show dax")

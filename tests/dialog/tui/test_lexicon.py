@@ -6,7 +6,7 @@ from PIL import Image
 
 from dialog.tui.lexicon import LexiconApp
 from grounder.lexicon.entry import Entry
-from grounder.lexicon.snapshot import Snapshot
+from grounder.lexicon.snapshot import StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from tests.dialog.tui.desk import User, chatting
 
@@ -14,7 +14,7 @@ from tests.dialog.tui.desk import User, chatting
 def picture(colour):
     file = io.BytesIO()
     Image.new("RGB", (32, 32), colour).save(file, "PNG")
-    return Snapshot(file.getvalue(), "photo")
+    return StoredSnapshot(file.getvalue(), "photo")
 
 
 @pytest.fixture

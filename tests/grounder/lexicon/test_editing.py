@@ -10,7 +10,7 @@ from grounder.lexicon.editing import interpret, merge, rename, split
 from grounder.lexicon.entry import Entry, guessed_look
 from grounder.lexicon.exportfile import read_export
 from grounder.lexicon.exporting import export
-from grounder.lexicon.snapshot import PNG, Snapshot
+from grounder.lexicon.snapshot import PNG, StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 from world.geometry import Pose
@@ -24,7 +24,7 @@ def taught(lexicon):
         Entry("wug", "kind", "dax"),
         Entry("tour", "route", "go to the Dax, daxter"),
     ]
-    lexicon.learn(entries, snapshots={"dax": [Snapshot(b"1", "photo"), Snapshot(b"2", "photo")]})
+    lexicon.learn(entries, snapshots={"dax": [StoredSnapshot(b"1", "photo"), StoredSnapshot(b"2", "photo")]})
     lexicon.confirm("dax", "dax")
     return lexicon
 
@@ -65,14 +65,14 @@ def test_renaming_to_a_built_in_word_reaches_its_kind(taught):
 
 def test_undoing_a_rename_brings_later_snapshots_back_too(taught):
     change = rename(taught, "dax", "blick")
-    taught.add_snapshots("blick", [Snapshot(b"3", "photo")])
+    taught.add_snapshots("blick", [StoredSnapshot(b"3", "photo")])
     taught.undo(change)
     assert pictured(taught) == ["dax"] * 3
 
 
 def test_the_snapshots_of_a_guess_follow_its_word_and_go_with_it(lexicon):
     look = guessed_look("dax", 1)
-    lexicon.learn([Entry("dax", "kind", look, confirmed=False)], snapshots={look: [Snapshot(b"1", "photo")]})
+    lexicon.learn([Entry("dax", "kind", look, confirmed=False)], snapshots={look: [StoredSnapshot(b"1", "photo")]})
     rename(lexicon, "dax", "wug")
     assert pictured(lexicon) == [guessed_look("wug", 1)] == [meanings(lexicon)["wug"]]
     lexicon.forget("wug")
@@ -116,7 +116,7 @@ def test_listings_leave_out_built_in_words_that_nobody_used(taught):
     taught.confirm("ball", "sphere")
     taught.confirm("widget", "widget")
     taught.deny("box", "cone")
-    taught.add_snapshots("cone", [Snapshot(b"3", "photo")])
+    taught.add_snapshots("cone", [StoredSnapshot(b"3", "photo")])
     assert [sense.word for sense in senses(taught)] == ["ball", "cone", "dax", "tour", "widget", "wug"]
     assert [sense.word for sense in senses(taught, "DAX", category="kind")] == ["dax", "wug"]
     assert {"box", "crimson", "dax"} <= {sense.word for sense in senses(taught, built_in=True)}
@@ -133,7 +133,7 @@ EDITS = st.one_of(
 def perform(lexicon, edit, word, other):
     match edit:
         case "teach":
-            lexicon.learn([Entry(word, "kind", word)], snapshots={word: [Snapshot(PNG + bytes(other), "photo")]})
+            lexicon.learn([Entry(word, "kind", word)], snapshots={word: [StoredSnapshot(PNG + bytes(other), "photo")]})
         case "alias" | "guess":
             lexicon.learn([Entry(word, "kind", other, confirmed=edit == "alias")])
         case "place":

@@ -9,7 +9,7 @@ from grounder.lexicon import database
 from grounder.lexicon.database import Database
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.schema import SCHEMA
-from grounder.lexicon.snapshot import Snapshot
+from grounder.lexicon.snapshot import StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
 from world.geometry import Pose
@@ -89,7 +89,7 @@ def test_a_full_disk_loses_only_the_lesson_that_it_refuses(lexicon):
     with lexicon.database.reading() as connection:
         connection.execute("pragma max_page_count = 1")  # no more pages than it has now
     with pytest.raises(WaywordError, match="disk is full"):
-        lexicon.learn([Entry("dax", "kind", "dax")], snapshots={"dax": [Snapshot(bytes(100_000), "photo")]})
+        lexicon.learn([Entry("dax", "kind", "dax")], snapshots={"dax": [StoredSnapshot(bytes(100_000), "photo")]})
     assert lexicon.entries() == (CRATE,)
     lexicon.forget("crate")
     assert lexicon.entries() == ()

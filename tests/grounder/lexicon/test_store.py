@@ -4,7 +4,7 @@ import pytest
 
 from grounder.lexicon.browsing import details
 from grounder.lexicon.entry import Entry
-from grounder.lexicon.snapshot import MOST_SNAPSHOTS, Descriptor, Snapshot
+from grounder.lexicon.snapshot import MOST_SNAPSHOTS, Descriptor, StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
 from world.geometry import Pose
@@ -15,7 +15,7 @@ CRATE = Entry("crate", "kind", "cube")
 
 
 def photos(*numbers):
-    return [Snapshot(b"%d" % number, "photo") for number in numbers]
+    return [StoredSnapshot(b"%d" % number, "photo") for number in numbers]
 
 
 def guess(meaning, weight):
@@ -81,7 +81,7 @@ def test_one_bad_entry_stops_the_whole_lesson(lexicon, bad):
 
 def test_a_bad_snapshot_takes_back_the_words_before_it(lexicon):
     with pytest.raises(BadInput):
-        lexicon.learn([DAX], snapshots={"dax": [Snapshot(b"", "photo")]})
+        lexicon.learn([DAX], snapshots={"dax": [StoredSnapshot(b"", "photo")]})
     assert (lexicon.entries(), lexicon.history()) == ((), [])
 
 
@@ -96,7 +96,7 @@ def test_built_in_words_gather_confirmations_and_denials(lexicon):
 def test_snapshots_are_bounded_by_kind_and_source_and_never_repeated(lexicon):
     assert lexicon.add_snapshots("cone", photos(0, 0, *range(MOST_SNAPSHOTS + 5))) == MOST_SNAPSHOTS
     assert lexicon.add_snapshots("cone", photos(-1)) == 0
-    assert lexicon.add_snapshots("cone", [Snapshot(b"1", "simulator")]) == 1
+    assert lexicon.add_snapshots("cone", [StoredSnapshot(b"1", "simulator")]) == 1
     assert len(lexicon.history()) == 2
 
 
@@ -105,7 +105,7 @@ def test_snapshots_stay_the_same_object_until_one_changes(lexicon):
     [snapshot] = before = lexicon.snapshots()
     lexicon.learn([CRATE])
     assert lexicon.snapshots() is before
-    lexicon.add_snapshots("cone", [Snapshot(b"2", "photo", Descriptor("shape", b"1234"))])
+    lexicon.add_snapshots("cone", [StoredSnapshot(b"2", "photo", Descriptor("shape", b"1234"))])
     assert [one.descriptor for one in lexicon.snapshots()] == [snapshot.descriptor, ("shape", b"1234")]
 
 
