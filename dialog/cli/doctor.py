@@ -1,10 +1,10 @@
 """`wayword doctor`: checks a robot without moving it."""
 
-import json
 from contextlib import closing
 
 import click
 
+from dialog.cli.output import echo_json
 from dialog.paths import config_folder
 from world.errors import BadInput
 
@@ -29,26 +29,24 @@ def doctor(context: click.Context, robot: str, name: str | None, as_json: bool) 
     if robot == "sim":
         raise BadInput("the built-in simulator has no link to check; give a URL, such as that of `wayword sim serve`")
     profiles = config_folder() / PROFILES
-    profile, failed, advised = find_profile(robot, profiles), [], False
+    profile, findings = find_profile(robot, profiles), []
     with closing(RosbridgeRobot(profile, passive=True)) as connected:
         if name is not None:
             remember(name, profile.url, profiles)
         for finding in check_up(connected):
-            failed += [finding.subject] * (finding.verdict is Verdict.FAIL)
-            advised |= "`" in finding.fix
+            findings.append(finding)
             if as_json:
-                click.echo(json.dumps(finding._asdict()))
+                echo_json([{key: getattr(finding, key) for key in ("subject", "verdict", "text", "fix")}])
                 continue
             verdict = click.style(f"{finding.verdict:4}", fg=COLOURS[finding.verdict])
-            click.echo(
-                f"{verdict}  {finding.subject:10}  {finding.text}" + f"\n{'':18}{finding.fix}" * bool(finding.fix)
-            )
+            click.echo(f"{verdict}  {finding.subject:10}  {finding.text}")
+            if finding.fix:
+                click.echo(f"{'':18}{finding.fix}")
+    failed = ", ".join(finding.subject for finding in findings if finding.verdict is Verdict.FAIL)
     if not as_json:
-        click.echo(
-            f"\nThe robot can't take goals: see {', '.join(failed)}." if failed else "\nThe robot can take goals."
-        )
+        click.echo(f"\nThe robot can't take goals: see {failed}." if failed else "\nThe robot can take goals.")
         if name is not None:
             click.echo(f"Remembered as {name} in {profiles}")
-        elif advised:
+        elif any(finding.in_profile for finding in findings):
             click.echo(f"Settings in `backquotes` go in the robot's profile, in {profiles} (--save NAME starts one).")
     context.exit(1 if failed else 0)

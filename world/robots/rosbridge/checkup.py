@@ -32,6 +32,7 @@ class Finding(NamedTuple):
     verdict: Verdict
     text: str
     fix: str = ""
+    in_profile: bool = False  # the fix names a setting of the robot's profile
 
 
 def check_up(robot: RosbridgeRobot) -> Iterator[Finding]:
@@ -60,9 +61,10 @@ def _navigation(robot: RosbridgeRobot) -> Iterator[Finding]:
     name, action = "move_base" if layout.ros == 1 else "Nav2", layout.navigation
     fix = f"Start it on the robot: {LAUNCH_NAVIGATION[layout.ros]}. If it runs under another name, set `navigation`."
     if action not in layout.servers:
-        yield Finding("navigation", Verdict.FAIL, f"no {name} action server" + f" at {action}" * bool(action), fix)
+        where = f" at {action}" if action else ""
+        yield Finding("navigation", Verdict.FAIL, f"no {name} action server{where}", fix, in_profile=True)
     elif layout.ros == 1 and not wait_until(lambda: link.has_heard(f"{action}/status"), link.timing.silence):
-        yield Finding("navigation", Verdict.FAIL, f"{action} is listed, but sends no status", fix)
+        yield Finding("navigation", Verdict.FAIL, f"{action} is listed, but sends no status", fix, in_profile=True)
     elif layout.ros == 2 and (state := _lifecycle_state(robot)) not in (None, "active"):
         fix = "Nav2 rejects goals until it is active. It usually waits for an initial pose; otherwise relaunch it."
         yield Finding("navigation", Verdict.FAIL, f"Nav2 is {state}", fix)
@@ -94,26 +96,28 @@ def _odometry(robot: RosbridgeRobot) -> Iterator[Finding]:
     else:
         text = f"{f'{topic} is silent' if topic else 'no topic'}, so a stop can't be confirmed"
         fix = "Start the robot's base (its bringup), or set `odometry`. On ROS 2, check ROS_DOMAIN_ID."
-        yield Finding("odometry", Verdict.FAIL, text, fix)
+        yield Finding("odometry", Verdict.FAIL, text, fix, in_profile=True)
 
 
 def _pose(robot: RosbridgeRobot) -> Iterator[Finding]:
     senses = robot.senses
+    text = plain(f"nothing links {senses.base_frame} to {senses.map_frame}")
     if source := senses.source:
         x, y, yaw = senses.pose
         yield Finding("pose", Verdict.OK, f"x {x:.2f}, y {y:.2f}, heading {np.degrees(yaw):.0f}°, from {source}")
-        return
-    fix = "Start AMCL or SLAM. If the frames have other names, set `map_frame` and `base_frame`."
-    if robot.layout.initial_pose:
+    elif robot.layout.initial_pose:
         fix = "Set the initial pose, with RViz's 2D Pose Estimate or by telling Wayword at which place the robot is."
-    yield Finding("pose", Verdict.FAIL, plain(f"nothing links {senses.base_frame} to {senses.map_frame}"), fix)
+        yield Finding("pose", Verdict.FAIL, text, fix)
+    else:
+        fix = "Start AMCL or SLAM. If the frames have other names, set `map_frame` and `base_frame`."
+        yield Finding("pose", Verdict.FAIL, text, fix, in_profile=True)
 
 
 def _map(robot: RosbridgeRobot) -> Iterator[Finding]:
     floor, topic = robot.floor_map, robot.layout.map
     if floor is None:
         text = f"{f'nothing usable on {topic}' if topic else 'no topic'}, so goals can't be checked against walls"
-        yield Finding("map", Verdict.NOTE, text, "Start map_server or SLAM, or set `map`.")
+        yield Finding("map", Verdict.NOTE, text, "Start map_server or SLAM, or set `map`.", in_profile=True)
         return
     height, width = np.array(floor.cells.shape) * floor.resolution
     text = f"{topic}, {width:.1f} by {height:.1f} m, known as {robot.site}"
@@ -127,10 +131,12 @@ def _velocity(robot: RosbridgeRobot) -> Iterator[Finding]:
     layout = robot.layout
     ours = "TwistStamped" if layout.stamped_velocity else "Twist"
     if layout.velocity is None:
-        yield Finding("velocity", Verdict.NOTE, "no topic, so a stop only cancels the goal", "Set `velocity`.")
+        text = "no topic, so a stop only cancels the goal"
+        yield Finding("velocity", Verdict.NOTE, text, "Set `velocity`.", in_profile=True)
     elif (theirs := layout.types.get(layout.velocity, "nothing")) != f"geometry_msgs/{ours}":
         text = f"{layout.velocity} carries {theirs}, so our {ours} would be dropped without a word"
-        yield Finding("velocity", Verdict.NOTE, text, "Correct or remove `velocity` and `stamped_velocity`.")
+        fix = "Correct or remove `velocity` and `stamped_velocity`."
+        yield Finding("velocity", Verdict.NOTE, text, fix, in_profile=True)
     else:
         yield Finding("velocity", Verdict.OK, f"{ours} on {layout.velocity}, only ever zero, to stop")
 
@@ -139,14 +145,15 @@ def _camera(robot: RosbridgeRobot) -> Iterator[Finding]:
     layout, camera = robot.layout, robot.camera
     fix = "Launch the camera's driver, or set `colour`. A TurtleBot 4's camera is off while it is docked."
     if camera is None or (frame := camera.capture()) is None:
-        yield Finding("camera", Verdict.NOTE, camera.problems.get("colour", "silent") if camera else "no topic", fix)
+        text = camera.problems.get("colour", "silent") if camera else "no topic"
+        yield Finding("camera", Verdict.NOTE, text, fix, in_profile=True)
         return
     rows, columns, _ = frame.colour.shape
     yield Finding("camera", Verdict.OK, f"{layout.colour.topics[-1]}, {columns} by {rows}")
     if frame.depth is None:
         text = f"{camera.problems.get('depth', 'no topic')}, so the camera can't place objects"
         fix = "Turn depth on (on a TurtleBot 4, the RGBD pipeline) or set `depth`. Or use a world file, or places."
-        yield Finding("depth", Verdict.NOTE, text, fix)
+        yield Finding("depth", Verdict.NOTE, text, fix, in_profile=True)
     else:
         yield Finding("depth", Verdict.OK, f"{layout.depth.topics[-1]}, {np.isfinite(frame.depth).mean():.0%} known")
 
@@ -163,7 +170,8 @@ def _detector(robot: RosbridgeRobot) -> Iterator[Finding]:
     elif not robot.link.has_heard(topic):
         yield Finding("detector", Verdict.NOTE, f"{topic} is silent", "Check the detector, and its camera.")
     elif any(thing.lookalikes for thing in detector.things):
-        yield Finding("detector", Verdict.NOTE, f"{topic} gives classes as numbers", "Name them with `labels`.")
+        text = f"{topic} gives classes as numbers"
+        yield Finding("detector", Verdict.NOTE, text, "Name them with `labels`.", in_profile=True)
     else:
         yield Finding("detector", Verdict.OK, f"{topic}, objects seen: {len(detector.things)}")
 
@@ -172,8 +180,8 @@ def _power(robot: RosbridgeRobot) -> Iterator[Finding]:
     senses, layout = robot.senses, robot.layout
     wait_until(lambda: not layout.battery or robot.link.has_heard(layout.battery), robot.link.timing.silence)
     if senses.battery is not None:
-        low = senses.battery < LOW_BATTERY
-        yield Finding("battery", Verdict.NOTE if low else Verdict.OK, f"{senses.battery:.0%}", "Charge it." * low)
+        verdict, fix = (Verdict.NOTE, "Charge it.") if senses.battery < LOW_BATTERY else (Verdict.OK, "")
+        yield Finding("battery", verdict, f"{senses.battery:.0%}", fix)
     if senses.docked:
         yield Finding("dock", Verdict.NOTE, "the robot is on its dock", 'Say "undock" before anything else.')
     elif "dock" in layout.behaviours:
