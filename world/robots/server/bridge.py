@@ -89,7 +89,7 @@ class Bridge:
 
 @dataclass
 class _Feed:
-    type: str | None
+    type: str  # empty is whichever the topic has
     gap: float  # seconds, at least, between messages
     due: float = 0.0
 
@@ -126,7 +126,8 @@ class _Client:
         self._bridge.on_frame(frame, True)
         match frame["op"]:
             case "subscribe":
-                self.feeds[frame["topic"]] = _Feed(frame.get("type"), (frame.get("throttle_rate") or 0) / 1000)
+                gap = (frame.get("throttle_rate") or 0) / 1000
+                self.feeds[str(frame["topic"])] = _Feed(str(frame.get("type") or ""), gap)
             case "unsubscribe":
                 del self.feeds[frame["topic"]]
             case "advertise":
@@ -173,7 +174,7 @@ class _Client:
             for name, feed in list(self.feeds.items()):
                 if time.monotonic() < feed.due or self._outbox.qsize() > BACKLOG or not self._bridge.thawed.is_set():
                     continue
-                with suppress(*MALFORMED), self._node.ordering(name):
+                with self._node.ordering(name):
                     topic = self._node.topic(name, feed.type)
                     if topic and topic.make:
                         feed.due = time.monotonic() + max(topic.period, feed.gap)
