@@ -140,7 +140,8 @@ class Simulator:
         for seconds, done in _ticks(metres / SPEED):
             pose = Pose(x + (end.x - x) * done, y + (end.y - y) * done, yaw)
             battery = max((before.battery or 0) - metres * done / RANGE, 0)
-            yield seconds, Status(pose, before.link, battery, before.path, beyond + metres * (1 - done), docked=False)
+            remaining = beyond + metres * (1 - done)
+            yield seconds, replace(before, pose=pose, battery=battery, remaining=remaining, docked=False)
 
 
 def _ticks(seconds: float) -> Iterator[tuple[float, float]]:

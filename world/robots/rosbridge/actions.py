@@ -99,7 +99,9 @@ class MoveBase(Actions):
 
     def cancels(self, action: str, goal: Goal | None, *, everyones: bool) -> list[Json]:
         messages = [{"id": goal.id}] if goal else []
-        return [{"op": "publish", "topic": f"{action}/cancel", "msg": msg} for msg in messages + [{}] * everyones]
+        if everyones:
+            messages.append({})
+        return [{"op": "publish", "topic": f"{action}/cancel", "msg": msg} for msg in messages]
 
     def _hear_statuses(self, action: str, message: Json) -> None:
         statuses = {status["goal_id"]["id"]: status for status in message["status_list"]}

@@ -66,7 +66,7 @@ class RosCamera:
         placed = self._senses.into_map(colour_frame, stamp)
         if placed is None:
             self.problems.setdefault("depth", f"tf doesn't link {plain(colour_frame)} to the map")
-            return Frame(colour, None, lens, self._senses.pose, 0.0, simulated=simulated)
+            return Frame(colour, None, lens, self._senses.pose, height=0.0, simulated=simulated)
         # An optical frame looks along z, with y pointing down. Some drivers name the body's frame, which looks along x.
         forward = placed[:3, 0] if placed[2, 2] > 0.7 else placed[:3, 2]
         x, y, height = placed[:3, 3].tolist()
@@ -97,7 +97,7 @@ class RosCamera:
             self.problems[role] = f"{topic} is silent"
             return None
         try:
-            frame_of(heard[topic]), stamp_of(heard[topic])
+            frame_of(heard[topic]), stamp_of(heard[topic])  # a bad header makes it unreadable too
             return read(heard[topic])
         except MALFORMED as error:
             self.problems[role], self._failed[topic] = f"{topic} can't be read: {plain(error)}", None

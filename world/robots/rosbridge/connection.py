@@ -34,7 +34,7 @@ _ids = count(1)
 class Reply:
     """To a service call. `values` stays None if the call failed."""
 
-    def __init__(self, then: Callable[[Any], None] | None = None) -> None:
+    def __init__(self, then: Callable[[Any], None] | None) -> None:
         self.came = Event()
         self.values: Any = None
         self._then = then

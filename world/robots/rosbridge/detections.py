@@ -70,8 +70,8 @@ class Detector:
             raise LookupError(f"{self.unplaced} is not on the map yet")
         unseen = self._update(seen)
         for track in unseen:
-            same_view = distance(robot, track.seen_from) < 0.2 and abs(wrap(robot.yaw - track.seen_from.yaw)) < 0.1
-            track.misses += same_view
+            if distance(robot, track.seen_from) < 0.2 and abs(wrap(robot.yaw - track.seen_from.yaw)) < 0.1:
+                track.misses += 1
         self._tracks = [track for track in self._tracks if track.misses < MOST_MISSES][-MOST_THINGS:]
         self._publish()
 
@@ -131,7 +131,5 @@ class Detector:
 
 
 def _by_number(labels: Sequence[str] | Mapping[str, str]) -> dict[str, str]:
-    return {
-        str(number): str(name)
-        for number, name in (labels.items() if isinstance(labels, Mapping) else enumerate(labels))
-    }
+    pairs = labels.items() if isinstance(labels, Mapping) else enumerate(labels)
+    return {str(number): str(name) for number, name in pairs}

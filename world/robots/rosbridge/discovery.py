@@ -75,9 +75,8 @@ def discover(connection: Connection, profile: Profile, timeout: float, known: La
         modern = version.get("version") == 2 or any("/msg/" in name for name in spelled.values())
         ros, distro = profile.ros or (2 if modern else 1), plain(version.get("distro", ""))
     types = {topic: short_type(name) for topic, name in spelled.items()}
-    return _lay_out(
-        profile, ros, distro, types, sorted(set(map(plain, ask("action_servers").get("action_servers", ()))))
-    )
+    actions = sorted(set(map(plain, ask("action_servers").get("action_servers", ()))))
+    return _lay_out(profile, ros, distro, types, actions)
 
 
 def _lay_out(profile: Profile, ros: int, distro: str, types: dict[str, str], actions: list[str]) -> Layout:

@@ -180,20 +180,21 @@ class Driver:
             if goal and goal is not self.goal:
                 return
             own = goal.request.action if goal else self._layout.navigation
-            others = [action for action, running in list(self.actions.active.items()) if running and action != own]
             frames = self.actions.cancels(own, goal, everyones=everyones) if own else []
-            for action in others if everyones else ():
-                frames += self.actions.cancels(action, None, everyones=True)
+            for action, running in list(self.actions.active.items()):
+                if everyones and running and action != own:
+                    frames += self.actions.cancels(action, None, everyones=True)
             connection = self._link[Lane.WATCH if spare_lane else Lane.BRAKE]
             for frame in frames:
                 if frame["op"] == "call_service":
                     connection.call(frame["service"], frame["args"])
                 else:
                     connection.send_ros_message(frame)
-            for frame in self._zero_velocity() if everyones else ():
-                self._link[Lane.BRAKE].send_ros_message(frame)
+            if everyones:
+                for frame in self._zero_velocity():
+                    self._link[Lane.BRAKE].send_ros_message(frame)
+                self._unsettled |= self.has_goal
             self._cancelled_at = time.monotonic()
-            self._unsettled |= everyones and self.has_goal
 
     def _confirm_stop(self, goal: Goal | None) -> bool:
         """By the goal's end, and then by odometry that says that the robot is still."""

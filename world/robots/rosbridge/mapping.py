@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from world.maps import MOST_CELLS, OCCUPIED, FloorMap
-from world.robots.rosbridge.messages import Json, numbers, read_pose
+from world.robots.rosbridge.messages import Json, finite, read_pose
 
 WALL_DRIFT = 0.15  # metres that mapping may shift a wall
 KEPT_WALLS = 0.8  # the share of a map's walls that a later version of it still has
@@ -14,7 +14,7 @@ FEWEST_WALLS = 50  # cells; with fewer, any two maps look alike
 
 def read_grid(message: Json) -> FloorMap:
     info = message["info"]
-    (resolution,) = numbers({"r": info["resolution"]}, "r")
+    resolution = finite(info["resolution"])
     if not 0 < info["height"] * info["width"] <= MOST_CELLS or resolution < 0.001:
         raise ValueError("an empty or oversized map")
     cells = np.asarray(message["data"], np.int8).reshape(info["height"], info["width"])

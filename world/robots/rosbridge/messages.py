@@ -12,20 +12,23 @@ Json = dict[str, Any]
 MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-def full_type(short: str, ros: int, kind: str = "msg") -> str:
+def full_type(short: str, ros: int) -> str:
     """ROS 1 accepts only `pkg/Name`; ROS 2 spells it `pkg/msg/Name`."""
-    return short if ros == 1 else short.replace("/", f"/{kind}/")
+    return short if ros == 1 else short.replace("/", "/msg/")
 
 
 def short_type(name: str) -> str:
     return name.replace("/msg/", "/").replace("/action/", "/")
 
 
+def finite(value: Any) -> float:
+    if not math.isfinite(number := float(value)):
+        raise ValueError(f"not finite: {number}")
+    return number
+
+
 def numbers(fields: Json, names: str) -> list[float]:
-    values = [float(fields[name]) for name in names]
-    if not all(map(math.isfinite, values)):
-        raise ValueError(f"not finite: {values}")
-    return values
+    return [finite(fields[name]) for name in names]
 
 
 def xyz(values: Sequence[float]) -> Json:

@@ -61,12 +61,8 @@ def full_url(text: str) -> str:
         raise BadInput(f"{text!r} is not a robot's URL: {str(error).lower()}") from None
     if parts.username is not None:
         raise BadInput("a robot's URL can't hold a user name or password: rosbridge has no authentication")
-    if (
-        parts.scheme not in {"ws", "wss"}
-        or not parts.hostname
-        or parts.fragment
-        or plain(text).replace(" ", "") != text
-    ):
+    is_one_word = plain(text).replace(" ", "") == text
+    if parts.scheme not in {"ws", "wss"} or not parts.hostname or parts.fragment or not is_one_word:
         raise BadInput(f"{text!r} is not a robot's URL, which looks like ws://HOST:9090")
     netloc = f"{parts.netloc.rstrip(':')}:9090" if port is None and parts.scheme == "ws" else parts.netloc
     return parts._replace(netloc=netloc, path=parts.path.rstrip("/")).geturl()

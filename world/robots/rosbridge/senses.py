@@ -9,7 +9,7 @@ import numpy as np
 from world.geometry import Pose
 from world.robots.rosbridge.discovery import Layout
 from world.robots.rosbridge.link import Lane, Link, Subscription
-from world.robots.rosbridge.messages import Json, frame_of, full_type, numbers, read_pose
+from world.robots.rosbridge.messages import Json, finite, frame_of, full_type, numbers, read_pose
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.transforms import Matrix, Transforms, flatten, matrix
 
@@ -80,9 +80,10 @@ class Senses:
         self.base_frame = self._profile.base_frame or message["child_frame_id"].lstrip("/") or self.base_frame
         pose, twist = message["pose"]["pose"], message["twist"]["twist"]
         self._odometry = matrix(pose["position"], pose["orientation"])
-        if self._amcl and self._amcl[1] is None:
-            self._amcl = self._amcl[0], self._odometry
-        speed, (turning,) = math.hypot(*numbers(twist["linear"], "xy")), numbers(twist["angular"], "z")
+        estimate, then = self._amcl or (None, None)
+        if estimate is not None and then is None:
+            self._amcl = estimate, self._odometry
+        speed, turning = math.hypot(*numbers(twist["linear"], "xy")), finite(twist["angular"]["z"])
         if speed < STILL_SPEED and abs(turning) < STILL_TURNING:
             self.still_at = time.monotonic()
         else:

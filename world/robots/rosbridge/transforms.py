@@ -42,9 +42,9 @@ class Transforms:
         for edge in message["transforms"]:
             child, parent = edge["child_frame_id"].lstrip("/"), frame_of(edge)
             sample = stamp_of(edge), matrix(edge["transform"]["translation"], edge["transform"]["rotation"])
-            known = self._parents.get(child)
-            if known and known[0] == parent:
-                known[1].append(sample)
+            known_parent, history = self._parents.get(child, (None, None))
+            if history and known_parent == parent:
+                history.append(sample)
             else:
                 self._parents[child] = parent, deque([sample], HISTORY)
 

@@ -21,8 +21,6 @@ class Job:
     on_feedback: Callable[["Job", Status], None]
     halt: Event = field(default_factory=Event)
     over: Event = field(default_factory=Event)
-    received_at: float = field(default_factory=time.monotonic)
-    ended_at: float | None = None
     accepted: bool = False
     replaced: bool = False
     outcome: Outcome | None = None
@@ -43,8 +41,8 @@ class Navigator:
 
     def submit(self, job: Job) -> None:
         with self.lock:
-            self.jobs = [old for n, old in enumerate(self.jobs[::-1]) if n < MOST_LISTED or not old.outcome][::-1]
-            self.jobs.append(job)
+            earlier, latest = self.jobs[:-MOST_LISTED], self.jobs[-MOST_LISTED:]
+            self.jobs = [*(old for old in earlier if old.outcome is None), *latest, job]
         Thread(target=self._work, args=(job,), daemon=True).start()
 
     def cancel(self, action: str, goal_id: str, *, pending_too: bool) -> list[Job]:
@@ -83,6 +81,6 @@ class Navigator:
 
     def _end(self, job: Job, outcome: Outcome) -> None:
         with self.lock:
-            job.outcome, job.ended_at = outcome, time.monotonic()
+            job.outcome = outcome
             self._on_change(job)
         job.over.set()

@@ -10,7 +10,7 @@ from threading import Event
 
 from world.geometry import Pose
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Result, Rotate, Status
-from world.robots.rosbridge.messages import Json, frame_of, full_type, numbers, read_pose, short_type
+from world.robots.rosbridge.messages import Json, finite, frame_of, full_type, read_pose, short_type
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Job, Navigator
 from world.robots.server.topics import LABELS_PARAMETER, Publishers, Topic
@@ -36,6 +36,7 @@ class Node:
         self.publishers = Publishers(robot, model, faults, lambda: self.navigator.is_moving)
         self.offered = self.publishers.topics()
         if model.ros == 1:
+            self._all_actions = ["move_base"]
             self.offered |= {
                 "move_base/goal": Topic("move_base_msgs/MoveBaseActionGoal"),
                 "move_base/cancel": Topic("actionlib_msgs/GoalID"),
@@ -43,15 +44,11 @@ class Node:
                 "move_base/result": Topic("move_base_msgs/MoveBaseActionResult"),
                 "move_base/status": Topic("actionlib_msgs/GoalStatusArray", self._actionlib_statuses, 0.2),
             }
-        for action in self._all_actions if model.ros == 2 else ():
-            statuses = Topic("action_msgs/GoalStatusArray", partial(self._statuses, action))
-            self.offered[f"{action}/_action/status"] = statuses
-
-    @property
-    def _all_actions(self) -> list[str]:
-        if self.model.ros == 1:
-            return ["move_base"]
-        return [action for action in ACTION_TYPES if self.model.has_dock or "dock" not in action]
+        else:
+            self._all_actions = [action for action in ACTION_TYPES if model.has_dock or "dock" not in action]
+            for action in self._all_actions:
+                statuses = Topic("action_msgs/GoalStatusArray", partial(self._statuses, action))
+                self.offered[f"{action}/_action/status"] = statuses
 
     def full(self, name: str) -> str:
         return name if name.startswith("/") else f"{self.model.namespace}/{name}"
@@ -148,11 +145,11 @@ class Node:
             case "navigate_to_pose":
                 return Drive(self._on_map(args["pose"]))
             case "spin":
-                return Rotate(*numbers({"z": args["target_yaw"]}, "z"))
+                return Rotate(finite(args["target_yaw"]))
             case "drive_on_heading":
-                return Advance(*numbers(args["target"], "x"))
+                return Advance(finite(args["target"]["x"]))
             case "backup":
-                return Advance(-abs(*numbers(args["target"], "x")))
+                return Advance(-abs(finite(args["target"]["x"])))
         return Dock(onto=action == "dock")
 
     def _feedback(self, job: Job, status: Status) -> Json:
@@ -160,10 +157,8 @@ class Node:
             case Drive():
                 times = {"navigation_time": NO_TIME, "estimated_time_remaining": NO_TIME, "number_of_recoveries": 0}
                 remaining = None if self._faults.nulls else status.remaining or 0.0
-                return {
-                    "current_pose": self.publishers.stamped_pose(status.pose),
-                    "distance_remaining": remaining,
-                } | times
+                pose = self.publishers.stamped_pose(status.pose)
+                return {"current_pose": pose, "distance_remaining": remaining} | times
             case Advance(metres):
                 return {"distance_traveled": abs(metres) - (status.remaining or 0.0)}
             case Rotate():
@@ -173,13 +168,8 @@ class Node:
     def _code(self, job: Job) -> int:
         result = job.outcome.result if job.outcome else None
         if self.model.ros == 1:
-            ended = {
-                Result.ARRIVED: 3,
-                Result.BLOCKED: 4,
-                Result.REJECTED: 5,
-                Result.CANCELLED: 2 if job.accepted else 8,
-            }
-            return ended[result] if result else int(job.accepted)
+            by_acceptance = {None: 1, Result.CANCELLED: 2} if job.accepted else {None: 0, Result.CANCELLED: 8}
+            return (by_acceptance | {Result.ARRIVED: 3, Result.BLOCKED: 4, Result.REJECTED: 5})[result]
         return {None: 2, Result.ARRIVED: 4, Result.CANCELLED: 6 if job.replaced else 5}.get(result, 6)
 
     def _goal_info(self, job: Job) -> Json:

@@ -73,11 +73,9 @@ class Publishers:
 
     def stamp(self) -> Json:
         seconds, nanoseconds = divmod(int((time.time() + CLOCK_OFFSET) * 1e9), 10**9)
-        return (
-            {"secs": seconds, "nsecs": nanoseconds}
-            if self._model.ros == 1
-            else {"sec": seconds, "nanosec": nanoseconds}
-        )
+        if self._model.ros == 1:
+            return {"secs": seconds, "nsecs": nanoseconds}
+        return {"sec": seconds, "nanosec": nanoseconds}
 
     def header(self, frame: str = "") -> Json:
         return ({"seq": 0} if self._model.ros == 1 else {}) | {"stamp": self.stamp(), "frame_id": frame}
@@ -137,9 +135,8 @@ class Publishers:
         unknown = dict.fromkeys(("voltage", "temperature", "current", "charge", "capacity", "design_capacity"))
         codes = {f"power_supply_{name}": 0 for name in ("status", "health", "technology")}
         blanks = {"cell_voltage": [], "cell_temperature": [], "location": "", "serial_number": "", "present": True}
-        return (
-            {"header": self.header(), "percentage": None if self._faults.nulls else charge} | unknown | codes | blanks
-        )
+        percentage = None if self._faults.nulls else charge
+        return {"header": self.header(), "percentage": percentage} | unknown | codes | blanks
 
     def _dock_status(self) -> Json:
         return {"header": self.header(), "dock_visible": False, "is_docked": bool(self._robot.status.docked)}
