@@ -31,7 +31,8 @@ def printable(text: str) -> str:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean "x"?', to end a message with, or nothing if no known word is close."""
-    return "".join(f' Did you mean "{near}"?' for near in get_close_matches(word, list(known), n=1))
+    close = get_close_matches(word, list(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""
 
 
 def local_time(stamp: str) -> str:

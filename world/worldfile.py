@@ -51,8 +51,7 @@ class World:
         return hashlib.sha256(ascii((sorted(things), sorted(places))).encode()).hexdigest()[:12]
 
 
-def load_world(path: Path | str) -> World:
-    path = Path(path)
+def load_world(path: Path) -> World:
     data = read_data(path)
     if data is None:
         raise BadInput(f"{path} is empty. A world with nothing in it is written {{}}.")
@@ -100,20 +99,17 @@ def demo_names() -> list[str]:
 
 
 def demo_world(name: str = DEFAULT_DEMO) -> World:
-    if name not in demo_names():
-        raise BadInput(f'There is no demo world "{name}". The demos are {", ".join(demo_names())}.')
     return load_world(DEMOS / f"{name}.yaml")
 
 
 def find_world(file_or_demo: str) -> World:
-    if Path(file_or_demo).is_file():
-        return load_world(file_or_demo)
-    if normalise(file_or_demo) in demo_names():
-        return demo_world(normalise(file_or_demo))
-    if not Path(file_or_demo).exists():
+    path, name = Path(file_or_demo), normalise(file_or_demo)
+    if not path.is_file() and name in demo_names():
+        return demo_world(name)
+    if not path.exists():
         hint = suggestion(file_or_demo, demo_names()) or f" The demos are {', '.join(demo_names())}."
         raise BadInput(f"{file_or_demo}: there is no such world file or demo.{hint}")
-    return load_world(file_or_demo)
+    return load_world(path)
 
 
 def _in_radians(yaw: float) -> float:

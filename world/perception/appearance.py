@@ -7,7 +7,7 @@ import numpy as np
 from world.perception.dinov2 import Dinov2
 from world.perception.frame import Floats
 from world.perception.profile import profile
-from world.perception.recognition import CERTAIN, ENOUGH_EVIDENCE, PLAIN_SOLIDS, SURE, Examples, plain_scores
+from world.perception.recognition import CERTAIN, ENOUGH_EVIDENCE, PLAIN_SOLIDS, SURE, Recogniser, plain_scores
 from world.perception.snapshot import Snapshot
 
 SAME_LOOK = 0.61  # the cosine to the mean of a kind's examples at even odds
@@ -16,19 +16,12 @@ LOOK_SLOPE = 25.0
 REAL_DOUBT = 3.0  # log-odds against a plain solid, since many real things are nearly one
 
 
-class AppearanceRecogniser:
+class AppearanceRecogniser(Recogniser):
     """For real cameras and photos. Plain solids that look like nothing learned are told by their depth."""
 
     def __init__(self, model: Dinov2) -> None:
+        super().__init__()
         self._model = model
-        self._examples: Examples = {}
-
-    @property
-    def kinds(self) -> frozenset[str]:
-        return frozenset(PLAIN_SOLIDS) | frozenset(self._examples)
-
-    def learn(self, examples: Examples) -> None:
-        self._examples = {kind: real for kind, views in examples.items() if (real := _real(views))}
 
     def can_judge(self, view: Snapshot) -> bool:
         return not view.simulated and (not len(view.points) or profile(view).evidence >= ENOUGH_EVIDENCE)
@@ -41,7 +34,7 @@ class AppearanceRecogniser:
         return dict.fromkeys(PLAIN_SOLIDS, -CERTAIN) | scores
 
     def compare(self, view: Snapshot, others: Sequence[Snapshot]) -> float | None:
-        if not (real := _real(others)):
+        if not (real := self._usable(others)):
             return None
         prototype = np.mean([self.embedding(other) for other in real], axis=0)
         similarity = self.embedding(view) @ prototype / np.linalg.norm(prototype)
@@ -53,6 +46,5 @@ class AppearanceRecogniser:
             view.embeddings[self._model.name] = self._model.embed(view.image)
         return view.embeddings[self._model.name]
 
-
-def _real(views: Sequence[Snapshot]) -> list[Snapshot]:
-    return [view for view in views if not view.simulated]
+    def _usable(self, views: Sequence[Snapshot]) -> list[Snapshot]:
+        return [view for view in views if not view.simulated]

@@ -3,8 +3,8 @@
 Scores are log-odds: above 0 is "the same kind", and beyond SURE either way leaves no doubt.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
 import numpy as np
 
@@ -22,18 +22,30 @@ ENOUGH_EVIDENCE = 0.5  # a view of less than this share of an object says nothin
 PLAIN_SOLIDS = plain_solids()
 
 
-class Recogniser(Protocol):
+class Recogniser(ABC):
+    def __init__(self) -> None:
+        self._examples: Examples = {}
+
     @property
-    def kinds(self) -> frozenset[str]: ...
+    def kinds(self) -> frozenset[str]:
+        return frozenset(PLAIN_SOLIDS) | frozenset(self._examples)
 
     def learn(self, examples: Examples) -> None:
         """Replaces all earlier examples."""
+        self._examples = {kind: usable for kind, views in examples.items() if (usable := self._usable(views))}
 
+    @abstractmethod
+    def _usable(self, views: Sequence[Snapshot]) -> list[Snapshot]:
+        """Those that can serve as examples."""
+
+    @abstractmethod
     def can_judge(self, view: Snapshot) -> bool: ...
 
+    @abstractmethod
     def scores(self, view: Snapshot) -> dict[str, float]:
         """For each of `kinds`. Ties go to the earlier."""
 
+    @abstractmethod
     def compare(self, view: Snapshot, others: Sequence[Snapshot]) -> float | None:
         """The score of the view against one kind's snapshots. None if none of them can be compared with it."""
 
@@ -63,25 +75,15 @@ def _score(gap: float) -> float:
     return max(-CERTAIN, float(SHAPE_SLOPE * np.log(SAME_SHAPE / max(gap, 1e-4))))
 
 
-class ShapeRecogniser:
+class ShapeRecogniser(Recogniser):
     """For the simulator: compares outlines in depth, and needs no model."""
-
-    def __init__(self) -> None:
-        self._examples: Examples = {}
-
-    @property
-    def kinds(self) -> frozenset[str]:
-        return frozenset(PLAIN_SOLIDS) | frozenset(self._examples)
-
-    def learn(self, examples: Examples) -> None:
-        self._examples = {kind: usable for kind, views in examples.items() if (usable := self._usable(views))}
 
     def can_judge(self, view: Snapshot) -> bool:
         return profile(view).evidence >= ENOUGH_EVIDENCE
 
     def scores(self, view: Snapshot) -> dict[str, float]:
         # A plain solid stays what it is, even if a wrong lesson gave its looks to another word.
-        scores = {kind: score + CERTAIN * 8 * (score > SURE) for kind, score in plain_scores(view).items()}
+        scores = {kind: score + 8 * CERTAIN if score > SURE else score for kind, score in plain_scores(view).items()}
         for kind, views in self._examples.items():
             scores[kind] = max(scores.get(kind, -CERTAIN), self.compare(view, views) or 0.0)
         return scores

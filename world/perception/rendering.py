@@ -61,19 +61,15 @@ class SimulatedCamera:
                 canvas.draw(thing)
         depth = np.where(canvas.depth <= DEPTH_RANGE, canvas.depth, np.float32(np.nan))
         identities = canvas.identities if self._labelled else None
-        frame = Frame(canvas.colour, depth, LENS, canvas.pose, HEIGHT, PITCH, True, identities)
+        frame = Frame(canvas.colour, depth, LENS, canvas.pose, HEIGHT, PITCH, simulated=True, identities=identities)
         return self._spoil(frame, depth) if self._noise else frame
 
     def _spoil(self, frame: Frame, depth: Floats) -> Frame:
         # Windows on one pool of normal deviates cost a tenth of what fresh ones do.
         if self._grain is None:
             self._grain = self._rng.standard_normal(4 * depth.size, np.float32)
-        error, holes, grain = (
-            self._grain[start : start + size]
-            for start, size in zip(
-                self._rng.integers(depth.size, size=3), np.array([1, 1, 3]) * depth.size, strict=True
-            )
-        )
+        starts, sizes = self._rng.integers(depth.size, size=3), (depth.size, depth.size, frame.colour.size)
+        error, holes, grain = (self._grain[start : start + size] for start, size in zip(starts, sizes, strict=True))
         depth += error.reshape(depth.shape) * (0.0015 * self._noise) * depth * depth
         depth[np.abs(holes.reshape(depth.shape)) < 0.00627 * self._noise] = np.nan
         colour = frame.colour + grain.reshape(frame.colour.shape) * (3 * self._noise)
@@ -113,9 +109,9 @@ class _Canvas:
     def draw(self, thing: Thing) -> None:
         label, size = thing.kind or "", 2 * thing.radius
         solids = shape(label)
-        base = 0.0 if thing.z is None else max(0.0, thing.z - size * top(solids) / 2)
-        if thing.z is not None and thing.z <= thing.radius:
-            base = 0.0  # it rests on the floor, though our shape for it may be lower than it is wide
+        base = 0.0  # up to its radius it rests on the floor, though our shape for it may be lower than it is wide
+        if thing.z is not None and thing.z > thing.radius:
+            base = max(0.0, thing.z - size * top(solids) / 2)
         yaw = math.radians(FACINGS.get(dict(thing.attributes).get("facing", ""), 0))
         turn = np.array([[math.cos(yaw), math.sin(yaw), 0], [-math.sin(yaw), math.cos(yaw), 0], [0, 0, 1]])
         for solid in solids:

@@ -33,14 +33,14 @@ class Search:
         self,
         coverage: Coverage,
         start: Pose,
-        things: Sequence[Thing] = (),
-        floor_map: FloorMap | None = None,
-        prefer: Preference | None = None,
+        things: Sequence[Thing],
+        floor_map: FloorMap | None,
+        prefer: Preference | None,
     ) -> None:
         self._coverage, self._start = coverage, start
         self._map = floor_map if floor_map and floor_map.contains(start) else None
-        discs = [(start.x, start.y, OPEN_FLOOR), *((t.x, t.y, t.radius + AROUND_THINGS) for t in things)]
-        discs = [disc for disc in discs if math.dist(disc[:2], start[:2]) < 100]
+        discs = [(start.x, start.y, OPEN_FLOOR)]
+        discs += [(t.x, t.y, t.radius + AROUND_THINGS) for t in things if distance(t, start) < 100]
         circles = np.array(discs)
         corners = np.vstack([circles[:, :2] - circles[:, 2:], circles[:, :2] + circles[:, 2:]])
         corners = np.reshape(self._map.bounds, (2, 2)) if self._map else corners

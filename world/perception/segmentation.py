@@ -54,11 +54,8 @@ def segment(frame: Frame, floor_map: FloorMap | None = None) -> list[Segment]:
     depth = surface.depth
     raised = (depth > 0) & (depth < RANGE + 1.5) & (surface.points[2] > 0.011 + (0.002 + 1.5 * surface.noise) * depth)
     candidates = raised & ~_walls(frame, surface, raised, floor_map) if floor_map else raised
-    names, solid, pixels = (
-        Names(frame.colour[:: surface.stride, :: surface.stride]),
-        _solid(surface),
-        np.flatnonzero(candidates),
-    )
+    names = Names(frame.colour[:: surface.stride, :: surface.stride])
+    solid, pixels = _solid(surface), np.flatnonzero(candidates)
     pieces = _add_tops(_footprints(surface, pixels, solid.take(pixels)), surface, candidates)
     obstacles = np.where(raised, depth, np.float32(np.inf))
     found = (

@@ -16,8 +16,8 @@ class Solid(NamedTuple):
     taper: float = 1.0  # a rod's radius at its far end, as a share of that at its near end
 
 
-def _legs(x: float, y: float, height: float, width: float = 0.07) -> list[Solid]:
-    return [Solid("box", (i * x, j * y, height / 2), (width, width, height)) for i in (-1, 1) for j in (-1, 1)]
+def _legs(x: float, y: float, height: float) -> list[Solid]:
+    return [Solid("box", (i * x, j * y, height / 2), (0.07, 0.07, height)) for i in (-1, 1) for j in (-1, 1)]
 
 
 SHAPES: dict[str, list[Solid]] = {

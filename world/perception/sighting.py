@@ -53,11 +53,9 @@ def sight(frame: Frame, floor_map: FloorMap | None = None) -> list[Sighting]:
 
 
 def _measure(found: Segment, frame: Frame) -> Sighting:
-    kept = np.flatnonzero(found.cut)
-    if len(found.points) > MOST_POINTS:  # at random, as a stride would fall in step with the rows
-        kept = np.append(kept, np.random.default_rng(0).integers(len(found.points), size=MOST_POINTS))
-    else:
-        kept = np.arange(len(found.points))
+    kept = np.arange(len(found.points))
+    if len(kept) > MOST_POINTS:  # at random, as a stride would fall in step with the rows
+        kept = np.append(kept[found.cut], np.random.default_rng(0).integers(len(kept), size=MOST_POINTS))
     points = found.points[kept]
     towards = Pose(yaw=math.atan2(points[:, 1].mean(), points[:, 0].mean()))
     plan = into_frame(points[:, :2], towards).astype(np.float32)
@@ -68,13 +66,13 @@ def _measure(found: Segment, frame: Frame) -> Sighting:
 
     pixels = found.rows[kept], found.columns[kept]
     snapshot = Snapshot(
-        shrink(frame.colour[_square_around(found)]),
-        np.column_stack([plan - centre, points[:, 2] - found.base]).astype(np.float32),
-        found.cut[kept],
-        found.blur,
-        frame.height - top > STEEP_ENOUGH * far,
-        frame.simulated,
-        0 if frame.identities is None else int(np.sort(frame.identities[pixels])[len(kept) // 2]),
+        image=shrink(frame.colour[_square_around(found)]),
+        points=np.column_stack([plan - centre, points[:, 2] - found.base]).astype(np.float32),
+        cut=found.cut[kept],
+        blur=found.blur,
+        from_above=frame.height - top > STEEP_ENOUGH * far,
+        simulated=frame.simulated,
+        identity=0 if frame.identities is None else int(np.sort(frame.identities[pixels])[len(kept) // 2]),
     )
     eye = frame.pose.turned(towards.yaw)
     x, y = out_of_frame(centre, eye).tolist()

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from world.geometry import Pose
 from world.maps import FloorMap, Points
-from world.planning.parking import RADIUS
+from world.planning.parking import RADIUS, rings
 from world.planning.routes import find_route
 from world.planning.space import Space, lengths
 from world.scene import Thing
 
-ANGLES = np.linspace(0, math.tau, 24, endpoint=False)
+SIDES = 24  # spots tried at each range
 OBSTRUCTED = 4.0  # metres of driving that a clear view is worth
 
 
@@ -27,10 +27,7 @@ def vantage(
 ) -> Pose | None:
     """The nearest reachable pose facing the target from one of the ranges, on another side of it than those tried."""
     space = Space(things, floor_map, robot, RADIUS + 0.05)
-    angles = ANGLES + math.atan2(robot.y - target[1], robot.x - target[0])
-    spots = target + (np.array(ranges)[:, None, None] * np.stack([np.cos(angles), np.sin(angles)], axis=-1)).reshape(
-        -1, 2
-    )
+    spots = rings(target, np.array(ranges), space.start, SIDES)
     yaws = np.arctan2(*(target - spots).T[::-1])
     penalties = OBSTRUCTED * obstructed(spots, target, things).astype(np.float64)
     for pose in tried:

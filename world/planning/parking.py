@@ -19,7 +19,6 @@ REACH = 1.0  # the widest gap that counts as being at a thing
 FACING = math.radians(25)
 ELBOW_ROOM = 0.15
 SHIFTS = np.arange(0.1, 1.05, 0.1)  # how far from a place that isn't free the robot may stand
-ANGLES = np.linspace(0, math.tau, 36, endpoint=False)
 
 # Penalties are in metres of extra driving.
 MISLEADING = 50.0  # for standing where some other thing looks like the one meant
@@ -32,8 +31,8 @@ def parking_pose(
     if floor_map and not floor_map.cells.any():  # it has nothing to say
         floor_map = None
     robot = Pose(round(robot.x, 6), round(robot.y, 6), robot.yaw)  # so that rounding errors never break a tie
+    obstacles = things if isinstance(target, Place) or target in things else (*things, target)
     for through_unknown in (False, True) if floor_map else (False,):
-        obstacles = things if isinstance(target, Place) or target in things else (*things, target)
         space = Space(obstacles, floor_map, robot, RADIUS, through_unknown=through_unknown)
         pose = _beside(target, things, space) if isinstance(target, Thing) else _upon(target, robot, space)
         if pose:
@@ -43,7 +42,7 @@ def parking_pose(
 
 def _beside(thing: Thing, things: Sequence[Thing], space: Space) -> Pose | None:
     centre = np.array([thing.x, thing.y])
-    spots = np.vstack([space.start, _rings(centre, np.add(GAPS, thing.radius), space.start)])
+    spots = np.vstack([space.start, rings(centre, np.add(GAPS, thing.radius), space.start)])
     gaps = lengths(spots - centre) - thing.radius
     penalties = 2 * np.abs(gaps - BEST_GAP) + 10 * np.maximum(ELBOW_ROOM - space.slack(spots), 0)
     penalties += MISLEADING * _rivals(thing, things, spots)
@@ -70,7 +69,7 @@ def _rivals(thing: Thing, things: Sequence[Thing], spots: Points) -> NDArray[np.
 
 def _upon(place: Place, robot: Pose, space: Space) -> Pose | None:
     centre = np.array([place.x, place.y], np.float64)
-    spots = np.vstack([centre, _rings(centre, SHIFTS, space.start)])
+    spots = np.vstack([centre, rings(centre, SHIFTS, space.start)])
     penalties = 100 * lengths(spots - centre)
     if space.floor_map and space.floor_map.clearance(centre, through_unknown=True) > 0:
         penalties[space.wall_between(spots, centre, short_by=0)] = math.inf
@@ -84,8 +83,9 @@ def _upon(place: Place, robot: Pose, space: Space) -> Pose | None:
     return Pose(end[0], end[1], arriving if math.dist(space.start, end) > 0.05 else robot.yaw)
 
 
-def _rings(centre: Points, radii: NDArray[np.float64], towards: Points) -> Points:
+def rings(centre: Points, radii: NDArray[np.float64], towards: Points, sides: int = 36) -> Points:
     """Points on circles, one of each circle's lying straight on the way from `towards`."""
-    angles = ANGLES + math.atan2(towards[1] - centre[1], towards[0] - centre[0])
+    dx, dy = towards - centre
+    angles = np.linspace(0, math.tau, sides, endpoint=False) + math.atan2(dy, dx)
     directions = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
     return np.reshape(centre + radii[:, None, None] * directions, (-1, 2))
