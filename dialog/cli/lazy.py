@@ -23,4 +23,6 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
-        return name, resolve_name(self._lazy[name].location) if name and name in self._lazy else command, rest
+        if name and name in self._lazy:
+            command = resolve_name(self._lazy[name].location)
+        return name, command, rest

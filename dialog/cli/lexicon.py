@@ -1,31 +1,29 @@
-"""`wayword lexicon`, and those of its commands that only read."""
+"""`wayword lexicon`, and those of its commands that show what it holds."""
 
+import sys
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import click
 
-from dialog.cli import lexicon_edit, lexicon_exchange
-from dialog.cli.lazy import Lazy, LazyGroup
-from dialog.cli.options import json_option, lexicon_option
+from dialog.cli import lexicon_edit, lexicon_exchange, look
+from dialog.cli.options import json_option, lexicon_option, world_option
 from dialog.cli.output import echo, echo_json, echo_table
 from grounder.lexicon import browsing
 from grounder.lexicon.browsing import SenseRow
 from grounder.lexicon.entry import Category
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
+from world.errors import BadInput
 from world.text import local_time
 
+if TYPE_CHECKING:
+    from world.worldfile import World
+
 LATEST_SHOWN = 10
-TEACH = Lazy("dialog.cli.look:teach", "Teach a kind from photos of it.")
-BROWSE = Lazy("dialog.cli.lexicon_browse:browse", "Browse and edit the lexicon on a full screen.")
 
 
-@click.group(
-    cls=LazyGroup,
-    lazy={"browse": BROWSE, "teach": TEACH},
-    commands=[*lexicon_edit.COMMANDS, *lexicon_exchange.COMMANDS],
-)
+@click.group(commands=[*lexicon_edit.COMMANDS, *lexicon_exchange.COMMANDS, look.teach])
 @lexicon_option
 @click.pass_context
 def lexicon(ctx: click.Context, lexicon_path: Path) -> None:
@@ -95,8 +93,7 @@ def show(word: tuple[str, ...], lexicon_path: Path, as_json: bool) -> None:
         where = sense.site and f" at the site {sense.site}"
         echo(f"{sense.word}: {sense.category or 'means'} {sense.gloss}{where} ({_standing(sense)})")
         if sense.at:
-            how = (sense.teacher and f" by {sense.teacher}") + (sense.utterance and f', from "{sense.utterance}"')
-            echo(f"  taught {local_time(sense.at)}{how}")
+            echo(f"  taught {browsing.origin(sense.at, sense.teacher, sense.utterance)}")
         echo(f"  confirmed {sense.confirmations:,}, denied {sense.denials:,}")
     if found.synonyms:
         echo(f"  same as: {', '.join(found.synonyms)}")
@@ -150,6 +147,30 @@ def path(lexicon_path: Path) -> None:
     click.echo(lexicon_path.absolute())
 
 
+@lexicon.command()
+@click.argument("search", nargs=-1, metavar="[SEARCH]")
+@world_option
+@lexicon_option
+def browse(search: tuple[str, ...], world: "World | None", lexicon_path: Path) -> None:
+    """Browse and edit the lexicon on a full screen.
+
+    To add a place or a name, say which world it belongs to.
+
+    \b
+    Examples:
+      wayword lexicon browse
+      wayword lexicon browse cone --world lab.yaml
+    """
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("Browsing needs a terminal. `wayword lexicon list` and `show` print the same.")
+    from dialog.tui.lexicon import LexiconApp  # slow to import
+    from dialog.tui.terminal import run
+
+    with Lexicon(lexicon_path) as store:
+        site, things = (world.site, world.scene.things) if world else ("", ())
+        run(LexiconApp(store, site, things, " ".join(search)))
+
+
 def _standing(sense: SenseRow) -> str:
     return f"guess, {sense.weight:.2g}" if sense.status == "guess" else sense.status
 
@@ -158,19 +179,7 @@ def _echo_senses(senses: list[SenseRow], as_json: bool, if_none: str) -> None:
     if as_json:
         echo_json(sense.record() for sense in senses)
     elif senses:
-        rows = (
-            (
-                s.word,
-                s.category,
-                s.gloss,
-                _standing(s),
-                s.confirmations or "",
-                s.denials or "",
-                s.snapshots or "",
-                s.site,
-            )
-            for s in senses
-        )
+        rows = ((s.word, s.category, s.gloss, _standing(s), *s.counts, s.site) for s in senses)
         echo_table(("word", "category", "meaning", "status", "confirmed", "denied", "snapshots", "site"), rows)
     else:
         echo(if_none, err=True)

@@ -79,9 +79,8 @@ def add(
         elif not site:
             raise BadInput(f"A {category} belongs to a world. Say which, with --world or --site.")
         entry = rules.tidy(Entry(word, category, meaning, site, pose))
-        before = [
-            old for old in lexicon.entries() if (old.word, old.site) == (entry.word, site) and old[:5] != entry[:5]
-        ]
+        rivals = [old for old in lexicon.entries() if (old.word, old.site) == (entry.word, site)]
+        before = [old for old in rivals if (old.category, old.meaning, old.pose) != (category, entry.meaning, pose)]
         report(lexicon, lexicon.learn([entry], teacher=TEACHER))
         for old in before:
             echo(f"It is no longer {rules.describe(old)}.")

@@ -66,13 +66,13 @@ def show(number: int | None, as_json: bool) -> None:
     reader = open_log()
     turns = reader.turns([chosen(reader, number)])
     if as_json:
-        return echo_json(turns)
+        echo_json(turns)
+        return
     for turn in turns:
         echo(f"{turn['turn']:>3}> {turn['text']}")
         echo(f"     {turn['reply']}")
         unknown = turn["not_understood"] and f"not understood: {', '.join(turn['not_understood'])}"
         echo(f"     ({'; '.join(filter(None, [turn['decision'], turn['outcome'], unknown]))})")
-    return None
 
 
 @log.command()

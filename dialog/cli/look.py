@@ -1,6 +1,5 @@
 """Teaching kinds from photos, and naming what photos show."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,7 @@ import click
 
 from dialog.cli.lexicon_edit import TEACHER
 from dialog.cli.options import json_option, lexicon_option
-from dialog.cli.output import echo
+from dialog.cli.output import echo, echo_json
 from grounder.lexicon import builtin, rules
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import MOST_SNAPSHOTS
@@ -34,7 +33,7 @@ vision_model_option = click.option(
 )
 
 
-@click.command()
+@click.command(short_help="Teach a kind from photos of it.")
 @click.argument("word")
 @images_argument
 @vision_model_option
@@ -95,7 +94,7 @@ def look(images: Sequence[str], as_json: bool, vision_model: Path | None, lexico
     for image, view in zip(images, views, strict=True):
         word, p = verdict(recogniser.scores(view) if recogniser else {})
         if as_json:
-            click.echo(json.dumps({"image": image, "word": word, "p": round(p, 3)}))
+            echo_json([{"image": image, "word": word, "p": round(p, 3)}])
         else:
             echo(f"{image}: {word or 'an unknown kind'} ({p:.0%})")
 

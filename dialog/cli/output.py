@@ -75,4 +75,5 @@ def _padded(column: Sequence[object]) -> list[str]:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(1 + (unicodedata.east_asian_width(mark) in "WF") - bool(unicodedata.combining(mark)) for mark in text)
+    wide = sum(unicodedata.east_asian_width(mark) in ("W", "F") for mark in text)
+    return len(text) + wide - sum(1 for mark in text if unicodedata.combining(mark))

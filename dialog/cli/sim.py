@@ -1,7 +1,7 @@
 """`wayword sim`: the simulator, for other programs to connect to."""
 
 import signal
-from dataclasses import replace
+from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -40,8 +40,6 @@ def serve(
       wayword doctor --robot ws://127.0.0.1:9090
       wayword --robot ws://127.0.0.1:9090
     """
-    from pathlib import Path
-
     from world.clock import RealClock
     from world.maps import load_map
     from world.robots.server.bridge import Bridge
@@ -57,7 +55,7 @@ def serve(
     settings: dict[str, Any] = {key: value for name in faults for key, value in NAMED_FAULTS[name].items()}
     trouble = Faults(**settings)
     if not detector:
-        trouble = replace(trouble, missing=trouble.missing | {"detections", "vision_info"})
+        trouble.missing |= {"detections", "vision_info"}
     ended = Event()
     signal.signal(signal.SIGTERM, lambda *_: ended.set())
     with Bridge(robot, MODELS[model], trouble, port) as bridge:

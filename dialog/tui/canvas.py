@@ -31,9 +31,8 @@ class Canvas:
         self._inks[where] = self._styles.setdefault(style, len(self._styles))
 
     def dots(self, places: Any, style: Style) -> None:
-        places = places[
-            (places.real >= 0) & (places.real < self.columns) & (places.imag >= 0) & (places.imag < self.rows)
-        ]
+        inside = (places.real >= 0) & (places.real < self.columns) & (places.imag >= 0) & (places.imag < self.rows)
+        places = places[inside]
         across, down = (places.real * 2).astype(int), (places.imag * 4).astype(int)
         bits = np.zeros((self.rows, self.columns), np.uint8)
         np.bitwise_or.at(bits, (down // 4, across // 2), _DOT_BITS[down % 4, across % 2])

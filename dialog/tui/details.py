@@ -11,11 +11,12 @@ from rich.text import Text
 from dialog.tui.pictures import half_blocks
 from dialog.tui.themes import Inks
 from grounder.lexicon import rules
-from grounder.lexicon.browsing import Details, SenseRow
+from grounder.lexicon.browsing import Details, SenseRow, origin
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.history import Change
 from world.errors import BadInput
-from world.text import counted, local_time, printable
+from world.text import counted, printable
 
 LATEST = 8
 THUMBNAIL = (14, 7)  # columns and rows
@@ -30,25 +31,18 @@ def thumbnail(image: bytes, columns: int, rows: int, *, coloured: bool) -> list[
         return [[Segment("unreadable")]]
 
 
-def origin(at: str, teacher: str, utterance: str) -> str:
-    return printable(local_time(at) + (teacher and f" by {teacher}") + (utterance and f', from "{utterance}"'))
-
-
 def page(found: Details, images: dict[int, bytes], width: int, ink: Inks, *, coloured: bool) -> list[RenderableType]:
     lines: list[RenderableType] = [line for sense in found.senses for line in _sense(sense, ink)]
 
     def section(heading: str, body: Sequence[RenderableType]) -> None:
-        lines.extend([Text(heading, ink.primary), *body, Text()] if body else ())
+        if body:
+            lines.extend([Text(heading, ink.primary), *body, Text()])
 
     section("Same as", [Text(printable(", ".join(found.synonyms[:30])))] if found.synonyms else [])
     shown = [row for row in found.snapshots if row["id"] in images][-max(width // (THUMBNAIL[0] + 1), 1) :]
     section(counted(len(found.snapshots), "snapshot"), [_gallery(shown, images, coloured)] if shown else [])
     section("Confirmations and denials", [_verdict(row, ink) for row in found.feedback[: -LATEST - 1 : -1]])
-    changes = [
-        Text.assemble(printable(one.summary), (f"{' (undone)' * one.undone}\n{origin(*one[2:5])}", ink.muted))
-        for one in found.changes[:LATEST]
-    ]
-    section("Changes", changes)
+    section("Changes", [_change(change, ink) for change in found.changes[:LATEST]])
     return lines
 
 
@@ -70,6 +64,11 @@ def _verdict(row: Row, ink: Inks) -> Text:
     mark = ("✓", ink.success) if row["verdict"] == "confirmed" else ("✗", ink.error)
     when = origin(row["at"], row["teacher"], row["utterance"])
     return Text.assemble(mark, f" {printable(row['meaning'])} ", (when, ink.muted))
+
+
+def _change(change: Change, ink: Inks) -> Text:
+    mark, when = " (undone)" if change.undone else "", origin(change.at, change.teacher, change.utterance)
+    return Text.assemble(printable(change.summary), (f"{mark}\n{when}", ink.muted))
 
 
 def _gallery(snapshots: list[Row], images: dict[int, bytes], coloured: bool) -> Segments:

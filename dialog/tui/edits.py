@@ -32,7 +32,7 @@ class Editor:
     things: Sequence[Thing]
     on_change: Callable[[str], None]  # given the word that is now of interest
 
-    def add(self, word: str = "") -> None:
+    def add(self, word: str) -> None:
         fields = [Field("Word", word, "crate"), *self._meaning_fields("", "")]
         self._form("Add a word", fields, lambda *texts: self._learn(*texts, site=self.site, replacing=False))
 
@@ -73,7 +73,7 @@ class Editor:
 
         self._form(f"Move snapshot {snapshot}", [Field("To this kind, which may be new")], move)
 
-    def undo(self, change: int | None = None) -> None:
+    def undo(self, change: int) -> None:
         def undo() -> tuple[int, str]:
             self.lexicon.undo(change, teacher=TEACHER)
             return self.lexicon.history(limit=1)[0].id, ""

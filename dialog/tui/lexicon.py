@@ -103,7 +103,7 @@ class LexiconScreen(Screen[None]):
 
     @work(group="watch", exclusive=True)
     async def _watch(self) -> None:
-        with suppress(WaywordError):
+        with suppress(WaywordError):  # the next look tries again, and any read or edit by the user reports it
             if await asyncio.to_thread(self.lexicon.entries) is not self._entries:
                 self.reload()
 
@@ -135,8 +135,8 @@ class LexiconScreen(Screen[None]):
         if not self._senses:  # not yet read
             return
         rows = self._matching()
-        if not (word and index < len(rows) and rows[index].word == word):
-            index = next((number for number, sense in enumerate(rows) if sense.word == word), index) if word else index
+        if word and not (index < len(rows) and rows[index].word == word):
+            index = next((number for number, sense in enumerate(rows) if sense.word == word), index)
         built_in = sum(sense.status == "built-in" for sense in rows)
         self.table.if_empty = "Nothing here. Press a to add a word."
         self.table.border_subtitle = f"{len(rows) - built_in:,} learned · {built_in:,} built in"
@@ -233,7 +233,6 @@ class LexiconApp(WaywordApp):
 
 
 def _cells(sense: SenseRow) -> tuple[list[str], str]:
-    counts = [str(count or "") for count in (sense.confirmations, sense.denials, sense.snapshots)]
-    meaning = sense.gloss + "?" * (sense.status == "guess")
+    meaning = f"{sense.gloss}?" if sense.status == "guess" else sense.gloss
     ink = {"built-in": "muted", "guess": "accent"}.get(sense.status, "plain")
-    return [sense.word, meaning, sense.category, sense.status, *counts], ink
+    return [sense.word, meaning, sense.category, sense.status, *sense.counts], ink

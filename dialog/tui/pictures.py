@@ -18,7 +18,7 @@ def _style(*channels: int) -> Style:
     return Style.from_color(Color.from_rgb(*channels[:3]), Color.from_rgb(*channels[3:]))
 
 
-def half_blocks(picture: Picture.Image, columns: int, rows: int, *, coloured: bool = True) -> list[list[Segment]]:
+def half_blocks(picture: Picture.Image, columns: int, rows: int, *, coloured: bool) -> list[list[Segment]]:
     """As large as fits. Without colour it is drawn in characters of rising weight."""
     scale = min(columns / picture.width, 2 * rows / picture.height)
     width, height = max(round(picture.width * scale), 1), max(round(picture.height * scale / 2), 1)

@@ -13,9 +13,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from dialog.tui.details import origin, thumbnail
+from dialog.tui.details import thumbnail
 from dialog.tui.edits import Editor
 from dialog.tui.table import Column, Table
+from grounder.lexicon.browsing import origin
 from grounder.lexicon.history import Change
 from grounder.lexicon.snapshot import StoredSnapshot
 from world.errors import WaywordError
@@ -82,9 +83,8 @@ class Snapshots(Records):
         super().__init__()
         self._editor, self._kind = editor, kind
         self._origins: dict[int, str] = {}
-        self.table = Table[StoredSnapshot](
-            [Column("#", 6), Column("From")], lambda one: ([str(one.id), one.source], "plain")
-        )
+        columns = [Column("#", 6), Column("From")]
+        self.table = Table[StoredSnapshot](columns, lambda one: ([str(one.id), one.source], "plain"))
         self.table.if_empty = "None."
         self._picture, self._caption = Static(id="picture"), Static(id="caption", markup=False)
 

@@ -1,7 +1,6 @@
 """A list in columns that draws only the rows in view. Textual's own tables take seconds over 10,000 rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.style import Style
@@ -38,7 +37,6 @@ class Table(ScrollView, Generic[Row]):
         Binding("end", "move(1_000_000_000)", show=False),
     ]
 
-    @dataclass
     class Moved(Message):
         pass
 
@@ -81,14 +79,16 @@ class Table(ScrollView, Generic[Row]):
         elif index < len(self.rows):
             cells, name = self._cells(self.rows[index])
             text, style = self._line(cells, width), getattr(ink, name)
-            style += ink.chosen + ink.strong if index == self.index else Style()
+            if index == self.index:
+                style += ink.chosen + ink.strong
         elif not self.rows and y == 2:
             text, style = Text(f" {self.if_empty}"), ink.muted
         strip = Strip(text.render(self.app.console)).adjust_cell_length(width, Style())
         return strip.apply_style(self.rich_style + style)
 
     def _line(self, cells: Sequence[str], width: int) -> Text:
-        shown = [pair for pair in zip(self._columns, cells, strict=True) if width >= pair[0].shown_from]
+        pairs = zip(self._columns, cells, strict=True)
+        shown = [(column, cell) for column, cell in pairs if width >= column.shown_from]
         spare = width - sum(column.width + 1 for column, _ in shown)
         share = spare // max(sum(not column.width for column, _ in shown), 1)
         line = Text()

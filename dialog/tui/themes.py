@@ -55,10 +55,12 @@ def dress(app: App[Any]) -> None:
     app.register_theme(LIGHT)
     if app.no_color:
         app.register_theme(COLOURLESS)
+        app.theme = COLOURLESS.name
+        return
     chosen = ""
-    with suppress(OSError):
+    with suppress(OSError):  # there is no file until a theme is chosen
         chosen = _choice_file().read_text("utf-8-sig", "replace").strip()
-    app.theme = COLOURLESS.name if app.no_color else chosen if chosen in app.available_themes else DARK.name
+    app.theme = chosen if chosen in app.available_themes else DARK.name
 
 
 def remember(theme: str) -> None:
@@ -101,8 +103,8 @@ class Inks:
 
     def _painted(self, name: str | None) -> Style:
         colour = Color(*paint(name))
-        for _ in range(10 if self.blends else 0):
-            if abs(colour.brightness - self._floor.brightness) < LEAST_CONTRAST:
+        for _ in range(10):
+            if self.blends and abs(colour.brightness - self._floor.brightness) < LEAST_CONTRAST:
                 colour = colour.blend(self._text, 0.1)
         return Style(color=colour.rich_color)
 

@@ -11,7 +11,7 @@ from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 from world.geometry import Pose
-from world.text import normalise, suggestion
+from world.text import local_time, normalise, printable, suggestion
 
 # "heard" is a word of a world file or of the grammar, which is here only because it has been confirmed.
 Status = Literal["learned", "guess", "built-in", "heard"]
@@ -37,6 +37,11 @@ class SenseRow(NamedTuple):
     @property
     def gloss(self) -> str:
         return rules.position(self.pose) if self.pose else self.meaning
+
+    @property
+    def counts(self) -> list[str]:
+        """The evidence as a table's cells, blank for none."""
+        return [str(count or "") for count in (self.confirmations, self.denials, self.snapshots)]
 
     def matches(self, text: str) -> bool:
         """`text` is normalised."""
@@ -86,14 +91,19 @@ def details(lexicon: Lexicon, word: str) -> Details:
     return Details(word, own, sorted(synonyms), snapshots, feedback, changes)
 
 
+def origin(at: str, teacher: str, utterance: str) -> str:
+    """When, by whom and from which sentence something was learned."""
+    return printable(local_time(at) + (teacher and f" by {teacher}") + (utterance and f', from "{utterance}"'))
+
+
 def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[SenseRow]:
     pictures = dict(connection.execute("select kind, count(*) from snapshots group by kind"))
     votes: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     for word, meaning, confirmations, denials in connection.execute(
         "select word, meaning, sum(verdict = 'confirmed'), sum(verdict = 'denied') from feedback group by 1, 2"
     ):
-        earlier = votes[word].get(_symbol(meaning), (0, 0))
-        votes[word][_symbol(meaning)] = earlier[0] + confirmations, earlier[1] + denials
+        ayes, noes = votes[word].get(_symbol(meaning), (0, 0))
+        votes[word][_symbol(meaning)] = ayes + confirmations, noes + denials
 
     def evidence(word: str, category: str, meaning: str) -> tuple[int, int, int]:
         confirmations = denials = 0
@@ -103,21 +113,23 @@ def _senses(connection: sqlite3.Connection, built_in: bool) -> Iterator[SenseRow
 
     learned, named_kinds = set(), set()
     query = f"select {rules.ENTRY_COLUMNS}, at, teacher, utterance from words"
-    for word, category, meaning, site, x, y, yaw, confirmed, weight, *origin in connection.execute(query):
+    for word, category, meaning, site, x, y, yaw, confirmed, weight, at, teacher, said in connection.execute(query):
         pose = None if x is None or y is None else Pose(x, y, yaw or 0.0)
-        status = "learned" if confirmed else "guess"
-        yield SenseRow._make(
-            (word, category, meaning, status, site, pose, weight, *origin, *evidence(word, category, meaning))
-        )
+        status: Status = "learned" if confirmed else "guess"
+        counts = evidence(word, category, meaning)
+        yield SenseRow(word, category, meaning, status, site, pose, weight, at, teacher, said, *counts)
         learned.add(word)
-        named_kinds.add(meaning if category == "kind" else "")
+        if category == "kind":
+            named_kinds.add(meaning)
 
     others: dict[tuple[str, str], tuple[str, Status]] = {}
     for word in votes.keys() - learned:
         others |= {(word, meaning): ("", "heard") for meaning in votes[word]}
     others |= {(kind, kind): ("kind", "learned") for kind in pictures.keys() - named_kinds}
     for category, thesaurus in ("kind", builtin.kinds()), ("colour", builtin.colours()):
-        others |= {pair: (category, "built-in") for pair in thesaurus.symbols.items() if pair[0] not in learned}
+        for word, symbol in thesaurus.symbols.items():
+            if word not in learned:
+                others[word, symbol] = category, "built-in"
     for (word, meaning), (category, standing) in others.items():
         confirmations, denials, snapshots = evidence(word, category, meaning)
         if confirmations or (built_in and category) or (snapshots and word == meaning):

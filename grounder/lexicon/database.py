@@ -142,9 +142,8 @@ class Database:
         name = self._schema.name
         tables = {table for (table,) in self._connection.execute("select name from sqlite_master")}
         query = "select name from _sqlite_migrations where migration_set = ?"
-        applied = (
-            {row[0] for row in self._connection.execute(query, [name])} if "_sqlite_migrations" in tables else set()
-        )
+        rows = self._connection.execute(query, [name]) if "_sqlite_migrations" in tables else ()
+        applied = {migration for (migration,) in rows}
         known = {migration.__name__ for migration in self._schema.migrations}
         if tables and not applied:
             raise BadInput(f"{self.path} is some other database, not a Wayword {name}. It was left as it is.")

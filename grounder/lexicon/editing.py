@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grounder.lexicon import builtin, history, rules
+from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry, is_guessed_look
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.store import Lexicon
@@ -57,9 +58,7 @@ def rename(lexicon: Lexicon, old: str, new: str, *, teacher: str = "") -> int:
     old, new = normalise(old), rules.tidy_word(new)
     kind = builtin.kinds().symbol(new)
     with lexicon.changing(f'renamed "{old}" to "{new}"', teacher=teacher) as journal:
-        rows, is_kind = journal.rows("words", word=old), _names_a_kind(journal, old)
-        if not rows and not is_kind:
-            raise _not_learned(lexicon, old)
+        rows, is_kind = _learned(lexicon, journal, old)
         if journal.rows("words", word=new) or (is_kind and journal.rows("snapshots", kind=kind)):
             raise WaywordError(f'"{new}" has been learned already. Merge the two, or forget it first.')
         for row in rows:
@@ -85,9 +84,7 @@ def merge(lexicon: Lexicon, word: str, into: str, *, teacher: str = "") -> int:
     if word == into:
         raise BadInput(f'"{word}" can\'t be merged into itself.')
     with lexicon.changing(f'merged "{word}" into "{into}"', teacher=teacher) as journal:
-        rows, is_kind = journal.rows("words", word=word), _names_a_kind(journal, word)
-        if not rows and not is_kind:
-            raise _not_learned(lexicon, word)
+        rows, is_kind = _learned(lexicon, journal, word)
         targets = [rules.to_entry(row) for row in journal.rows("words", word=into, confirmed=True)]
         targets = targets or [Entry(into, *interpret(lexicon, into))]
         categories = {row["category"] for row in rows} or {"kind"}
@@ -131,9 +128,10 @@ def effect(lexicon: Lexicon, number: int) -> tuple[history.Change, int]:
         return history.changes(connection, "id = ?", number)[0], connection.execute(query, [number]).fetchone()[0]
 
 
-def _names_a_kind(journal: Journal, word: str) -> bool:
-    return rules.is_named(journal, word) or bool(journal.rows("snapshots", kind=word))
-
-
-def _not_learned(lexicon: Lexicon, word: str) -> WaywordError:
-    return WaywordError(f'"{word}" has not been learned.{suggestion(word, {e.word for e in lexicon.entries()})}')
+def _learned(lexicon: Lexicon, journal: Journal, word: str) -> tuple[list[Row], bool]:
+    """The word's rows, and whether it names a kind."""
+    rows = journal.rows("words", word=word)
+    is_kind = any(map(rules.names_a_kind, rows)) or bool(journal.rows("snapshots", kind=word))
+    if not rows and not is_kind:
+        raise WaywordError(f'"{word}" has not been learned.{suggestion(word, {e.word for e in lexicon.entries()})}')
+    return rows, is_kind

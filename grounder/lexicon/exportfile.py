@@ -102,7 +102,7 @@ class _Word(_Lesson):
         entry = rules.tidy(Entry(self.word, self.category, self.meaning, self.site, pose, self.confirmed, self.weight))
         rivals = export.words[entry.word, entry.site]
         for rival in rivals.keys() - {entry}:
-            if rival.confirmed or entry.confirmed or rival[:3] == entry[:3]:
+            if rival.confirmed or entry.confirmed or (rival.category, rival.meaning) == (entry.category, entry.meaning):
                 raise BadInput(f'an earlier line says that "{entry.word}" is {rules.describe(rival)}.')
         rivals.setdefault(entry, self.origin())
 

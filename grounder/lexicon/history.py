@@ -29,14 +29,13 @@ def changes(connection: sqlite3.Connection, condition: str, *parameters: object,
 def to_undo(connection: sqlite3.Connection, number: int | None) -> Change:
     """With no number, the latest change that stands and is not itself an undo."""
     if number is None:
-        for change in changes(connection, "not undone and undoes is null", limit=1):
-            return change
-        raise WaywordError("There is nothing to undo.")
-    for change in changes(connection, "id = ?", str(number)):
-        if change.undone:
-            raise WaywordError(f"Change {number} is already undone.")
-        return change
-    raise BadInput(f"There is no change {number}.")
+        if not (found := changes(connection, "not undone and undoes is null", limit=1)):
+            raise WaywordError("There is nothing to undo.")
+    elif not (found := changes(connection, "id = ?", str(number))):
+        raise BadInput(f"There is no change {number}.")
+    elif found[0].undone:
+        raise WaywordError(f"Change {number} is already undone.")
+    return found[0]
 
 
 def revert(journal: Journal, change: Change) -> None:
@@ -48,7 +47,8 @@ def revert(journal: Journal, change: Change) -> None:
         if not _restore(journal, edit, old, new):
             _refuse(journal, change, edit["word"])
         if edit["table_name"] == "words":
-            words[edit["row_id"]] = words.get(edit["row_id"], (new,))[0], old
+            found, _ = words.get(edit["row_id"], (new, None))
+            words[edit["row_id"]] = found, old
     for _, left in words.values():
         rivals = journal.rows("words", word=left["word"], site=left["site"]) if left else []
         if len(rivals) > 1 and any(row["confirmed"] for row in rivals):
@@ -97,12 +97,8 @@ def _follow(journal: Journal, change: Change, found: Row | None, left: Row | Non
         query = "select * from feedback where word = ? and id > (select latest_feedback from changes where id = ?)"
         for row in select(journal.connection, query, word, change.id):
             if left:
-                journal.update(
-                    "feedback",
-                    row,
-                    word=left["word"],
-                    meaning=heir if row["meaning"] == word and heir else row["meaning"],
-                )
+                meaning = heir if row["meaning"] == word and heir else row["meaning"]
+                journal.update("feedback", row, word=left["word"], meaning=meaning)
             elif row["meaning"] in (found["meaning"], word):
                 journal.delete("feedback", row)
 

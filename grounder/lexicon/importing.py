@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from grounder.lexicon import builtin, rules, sightings
@@ -64,7 +65,7 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
         plan = preview(lexicon, export, on_conflict)
         if plan.conflicts and on_conflict is None:
             raise WaywordError(f'"{plan.conflicts[0].word}" means something else here, so nothing was imported.')
-        replaced = [conflict[:2] for conflict in plan.conflicts if on_conflict == "replace"]
+        replaced = [(conflict.word, conflict.site) for conflict in plan.conflicts if on_conflict == "replace"]
         if not (plan.words or replaced or plan.feedback or plan.snapshots or plan.sites):
             return None
         with lexicon.changing(f"imported {export.source}", teacher=teacher) as journal:
@@ -87,18 +88,19 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
 
 
 def _new_feedback(connection: sqlite3.Connection, export: "Export") -> Iterator[Row]:
-    columns = ("word", "meaning", "verdict", "at", "teacher", "utterance")
-    held = Counter(connection.execute(f"select {', '.join(columns)} from feedback"))
-    held.update([key[:3] for key in held.elements()])  # for lines that don't say when
+    dated = itemgetter("word", "meaning", "verdict", "at", "teacher", "utterance")
+    undated = itemgetter("word", "meaning", "verdict")  # for lines that don't say when
+    ours = select(connection, "select * from feedback")
+    held = Counter([*map(dated, ours), *map(undated, ours)])
     for row in export.feedback:
-        key = tuple(row[column] for column in columns[: 6 if "at" in row else 3])
+        key = dated(row) if "at" in row else undated(row)
         held[key] -= 1
         if held[key] < 0:
             yield row
 
 
 def _new_snapshots(connection: sqlite3.Connection, export: "Export") -> Iterator[Row]:
-    held = Counter(tuple(row.values()) for row in select(connection, "select kind, source, digest from snapshots"))
+    held = Counter(connection.execute("select kind, source, digest from snapshots"))
     for row in export.snapshots:
         key = row["kind"], row["source"], hashlib.sha256(row["image"]).hexdigest()
         held[key] -= 1

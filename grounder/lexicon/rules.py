@@ -52,8 +52,8 @@ def tidy(entry: Entry) -> Entry:
 
 def to_row(entry: Entry) -> Row:
     x, y, yaw = map(float, entry.pose) if entry.pose else (None, None, None)
-    values = (*entry[:4], x, y, yaw, int(entry.confirmed), float(entry.weight))
-    return dict(zip(ENTRY_COLUMNS.split(", "), values, strict=True))
+    row = {"word": entry.word, "category": entry.category, "meaning": entry.meaning, "site": entry.site}
+    return row | {"x": x, "y": y, "yaw": yaw, "confirmed": int(entry.confirmed), "weight": float(entry.weight)}
 
 
 def to_entry(row: Row) -> Entry:
@@ -91,7 +91,7 @@ def is_named(journal: Journal, kind: str) -> bool:
 def put(journal: Journal, entry: Entry) -> None:
     """A confirmed entry displaces its rivals. A guess yields to a confirmed one, and is dropped at weight 0."""
     rivals = journal.rows("words", word=entry.word, site=entry.site)
-    same = next((row for row in rivals if (row["category"], row["meaning"]) == entry[1:3]), None)
+    same = next((row for row in rivals if row["category"] == entry.category and row["meaning"] == entry.meaning), None)
     if entry.confirmed:
         remove(journal, [row for row in rivals if row is not same])
     elif any(row["confirmed"] for row in rivals):

@@ -83,7 +83,7 @@ class Lexicon:
         """
         entries = [rules.tidy(entry) for entry in entries]
         told = [f'"{e.word}" {"is" if e.confirmed else "may be"} {rules.describe(e)}' for e in entries[:3]]
-        summary = "; ".join(told) + (f"; and {len(entries) - 3:,} more" if entries[3:] else "")
+        summary = "; ".join(told) + (f"; and {len(entries) - 3:,} more" if len(entries) > 3 else "")
         with self.changing(summary or "snapshots", utterance=utterance, teacher=teacher) as journal:
             for entry in entries:
                 rules.put(journal, entry)
@@ -99,9 +99,8 @@ class Lexicon:
         meanings = None if meaning is None else (meaning, normalise(meaning))
         with self.changing(f'forgot "{word}"', utterance=utterance, teacher=teacher) as journal:
             known = journal.rows("words", word=word)
-            rows = [
-                r for r in known if (not meanings or r["meaning"] in meanings) and site in (None, r["site"] or site)
-            ]
+            here = [row for row in known if site is None or row["site"] in ("", site)]
+            rows = [row for row in here if not meanings or row["meaning"] in meanings]
             whole = rows == known and bool(rows or not meanings)
             gone = {row["meaning"] for row in rows} - {row["meaning"] for row in known if row not in rows}
             feedback = [row for row in journal.rows("feedback", word=word) if whole or row["meaning"] in gone]
