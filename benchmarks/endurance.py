@@ -8,12 +8,13 @@ import resource
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import quantiles
 
 from corpora.scenes import clutter
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from world.worldfile import World
 
 SENTENCES = (
@@ -39,27 +40,28 @@ def nudged(things, rng):
     return (*things[:at], moved, *things[at + 1 :])
 
 
-def converse(conversation, turns, rng):
+def converse(session, turns, rng):
     """Yields the milliseconds that each turn took to decide."""
-    surroundings, options = conversation.surroundings, ()
+    (conversation, surroundings), options, replied = session, (), []
+    conversation.listen(lambda _: replied.append(time.perf_counter()))
     for _ in range(turns):
         surroundings.listed = nudged(surroundings.listed, rng)
         looks = [f"{thing.colour} {thing.kind}" for thing in rng.sample(surroundings.listed, 2)]
         text = "1" if options else rng.choice(SENTENCES).format(*looks, rng.randint(1, 180))
-        start = time.perf_counter()
-        turn = conversation.say(text)
-        yield 1000 * (time.perf_counter() - start)
-        options = conversation.finish(turn).options
+        replied.clear()
+        start, options = time.perf_counter(), conversation.say(text).result().options
+        yield 1000 * (replied[0] - start)
 
 
 def main():
     turns, rng = int(sys.argv[1]) if sys.argv[1:] else 10_000, Random(0)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["WAYWORD_HOME"] = folder
-        with open_conversation(Settings(World(clutter(rng, 30, twins=4)), Path(folder, "lexicon.db"))) as conversation:
+        with open_session(Settings(World(clutter(rng, 30, twins=4)), Path(folder, "lexicon.db"))) as session:
+            times = converse(session, turns, rng)
             print("  turns  median ms  95th ms  resident MB")
             for block in range(1, BLOCKS + 1):
-                cuts = quantiles(converse(conversation, turns // BLOCKS, rng), n=20)
+                cuts = quantiles(islice(times, turns // BLOCKS), n=20)
                 print(f"{block * turns // BLOCKS:7} {cuts[9]:10.2f} {cuts[18]:8.2f} {resident_megabytes():12.0f}")
 
 

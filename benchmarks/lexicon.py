@@ -16,12 +16,13 @@ from pathlib import Path
 import yaml
 
 from dialog.log.writer import TurnLog
+from dialog.state.turn import Stance, Turn
 from grounder.lexicon import browsing, editing, importing
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.exportfile import read_export
 from grounder.lexicon.exporting import export
 from grounder.lexicon.store import Lexicon
-from world.geometry import Pose
+from world.scene import Thing
 from world.worldfile import load_world, parse_world
 
 SIZE = 10_000
@@ -65,12 +66,10 @@ def time_lexicon(folder):
 
 
 def time_log(folder):
-    candidates = [{"id": f"o{number}", "p": 0.1} for number in range(10)]
+    turn = Turn(Stance.ACT, "OK.", "go", referents=tuple((Thing(f"o{n}", "cube", n, 0), 0.1) for n in range(10)))
     start = time.process_time()
     with closing(TurnLog(path=folder / "log.db")) as log:
-        measure(
-            "log a turn", lambda: log.turn("go", decision="act", reply="OK.", candidates=candidates, pose=Pose()), SIZE
-        )
+        measure("log a turn", lambda: log.decided(turn), SIZE)
     assert log.conversation and not log.problem
     print(f"{'...with the writing thread, mean CPU':<46}{(time.process_time() - start) * 1000 / SIZE:10.3f} ms")
 

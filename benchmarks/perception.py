@@ -74,8 +74,8 @@ def trial(seed, options, tally, seconds):
         for turn in range(8):
             robot.look_from(Pose(yaw=turn * math.pi / 4))
         tally["right after one turn"] += sum(map(robot.is_right, things))
-        while perception.doubtful:
-            if pose := perception.closer_look(perception.doubtful[0].id, robot.pose):
+        while perception.percepts.doubtful:
+            if pose := perception.closer_look(perception.percepts.doubtful[0].id, robot.pose):
                 robot.look_from(pose)
                 tally["closer looks"] += 1
         tally["objects"] += len(things)
@@ -92,7 +92,7 @@ def trial(seed, options, tally, seconds):
             towards = Pose(yaw=Pose().bearing(target))
             end = towards.advanced(distance(Pose(), target) - target.radius - 0.5)
             robot.look_from(end)
-            if views := perception.snapshots(seen.id):
+            if views := perception.percepts.snapshots(seen.id):
                 examples[target.kind] = [Snapshot.from_bytes(view.to_bytes()) for view in views]
                 perception.learn(examples)
         seconds += robot.seconds

@@ -18,8 +18,11 @@ from statistics import fmean
 import matplotlib.pyplot as plt
 
 from corpora.scenes import clutter
-from dialog.anticipation import foresee
-from dialog.deciding.responding import Dialogue
+from dialog.deciding.responding import hear
+from dialog.previewing.anticipation import foresee
+from dialog.state.discourse import Discourse
+from dialog.state.moment import Moment
+from grounder.cache import Cache
 from grounder.proactive import Habits
 from grounder.situation import Grounder
 
@@ -36,7 +39,7 @@ def turn_ms(scene, earlier, text, idle_ms, shuffle):
     while time.perf_counter() < deadline and (phrase := next(work, None)):
         phrases.add(phrase)
     start = time.perf_counter()
-    Dialogue(scene.robot).respond(text, situation)
+    hear(text, Discourse(scene.robot), Moment(situation)).turn(text, scene.robot)
     return 1000 * (time.perf_counter() - start), len(phrases)
 
 
@@ -48,13 +51,23 @@ def conversation(rng, objects):
     return scene, f"the {earlier}", rng.choice([earlier, rng.choice(repeated[:5])])
 
 
+class Counting(Cache):
+    misses = 0
+
+    def traced(self, work):
+        self.misses += 1
+        return super().traced(work)
+
+
 def survival(scene, rng):
-    grounder = Grounder()
+    """The share of the idle work that need not be done again."""
+    grounder = Grounder(cache=Counting())
     list(foresee(grounder.situation(scene), Habits()))
+    at_first = grounder.cache.misses
     things, one = list(scene.things), rng.randrange(len(scene.things))
     things[one] = things[one]._replace(x=things[one].x + 0.5)
-    graph = grounder.situation(replace(scene, things=tuple(things))).graph
-    return grounder.cache.count_valid(graph.current) / len(grounder.cache)
+    list(foresee(grounder.situation(replace(scene, things=tuple(things))), Habits()))
+    return 1 - (grounder.cache.misses - at_first) / at_first
 
 
 def plot(curves, objects, path):

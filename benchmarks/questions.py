@@ -8,7 +8,7 @@ from random import Random
 from statistics import fmean
 
 from corpora.scenes import clutter
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from world.worldfile import World
 
 SCENES = 40
@@ -17,11 +17,11 @@ PATIENCE = 8
 
 
 def turns_to(scene, target):
-    with open_conversation(Settings(World(scene), logging=False)) as conversation:
-        turns = [conversation.finish(conversation.say(f"go to the {target.colour} {target.kind}"))]
+    with open_session(Settings(World(scene), logging=False)) as (conversation, _):
+        turns = [conversation.say(f"go to the {target.colour} {target.kind}").result()]
         while turns[-1].options and len(turns) <= PATIENCE:
             fitting = (str(number) for number, one in enumerate(turns[-1].options, 1) if target in one.things)
-            turns.append(conversation.finish(conversation.say(next(fitting, "none"))))
+            turns.append(conversation.say(next(fitting, "none")).result())
         return turns
 
 

@@ -10,8 +10,10 @@ from threading import Timer
 from typing import NamedTuple
 from unittest.mock import patch
 
-from dialog.acting.executive import Executive
-from dialog.state.steps import GoTo, Move, Spin
+from dialog.conversation import Conversation
+from dialog.log.writer import TurnLog
+from dialog.sensing.surroundings import Surroundings
+from grounder.lexicon.store import Lexicon
 from world.clock import RealClock
 from world.geometry import Pose
 from world.robots.rosbridge.connection import Connection
@@ -22,8 +24,10 @@ from world.robots.server.bridge import Bridge
 from world.robots.server.models import MODELS, Faults
 from world.robots.simulator import Simulator
 from world.scene import Place, Scene
+from world.worldfile import World
 
-ENDLESS = GoTo(Place("far", 900, 0), "")
+SITE = World(Scene(places=(Place("depot", 900, 0), Place("yard", -900, 0))))
+SHORT_STEPS = ["move forward 30 cm", "move back 30 cm", "turn left 60 degrees", "turn right 250 degrees"]
 sent = []  # when, to which URL, what
 
 
@@ -62,11 +66,11 @@ def trial(seed, timing):
         fragment_size=rng.choice([10**7, 500]),
         nulls=rng.random() < 0.3,
     )
-    steps = [*rng.sample([Move(0.3), Move(-0.3), Spin(60), Spin(-250)], rng.randrange(3)), ENDLESS, ENDLESS]
+    command = ", then ".join([*rng.sample(SHORT_STEPS, rng.randrange(3)), "go to the depot", "go to the yard"])
     link_fault, stop_after = rng.choice([None, None, None, "freeze", "disconnect"]), rng.uniform(0, 0.8)
     with Bridge(Simulator([], Pose(), clock=RealClock(10)), MODELS[rng.choice(list(MODELS))], faults) as bridge:
         robot = RosbridgeRobot(Profile(url=bridge.url), timing)
-        executive = Executive(robot, Scene, lambda: None, None, RealClock())
+        conversation = Conversation(Surroundings(SITE, robot, None, RealClock()), Lexicon(), TurnLog(enabled=False))
         time.sleep(timing.advertising)
         timers, fault_at = [], rng.uniform(0, stop_after + 0.1)
         if link_fault == "freeze":
@@ -78,10 +82,10 @@ def trial(seed, timing):
             timers = [Timer(fault_at, bridge.disconnect)]
         for timer in timers:
             timer.start()
-        executive.start(steps)
+        drive = conversation.say(command)
         time.sleep(stop_after)
         stopped_at = time.monotonic()
-        confirmed = executive.stop()
+        confirmed = not conversation.say("stop").result().failed
 
         def running():
             return [job for job in bridge.node.navigator.jobs if job.outcome is None]
@@ -91,11 +95,11 @@ def trial(seed, timing):
             violations.append("couldn't confirm a stop on a good link")
         for timer in timers:
             timer.join()
-        executive.wait()
+        drive.result()
         time.sleep(faults.acceptance_delay + 0.2)
         if not wait_until(lambda: robot.link.up and not running(), timing.connect + timing.confirmation):
             violations.append("a goal outlived the stop")
-        robot.close()
+        conversation.close()
     since = [(when, frame) for when, url, frame in list(sent) if url == bridge.url and when >= stopped_at]
     cancelled_at = min(when for when, frame in since if is_cancel(frame))
     if any(is_goal(frame) and when > cancelled_at for when, frame in since):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from grounder.situation import Grounder
 from world.geometry import Pose, distance, wrap
 from world.scene import Scene, Thing
@@ -62,15 +62,16 @@ def reached(pose, things):
 
 
 def converse(things, lexicon=None, **settings):
-    return open_conversation(Settings(World(Scene(things)), lexicon, perception=("camera",), logging=False, **settings))
+    return open_session(Settings(World(Scene(things)), lexicon, perception=("camera",), logging=False, **settings))
 
 
 def wayword(things, target, text, words, lexicon, *, may_ask, recogniser=lambda: None):
     with converse(things, lexicon, may_ask=may_ask, recogniser=recogniser()) as chat:
-        turn, questions = chat.finish(chat.say(text)), 0
+        turn, questions = chat.conversation.say(text).result(), 0
         while turn.decision == "ask" and questions < MOST_QUESTIONS:
             fits = [any(distance(one, target) < 0.3 for one in option.things) for option in turn.options]
-            turn, questions = chat.finish(chat.say(str(fits.index(True) + 1) if any(fits) else "none")), questions + 1
+            answer = str(fits.index(True) + 1) if any(fits) else "none"
+            turn, questions = chat.conversation.say(answer).result(), questions + 1
     with converse(LINE_UP, lexicon, participant="examiner", recogniser=recogniser()) as exam:
         named = exam.surroundings.scene().things
     learned = sum(any(one.kind == words[true.kind] and distance(one, true) < 0.2 for one in named) for true in LINE_UP)

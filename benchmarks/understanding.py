@@ -2,7 +2,8 @@
 
     python benchmarks/understanding.py [--objects 20 1000 10000] [--seed 0] [--corpus FILE]
 
-A corpus is JSON Lines of {"text", "world"}; each of its sentences is timed in a fresh conversation.
+Times are the median and the 95th percentile. A corpus is JSON Lines of {"text", "world"}; each of its
+sentences is timed in a fresh conversation.
 """
 
 import argparse
@@ -14,7 +15,9 @@ from random import Random
 from statistics import quantiles
 
 from corpora.scenes import clutter
-from dialog.deciding.responding import Dialogue
+from dialog.deciding.responding import hear
+from dialog.state.discourse import Discourse
+from dialog.state.moment import Moment
 from grounder.cache import Cache
 from grounder.parsing.spelling import frequencies
 from grounder.situation import Grounder
@@ -29,6 +32,7 @@ UNDERSTOOD = (
     "where is the {0} between the nearest {1} and a {2}",
 )
 ASKED = ("go to the {0}", "go to the {3}", "face the {4} one")
+PLANS = ("go to the nearest {0}, then the {1} closest to you, then turn left twice",)
 SETS = ("where is the leftmost {0} in the nearest row", "where is the nearest group of {0}s")
 
 
@@ -45,7 +49,7 @@ def timings(scene, templates, rng, count=60):
 def timed(text, situation):
     situation.parser.read.cache_clear()
     start = time.perf_counter()
-    Dialogue(situation.scene.robot).respond(text, situation).record()
+    hear(text, Discourse(pose := situation.scene.robot), Moment(situation)).turn(text, pose).record()
     return 1000 * (time.perf_counter() - start)
 
 
@@ -63,11 +67,11 @@ def main():
     frequencies()
     timings(clutter(Random(0), 3000), UNDERSTOOD + SETS, Random(0), 12)  # lazy imports are start-up, and not timed
 
-    print("objects   understand ms     question ms       rows, groups ms   peak MB   (median / 95th percentile)")
+    print("objects   understand ms     question ms       rows, groups ms   plans ms          peak MB")
     for count in args.objects:
         rng = Random(args.seed)
         scene = clutter(rng, count, twins=3)
-        columns = [summary(timings(scene, templates, rng)) for templates in (UNDERSTOOD, ASKED, SETS)]
+        columns = [summary(timings(scene, templates, rng)) for templates in (UNDERSTOOD, ASKED, SETS, PLANS)]
         print(f"{count:>7}", *columns, f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:7.0f}", sep="  ")
     if args.corpus:
         items = map(json.loads, args.corpus.read_text("utf-8").splitlines())

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from corpora import generated
 from corpora.example import Example
+from grounder.actions import Manoeuvre
 from grounder.meaning import Clause
 from grounder.parsing.parser import Parser
 from grounder.parsing.vocabulary import Labels, Vocabulary
@@ -38,7 +39,11 @@ def references(seed: int = 0) -> list[Reference]:
 
 def commands() -> list[Command]:
     pairs = (line.split(" => ") for line in _lines("commands.txt"))
-    return [Command(_clause(text.strip(), Labels()), action) for texts, action in pairs for text in texts.split("|")]
+    return [
+        Command(_clause(text.strip(), Labels()), Manoeuvre(action))
+        for texts, action in pairs
+        for text in texts.split("|")
+    ]
 
 
 def _clause(text: str, labels: Labels) -> Clause:

@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from dialog.acting.brake import stopped_on_exit
 from dialog.conversation import Conversation
+from dialog.leaving import stopped_on_exit
 from dialog.log.writer import TurnLog
 from dialog.paths import config_folder
 from dialog.sensing.sight import Sight
@@ -48,8 +48,13 @@ class Settings:
     recogniser: "Recogniser | None" = None  # another for the simulator's camera, to compare with
 
 
+class Session(NamedTuple):
+    conversation: Conversation
+    surroundings: Surroundings  # for whoever plays the world's part, as a replay does. Front ends never get it.
+
+
 @contextmanager
-def open_conversation(settings: Settings) -> Iterator[Conversation]:
+def open_session(settings: Settings) -> Iterator[Session]:
     with ExitStack() as stack:
         lexicon = stack.enter_context(Lexicon(settings.lexicon_path, frozen=bool(settings.participant)))
         is_simulated = settings.robot == SIMULATOR
@@ -61,12 +66,13 @@ def open_conversation(settings: Settings) -> Iterator[Conversation]:
             surroundings.world, options, lexicon.entries(), participant=settings.participant, enabled=settings.logging
         )
         stack.callback(log.close)
+        past = _past_sentences() if settings.logging and not settings.participant else ()
         teacher = settings.participant or "chat"
-        conversation = Conversation(surroundings, lexicon, log, may_ask=settings.may_ask, teacher=teacher)
-        stack.enter_context(stopped_on_exit(conversation.executive))
-        stack.callback(conversation.anticipation.close)
-        conversation.anticipation.start(_past_sentences if settings.logging and not settings.participant else tuple)
-        yield conversation
+        conversation = Conversation(surroundings, lexicon, log, may_ask=settings.may_ask, teacher=teacher, past=past)
+        stack.enter_context(stopped_on_exit(conversation))
+        if surroundings.sight:
+            surroundings.sight.start(conversation.fail, watch=isinstance(surroundings.clock, RealClock))
+        yield Session(conversation, surroundings)
 
 
 def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
@@ -150,20 +156,19 @@ def _give_sight(
     named = (entry.meaning for entry in lexicon.entries() if entry.category == "name")
     taken = [*named, *(thing.id for thing in surroundings.listed)]
     pipeline = Pipeline(camera, recogniser, surroundings.floor_map, lexicon.remembered(site) if site else (), taken)
-    surroundings.sight = sight = Sight(pipeline, lexicon, site, simulated=simulated)
-    sight.look()
-    if isinstance(surroundings.clock, RealClock):
-        sight.watch()
+    surroundings.sight = Sight(pipeline, lexicon, site, simulated=simulated)
 
 
 def _map_of(world: World) -> FloorMap | None:
     return load_map(world.map_file) if world.map_file else None
 
 
-def _past_sentences() -> list[str]:
+def _past_sentences() -> Iterator[str]:
+    """Read only once the conversation is idle."""
     from dialog.log.reader import LogReader
 
-    with suppress(WaywordError), closing(LogReader()) as log:  # a log that can't be read only makes guesses poorer
+    said = []
+    with suppress(WaywordError), closing(LogReader()) as log:  # a log that can't be read is reported by its writer
         own = [one for one in log.conversations() if not one["participant"]]
-        return [turn["text"] for turn in log.turns(own[-20:])][-PAST_SENTENCES:]
-    return []
+        said = [turn["text"] for turn in log.turns(own[-20:])]
+    yield from said[-PAST_SENTENCES:]

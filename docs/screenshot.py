@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from dialog.tui.app import ChatApp
 
 SIZE = (124, 38)
@@ -16,13 +16,12 @@ SETTLE = 1.5  # seconds, for the camera's frame
 
 
 async def screenshot() -> str:
-    with open_conversation(Settings(logging=False)) as conversation:
+    with open_session(Settings(logging=False)) as (conversation, _):
         app = ChatApp(conversation)
         async with app.run_test(size=SIZE) as pilot:
             for sentence in SAID:
                 await pilot.press(*sentence, "enter")
-                while not app.relay.idle or conversation.executive.busy:
-                    await pilot.pause(0.05)
+                await pilot.pause(SETTLE)
             await pilot.press(*BEING_TYPED)
             await pilot.pause(SETTLE)
             return app.export_screenshot(title="wayword", simplify=True)

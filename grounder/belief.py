@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grounder.candidates import Grounding
 from grounder.dcg import Graph
-from grounder.meaning import Description, Trait
+from grounder.meaning import Description, Family, Trait
 from world.geometry import distance
 from world.scene import Thing
 
@@ -43,8 +43,11 @@ class Belief(NamedTuple):
             return list(grounding.members[int(grounding.scores.argmax())].things)
         return list(grounding.candidates.things[grounding.fit >= FITS])
 
-    def discounted(self, trust: float) -> "Belief":
-        return self if trust == 1 else self._replace(ranked=tuple((thing, p * trust) for thing, p in self.ranked))
+    def capped(self, most: float) -> "Belief":
+        """With the likeliest at no more than this, and the rest in proportion."""
+        if not self.ranked or self.top[1] <= most:
+            return self
+        return self._replace(ranked=tuple((thing, most * (p / self.top[1])) for thing, p in self.ranked))
 
     def unchecked(self, thing: Thing) -> list[Trait]:
         return self.grounding.unchecked_for(thing)
@@ -72,7 +75,9 @@ def believe(graph: Graph, readings: Sequence[tuple[float, Description]]) -> Beli
 
 def _definiteness(graph: Graph, description: Description) -> float:
     """ "The cone" is a better landmark the more nearly it means one thing."""
-    marks = [mark for trait in description.having("relation", "rank", "between") for mark in trait.landmarks]
+    marks = [
+        mark for trait in description.having(Family.RELATION, Family.RANK, Family.BETWEEN) for mark in trait.landmarks
+    ]
     single = [graph.ground(mark) for mark in marks if not (mark.is_plural or mark.quantifier)]
     return -1.5 * sum(math.log(found.fit.sum()) for found in single if found.is_seen)
 

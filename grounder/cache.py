@@ -19,12 +19,9 @@ class Cache:
 
     def __init__(self, capacity: int = 400_000) -> None:
         self.capacity = capacity
-        self.hits = self.misses = self.weight = 0
+        self.weight = 0
         self._kept: OrderedDict[Hashable, _Kept] = OrderedDict()
         self._reading: list[Facts] = []
-
-    def __len__(self) -> int:
-        return len(self._kept)
 
     def note(self, fact: Hashable, value: Any) -> None:
         """Whatever is being worked out now depends on this fact."""
@@ -36,15 +33,9 @@ class Cache:
     ) -> Result:
         kept = self._kept.get(key)
         if kept and _holds(kept.facts, current):
-            self.hits += 1
             self._kept.move_to_end(key)
         else:
-            self.misses += 1
-            self._reading.append({})
-            try:
-                result = work()
-            finally:
-                facts = self._reading.pop()
+            result, facts = self.traced(work)
             kept = _Kept(result, facts, weigh(result))
             self._keep(key, kept)
         if self._reading:
@@ -52,8 +43,14 @@ class Cache:
         found: Result = kept.result
         return found
 
-    def count_valid(self, current: Callable[[Any], Any]) -> int:
-        return sum(_holds(kept.facts, current) for kept in self._kept.values())
+    def traced(self, work: Callable[[], Result]) -> tuple[Result, Facts]:
+        """What the work gives, and the facts that it read."""
+        facts: Facts = {}
+        self._reading.append(facts)
+        try:
+            return work(), facts
+        finally:
+            self._reading.pop()
 
     def _keep(self, key: Hashable, kept: _Kept) -> None:
         if stale := self._kept.pop(key, None):

@@ -8,7 +8,7 @@ import numpy as np
 
 from grounder.candidates import Candidates, Indices
 from grounder.lexicon import builtin
-from grounder.meaning import Trait
+from grounder.meaning import Family, Trait
 from grounder.parsing.vocabulary import singular
 from world.scene import Thing
 
@@ -51,15 +51,15 @@ class Catalogue:
         """How each of these things bears on a gating trait."""
         word = trait.symbol
         match trait.family:
-            case "kind":
+            case Family.KIND:
                 found = self._nouns.matches(lambda noun: self._kind_match(word, *noun), rows)
-            case "name":
+            case Family.NAME:
                 found = self._nouns.matches(lambda noun: SAME if word in (noun[0], *noun[1]) else OTHER, rows)
-            case "novel":
+            case Family.NOVEL:
                 found = self._nouns.matches(lambda noun: UNKNOWN if noun[0] is None else OTHER, rows)
-            case "colour":
+            case Family.COLOUR:
                 found = self._colours.matches(lambda colour: _colour_match(word, colour), rows)
-            case "attribute":
+            case Family.ATTRIBUTE:
                 found = self._attributes.matches(lambda pairs: _attribute_match(word, dict(pairs)), rows)
             case _:
                 listed = np.zeros(len(self.things), bool)

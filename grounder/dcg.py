@@ -15,24 +15,24 @@ from grounder.candidates import Candidates, Factor, Features, Floats, Grounding,
 from grounder.catalogue import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
-from grounder.meaning import FILTERS, GATES, RANKS, SEVERAL, Description, Trait
+from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait
 from grounder.weights import Weights
 from world.geometry import Pose
 from world.scene import Scene, Thing
 
 Result = TypeVar("Result")
 
-FACTORS: dict[str, Callable[[Context], Factor]] = {
-    "size": zones.size,
-    "side": zones.side,
-    "middle": zones.middle,
-    "edge": zones.edge,
-    "alone": zones.alone,
-    "relation": relations.relation,
-    "between": relations.between,
-    "than": relations.than,
-    "except": relations.excepting,
-    "rank": ranks.rank,
+FACTORS: dict[Family, Callable[[Context], Factor]] = {
+    Family.SIZE: zones.size,
+    Family.SIDE: zones.side,
+    Family.MIDDLE: zones.middle,
+    Family.EDGE: zones.edge,
+    Family.ALONE: zones.alone,
+    Family.RELATION: relations.relation,
+    Family.BETWEEN: relations.between,
+    Family.THAN: relations.than,
+    Family.EXCEPT: relations.excepting,
+    Family.RANK: ranks.rank,
 }
 SET_BEAM = 4
 MOST_SETS = 100
@@ -62,7 +62,7 @@ class Graph:
         self._facts: dict[Hashable, Any] = {}
 
     def ground(self, description: Description) -> Grounding:
-        if not (description.shape or description.within or description.having(*FILTERS, *RANKS)):
+        if not (description.shape or description.within or description.having(*FILTERS, Family.RANK)):
             return self._gated(description)
         return self.remembered(description, lambda: self._ground(description), lambda found: found.candidates.total)
 
@@ -70,7 +70,7 @@ class Graph:
         """The sets that a plural may stand for."""
         if description.shape:
             return self.ground(description)
-        if description.number > 1 and not (description.having(*RANKS) or description.within):
+        if description.number > 1 and not (description.having(Family.RANK) or description.within):
             members = description.only(*GATES)._replace(number=SEVERAL)
             spatial = description.without(*GATES).traits
             return self.ground(Description(spatial, description.number, shape="group", members=members))
@@ -89,6 +89,12 @@ class Graph:
 
     def remembered(self, key: Hashable, work: Callable[[], Result], weigh: Callable[[Result], int]) -> Result:
         return self.cache.get(key, work, self.current, lambda result: 100 + weigh(result))
+
+    def turns_on_pose(self, description: Description) -> bool:
+        """Whether it might mean something else if the robot stood elsewhere, as "the nearest ball" does."""
+        _, facts = self.cache.traced(lambda: self.ground(description))
+        is_viewer = self.scene.robot in facts.values()
+        return is_viewer or any(Trait(Family.PERSON, "robot") in part.traits for part in description.parts())
 
     def viewer(self, view: str) -> Pose:
         pose: Pose = self._read(("viewer", view))
@@ -137,31 +143,32 @@ class Graph:
         return gated.grounding
 
     def _gate(self, labels: Description) -> Grounding:
-        if people := labels.having("person"):
+        if people := labels.having(Family.PERSON):
             return self._person(people[0].symbol)
         catalogue = self.catalogue
-        named = any(not trait.negated for trait in labels.having("name", "among", "kind"))
+        named = any(not trait.negated for trait in labels.having(Family.NAME, Family.AMONG, Family.KIND))
         rows = np.arange(len(catalogue.things)) if named else catalogue.objects
         matched: list[tuple[Trait, Any]] = []
         for trait in labels.having(*GATES):
-            if trait.family == "quality":
+            if trait.family == Family.QUALITY:
                 continue
-            found = catalogue.matches(trait.landmarks[0].having(*GATES)[0] if trait.family == "hint" else trait, rows)
-            worst = OTHER if trait.family == "novel" else max(found.min(initial=OTHER), UNKNOWN)
+            label = trait.landmarks[0].having(*GATES)[0] if trait.family == Family.HINT else trait
+            found = catalogue.matches(label, rows)
+            worst = OTHER if trait.family == Family.NOVEL else max(found.min(initial=OTHER), UNKNOWN)
             keep = found <= (worst if worst <= SIMILAR else OTHER)
             matched = [(earlier, match[keep]) for earlier, match in matched]
-            matched += [(trait, found[keep])] if trait.family != "hint" else []
+            matched += [(trait, found[keep])] if trait.family != Family.HINT else []
             rows = rows[keep]
 
         grounding = self._hypothesis(catalogue.everything.take(rows), labels)
         for trait, match in matched:
             if SAME not in match:  # a synonym is a misfit only beside the very word
                 match[match == SYNONYM] = SAME
-            family = "kind" if trait.family in ("name", "among") else trait.family
+            family = Family.KIND if trait.family in (Family.NAME, Family.AMONG) else trait.family
             features = {f"{family}.{MATCHES[one]}": 1.0 * (match == one) for one in set(match.tolist()) if one}
-            blind = match == UNKNOWN if trait.family in ("colour", "attribute") else None
+            blind = match == UNKNOWN if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None
             grounding = self._applied(grounding, trait, Factor(features), blind)
-        for trait in labels.having("quality"):
+        for trait in labels.having(Family.QUALITY):
             grounding = self._applied(grounding, trait, Factor({}), True)
         return grounding
 
@@ -172,9 +179,9 @@ class Graph:
 
     def _hypothesis(self, candidates: Candidates, labels: Description) -> Grounding:
         """The candidates, and beside them an unseen object of whatever kind and colour the words name."""
-        findable = not self.scene.complete and all(trait.negated for trait in labels.having("among", "name"))
+        findable = not self.scene.complete and all(trait.negated for trait in labels.having(Family.AMONG, Family.NAME))
         key = "unseen.open" if findable else "unseen.closed"
-        names = [key, *([f"{key}_novel"] if labels.having("novel") else [])]
+        names = [key, *([f"{key}_novel"] if labels.having(Family.NOVEL) else [])]
         last_row = np.arange(candidates.total + 1) == candidates.total
         features = dict.fromkeys(names, 1.0 * last_row) if self._tracing else {}
         unseen = sum(self.weights[name] for name in names)
@@ -191,7 +198,7 @@ class Graph:
     def _graded(self, phrase: Description, grounding: Grounding, group: Spots | None) -> Grounding:
         if not grounding.candidates.total:
             return grounding
-        for stage in (FILTERS, RANKS):
+        for stage in (FILTERS, (Family.RANK,)):
             fit = grounding.fit  # the traits of one stage are judged side by side
             for trait in phrase.having(*stage):
                 factor = FACTORS[trait.family](Context(trait, phrase, grounding.candidates, fit, self, group))
@@ -210,7 +217,7 @@ class Graph:
             blend = np.exp(joint - share[:, None]) if self._tracing else None
         # The hypothesised object gains by however much even the best of the seen ones misfits.
         rivalry = {}
-        if trait.family in FACTORS or trait.family == "set":
+        if trait.family in FACTORS or trait.family == Family.SET:
             misfit = grounding.best - float((grounding.scores + share).max()) if grounding.candidates.total else 0.0
             rivalry = {f"unseen.{trait.family}": min(misfit, 2.0), f"unseen.{trait.family}_bad": max(misfit - 2, 0)}
         traced = _traced(grounding, factor, blend, rivalry) if self._tracing else {}
@@ -240,7 +247,7 @@ class Graph:
         members = [pool.take(row[row != sets.NOBODY]) for row in rows[keep]]
         start = replace(self._hypothesis(_as_candidates(members), Description()), members=members)
         factor = Factor({name: value[keep] for name, value in features.items()})
-        found = self._applied(start, Trait("set", description.shape), factor, None)
+        found = self._applied(start, Trait(Family.SET, description.shape), factor, None)
         if description.traits and members:  # a row that is plainly one is no less "the nearest" for a neater rival
             return replace(found, scores=np.minimum(found.scores + GOOD_ENOUGH, found.best), features={})
         return found
@@ -263,7 +270,7 @@ class Graph:
         # A poor set makes the whole reading a poor one, though no member likelier than another.
         quality = min(groups.best + 2, 0.0) if groups.is_seen else 0.0
         scores, unseen = scores + quality, unseen + quality
-        share = (Trait("within", landmarks=(description.within or Description(),)), scores - gated.scores)
+        share = (Trait(Family.WITHIN, landmarks=(description.within or Description(),)), scores - gated.scores)
         return Grounding(gated.candidates, scores, unseen, unchecked, (*gated.shares, share))
 
 

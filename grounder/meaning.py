@@ -1,20 +1,44 @@
 """What a sentence says, before any scene is consulted. Every record is hashable, so it can key a cache."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from grounder.acts import Act
+from grounder.cues import Cue
+from world.scene import Thing
 
 SEVERAL = 0  # the `number` of a plural with no count
 
-# Gates pick candidates by their labels; filters grade them by geometry; ranks order what is left.
-GATES = ("person", "among", "name", "kind", "novel", "colour", "attribute", "quality", "hint")
-FILTERS = ("size", "side", "middle", "edge", "alone", "relation", "between", "than", "except")
-RANKS = ("rank",)
+
+class Family(StrEnum):
+    """The sorts of thing that can be said of an object."""
+
+    KIND, NAME, COLOUR, ATTRIBUTE, PERSON = "kind", "name", "colour", "attribute", "person"
+    NOVEL, QUALITY = "novel", "quality"  # an unknown noun, and an unknown adjective
+    AMONG = auto()  # one of these very objects
+    HINT = auto()  # a label that is preferred, if anything has it
+    SIZE, SIDE, MIDDLE, EDGE, ALONE = "size", "side", "middle", "edge", "alone"
+    RELATION, BETWEEN, THAN, EXCEPT = "relation", "between", "than", "except"
+    RANK = auto()  # "nearest", "second from the left"
+    PRONOUN, ELLIPSIS = "pronoun", "ellipsis"  # "it" and "one", until the conversation ties them to things
+    VIEW, SCENE, ORIGIN, TOGETHER = "view", "scene", "origin", "together"  # until `settled` folds them into others
+    SET, WITHIN = "set", "within"  # only to explain a score
+
+
+NOUNS = (Family.KIND, Family.NOVEL, Family.NAME)
+# Gates pick candidates by their labels. Filters then grade them by geometry, and ranks order what is left.
+_LABELS = (Family.NAME, Family.KIND, Family.NOVEL, Family.COLOUR, Family.ATTRIBUTE, Family.QUALITY)
+GATES = (Family.PERSON, Family.AMONG, *_LABELS, Family.HINT)
+_ZONES = (Family.SIDE, Family.MIDDLE, Family.EDGE, Family.ALONE)
+FILTERS = (Family.SIZE, *_ZONES, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT)
 
 
 class Trait(NamedTuple):
     """One thing said of an object: "red" is ("colour", "red"), "behind the cone" is ("relation", "behind", cone)."""
 
-    family: str
+    family: Family
     symbol: str = ""
     landmarks: tuple["Description", ...] = ()
     view: str = ""  # whose left is meant, where the sentence says: "robot" or "speaker"
@@ -37,17 +61,17 @@ class Description(NamedTuple):
     def is_plural(self) -> bool:
         return self.number != 1 or bool(self.shape)
 
-    def having(self, *families: str) -> list[Trait]:
+    def having(self, *families: Family) -> list[Trait]:
         """In the order of `families`, and always in the same order."""
         found = [trait for trait in self.traits if trait.family in families]
         if len(found) > 1:
-            found.sort(key=lambda trait: (families.index(trait.family), trait.symbol, trait.negated, trait.rank))
+            found.sort(key=lambda trait: (families.index(trait.family), _order(trait)))
         return found
 
-    def only(self, *families: str) -> "Description":
+    def only(self, *families: Family) -> "Description":
         return Description(frozenset(trait for trait in self.traits if trait.family in families))
 
-    def without(self, *families: str) -> "Description":
+    def without(self, *families: Family) -> "Description":
         return self._replace(traits=frozenset(trait for trait in self.traits if trait.family not in families))
 
     def plus(self, *traits: Trait) -> "Description":
@@ -56,9 +80,24 @@ class Description(NamedTuple):
     def parts(self) -> Iterator["Description"]:
         """Itself and every description nested in it."""
         yield self
-        for part in (self.members, self.within, *(mark for trait in self.traits for mark in trait.landmarks)):
+        related = [trait for trait in self.traits if trait.landmarks]
+        if len(related) > 1:
+            related.sort(key=_order)
+        for part in (self.members, self.within, *(mark for trait in related for mark in trait.landmarks)):
             if part:
                 yield from part.parts()
+
+    def mentions(self, *families: Family) -> bool:
+        """Anywhere in it, its landmarks included."""
+        return any(part.having(*families) for part in self.parts())
+
+
+@lru_cache(maxsize=4096)
+def _order(trait: Trait) -> tuple[Any, ...]:
+    """Sets iterate differently in each process, and the order of factors bears on a belief. This order is fixed."""
+    parts = (part for mark in trait.landmarks for part in mark.parts())
+    nested = [(part.number, part.quantifier, part.shape, sorted(map(_order, part.traits))) for part in parts]
+    return trait.symbol, trait.negated, trait.rank, trait.family, trait.view, sorted(trait.ids), nested
 
 
 class Amount(NamedTuple):
@@ -70,18 +109,24 @@ class Amount(NamedTuple):
 class Clause(NamedTuple):
     """A command, question, lesson or piece of talk. `act` says which, and the other fields are its slots."""
 
-    act: str
+    act: Act
     target: Description | None = None
     other: Description | None = None  # a second description: a region to go to, or what a question compares with
     amount: Amount | None = None
-    cues: frozenset[str] = frozenset()  # directions and manner: "left", "around", "more", "north"
+    cues: frozenset[Cue] = frozenset()
     word: str = ""  # the word that is taught or asked about, or the verb that is beyond the robot
     text: str = ""  # what a taught word is to mean
     negated: bool = False
 
+    def cued(self, *cues: Cue) -> "Clause":
+        return self._replace(cues=self.cues.union(cues))
 
-def among(ids: frozenset[str], negated: bool = False) -> Trait:
-    return Trait("among", ids=ids, negated=negated)
+    def uncued(self, *cues: Cue) -> "Clause":
+        return self._replace(cues=self.cues.difference(cues))
+
+
+def among(things: Iterable[Thing], negated: bool = False) -> Trait:
+    return Trait(Family.AMONG, ids=frozenset(thing.id for thing in things), negated=negated)
 
 
 def just(*traits: Trait) -> Description:

@@ -15,7 +15,7 @@ import numpy as np
 from grounder import phrasebook as say
 from grounder.candidates import nearest
 from grounder.lexicon import builtin
-from grounder.meaning import Description
+from grounder.meaning import Description, Family
 from grounder.parsing.tokens import tokenise
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
@@ -24,6 +24,7 @@ MOST_PHRASES = 1200
 MOST_NOUNS = 200
 FADING = 0.7  # how much of its salience a word keeps from one utterance to the next
 FIELD_OF_VIEW, SIGHT = 0.7, 6.0  # radians either side, and metres
+_HABITUAL = (Family.KIND, Family.COLOUR, Family.RANK, Family.SIDE, Family.RELATION)
 _RELATIONS = ("near", "nearest", "behind", "front")
 
 
@@ -31,31 +32,25 @@ class Habits:
     """What this user tends to say, and has said lately."""
 
     def __init__(self) -> None:
-        self.counts: Counter[tuple[str, str]] = Counter()
-        self.recent: dict[tuple[str, str], float] = {}
+        self.counts: Counter[tuple[Family, str]] = Counter()
+        self.recent: dict[tuple[Family, str], float] = {}
 
     def note(self, description: Description, *, recent: bool = True) -> None:
         said = [(trait.family, trait.symbol) for part in description.parts() for trait in part.traits]
-        said = [pair for pair in said if pair[0] in ("kind", "colour", "rank", "side", "relation")]
+        said = [pair for pair in said if pair[0] in _HABITUAL]
         self.counts.update(said)
         if recent:
             self.recent = {pair: weight * FADING for pair, weight in self.recent.items() if weight > 0.05}
             self.recent |= dict.fromkeys(said, 1.0)
 
-    def merit(self, family: str, symbol: str) -> float:
+    def merit(self, family: Family, symbol: str) -> float:
         return 0.5 * math.log1p(self.counts[family, symbol]) + 2 * self.recent.get((family, symbol), 0.0)
 
     def words_for(self, kind: str) -> list[str]:
         """The kind's own label, and this user's synonyms for it."""
         symbol = builtin.kinds().symbol
-        return [
-            kind,
-            *(
-                word
-                for family, word in self.counts
-                if family == "kind" and word != kind and symbol(word) == symbol(kind)
-            ),
-        ]
+        used = (word for family, word in self.counts if family == Family.KIND)
+        return [kind, *(word for word in used if word != kind and symbol(word) == symbol(kind))]
 
 
 def grounded_phrases(
@@ -94,7 +89,7 @@ def _nouns(situation: Situation, habits: Habits) -> list[tuple[float, Tree]]:
         for look in {(thing.kind, thing.colour), (thing.kind, None)} if thing.kind else ():
             salience[look] = max(salience.get(look, -math.inf), merit)
     merits = [
-        (merit + habits.merit("kind", word) + habits.merit("colour", colour or ""), word, colour or "")
+        (merit + habits.merit(Family.KIND, word) + habits.merit(Family.COLOUR, colour or ""), word, colour or "")
         for (kind, colour), merit in salience.items()
         for word in habits.words_for(kind)
     ]
@@ -104,14 +99,14 @@ def _nouns(situation: Situation, habits: Habits) -> list[tuple[float, Tree]]:
 def _refinements(situation: Situation, habits: Habits, noun: Tree) -> Iterator[tuple[float, Tree]]:
     """The ways to narrow down an ambiguous noun, each with its log odds beside the bare noun."""
     for axis in ("near", "far", "left", "right"):
-        yield habits.merit("rank", axis) - 1.5, say.ranked(noun, axis)
-        yield habits.merit("rank", axis) - 4.0, say.ranked(noun, axis, 2)
+        yield habits.merit(Family.RANK, axis) - 1.5, say.ranked(noun, axis)
+        yield habits.merit(Family.RANK, axis) - 4.0, say.ranked(noun, axis, 2)
     for side in ("left", "right"):
-        yield habits.merit("side", side) - 1.5, say.zoned(noun, side)
+        yield habits.merit(Family.SIDE, side) - 1.5, say.zoned(noun, side)
     own, everything = situation.graph.ground(noun.meaning).candidates, situation.graph.everything()
     robot = situation.scene.robot
     closest = own.spots[np.argsort(np.abs(own.spots - complex(robot.x, robot.y)))[:3]]
     neighbours = everything.things[nearest(closest, everything.spots, 2)[:, -1]]
     for mark in dict.fromkeys(say.the(say.noun_for(thing)) for thing in neighbours):
         for number, relation in enumerate(_RELATIONS):
-            yield habits.merit("relation", relation) - 2.5 - 0.5 * number, say.related(noun, relation, mark)
+            yield habits.merit(Family.RELATION, relation) - 2.5 - 0.5 * number, say.related(noun, relation, mark)

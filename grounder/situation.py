@@ -36,6 +36,10 @@ class Situation:
         catalogue = self.graph.catalogue
         return catalogue.things[catalogue.rows[identity]] if identity in catalogue.rows else None
 
+    def knowing(self, entries: tuple[Entry, ...]) -> "Situation":
+        """As it would be with another lexicon."""
+        return Grounder(self.graph.weights, self.graph.cache).situation(self.scene, entries, self.site)
+
     def seen_from(self, pose: Pose) -> "Situation":
         old = self.graph
         return replace(self, graph=Graph(replace(old.scene, robot=pose), old.catalogue, old.weights, old.cache))
@@ -46,7 +50,7 @@ class Grounder:
 
     def __init__(self, weights: fitted.Weights | None = None, cache: Cache | None = None) -> None:
         self.weights = weights or fitted.shipped()
-        self.cache = Cache() if cache is None else cache
+        self.cache = cache or Cache()
         self._last: Situation | None = None
         self._words: tuple[Labels, tuple[Entry, ...]] | None = None
 

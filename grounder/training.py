@@ -28,7 +28,7 @@ class Reference(NamedTuple):
 
 class Command(NamedTuple):
     clause: Clause
-    action: str
+    action: actions.Manoeuvre
 
 
 class _Choice(NamedTuple):
@@ -67,13 +67,13 @@ def _reference(example: Reference, catalogue: Catalogue, weights: Weights) -> _C
 
 
 def _command(example: Command) -> _Choice:
-    rows = np.eye(len(actions.ACTIONS))
+    rows = np.eye(len(actions.Manoeuvre))
     features = {
         name: rows[row]
-        for row, action in enumerate(actions.ACTIONS)
+        for row, action in enumerate(actions.Manoeuvre)
         for name in actions.features(example.clause, action)
     }
-    return _Choice(features, np.zeros(len(rows)), actions.ACTIONS.index(example.action))
+    return _Choice(features, np.zeros(len(rows)), [*actions.Manoeuvre].index(example.action))
 
 
 def _fit(choices: list[_Choice], misfits: bool) -> Weights:

@@ -33,19 +33,25 @@ ZONES = (
 AXES = (("near", "far"), ("left", "right"))
 
 
-def describe(situation: Situation, thing: Thing, *, plainly: bool = False) -> str | None:
-    """None if words can't single it out. `plainly` allows only what takes no counting and no landmark."""
+def describe(situation: Situation, thing: Thing) -> str | None:
+    """None if words can't single it out."""
+    tree = phrase_for(situation, thing)
+    return tree.text if tree else None
 
-    def search() -> str | None:
+
+def phrase_for(situation: Situation, thing: Thing, *, plainly: bool = False) -> Tree | None:
+    """`plainly` allows only what takes no counting and no landmark."""
+
+    def search() -> Tree | None:
         proposals = islice(_proposals(situation, thing, plainly), MOST_TRIES)
-        return next((tree.text for tree in proposals if _singles_out(situation, tree, thing)), None)
+        return next((tree for tree in proposals if _singles_out(situation, tree, thing)), None)
 
     return situation.graph.remembered(("describe", thing, plainly, situation.parser), search, lambda _: 0)
 
 
 def describe_beside(situation: Situation, thing: Thing, shown: Thing) -> str | None:
     """By where it lies from a look-alike that the robot is standing at, which is "it"."""
-    noun, it = say.noun_for(thing), Tree("NP", just(among(frozenset({shown.id}))), word="it")
+    noun, it = say.noun_for(thing), Tree("NP", just(among([shown])), word="it")
     for link in filter(None, (_way(situation, thing, shown), "nearest")):
         tree = say.related(noun, link, it)
         if _is_clear(situation.believe(say.meaning(tree)), thing):

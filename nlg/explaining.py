@@ -3,7 +3,7 @@
 import math
 
 from grounder.belief import Belief
-from grounder.meaning import Trait
+from grounder.meaning import Family, Trait
 from grounder.situation import Situation
 from nlg.describing import name
 from nlg.wording import listed, quoted, said
@@ -42,6 +42,6 @@ def _reason(trait: Trait, lead: float) -> str:
 
 
 def _failed_labels(situation: Situation, belief: Belief, rival: Thing) -> list[str]:
-    labels = belief.description.having("name", "kind", "colour", "attribute")
+    labels = belief.description.having(Family.NAME, Family.KIND, Family.COLOUR, Family.ATTRIBUTE)
     fits = (situation.believe(belief.description.only().plus(trait)) for trait in labels)
     return [said(trait) for trait, fit in zip(labels, fits, strict=True) if rival not in fit.fitting()]

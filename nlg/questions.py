@@ -7,9 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from grounder import phrasebook as say
+from grounder.cues import LATERAL
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
-from nlg.describing import ZONES, describe, describe_beside
+from nlg.describing import ZONES, describe, describe_beside, phrase_for
 from world.geometry import distance
 from world.scene import Thing
 
@@ -81,18 +82,18 @@ def _questions_among(count: int) -> float:
 
 def _singles(situation: Situation, chances: Chances) -> tuple[Option, ...]:
     """The likeliest candidates that can be described. Among equals, the easiest to describe go first."""
-    found: dict[Thing, str] = {}
+    found: dict[Thing, Tree] = {}
     things = list(chances)
     least = chances[things[min(MOST_OPTIONS, len(things)) - 1]]
     for plainly in (True, False):
         for thing in things[: None if plainly else MOST_DESCRIBED][: 3 * MOST_DESCRIBED]:
             wanted = len(found) < MOST_OPTIONS and thing not in found and (not plainly or chances[thing] > 0.5 * least)
-            if wanted and (text := describe(situation, thing, plainly=plainly)):
-                found[thing] = text
+            if wanted and (tree := phrase_for(situation, thing, plainly=plainly)):
+                found[thing] = tree
     robot = situation.graph.viewer("")
-    sideways = any("left" in text or "right" in text for text in found.values())
+    sideways = any(leaf.meaning in LATERAL for tree in found.values() for leaf in tree.leaves())
     order = sorted(found, key=lambda t: -robot.bearing(t) if sideways else math.hypot(t.x - robot.x, t.y - robot.y))
-    return tuple(Option(found[thing], (thing,)) for thing in order)
+    return tuple(Option(found[thing].text, (thing,)) for thing in order)
 
 
 def _splits(situation: Situation, chances: Chances) -> Iterator[tuple[Option, ...]]:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from grounder import phrasebook as say
 from grounder.catalogue import PLACE, UNFAMILIAR
-from grounder.meaning import FILTERS, RANKS, Description, Trait
-from grounder.parsing.semantics import COMPASS
+from grounder.cues import COMPASS
+from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
 from grounder.parsing.vocabulary import plural
 from world.geometry import Located, Pose, distance
 from world.scene import Thing
 
 MOST_LISTED = 12
+MOST_TOLD = 8
 _BEARINGS = (
     "straight ahead",
     "ahead on my left",
@@ -30,6 +31,7 @@ _ZONES = {
     "far": "far away",
     "floor": "on the floor",
 }
+_ADJECTIVES = (Family.RANK, Family.SIZE, Family.QUALITY, Family.ATTRIBUTE, Family.COLOUR)
 _RELATIONS = {"left": "to the left of", "right": "to the right of"} | {point: f"{point} of" for point in COMPASS}
 
 
@@ -41,8 +43,10 @@ def quoted(words: Iterable[str], conjunction: str = "and") -> str:
     return listed([f'"{word}"' for word in dict.fromkeys(words)], conjunction)
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+def in_turn(commands: Sequence[str]) -> str:
+    if len(commands) > MOST_TOLD + 1:
+        commands = [*commands[:MOST_TOLD], f"take {len(commands) - MOST_TOLD} more steps"]
+    return ", then ".join(commands)
 
 
 def a(noun: str) -> str:
@@ -66,6 +70,11 @@ def heading(yaw: float) -> str:
     return COMPASS[round(yaw / (math.pi / 4)) % 8]
 
 
+def label(thing: Thing) -> str:
+    """As a map would have it: "blue ball", or the name that it was given."""
+    return thing.names[0] if thing.names else " ".join(filter(None, [thing.colour, thing.kind or "object"]))
+
+
 def inventory(things: Sequence[Thing]) -> str:
     """ "2 red cubes and a chair". Colours are dropped, and then rare kinds, to keep it short."""
     things = [thing for thing in things if thing.kind != PLACE]
@@ -85,54 +94,58 @@ def echo(description: Description, *, several: bool = False) -> str:
         count = f"{description.number} " if description.number > 1 and description.shape != "pair" else ""
         head = f"{description.shape} of {count}{echo(description.members or Description(), several=True)}"
     else:
-        nouns = [trait.symbol for trait in description.having("kind", "novel", "name") if not trait.negated]
+        nouns = [trait.symbol for trait in description.having(*NOUNS) if not trait.negated]
         head = "unfamiliar object" if UNFAMILIAR in nouns else nouns[-1] if nouns else "object"
         head = plural(head) if several else head
-    traits = description.having(*RANKS, "size", "quality", "attribute", "colour", "kind", *FILTERS[1:])
-    before = [said(t) for t in traits if _goes_before(t) and t.family != "kind"]
+    traits = description.having(*_ADJECTIVES, Family.KIND, *FILTERS)
+    before = [said(t) for t in traits if _goes_before(t) and t.family != Family.KIND]
     after = [said(t) for t in traits if not _goes_before(t)]
-    within = (
-        [f"{'in' if description.within.shape else 'of'} the {echo(description.within)}"] if description.within else []
-    )
-    return " ".join([*before, head, *after, *within])
+    if description.within:
+        after.append(f"{'in' if description.within.shape else 'of'} the {echo(description.within)}")
+    return " ".join([*before, head, *after])
 
 
 def said(trait: Trait) -> str:
     """One trait, as it would stand in a description."""
-    marks = [f"the {echo(mark)}" if not mark.having("person") else _person(mark) for mark in trait.landmarks]
+    marks = [f"the {echo(mark)}" if not mark.having(Family.PERSON) else _person(mark) for mark in trait.landmarks]
     if trait.negated:
-        return f"that isn't {a(trait.symbol) if trait.family == 'kind' else said(trait._replace(negated=False))}"
+        return f"that isn't {a(trait.symbol) if trait.family == Family.KIND else said(trait._replace(negated=False))}"
     match trait.family:
-        case "attribute":
+        case Family.ATTRIBUTE:
             key, _, value = trait.symbol.partition("=")
             return key if value in ("true", "yes") else f"{value}-{key}" if key == "facing" else value
-        case "size":
+        case Family.SIZE:
             return say.word("SIZE", trait.symbol).word
-        case "side":
+        case Family.SIDE:
             owner = {"speaker": "your", "robot": "my"}.get(trait.view, "the")
             return _ZONES.get(trait.symbol) or f"on {owner} {trait.symbol}"
-        case "middle" | "edge" | "alone":
-            return {"middle": "in the middle", "alone": "by itself"}.get(trait.family) or f"at the {trait.symbol}"
-        case "relation":
+        case Family.MIDDLE:
+            return "in the middle"
+        case Family.ALONE:
+            return "by itself"
+        case Family.EDGE:
+            return f"at the {trait.symbol}"
+        case Family.RELATION:
             return f"{_RELATIONS.get(trait.symbol) or say.word('RELATION', trait.symbol).word} {marks[0]}"
-        case "between":
+        case Family.BETWEEN:
             return f"between {listed(list(dict.fromkeys(marks)))}"
-        case "than":
+        case Family.THAN:
             return f"{say.word('COMPARATIVE', trait.symbol).word} than {marks[0]}"
-        case "except":
+        case Family.EXCEPT:
             return f"other than {marks[0]}"
-        case "within":
+        case Family.WITHIN:
             return f"in {marks[0]}"
-        case "rank":
+        case Family.RANK:
             ordinal = say.word("ORDINAL", trait.rank).word
             scale = say.word("EXTREME_FROM" if marks else "EXTREME", trait.symbol).word
-            return ordinal if trait.symbol == "first" else " ".join([ordinal] * (trait.rank > 1) + [scale, *marks])
+            words = [ordinal, scale, *marks] if trait.rank > 1 else [scale, *marks]
+            return ordinal if trait.symbol == "first" else " ".join(words)
     return trait.symbol
 
 
 def _goes_before(trait: Trait) -> bool:
-    return not (trait.negated or trait.landmarks or trait.family in FILTERS[1:])
+    return not (trait.negated or trait.landmarks or trait.family not in (*_ADJECTIVES, Family.KIND))
 
 
 def _person(description: Description) -> str:
-    return "me" if description.having("person")[0].symbol == "robot" else "you"
+    return "me" if description.having(Family.PERSON)[0].symbol == "robot" else "you"

@@ -1,9 +1,13 @@
 """Small worlds, and ways to talk in them."""
 
+import time
 from contextlib import contextmanager
 
-from dialog.deciding.responding import Dialogue
-from dialog.session import Settings, open_conversation
+from dialog.deciding.responding import hear
+from dialog.session import Settings, open_session
+from dialog.state.discourse import Discourse
+from dialog.state.moment import Moment
+from dialog.state.view import Remark
 from grounder.situation import Grounder
 from world.worldfile import parse_world
 
@@ -32,8 +36,12 @@ FLAT = world(
 )
 
 
+def decided(text, where=FLAT):
+    return hear(text, Discourse(where.scene.robot), Moment(Grounder().situation(where.scene)))
+
+
 def first_turn(text, where=FLAT):
-    return Dialogue(where.scene.robot).respond(text, Grounder().situation(where.scene))
+    return decided(text, where).turn(text, where.scene.robot)
 
 
 def meant(text, where=FLAT):
@@ -42,13 +50,47 @@ def meant(text, where=FLAT):
     return turn.referents[0][0].id if turn.decision == "act" else f"{turn.decision}: {turn.reply}"
 
 
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+class Talker:
+    """Called, it says something and waits for the robot to come to rest."""
+
+    def __init__(self, session):
+        self.conversation, self.surroundings = session
+        self.lexicon, self.robot, self.news = self.conversation.lexicon, self.surroundings.robot, []
+        self.conversation.listen(self.news.append)
+
+    def __call__(self, text):
+        return self.conversation.say(text).result(60)
+
+    def begin(self, text):
+        """Returns the turn's future once the robot has replied."""
+        over = self.conversation.say(text)
+        self.catch_up()
+        return over
+
+    def catch_up(self):
+        self.conversation.suggestions().result(60)
+
+    def on_motion(self, call):
+        """At each tick of each motion, on the pilot's thread, so the robot waits for it."""
+        perform = self.robot.perform
+        self.robot.perform = lambda motion, halt, on_progress: perform(
+            motion, halt, lambda status: (on_progress(status), call())
+        )
+
+    @property
+    def remarks(self):
+        return [one.text for one in self.news if isinstance(one, Remark)]
+
+
 @contextmanager
-def talking(where=FLAT, **settings):
-    """Gives a function that says something and waits for the robot to come to rest."""
-    with open_conversation(Settings(where, logging=False, **settings)) as conversation:
-
-        def say(text):
-            return conversation.finish(conversation.say(text))
-
-        say.conversation = conversation
-        yield say
+def talking(where=FLAT, *, bugs=False, talker=Talker, **settings):
+    with open_session(Settings(where, logging=False, **settings)) as session:
+        yield (say := talker(session))
+    assert bugs or not any("Wayword itself failed" in text for text in say.remarks), say.remarks

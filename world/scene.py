@@ -1,9 +1,10 @@
 """An immutable snapshot of what the robot knows, safe to share between threads."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from world.geometry import Pose
+from world.geometry import Pose, wrap
 
 USUAL_SIZE = 0.3  # metres, taken for a thing whose size is not known
 
@@ -44,3 +45,8 @@ class Scene:
     places: tuple[Place, ...] = ()
     complete: bool = True  # there is nothing more to discover, so searching is pointless
     recognised: frozenset[str] | None = None  # the kinds that perception can name; None is all of them
+
+    @property
+    def is_face_to_face(self) -> bool:
+        """Then the speaker's left is the robot's right."""
+        return self.speaker is not None and abs(wrap(self.speaker.yaw - self.robot.yaw)) > math.pi / 2

@@ -1,46 +1,45 @@
-"""However the program ends, the robot stops."""
+"""The one place where a stop is tracked."""
 
-import signal
-import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from types import FrameType
+from collections.abc import Callable
+from concurrent.futures import Future
+from weakref import WeakSet
 
-from dialog.acting.executive import Executive
-
-ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
-UNCONFIRMED = "WARNING: the robot has not confirmed that it stopped, and MAY STILL BE DRIVING. Stop it by hand."
+from dialog.worker import Worker
+from world.robots.robot import Robot
 
 
-@contextmanager
-def stopped_on_exit(executive: Executive) -> Iterator[None]:
-    """On leaving the block for any reason, stop the robot and close it. Warns on stderr if that isn't confirmed.
+class Brake:
+    """Each line is given a flag as it is entered, and moves the robot only while that is clear. A pull sets them all.
 
-    Inside it, SIGTERM and a closed terminal raise SystemExit, so that front ends unwind and restore the terminal.
-    What Python can't catch, such as SIGKILL, is left to the guard process of a real robot.
+    So a stop ends what is running and drops what is waiting, and can't touch a line that comes after it.
     """
-    leaving = False
 
-    def on_signal(number: int, frame: FrameType | None) -> None:
-        nonlocal leaving
-        executive.interrupt()
-        if leaving:  # a second signal must not cut the stop short
-            return
-        leaving = number != signal.SIGINT  # after Ctrl+C, a chat goes on
-        raise SystemExit(128 + number) if leaving else KeyboardInterrupt
+    def __init__(self, robot: Robot, on_error: Callable[[Exception], None]) -> None:
+        self._robot, self.worker = robot, Worker("brake", on_error)
+        self._flags: WeakSet[threading.Event] = WeakSet()
+        self._lock = threading.RLock()  # a signal's handler may interrupt the thread that holds it
+        self.is_in_doubt = False  # the robot may still be moving, so nothing new may start
 
-    catchable = [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
-    before = {n: signal.signal(n, on_signal) for n in catchable if signal.getsignal(n) is not signal.SIG_IGN}
-    try:
-        yield
-    finally:
-        leaving, confirmed = True, False
-        try:
-            confirmed = executive.close()
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
-            if not confirmed:
-                with suppress(OSError):  # the terminal may be gone
-                    print(UNCONFIRMED, file=sys.stderr, flush=True)
+    def flag(self) -> threading.Event:
+        with self._lock:
+            self._flags.add(flag := threading.Event())
+        return flag
+
+    def pull(self) -> None:
+        with self._lock:
+            for flag in list(self._flags):
+                flag.set()
+
+    def confirm(self) -> Future[bool]:
+        """Stop the robot, whoever is driving it. True once it is known to be still, which can take a few seconds."""
+        return self.worker.submit(self._confirm)
+
+    def close(self) -> bool:
+        """Let go of the robot. False if it may still be driving."""
+        self.pull()
+        return self._robot.close()
+
+    def _confirm(self) -> bool:
+        self.is_in_doubt = not self._robot.stop()
+        return not self.is_in_doubt

@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from world.text import printable
 
 if TYPE_CHECKING:  # slow to import
     from dialog.conversation import Conversation
-    from dialog.state.turn import Turn
+    from dialog.session import Session
 
 _OPTIONS: list[Callable[[Any], Any]] = [
     world_option,
@@ -41,10 +41,10 @@ def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
     return reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
 
 
-def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Conversation]":
-    from dialog.session import Settings, open_conversation  # slow to import
+def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Session]":
+    from dialog.session import Settings, open_session  # slow to import
 
-    return open_conversation(Settings(may_ask=not no_questions, logging=not no_log, **options))
+    return open_session(Settings(may_ask=not no_questions, logging=not no_log, **options))
 
 
 @click.command()
@@ -64,15 +64,13 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
     if plain and as_json:
         raise click.UsageError("--plain and --json can't be used together.")
     on_screen = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
-    with _open(speed=speed if on_screen else None, **options) as conversation:
-        _warn(conversation)
+    with _open(speed=speed if on_screen else None, **options) as (conversation, _):
         if not on_screen:
-            for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
-                _show(conversation.finish(conversation.say(line.strip())), as_json)
+            _in_lines(conversation, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), as_json)
         elif plain:
-            from dialog.frontend.plain import run_plain
+            from dialog.frontend.plain import PlainChat
 
-            run_plain(conversation, participant=bool(options["participant"]))
+            PlainChat(conversation, bool(options["participant"]), click.get_current_context().find_root().command).run()
         else:
             from dialog.tui import run_screen
 
@@ -91,30 +89,26 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
       wayword say "go to the red ball"
       wayword say --json --robot ws://turtlebot:9090 "turn left"
     """
-    with _open(**options) as conversation:
-        _warn(conversation)
-        turn = conversation.finish(conversation.say(" ".join(text)))
-        _show(turn, as_json)
-    sys.exit(int(turn.failed or turn.decision in ("ask", "refuse")))
+    with _open(**options) as (conversation, _):
+        is_done = _in_lines(conversation, [" ".join(text)], as_json)
+    sys.exit(int(not is_done))
 
 
-def _warn(conversation: "Conversation") -> None:
-    """What belongs to no turn goes to standard error."""
-    from world.robots.robot import LinkChanged, MapChanged
+def _in_lines(conversation: "Conversation", texts: Iterable[str], as_json: bool) -> bool:
+    """Print each turn once the robot has come to rest, and say whether the last was done."""
+    from dialog.state.turn import Stance
+    from dialog.state.view import News, Remark, Subject
+    from dialog.worker import result_of
 
-    def tell(event: object) -> None:
-        if isinstance(event, LinkChanged | MapChanged):
-            click.echo(printable(event.message), err=True)
+    def warn(news: News) -> None:
+        """What belongs to no turn goes to standard error."""
+        if isinstance(news, Remark) and news.subject is Subject.SYSTEM:
+            click.echo(printable(news.text), err=True)
 
-    for notice in conversation.surroundings.notices:
-        click.echo(printable(notice), err=True)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        conversation.listeners.append(tell)
-
-
-def _show(turn: "Turn", as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(turn.record()), flush=True)
-        return
-    choices = [f"  {number}. {option.text}" for number, option in enumerate(turn.options, 1) if len(turn.options) > 1]
-    print(*map(printable, [turn.reply, *choices]), sep="\n", flush=True)
+    conversation.listen(warn)
+    is_done = True
+    for text in texts:
+        turn = result_of(conversation.say(text.strip()))
+        print(json.dumps(turn.record()) if as_json else "\n".join(map(printable, turn.lines())), flush=True)
+        is_done = not turn.failed and turn.decision in (Stance.ACT, Stance.REPLY)
+    return is_done

@@ -55,4 +55,4 @@ def _report(path: Path, found: dict[str, Any], show: int) -> list[str]:
         ]
     failures = found["failures"]
     lines += [f"  {failure}" for failure in failures[:show]]
-    return lines + [f"  ...and {len(failures) - show} more failures"] * (len(failures) > show)
+    return [*lines, f"  ...and {len(failures) - show} more failures"] if len(failures) > show else lines

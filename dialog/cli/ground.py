@@ -23,7 +23,7 @@ def ground(lexicon: Path | None) -> None:
       wayword ground --lexicon study.db < sentences.jsonl
     """
     from dialog.evaluation.first_turns import FirstTurns
-    from dialog.state.turn import Turn
+    from dialog.state.turn import Stance, Turn
     from world.errors import BadInput
     from world.files import parse_json
 
@@ -34,5 +34,5 @@ def ground(lexicon: Path | None) -> None:
         try:
             record = turns.of(parse_json(line, "input", number), f"input, line {number}").record()
         except BadInput as error:
-            record = Turn("refuse", str(error)).record() | {"error": str(error)}
+            record = Turn(Stance.REFUSE, str(error)).record() | {"error": str(error)}
         print(json.dumps(record), flush=True)

@@ -1,105 +1,75 @@
-"""Puts the question of which thing is meant."""
+"""Puts a question: chooses its options, from where the robot stands now."""
 
 import heapq
 from collections.abc import Sequence
-from typing import NoReturn
 
-from rapidfuzz import fuzz
-
-from dialog.deciding.attempt import Attempt, Interrupted
-from dialog.state.errand import Question
+from dialog.state.discourse import Discourse
+from dialog.state.errand import About, Question
+from dialog.state.moment import Moment
 from dialog.state.steps import GoTo
-from dialog.state.turn import Turn
+from dialog.state.turn import Decision, Stance
 from grounder import phrasebook
-from grounder.belief import Belief
-from grounder.meaning import GATES, Description, Trait, just
-from grounder.parsing.anaphora import NOUNS
+from grounder.acts import Act, Role
 from grounder.parsing.tree import Note
-from grounder.situation import Situation
 from nlg.questions import MOST_DESCRIBED, MOST_OPTIONS, THIS_ONE, Option, choose, choose_beside
-from nlg.wording import echo, listed, quoted
+from nlg.replies import Say, Sentence
 from world.geometry import distance
-from world.scene import Thing
-
-WHERE_ARE_YOU = "I don't know where you are. What are you standing next to?"
 
 
-def ask_which(
-    attempt: Attempt, description: Description, ranked: Sequence[tuple[Thing, float]], lead: str = "", word: str = ""
-) -> NoReturn:
-    """With a `word`, the answer also teaches it."""
-    pool, errand = tuple(thing for thing, _ in ranked), attempt.errand
-    options = choose(attempt.situation, ranked)
-    may_drive = attempt.moves and attempt.index == 0 and not (errand.doubts or errand.unsure or (lead and not word))
-    verb = "Is it" if word else "Do you mean"
-    if errand.doubts:
-        lead = f"{not_understood(errand.doubts)} {lead}".strip()
-        if attempt.task.clause.act in ("go", "mention") and len(errand.tasks) == 1 and options and not word:
-            verb, errand = "Shall I go to", errand._replace(doubts=())  # then an answer confirms the whole
-    question = Question("meaning" if word else "which", errand, attempt.index, description, pool, options, word)
-    offered = sum(len(option.things) for option in options)
-    if may_drive and (not options or (offered < 3 and len(pool) > offered + 2 and ranked[0][1] == ranked[-1][1])):
-        _show_one(attempt, question, lead)
-    if not options:
-        attempt.ask(f"{lead} Which one do you mean? Tell me what it is next to.".strip(), question)
-    attempt.ask(f"{lead} {verb} {_offered(options, pool)}?".strip(), question)
-
-
-def ask_instead(attempt: Attempt, belief: Belief) -> NoReturn:
-    """Nothing fits. Say what is missing, and offer whatever comes closest."""
-    situation, description = attempt.situation, belief.description
-    absent = (part for part in reversed([*description.parts()]) if not situation.graph.ground(part).is_seen)
-    missing = next(absent, description)
-    if not situation.graph.ground(missing.only(*GATES)).is_seen:  # "any cone", not "any nearest cone"
-        missing = missing.only(*GATES)
-    if missing.having("person"):
-        attempt.ask(WHERE_ARE_YOU)
-    other = "other " if any(trait.negated for trait in missing.having("among")) else ""
-    lead = f"I don't know of any {other}{echo(missing).removeprefix('other ')}."
-    if places := [trait.symbol for trait in missing.having("name") if not situation.thing(trait.symbol)]:
-        lead = f'I don\'t know where "{places[0]}" is. Take me there and say "this is the {places[0]}".'
-    for word in (trait.symbol for trait in missing.having("name", "kind") if description == missing.only(trait.family)):
-        ask_if_nearly_named(attempt, description, word)
-    for looser in (description.only(*GATES), description.only(*NOUNS), description.only("colour")):
-        if looser.traits and (close := situation.believe(looser).fitting()) and attempt.abilities.may_ask:
-            ask_which(attempt, description, [(thing, 1.0) for thing in close], lead)
-    question = Question("which", attempt.errand, attempt.index, description, situation.scene.things)
-    attempt.ask(lead if places else f"{lead} What else might I call it?", question)
-
-
-def ask_if_nearly_named(attempt: Attempt, description: Description, word: str) -> None:
-    """ "The lab" may be "lab A", and "Rudolph" may be "Rudolf"."""
-    situation = attempt.situation
-    names = [name for name in situation.parser.vocabulary.names if word in name.split() or fuzz.ratio(word, name) > 75]
-    named = dict.fromkeys(one for name in names for one in situation.believe(just(Trait("name", name))).fitting())
-    if named and attempt.abilities.may_ask:
-        ask_which(attempt, description, [(thing, 1.0) for thing in named], f'I know nothing by the name "{word}".')
-
-
-def not_understood(doubts: Sequence[Note]) -> str:
-    unread = [doubt.word for doubt in doubts if not doubt.taken_as]
-    guesses = [f'I read "{doubt.word}" as "{doubt.taken_as}".' for doubt in doubts if doubt.taken_as]
-    return " ".join([f"I didn't understand {quoted(unread)}."] * bool(unread) + guesses)
-
-
-def ask_on_arrival(question: Question, situation: Situation) -> Turn:
-    """Left and right depend on where the robot has parked, so the options are worded only now."""
-    options = choose_beside(situation, question.options[0].things[0], question.pool)
-    return Turn("ask", f"Is it {_offered(options, question.pool)}?", question=question._replace(options=options))
-
-
-def _offered(options: Sequence[Option], pool: Sequence[Thing]) -> str:
-    others = len(pool) > len({thing for option in options for thing in option.things})
-    return listed([option.text for option in options] + ["another one"] * (others and len(options) > 1), "or")
-
-
-def _show_one(attempt: Attempt, question: Question, lead: str) -> NoReturn:
-    """Drive to the one that has the others closest around it."""
-    near = heapq.nsmallest(MOST_DESCRIBED, question.pool, lambda thing: distance(attempt.situation.scene.robot, thing))
-    shown = min(near, key=lambda thing: sum(sorted(distance(thing, other) for other in near)[:MOST_OPTIONS]))
-    step = GoTo(shown, f"that {phrasebook.noun_for(shown).text}")
-    reply = f"{lead} I can't tell them apart in words, so I'll drive to one and ask again.".strip()
-    question = question._replace(options=(Option(THIS_ONE, (shown,)),))
-    raise Interrupted(
-        Turn("ask", reply, (step,), True, question, question, belief=next(reversed(attempt.beliefs), None))
+def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
+    errand, says = question.errand, question.says
+    lead = not_understood(errand.doubts) if not errand.is_confirmed else ()
+    if question.about is About.DETAIL:
+        says = lead + says
+    if not question.chances:
+        return _asked(question, says, discourse, moment)
+    options = choose(moment.situation, list(zip(question.pool, question.chances, strict=True)))
+    question, tasks = question._replace(options=options), errand.tasks
+    is_first_goal = tasks[0] is question.task and tasks[0].clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
+    may_drive = is_first_goal and not (lead or errand.is_unsure or (says and not question.word))
+    offered, is_a_tie = sum(len(option.things) for option in options), question.chances[0] == question.chances[-1]
+    if may_drive and (not options or (offered < 3 and len(question.pool) > offered + 2 and is_a_tie)):
+        return _show_one(question, discourse, moment)
+    verb = Say.IS_IT if question.word else Say.DO_YOU_MEAN
+    if lead and options and not question.word and [task.clause.act for task in tasks] in ([Act.GO], [Act.MENTION]):
+        verb, question = Say.SHALL_I_GO, question._replace(errand=errand._replace(doubts=()))  # an answer confirms it
+    return _asked(
+        question, (*lead, *says, verb(_offered(question)) if options else Say.DESCRIBE_IT()), discourse, moment
     )
+
+
+def put_on_arrival(question: Question, discourse: Discourse, moment: Moment) -> Decision:
+    """Left and right depend on where the robot has parked, so the options are worded only now."""
+    shown = question.options[0].things
+    question = question._replace(options=choose_beside(moment.situation, shown[0], question.pool))
+    discourse = discourse._replace(topic=discourse.topic._replace(focus=shown))
+    return _asked(question, (Say.IS_IT(_offered(question)),), discourse, moment)
+
+
+def not_understood(doubts: Sequence[Note]) -> tuple[Sentence, ...]:
+    unread = [doubt.word for doubt in doubts if not doubt.taken_as]
+    guesses = [Say.READ_AS(doubt.word, doubt.taken_as) for doubt in doubts if doubt.taken_as]
+    return (Say.NOT_UNDERSTOOD(unread), *guesses) if unread else tuple(guesses)
+
+
+def _asked(question: Question, says: tuple[Sentence, ...], discourse: Discourse, moment: Moment) -> Decision:
+    if not moment.may_ask:
+        return Decision(Stance.REFUSE, (Say.MAY_NOT_ASK(), *says), discourse)
+    return Decision(
+        Stance.ASK, says, discourse, halts=True, question=None if question.about is About.OPEN else question
+    )
+
+
+def _offered(question: Question) -> list[str]:
+    texts = [option.text for option in question.options]
+    has_others = len(question.pool) > len({thing for option in question.options for thing in option.things})
+    return [*texts, "another one"] if has_others and len(texts) > 1 else texts
+
+
+def _show_one(question: Question, discourse: Discourse, moment: Moment) -> Decision:
+    """Drive to the one that has the others closest around it."""
+    near = heapq.nsmallest(MOST_DESCRIBED, question.pool, lambda thing: distance(moment.pose, thing))
+    shown = min(near, key=lambda thing: sum(sorted(distance(thing, other) for other in near)[:MOST_OPTIONS]))
+    steps, says = (GoTo(shown, f"that {phrasebook.noun_for(shown).text}"),), (*question.says, Say.WILL_SHOW())
+    question = question._replace(options=(Option(THIS_ONE, (shown,)),), is_shown=True)
+    return Decision(Stance.ASK, says, discourse, steps, forecast=steps, sequel=question, question=question)

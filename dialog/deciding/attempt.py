@@ -1,94 +1,102 @@
-"""One try at an errand. It gathers steps, sentences and lessons, and is abandoned whole if anything needs asking."""
+"""One try at one task. A handler fills it with steps, sentences and lessons, or returns what holds it up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import TypeVar
 
-from dialog.sensing.sight import Sight
 from dialog.state.discourse import Discourse
-from dialog.state.errand import Errand, Question, Task
+from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.lessons import Lesson
-from dialog.state.steps import Step
-from dialog.state.turn import Turn
+from dialog.state.moment import Moment
+from dialog.state.plan import Task
+from dialog.state.steps import LookFor, Step
+from dialog.state.topic import Topic
+from grounder.acts import Act
 from grounder.belief import Belief, believe
-from grounder.meaning import Description
-from grounder.parsing.composition import MOTIONS
+from grounder.meaning import Clause, Description
 from grounder.situation import Situation
-from world.robots.robot import Status
+from nlg.describing import name
+from nlg.replies import Sentence
+from world.geometry import Pose
 from world.scene import Thing
 
-
-@dataclass(frozen=True)
-class Abilities:
-    """What this robot and this conversation allow."""
-
-    may_ask: bool = True
-    has_camera: bool = True
-    longest_unconfirmed_move: float = 10.0
-    sight: Sight | None = None  # where there is more to discover than is known
-
-
-class Interrupted(Exception):
-    """The errand can go no further, and this turn says why."""
-
-    def __init__(self, turn: Turn) -> None:
-        self.turn = turn
-
-
-class Postponed(Exception):
-    """The steps so far end in a search, and the rest of the errand depends on what it finds."""
+Hitch = Question | Refusal | LookFor
 
 
 @dataclass
 class Attempt:
+    task: Task
     errand: Errand
-    situation: Situation  # seen from wherever the steps so far leave the robot
-    discourse: Discourse
-    abilities: Abilities
-    status: Status
-    busy: bool = False
-    index: int = 0
+    discourse: Discourse  # as it stands when the task's time comes
+    moment: Moment  # likewise
+    foreseen_from: Pose | None = None  # where the robot is now, if that time is yet to come
     steps: list[Step] = field(default_factory=list)
-    sentences: list[str] = field(default_factory=list)
-    caveats: list[str] = field(default_factory=list)  # what could not be checked
-    worries: list[str] = field(default_factory=list)  # reasons to ask before moving
+    says: list[Sentence] = field(default_factory=list)
+    caveats: list[Sentence] = field(default_factory=list)  # what could not be checked
+    worries: list[Sentence] = field(default_factory=list)  # reasons to ask before moving
     lessons: list[Lesson] = field(default_factory=list)
-    beliefs: list[Belief] = field(default_factory=list)
-    focus: Sequence[Thing] = ()
-    halt: bool = False
+    belief: Belief | None = None
+    focus: tuple[Thing, ...] = ()
+    halts: bool = False
+    may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 
     @property
-    def task(self) -> Task:
-        return self.errand.tasks[self.index]
+    def situation(self) -> Situation:
+        return self.moment.situation
 
     @property
-    def moves(self) -> bool:
-        return self.task.clause.act in (*MOTIONS, "mention", "remark")
+    def pose(self) -> Pose:
+        return self.moment.pose
 
     @property
-    def has_searched(self) -> bool:
-        return self.errand.searched_from is not None and self.index == 0
+    def topic(self) -> Topic:
+        return self.discourse.topic
 
     @property
     def as_said(self) -> Situation:
         """A search moves the robot, but "on the left" keeps the meaning that it had."""
-        origin = self.errand.searched_from
-        return self.situation.seen_from(origin) if origin and self.index == 0 else self.situation
+        return self.moment.at(self.task.searched_from or self.pose).situation
 
     def believe(self, description: Description) -> Belief:
-        rivals = self.task.rivals if description == self.task.clause.target else ()
-        self.beliefs.append(believe(self.as_said.graph, [(0.0, description), *rivals]))
-        return self.beliefs[-1]
+        """The one probability: the policy goes by it, and the turn reports it."""
+        graph, rivals = self.as_said.graph, self.task.rivals if description == self.task.clause.target else ()
+        trust = 1.0 if self.errand.is_confirmed else self.task.trust
+        self.belief = believe(graph, [(0.0, description), *rivals]).capped(trust)
+        self.may_change |= bool(self.foreseen_from) and graph.turns_on_pose(self.belief.description)
+        return self.belief
 
-    def say(self, sentence: str) -> None:
-        self.sentences.append(sentence)
+    def name(self, thing: Thing) -> str:
+        """As it looks from where the robot is while it speaks."""
+        return name(self.moment.at(self.foreseen_from or self.pose).situation, thing)
 
-    def ask(self, reply: str, question: Question | None = None) -> NoReturn:
-        belief = self.beliefs[-1] if self.beliefs else None
-        if not self.abilities.may_ask:
-            raise Interrupted(Turn("refuse", f"I can't do that without asking: {reply}", belief=belief))
-        raise Interrupted(Turn("ask", reply, halt=True, question=question, belief=belief))
+    def take(self, *steps: Step) -> Hitch | None:
+        """Nothing holds up this or `say`, so a handler may end by returning either."""
+        self.steps += steps
+        return None
 
-    def refuse(self, reply: str, offer: Question | None = None) -> NoReturn:
-        belief = self.beliefs[-1] if self.beliefs else None
-        raise Interrupted(Turn("refuse", reply, question=offer if self.abilities.may_ask else None, belief=belief))
+    def say(self, sentence: Sentence) -> Hitch | None:
+        self.says.append(sentence)
+        return None
+
+
+Handler = Callable[[Attempt, Clause], Hitch | None]
+AnyHandler = TypeVar("AnyHandler", bound=Handler)
+HANDLERS: dict[Act, Handler] = {}
+
+
+def handles(*acts: Act) -> Callable[[AnyHandler], AnyHandler]:
+    def register(handler: AnyHandler) -> AnyHandler:
+        if taken := HANDLERS.keys() & acts:
+            raise ValueError(f'The act "{min(taken)}" has two handlers.')
+        HANDLERS.update(dict.fromkeys(acts, handler))
+        return handler
+
+    return register
+
+
+def ask(*says: Sentence) -> Question:
+    return Question(About.OPEN, says)
+
+
+def refuse(*says: Sentence) -> Refusal:
+    return Refusal(says)

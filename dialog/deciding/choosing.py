@@ -1,12 +1,13 @@
-"""The act-or-ask policy: settles which thing a description means, or asks."""
+"""The act-or-ask policy: settles which thing a description means, or finds that it must ask."""
 
-from dialog.deciding.asking import ask_which
-from dialog.deciding.attempt import Attempt
-from dialog.deciding.discovering import believed
+from collections.abc import Callable
+
+from dialog.deciding.attempt import Attempt, Handler, Hitch, ask
+from dialog.deciding.discovering import believed, which
 from grounder.belief import Belief
-from grounder.meaning import Description
-from grounder.parsing.anaphora import NOUNS
-from nlg.wording import echo, quoted, said
+from grounder.meaning import NOUNS, Clause, Description, Family
+from nlg.replies import Say
+from nlg.wording import said
 from world.geometry import distance
 from world.scene import Thing
 
@@ -15,46 +16,56 @@ SURE_ENOUGH = 1 - 1 / WRONG_DRIVE
 TOGETHER = 3.0  # metres, within which going to one of "the cones" is going to them all
 
 
-def one(attempt: Attempt, description: Description) -> Thing:
-    """The one thing that is meant. Anything short of that interrupts the attempt with a question."""
-    belief = believed(attempt, description)
+def one(attempt: Attempt, description: Description) -> Thing | Hitch:
+    if isinstance(belief := believed(attempt, description), Hitch):
+        return belief
     thing, chance = belief.top
     any_will_do = description.quantifier == "any" and not description.shape
     if description.number != 1 and not description.shape:
         any_will_do |= all(distance(thing, other) <= TOGETHER for other in belief.fitting())
+    # Where unread words are the only doubt, "Shall I ...?" is asked, about the whole errand.
+    will_confirm = attempt.errand.doubts and not attempt.errand.is_confirmed and chance >= attempt.task.trust
     if any_will_do:
-        thing = min(belief.fitting(), key=lambda other: distance(attempt.situation.scene.robot, other))
-    elif chance < SURE_ENOUGH and attempt.abilities.may_ask:
-        ask_which(attempt, belief.description, belief.rivals())
+        thing = min(belief.fitting(), key=lambda other: distance(attempt.pose, other))
+        attempt.may_change = True
+    elif chance < SURE_ENOUGH and attempt.moment.may_ask and not will_confirm:
+        return which(belief.description, belief.rivals())
     _note_unchecked(attempt, belief, thing)
-    attempt.focus = [thing]
+    attempt.focus = (thing,)
     return thing
 
 
-def every(attempt: Attempt, description: Description) -> list[Thing]:
+def every(attempt: Attempt, description: Description) -> list[Thing] | Hitch:
     """All the things that a plural or a set means."""
-    belief = believed(attempt, description)
-    if description.shape and belief.top[1] < SURE_ENOUGH:
-        attempt.ask(f"I can see more than one {echo(description)}. Please say it again, with which one.")
-    attempt.focus = things = belief.fitting()
+    if isinstance(belief := believed(attempt, description), Hitch):
+        return belief
+    if description.shape and belief.top[1] < SURE_ENOUGH and len(belief.rivals()) > 1:
+        return ask(Say.SEVERAL_SETS(description))
+    attempt.focus = tuple(things := belief.fitting())
     _note_unchecked(attempt, belief, things[0])
     return things
+
+
+def about_one(handler: Callable[[Attempt, Clause, Thing], Hitch | None]) -> Handler:
+    """The handler is called only once its clause's target is settled, and is given that thing."""
+
+    def settle_first(attempt: Attempt, clause: Clause) -> Hitch | None:
+        thing = one(attempt, clause.target or Description())
+        return thing if isinstance(thing, Hitch) else handler(attempt, clause, thing)
+
+    return settle_first
 
 
 def _note_unchecked(attempt: Attempt, belief: Belief, thing: Thing) -> None:
     """What is not known contradicts nothing, but may only be taken on trust where it could not change the choice."""
     description = belief.description
-    inner = [trait for part in [*description.parts()][1:] for trait in part.having("quality")]
+    inner = [trait for part in [*description.parts()][1:] for trait in part.having(Family.QUALITY)]
     if not (unchecked := [*belief.unchecked(thing), *inner]):
         return
-    words = quoted(map(said, unchecked), "or")
     alone = description.having(*NOUNS) and len(attempt.situation.believe(description.only(*NOUNS)).fitting()) == 1
-    is_anothers = any("'s " in name for name in thing.names) and any(said(one).endswith("s") for one in unchecked)
-    if (
-        (alone and not is_anothers)
-        or not attempt.abilities.may_ask
-        or all(trait.family in ("colour", "attribute") for trait in unchecked)
-    ):
-        attempt.caveats.append(f"I couldn't check {words}.")
+    is_anothers = any("'s " in name for name in thing.names) and any(one.symbol.endswith("s") for one in unchecked)
+    is_mere_looks = all(trait.family in (Family.COLOUR, Family.ATTRIBUTE) for trait in unchecked)
+    if (alone and not is_anothers) or is_mere_looks or not attempt.moment.may_ask:
+        attempt.caveats.append(Say.UNCHECKED([*map(said, unchecked)]))
     else:
-        attempt.worries.append(f"I can't check {words}.")
+        attempt.worries.append(Say.UNCHECKABLE([*map(said, unchecked)]))

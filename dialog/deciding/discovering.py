@@ -1,83 +1,111 @@
 """What to do about a description that has a new word in it, or fits nothing seen so far: look, ask or guess."""
 
-from dialog.deciding.asking import ask_if_nearly_named, ask_instead, ask_which
-from dialog.deciding.attempt import Attempt, Postponed
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from dialog.deciding.attempt import Attempt, Hitch, ask, refuse
 from dialog.deciding.guessing import guess
 from dialog.deciding.unknowns import Suspects, Unknown, pinned, suspects, unknowns
-from dialog.state.errand import Question, rewritten
+from dialog.state.errand import About, Question
 from dialog.state.steps import LookFor
+from grounder.acts import Role
 from grounder.belief import Belief
-from grounder.meaning import Description
-from grounder.parsing.anaphora import NOUNS
-from nlg.describing import name
-from nlg.wording import a, echo
+from grounder.meaning import GATES, NOUNS, Description, Family, Trait, just
+from grounder.parsing.anaphora import rewritten
+from nlg.replies import Say, Sentence
+from nlg.wording import echo
+from world.scene import Thing
+
+NEARLY = 75  # percent alike, in spelling
 
 
-def believed(attempt: Attempt, description: Description) -> Belief:
+def which(description: Description, ranked: Sequence[tuple[Thing, float]], *lead: Sentence, word: str = "") -> Question:
+    """With a `word`, the answer also teaches it."""
+    pool, chances = zip(*ranked, strict=True)
+    return Question(About.MEANING if word else About.WHICH, lead, description, pool, chances, word)
+
+
+def believed(attempt: Attempt, description: Description) -> Belief | Hitch:
     """The belief, once something known fits and every word of the description has a meaning."""
-    belief, sight = attempt.believe(description), attempt.abilities.sight
+    belief, seen = attempt.believe(description), attempt.moment.seen
     whole, everything = belief.description, attempt.situation.scene.things
-    for part in (part for part in whole.parts() if part.having("pronoun")):
-        question = Question("which", attempt.errand, attempt.index, part, everything)
-        attempt.ask("Which one do you mean? We haven't spoken of any yet.", question)
-    open_words = unknowns(attempt.as_said, sight, whole)
+    for part in (part for part in whole.parts() if part.having(Family.PRONOUN)):
+        return Question(About.WHICH, (Say.NO_ANTECEDENT(),), part, everything)
+    open_words = unknowns(attempt.as_said, seen, whole)
     is_settled = belief.is_seen and not open_words
-    if not is_settled:
-        _stop_if_learned_elsewhere(attempt, whole)
-    for unknown in (one for one in open_words if one.phrase == one.phrase.only("novel")):
-        ask_if_nearly_named(attempt, unknown.phrase, unknown.word)
-    may_look = _may_look(attempt, whole)
-    if may_look and not attempt.has_searched and (not is_settled or _is_worth_a_look(attempt, belief)):
-        robot = attempt.situation.scene.robot
-        attempt.steps.append(LookFor(whole, f"the {echo(whole)}", robot, attempt.abilities.may_ask))
-        raise Postponed
+    if not is_settled and (question := _learned_elsewhere(attempt, whole)):
+        return question
+    for unknown in (one for one in open_words if one.phrase == one.phrase.only(Family.NOVEL)):
+        if question := _nearly_named(attempt, unknown.phrase, unknown.word):
+            return question
+    is_findable = not whole.having(Family.NAME) and all(trait.negated for trait in whole.having(Family.AMONG))
+    attempt.may_change |= bool(seen) and is_findable and not is_settled
+    may_look = seen and is_findable and attempt.task.clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
+    if seen and may_look and not attempt.task.searched_from:
+        needs_all = whole.quantifier == "all" and not seen.has_surveyed(attempt.pose)
+        if not is_settled or needs_all or seen.is_doubtful(belief.top[0]):
+            return LookFor(whole, f"the {echo(whole)}", attempt.pose)
     if is_settled:
         return belief
     # After a whole search, even a thing that looks wrong is worth a question, though never a guess.
-    for lenient in (False, True) if may_look and attempt.abilities.may_ask else (False,):
+    for lenient in (False, True) if may_look and attempt.moment.may_ask else (False,):
         for unknown in open_words:
-            found = suspects(attempt.as_said, sight, unknown, whole, lenient=lenient)
+            found = suspects(attempt.as_said, seen, unknown, whole, lenient=lenient)
             if found := [pair for pair in found if (unknown.word, pair[0].id) not in attempt.discourse.denied]:
-                return believed(attempt, _learned(attempt, unknown, found, whole))
+                return _learned(attempt, unknown, found, whole)
     if may_look:
-        attempt.refuse(f"I have looked everywhere that I can, and found no {echo(whole)}.")
+        return refuse(Say.NOT_FOUND(whole))
     for phrase, word, _ in (unknown for unknown in open_words if unknown.is_new):
-        question = Question("meaning", attempt.errand, attempt.index, phrase, everything, (), word)
-        attempt.ask(f'I don\'t know the word "{word}". Which thing do you mean?', question)
-    return belief if belief.is_seen else ask_instead(attempt, belief)
+        return Question(About.MEANING, (Say.UNKNOWN_WORD([word]), Say.WHICH_THING()), phrase, everything, word=word)
+    return belief if belief.is_seen else _closest_instead(attempt, whole)
 
 
-def _may_look(attempt: Attempt, whole: Description) -> bool:
-    may_be_unseen = not whole.having("name") and all(trait.negated for trait in whole.having("among"))
-    return bool(attempt.abilities.sight) and attempt.moves and may_be_unseen
-
-
-def _is_worth_a_look(attempt: Attempt, belief: Belief) -> bool:
-    sight, robot = attempt.abilities.sight, attempt.situation.scene.robot
-    if sight is None:
-        return False
-    return sight.is_doubtful(belief.top[0]) or (
-        belief.description.quantifier == "all" and not sight.has_surveyed(robot)
-    )
-
-
-def _learned(attempt: Attempt, unknown: Unknown, found: Suspects, whole: Description) -> Description:
+def _learned(attempt: Attempt, unknown: Unknown, found: Suspects, whole: Description) -> Belief | Hitch:
     """Ask what the word names. Where questions are barred, guess, and go on with the description that leaves."""
     situation, (phrase, word, is_new) = attempt.situation, unknown
-    if attempt.abilities.may_ask:
-        lead = f'I don\'t know the word "{word}".' if is_new else f"I'm not sure what {a(word)} looks like."
-        ask_which(attempt, phrase, found, lead, word)
-    thing, lesson = guess(situation, attempt.abilities.sight, word, found)
+    if attempt.moment.may_ask:
+        return which(phrase, found, Say.UNKNOWN_WORD([word]) if is_new else Say.UNKNOWN_LOOK(word), word=word)
+    thing, lesson = guess(situation, attempt.moment.seen, word, found)
     attempt.lessons.append(lesson)
-    attempt.say(f'I am guessing that "{word}" means {name(situation, thing)}.')
+    attempt.say(Say.GUESSED(word, attempt.name(thing)))
     settled = rewritten(whole, lambda part: pinned(situation, part, thing) if part == phrase else part)
-    return settled if settled != whole else attempt.ask(f'Which thing is the "{word}"?')
+    return believed(attempt, settled) if settled != whole else ask(Say.UNKNOWN_WORD([word]), Say.WHICH_THING())
 
 
-def _stop_if_learned_elsewhere(attempt: Attempt, whole: Description) -> None:
+def _closest_instead(attempt: Attempt, description: Description) -> Question:
+    """Nothing fits. Say what is missing, and offer whatever comes closest."""
+    situation = attempt.situation
+    absent = (part for part in reversed([*description.parts()]) if not situation.graph.ground(part).is_seen)
+    missing = next(absent, description)
+    if not situation.graph.ground(missing.only(*GATES)).is_seen:  # "any cone", not "any nearest cone"
+        missing = missing.only(*GATES)
+    if missing.having(Family.PERSON):
+        return ask(Say.WHERE_ARE_YOU())
+    is_other = any(trait.negated for trait in missing.having(Family.AMONG))
+    places = [trait.symbol for trait in missing.having(Family.NAME) if not situation.thing(trait.symbol)]
+    lead = Say.UNKNOWN_PLACE(places[0]) if places else (Say.NO_OTHER if is_other else Say.NONE_KNOWN)(missing)
+    for noun in missing.having(Family.NAME, Family.KIND):
+        if description == missing.only(noun.family) and (question := _nearly_named(attempt, description, noun.symbol)):
+            return question
+    for looser in (description.only(*GATES), description.only(*NOUNS), description.only(Family.COLOUR)):
+        if looser.traits and attempt.moment.may_ask and (close := situation.believe(looser).fitting()):
+            return which(description, [(thing, 1.0) for thing in close], lead)
+    return Question(About.WHICH, (lead,) if places else (lead, Say.OTHER_WORD()), description, situation.scene.things)
+
+
+def _nearly_named(attempt: Attempt, description: Description, word: str) -> Question | None:
+    """ "The lab" may be "lab A", and "Rudolph" may be "Rudolf"."""
+    situation = attempt.situation
+    names = [one for one in situation.parser.vocabulary.names if word in one.split() or fuzz.ratio(word, one) > NEARLY]
+    named = {one: 1.0 for name in names for one in situation.believe(just(Trait(Family.NAME, name))).fitting()}
+    return which(description, [*named.items()], Say.UNKNOWN_NAME(word)) if named and attempt.moment.may_ask else None
+
+
+def _learned_elsewhere(attempt: Attempt, whole: Description) -> Question | None:
     situation = attempt.situation
     for word in (noun.symbol for part in whole.parts() for noun in part.having(*NOUNS)):
         entries = [entry for entry in situation.entries if entry.word == word]
         if entries and all(entry.site not in ("", situation.site) for entry in entries) and not situation.thing(word):
-            how = f"this is the {word}" if entries[0].category == "place" else f"call the ... {word}"
-            attempt.ask(f'I learned "{word}" on another map, so I won\'t drive by it here. Teach me again: "{how}".')
+            return ask((Say.PLACE_ELSEWHERE if entries[0].category == "place" else Say.NAME_ELSEWHERE)(word))
+    return None

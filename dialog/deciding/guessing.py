@@ -3,8 +3,8 @@
 from itertools import count
 
 from dialog.deciding.unknowns import Suspects
-from dialog.sensing.sight import Sight
 from dialog.state.lessons import Learn
+from dialog.state.moment import Seen
 from grounder.lexicon.entry import Entry, guessed_look, is_guessed_look
 from grounder.situation import Situation
 from world.scene import Thing
@@ -15,7 +15,7 @@ MOST_RIVALS = 4
 NO_TELLING = 0.3  # the likeness of a thing that was seen too poorly to compare
 
 
-def guess(situation: Situation, sight: Sight | None, word: str, suspects: Suspects) -> tuple[Thing, Learn]:
+def guess(situation: Situation, seen: Seen | None, word: str, suspects: Suspects) -> tuple[Thing, Learn]:
     """The likeliest thing, and the word's meanings as they stand after this scene."""
     guesses = [entry for entry in situation.entries if not entry.confirmed and entry.category == "kind"]
     rivals = [entry for entry in guesses if entry.word == word]
@@ -26,10 +26,10 @@ def guess(situation: Situation, sight: Sight | None, word: str, suspects: Suspec
     chances = {}
     for thing, prior in suspects:
         # A thing that another word probably names is less likely to have this name too.
-        taken = max((one.weight * _likeness(sight, thing, one) for one in guesses if one.word != word), default=0)
+        taken = max((one.weight * _likeness(seen, thing, one) for one in guesses if one.word != word), default=0)
         prior *= 1 - 0.8 * taken * (thing.kind is None)
-        support = {entry.meaning: entry.weight * _likeness(sight, thing, entry) for entry in rivals}
-        if not any(_likeness(sight, thing, entry) > 0.5 for entry in rivals):
+        support = {entry.meaning: entry.weight * _likeness(seen, thing, entry) for entry in rivals}
+        if not any(_likeness(seen, thing, entry) > 0.5 for entry in rivals):
             if thing.kind and all(thing.kind != entry.word for entry in guesses):
                 meaning = thing.kind
             else:
@@ -50,14 +50,14 @@ def guess(situation: Situation, sight: Sight | None, word: str, suspects: Suspec
     shares |= {one: round(weights[one] / sum(weights[other] for other in kept), 3) for one in kept}
     chosen = max(chances, key=chances.__getitem__)
     pictured |= {
-        one.meaning: chosen.id for one in rivals if is_guessed_look(one) and _likeness(sight, chosen, one) > 0.9
+        one.meaning: chosen.id for one in rivals if is_guessed_look(one) and _likeness(seen, chosen, one) > 0.9
     }
     entries = tuple(Entry(word, "kind", one, confirmed=False, weight=share) for one, share in shares.items())
     return chosen, Learn(entries, tuple(pair for pair in pictured.items() if pair[0] in kept))
 
 
-def _likeness(sight: Sight | None, thing: Thing, entry: Entry) -> float:
+def _likeness(seen: Seen | None, thing: Thing, entry: Entry) -> float:
     if not is_guessed_look(entry):
         return float(thing.kind == entry.meaning)
-    likeness = sight.likeness(thing, entry.meaning) if sight else 0.0
+    likeness = seen.likeness(thing, entry.meaning) if seen else 0.0
     return NO_TELLING if likeness is None else likeness

@@ -1,239 +1,147 @@
-"""Carries an errand as far as it safely goes: all of it is done, or none of it."""
+"""Carries an errand on by one leg: up to the next thing that the robot has to do. It sets off on all of it, or none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from itertools import groupby
 
-from dialog.deciding import choosing, inquiries, motions, teaching
-from dialog.deciding.asking import not_understood
-from dialog.deciding.attempt import Attempt, Interrupted, Postponed
-from dialog.state.errand import Errand, Question, Task
-from dialog.state.narration import plan
-from dialog.state.steps import Face, GoTo, Move
-from dialog.state.turn import Turn
-from grounder.meaning import Clause, Description
-from grounder.parsing.composition import MOTIONS
-from nlg.describing import name
+from dialog.deciding import talk
+from dialog.deciding.asking import not_understood, put
+from dialog.deciding.attempt import Attempt, ask, refuse
+from dialog.deciding.rehearsing import Rehearsed, rehearse
+from dialog.deciding.remembering import remembered
+from dialog.deciding.teaching import is_doubtful_name
+from dialog.state.discourse import Discourse
+from dialog.state.errand import About, Errand, Question, Refusal
+from dialog.state.lessons import Learn
+from dialog.state.moment import Moment
+from dialog.state.plan import MOST_STEPS, Series, split
+from dialog.state.steps import Face, GoTo, Move, Step
+from dialog.state.turn import Decision, Stance
+from grounder.acts import Act, Role
 from nlg.questions import Option
-from nlg.suggestions import suggestions
-from nlg.wording import metres, quoted
+from nlg.replies import Say, Sentence
+from nlg.wording import in_turn
 from world.scene import Thing
 
-ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
-_CONDITIONS = ("if", "unless", "until", "when")  # in "if the door is open", nothing is to be opened
-_REMARKS = {
-    "greet": "Hello! Tell me where to go, or ask what I can do.",
-    "wellbeing": "I'm fine, thank you, and ready to go.",
-    "identity": "I'm Wayword, a TurtleBot that you can talk to.",
-    "thanks": "Glad to help.",
-    "bye": "Goodbye.",
-    "sorry": "No harm done. What would you like?",
-    "yes": "Good. What next?",
-    "none": "All right. What would you like?",
-    "unsure": "That's all right. Ask me what I can see, or what I can do.",
-    "whichever": "Tell me where to go, and I will.",
-    "choice": "I haven't asked you to choose anything. Where shall I go?",
-}
+
+def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
+    for task in (one for one in errand.tasks if one.clause.act.is_a(Role.IMPOSSIBLE) and not one.clause.negated):
+        attempt = Attempt(task, errand, discourse, moment)
+        refusal = talk.refuse_the_impossible(attempt, task.clause)
+        return _refused(refusal, remembered(attempt), moment)._replace(belief=attempt.belief)
+    run = _run_through(rehearse(errand, discourse, moment), errand)
+    if run[-1].hitch and any(one.attempt.foreseen_from and one.attempt.may_change for one in run):
+        run = _run_through(rehearse(errand, discourse, moment, exactly=True), errand)  # the doubt may be the estimate's
+    last, forecast = run[-1], tuple(step for one in run for step in one.attempt.steps)
+    hitch = refuse(Say.TOO_MANY(MOST_STEPS)) if len(forecast) > MOST_STEPS else last.hitch
+    if isinstance(hitch, Refusal):
+        return _refused(hitch, discourse, moment)._replace(belief=last.attempt.belief)
+    if isinstance(hitch, Question):
+        return put(_waiting(hitch, run, errand), discourse, moment)._replace(belief=last.attempt.belief)
+    belief = next((one.attempt.belief for one in run if one.attempt.belief), None)
+    if question := _confirmation(errand, run, moment):
+        focus = next((one.attempt.focus for one in reversed(run) if one.attempt.focus), discourse.topic.focus)
+        discourse = discourse._replace(topic=discourse.topic._replace(focus=focus))
+        return put(question, discourse, moment)._replace(belief=belief)
+    return _set_off(errand, run, forecast)._replace(belief=belief)
 
 
-def carry_out(attempt: Attempt) -> Turn:
-    try:
-        _refuse_the_impossible(attempt)
-        sequel = _take_each(attempt)
-        _confirm_if_in_doubt(attempt)
-    except Interrupted as interruption:
-        return interruption.turn
-    intention = [f"I'll {plan(attempt.steps)}."] if attempt.steps else []
-    if attempt.steps and attempt.errand.passed_over:
-        intention.append(f"I passed over {quoted(attempt.errand.passed_over)}.")
-    stops = attempt.halt and any(task.clause.act == "stop" for task in attempt.errand.tasks)
-    return Turn(
-        "act" if attempt.steps or stops else "reply",
-        " ".join([*attempt.sentences, *intention, *attempt.caveats]),
-        tuple(attempt.steps),
-        halt=attempt.halt,
+def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -> Decision:
+    leg = _first_leg(run)
+    discourse, attempts = leg[-1].discourse, [one.attempt for one in leg]
+    if forecast and not errand.is_announced:
+        command = discourse.command if errand.topic.is_mid_command else errand.plan
+        discourse = discourse._replace(command=command, intended=forecast, unfinished=None)
+    caveats = tuple(caveat for one in run for caveat in one.attempt.caveats if caveat not in errand.caveats)
+    sequel = errand.addition and errand.addition._replace(topic=discourse.topic.between_commands())
+    if split(rest := leg[-1].rest):
+        sequel = errand._replace(plan=rest, topic=discourse.topic, is_announced=True, caveats=errand.caveats + caveats)
+    stops = any(one.task.clause.act is Act.STOP and not one.task.clause.negated for one in attempts)
+    return Decision(
+        Stance.ACT if forecast or stops else Stance.REPLY,
+        (*_said(errand, run, attempts), *caveats),
+        discourse,
+        steps=tuple(attempts[-1].steps),
+        forecast=forecast,
         sequel=sequel,
-        lessons=tuple(attempt.lessons),
-        belief=attempt.beliefs[0] if attempt.beliefs else None,
+        halts=any(one.halts for one in attempts),
+        lessons=tuple(lesson for one in attempts for lesson in one.lessons),
+        is_grounded=any(one.belief and one.focus for one in attempts),
     )
 
 
-def _take_each(attempt: Attempt) -> Errand | None:
-    """Returns what has to wait for a search."""
-    for index, task in enumerate(attempt.errand.tasks):
-        attempt.index = index
-        try:
-            (_forbid if task.clause.negated else _take)(attempt, task.clause)
-        except Postponed:
-            errand, robot = attempt.errand, attempt.situation.scene.robot
-            return Errand(
-                errand.text, errand.tasks[index:], searched_from=robot, done=errand.done + errand.tasks[:index]
-            )
+def _run_through(rehearsal: Iterator[Rehearsed], errand: Errand) -> list[Rehearsed]:
+    """All of it before setting off. Once under way, only the next leg."""
+    run, steps = [], 0
+    for one in rehearsal:
+        run.append(one)
+        if (steps := steps + len(one.attempt.steps)) > (0 if errand.is_announced else MOST_STEPS):
+            break
+    return run
+
+
+def _first_leg(run: list[Rehearsed]) -> list[Rehearsed]:
+    """A lesson is saved before the steps after it are decided, since they may depend on it."""
+    first = next((number for number, one in enumerate(run) if one.attempt.steps), len(run) - 1)
+    must_save = run[first].attempt.steps and any(one.attempt.lessons for one in run[:first])
+    return run[: first if must_save else first + 1]
+
+
+def _refused(refusal: Refusal, discourse: Discourse, moment: Moment) -> Decision:
+    offer = Question(About.CONFIRM, errand=refusal.offer) if refusal.offer and moment.may_ask else None
+    return Decision(Stance.REFUSE, refusal.says, discourse, question=offer)
+
+
+def _waiting(question: Question, run: list[Rehearsed], errand: Errand) -> Question:
+    """The answer holds for each round of a repeat, unless the task may mean something else in each."""
+    *before, (leaf, attempt, _, rest, _) = run
+    task, errand = attempt.task._replace(is_tied=True), errand._replace(is_announced=False)
+    is_repeated, belief = sum(one is leaf for one in errand.tasks) > 1, attempt.belief
+    if (
+        is_repeated
+        and attempt.task == leaf
+        and not (belief and attempt.situation.graph.turns_on_pose(belief.description))
+    ):
+        return question._replace(errand=errand.with_task(leaf, task), task=task)
+    unrolled = Series((*(one.leaf for one in before), task, rest))
+    return question._replace(errand=errand._replace(plan=unrolled), task=task)
+
+
+def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Question | None:
+    steps = [step for one in run for step in one.attempt.steps]
+    if errand.is_confirmed or not (steps or any(one.attempt.lessons for one in run)):
+        return None
+    worries, waiting = [*not_understood(errand.doubts)], errand._replace(is_announced=False)
+    if worries and not steps:
+        return ask(*worries, Say.NOT_LEARNED())
+    worries += [worry for one in run for worry in one.attempt.worries] if steps else []
+    lengths = [abs(step.metres) for step in steps if isinstance(step, Move)]
+    if far := sum(length for length in lengths if length > moment.longest_unconfirmed_move):
+        worries.append(Say.LONG_WAY(far))
+    if worries or (errand.is_unsure and steps):
+        aims = tuple(one.target for one in steps if isinstance(one, GoTo | Face) and isinstance(one.target, Thing))
+        option = Option(in_turn(told := _told(run)), aims)
+        return Question(About.CONFIRM, (*worries, Say.SHALL_I(told)), options=(option,), errand=waiting)
+    for clause in (one.leaf.clause for one in _first_leg(run) if is_doubtful_name(one.leaf.clause)):
+        return Question(About.CONFIRM, (Say.IS_IT_A_NAME(clause.word),), options=(Option("yes"),), errand=waiting)
     return None
 
 
-def _take(attempt: Attempt, clause: Clause) -> None:
-    if clause.act in _REMARKS:
-        attempt.say(_REMARKS[clause.act])
-    elif clause.act in MOTIONS:
-        motions.move(attempt, clause)
-    else:
-        _HANDLERS[clause.act](attempt, clause)
+def _said(errand: Errand, run: list[Rehearsed], leg: list[Attempt]) -> list[Sentence]:
+    says = [] if errand.is_confirmed else [*not_understood(errand.doubts)]
+    says += [sentence for sentence, _ in groupby(one for attempt in leg for one in attempt.says)]
+    if (told := _told(run)) and (not errand.is_announced or leg[0].task.searched_from):
+        says.append(Say.WILL(told))
+    if told and errand.passed_over and not errand.is_announced:
+        says.append(Say.PASSED_OVER(errand.passed_over))
+    return says
 
 
-def _forbid(attempt: Attempt, clause: Clause) -> None:
-    attempt.halt = True
-    if all(task.clause.negated for task in attempt.errand.tasks):
-        attempt.sentences[:] = ["All right, I won't."]
-    elif clause.cues & {"near", "via"} or clause.other or clause.act not in (*MOTIONS, "photo"):
-        attempt.worries.append("I steer clear of obstacles, but I can't promise to keep away from anything.")
-
-
-def _refuse_the_impossible(attempt: Attempt) -> None:
-    tasks = attempt.errand.tasks
-    barred = [n for n, task in enumerate(tasks) if task.clause.act in _IMPOSSIBLE and not task.clause.negated]
-    if not barred:
-        return
-    if len(tasks) > len(barred) and (hinges := [one.word for one in attempt.errand.doubts if one.word in _CONDITIONS]):
-        attempt.refuse(f"I can't act on a condition (\"{hinges[0]} ...\"), so I've done none of that.")
-    attempt.index = _main_task(tasks, barred)
-    act, word, target = tasks[barred[-1]].clause.act, tasks[barred[-1]].clause.word, attempt.task.clause.target
-    reply = _IMPOSSIBLE[act].format(word) + (" So I've done none of that." if len(tasks) > 1 else "")
-    belief = attempt.believe(target) if target and act != "path" and not target.having("pronoun", "person") else None
-    if not (target and belief and belief.is_seen and not any(part.having("novel") for part in target.parts())):
-        attempt.refuse(f"{reply} I can {ABILITIES}.")
-    thing, chance = belief.top
-    attempt.focus = belief.fitting() if chance < choosing.SURE_ENOUGH else [thing]
-    where = name(attempt.situation, thing) if chance >= choosing.SURE_ENOUGH else "it"
-    offer = Errand(attempt.errand.text, (attempt.task._replace(clause=Clause("go", target)),))
-    attempt.refuse(f"{reply} Shall I go to {where} instead?", Question("confirm", offer))
-
-
-def _main_task(tasks: Sequence[Task], barred: list[int]) -> int:
-    """The last verb's, since earlier ones lead up to it, and its first object that has a known noun."""
-    described = [n for n, task in enumerate(tasks) if task.clause.target and not task.clause.negated]
-    last = max([n for n in described if n in barred] or described or barred)
-    alike = (n for n in described if n in barred and tasks[n].clause.word == tasks[last].clause.word)
-    return next((n for n in alike if not (tasks[n].clause.target or Description()).having("novel")), last)
-
-
-def _confirm_if_in_doubt(attempt: Attempt) -> None:
-    errand = attempt.errand
-    if errand.confirmed or not (attempt.steps or attempt.lessons):
-        attempt.sentences[:0] = [not_understood(errand.doubts)] if errand.doubts and not errand.confirmed else []
-        return
-    longest = sum(
-        abs(step.metres)
-        for step in attempt.steps
-        if isinstance(step, Move) and abs(step.metres) > attempt.abilities.longest_unconfirmed_move
-    )
-    worries = [not_understood(errand.doubts)] if errand.doubts else []
-    if not (attempt.steps or worries) and (word := teaching.doubtful_name(errand)):
-        attempt.ask(f'Shall I learn "{word}" as a name?', Question("confirm", errand, options=(Option("yes"),)))
-    if attempt.steps:
-        worries += attempt.worries + [f"{metres(longest)} is a long way."] * bool(longest)
-    if not (worries or (errand.unsure and attempt.steps)):
-        return
-    if not attempt.steps:
-        attempt.ask(f"{worries[0]} So I haven't learned anything. Can you put it another way?")
-    aims = [step.target for step in attempt.steps if isinstance(step, GoTo | Face) and isinstance(step.target, Thing)]
-    question = Question("confirm", errand, options=(Option(plan(attempt.steps), tuple(aims)),))
-    attempt.ask(" ".join([*worries, f"Shall I {plan(attempt.steps)}?"]), question)
-
-
-def _halt(attempt: Attempt, clause: Clause) -> None:
-    attempt.halt = True
-    if clause.act == "no":
-        attempt.say("All right. What would you like instead?")
-    else:
-        attempt.say("Stopping." if clause.act == "stop" else "All right, never mind.")
-
-
-def _help(attempt: Attempt, clause: Clause) -> None:
-    examples = '", "'.join(suggestions(attempt.situation)[:4])
-    attempt.say(f'I can {ABILITIES}. I have no arm. Try "{examples}". "Stop" always stops me.')
-
-
-def _statement(attempt: Attempt, clause: Clause) -> None:
-    """ "There is a ball by the door" sets the scene for what comes next, and commands nothing."""
-    said = clause.target or Description()
-    if (
-        clause.act == "statement"
-        and len(kinds := said.having("kind")) == 1
-        and said.without("kind").traits
-        and not kinds[0].negated
-    ):
-        subject = attempt.situation.believe(said.without("kind"))  # "the leftmost thing is a drill" is a lesson
-        if subject.is_seen and subject.top[0].kind is None:
-            return _name(attempt, Clause("identify", subject.description, word=kinds[0].symbol))
-    inquiries.exists(attempt, clause)
-    return attempt.steps.clear()
-
-
-def _define(attempt: Attempt, clause: Clause) -> None:
-    if simpler := teaching.defined(attempt, clause):
-        attempt.errand = attempt.errand.with_task(attempt.index, Task(simpler))
-        _take(attempt, simpler)
-
-
-def _name(attempt: Attempt, clause: Clause) -> None:
-    """ "Call that Bob" names the thing in mind, or the place if there is none."""
-    target = clause.target or Description()
-    is_kind = clause.act == "identify" or bool(clause.cues & {"a", "an"})
-    is_here = (
-        target.having("pronoun", "person") and not attempt.discourse.focus and "this" in attempt.errand.text.lower()
-    )
-    if is_here and (not is_kind or teaching.is_a_room(attempt, clause.word)):
-        return teaching.name_place(attempt, clause)
-    return (teaching.identify if is_kind else teaching.give_name)(attempt, clause, choosing.one(attempt, target))
-
-
-_IMPOSSIBLE = {
-    "beyond": "I have no arm, so I can't {} anything.",
-    "feat": "I'm a small robot on wheels, and can't {}.",
-    "path": 'I choose my own route, so I can\'t follow "{}".',
-}
-_HANDLERS: dict[str, Callable[[Attempt, Clause], None]] = {
-    "mention": motions.go_to,
-    "remark": motions.go_to,
-    "photo": motions.photo,
-    "wait": motions.wait,
-    "dock": motions.dock,
-    "undock": motions.dock,
-    "relocalise": motions.relocalise,
-    "avert": motions.avert,
-    "survey": motions.survey,
-    "resume": motions.resume,
-    "stop": _halt,
-    "cancel": _halt,
-    "no": _halt,
-    "help": _help,
-    "context": _statement,
-    "statement": _statement,
-    "see": inquiries.see,
-    "exists": inquiries.exists,
-    "where": inquiries.where,
-    "count": inquiries.count,
-    "what": inquiries.what,
-    "distance": inquiries.how_far,
-    "colour": inquiries.colour,
-    "size": inquiries.size,
-    "check": inquiries.check,
-    "compare": inquiries.compare,
-    "pose": inquiries.pose,
-    "doing": inquiries.doing,
-    "battery": inquiries.battery,
-    "learned": inquiries.learned,
-    "places": inquiries.places,
-    "define": inquiries.define,
-    "why": inquiries.why,
-    "why_not": inquiries.why,
-    "name": _name,
-    "identify": _name,
-    "deny": lambda attempt, clause: teaching.deny(
-        attempt, clause, choosing.one(attempt, clause.target or Description())
-    ),
-    "place": teaching.name_place,
-    "synonym": teaching.synonym,
-    "definition": _define,
-    "forget": teaching.forget,
-    "undo": teaching.undo,
-}
+def _told(run: list[Rehearsed]) -> list[str]:
+    """All that is still to come, as commands."""
+    told = []
+    for attempt in (one.attempt for one in run):
+        told += [step.told() for step in attempt.steps]
+        if attempt.foreseen_from and not attempt.steps and attempt.task.clause.act.is_a(Role.INQUIRY, Role.LESSON):
+            words = [lesson.entries[0].word for lesson in attempt.lessons if isinstance(lesson, Learn)]
+            told.append(f'learn "{words[0]}"' if words else "change my lexicon" if attempt.lessons else "answer you")
+    return told

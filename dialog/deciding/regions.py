@@ -5,11 +5,10 @@ import math
 import numpy as np
 
 from dialog.deciding import choosing
-from dialog.deciding.asking import WHERE_ARE_YOU
-from dialog.deciding.attempt import Attempt
+from dialog.deciding.attempt import Attempt, Hitch, ask, refuse
 from grounder.candidates import Candidates, Spots
-from grounder.meaning import Description, among, just
-from nlg.describing import name
+from grounder.meaning import Description, Family, Trait, among, just
+from nlg.replies import Say
 from nlg.wording import listed, said
 from world.geometry import Pose
 from world.scene import Place, Thing
@@ -26,48 +25,51 @@ _SIDES = {
 _RING: Spots = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
-def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str]:
-    if sides := region.having("side"):
+def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str] | Hitch:
+    if sides := region.having(Family.SIDE):
         return beside_speaker(attempt, sides[0].symbol)
-    graph, (trait, *_) = attempt.situation.graph, region.having("relation", "between", "middle")
-    if len(set(trait.landmarks)) < len(trait.landmarks):  # "between the cones"
-        marks = choosing.every(attempt, trait.landmarks[0])
-        if len(marks) != 2:
-            attempt.ask('Between which two? Say it as "go between the ... and the ...".')
-    else:
-        marks = [choosing.one(attempt, landmark) for landmark in trait.landmarks]
-    if trait.family == "relation":
+    graph, (trait, *_) = attempt.situation.graph, region.having(Family.RELATION, Family.BETWEEN, Family.MIDDLE)
+    if isinstance(marks := _landmarks(attempt, trait), Hitch):
+        return marks
+    if trait.family == Family.RELATION:
         spots: Spots = np.concatenate([_at(marks[0]) + _RING * (marks[0].radius + gap) for gap in (0.5, 0.8, 1.1)])
     else:
         ends = np.array([_at(mark) for mark in marks]) if marks else graph.outline()
         centre = complex(ends.real.min() + ends.real.max(), ends.imag.min() + ends.imag.max()) / 2
         spots = np.concatenate([[centre], *(centre + _RING * reach for reach in (0.2, 0.4, 0.7))])
-    people = {person.symbol: just(person) for landmark in trait.landmarks for person in landmark.having("person")}
-    settled = trait._replace(
-        landmarks=tuple(people.get(mark.id) or just(among(frozenset({mark.id}))) for mark in marks)
-    )
-    names = [_PEOPLE[mark.id] if mark.id in people else name(attempt.situation, mark) for mark in marks]
+    people = {person.symbol: just(person) for landmark in trait.landmarks for person in landmark.having(Family.PERSON)}
+    settled = trait._replace(landmarks=tuple(people.get(mark.id) or just(among([mark])) for mark in marks))
+    names = [_PEOPLE[mark.id] if mark.id in people else attempt.name(mark) for mark in marks]
     where = said(trait._replace(landmarks=(Description(),))).removesuffix(" the object")
     label = f"the spot {where} {listed(names)}".strip()
     free = _free(spots, graph.everything())
     found = graph.score_spots(just(settled), Candidates.of([Thing("", None, at.real, at.imag) for at in free]))
     if not found.is_seen:
-        attempt.refuse(f"There is no room for me at {label}.")
+        return refuse(Say.NO_ROOM(label))
     best = free[found.scores.argmax()]
-    yaw = Pose(best.real, best.imag).bearing(marks[0]) if trait.family == "relation" else None
+    yaw = Pose(best.real, best.imag).bearing(marks[0]) if trait.family == Family.RELATION else None
     return Place("", float(best.real), float(best.imag), yaw), label
 
 
-def speaker_of(attempt: Attempt) -> Pose:
-    return attempt.situation.scene.speaker or attempt.ask(WHERE_ARE_YOU)
-
-
-def beside_speaker(attempt: Attempt, side: str = "") -> tuple[Place, str]:
+def beside_speaker(attempt: Attempt, side: str = "") -> tuple[Place, str] | Hitch:
     """At arm's length and facing the speaker: on one of their own sides, or else on the robot's."""
-    speaker = speaker_of(attempt)
-    turn, label = _SIDES.get(side, (speaker.bearing(attempt.situation.scene.robot), "you"))
+    if not (speaker := attempt.situation.scene.speaker):
+        return ask(Say.WHERE_ARE_YOU())
+    turn, label = _SIDES.get(side, (speaker.bearing(attempt.pose), "you"))
     spot = speaker.turned(turn).advanced(ARMS_LENGTH).turned(math.pi)
     return Place("", spot.x, spot.y, spot.yaw), label
+
+
+def _landmarks(attempt: Attempt, trait: Trait) -> list[Thing] | Hitch:
+    if len(set(trait.landmarks)) < len(trait.landmarks):  # "between the cones"
+        pair = choosing.every(attempt, trait.landmarks[0])
+        return pair if isinstance(pair, Hitch) or len(pair) == 2 else ask(Say.WHICH_TWO())
+    marks = []
+    for landmark in trait.landmarks:
+        if isinstance(mark := choosing.one(attempt, landmark), Hitch):
+            return mark
+        marks.append(mark)
+    return marks
 
 
 def _at(thing: Thing) -> complex:

@@ -1,25 +1,16 @@
 """ "No, the other one", just after an answer, changes that answer and whatever it taught."""
 
-from typing import NamedTuple
-
 from dialog.deciding import answers
+from dialog.state.discourse import Settled
 from dialog.state.errand import Question
 from dialog.state.lessons import Undo
-from grounder.meaning import among
+from grounder.acts import Role
+from grounder.cues import Cue
+from grounder.meaning import Family, among
 from grounder.parsing.anaphora import pronoun_of
 from grounder.parsing.parser import Reading
 from grounder.situation import Situation
-from world.geometry import Pose
 from world.scene import Thing
-
-
-class Settled(NamedTuple):
-    """The latest question that an answer settled."""
-
-    question: Question
-    chosen: Thing
-    asked_from: Pose
-    taught: bool
 
 
 def changed_answer(
@@ -27,14 +18,14 @@ def changed_answer(
 ) -> answers.Answered | None:
     """None unless the words pick another of the things that were on offer, and none of those that are now."""
     clause = reading.clauses[0] if len(reading.clauses) == 1 and reading.is_safe else None
-    if not (clause and clause.target and clause.act in ("mention", "remark") and "correction" in clause.cues):
+    if not (clause and clause.target and clause.act.is_a(Role.DESCRIPTION) and Cue.CORRECTION in clause.cues):
         return None
-    said = clause.target.without("ellipsis", "pronoun")
-    if pronoun_of(clause.target) not in ("", "other") or said.having("novel", "quality"):
+    said = clause.target.without(Family.ELLIPSIS, Family.PRONOUN)
+    if pronoun_of(clause.target) not in ("", "other") or said.having(Family.NOVEL, Family.QUALITY):
         return None
 
     def fitting(pool: tuple[Thing, ...], seen: Situation) -> list[Thing]:
-        belief = seen.believe(said.plus(among(frozenset(thing.id for thing in pool))))
+        belief = seen.believe(said.plus(among(pool)))
         return [thing for thing, _ in belief.rivals(0.1)] if belief.is_seen else []
 
     if now and now.pool and fitting(now.pool, situation):
@@ -45,4 +36,4 @@ def changed_answer(
     if not others:
         return None
     answer = answers.narrowed(past.question, others, situation)
-    return answer._replace(lessons=(Undo(),) * past.taught + answer.lessons)
+    return answer._replace(lessons=(Undo(), *answer.lessons)) if past.taught else answer

@@ -1,22 +1,22 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
-from dialog.deciding.attempt import Attempt
-from dialog.state.errand import Errand
+from dialog.deciding import choosing, inquiries
+from dialog.deciding.attempt import HANDLERS, Attempt, Hitch, ask, handles, refuse
 from dialog.state.lessons import Forget, Learn, Mistaken, Undo
+from grounder.acts import Act, Role
+from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause, Description
-from grounder.parsing.composition import MOTIONS
+from grounder.meaning import Clause, Description, Family
 from grounder.parsing.spelling import is_rare
 from grounder.parsing.vocabulary import Vocabulary, singular
 from grounder.situation import Situation
 from nlg.describing import name
-from nlg.wording import a
-from world.geometry import distance
+from nlg.replies import Say, Sentence
+from world.geometry import Pose, distance
 from world.scene import Thing
 
 AT_HAND = 1.2  # metres from a thing's edge, within which "this" means the thing rather than the place
-_COMMANDS = MOTIONS | {"mention", "photo", "wait", "route", "dock", "undock", "again", "survey"}
 # Giving any of these another meaning would make ordinary commands unsafe.
 _RESERVED = frozenset(
     {"STOP", "DONT", "NOT", "WAY", "STRAIGHT", "SIDE", "COMPASS", "RELATION", "EXTREME", "REPAIR", "LINK", "VERB"}
@@ -24,170 +24,181 @@ _RESERVED = frozenset(
 )
 
 
-def lesson_from(situation: Situation, word: str, thing: Thing, phrase: Description) -> tuple[Learn, str]:
+def lesson_from(situation: Situation, word: str, thing: Thing, phrase: Description) -> tuple[Learn, Sentence]:
     """What to make of a word that was used for this thing: a new kind, a word for its kind, or its own name."""
     is_guessed = any(one.word == thing.kind and not one.confirmed for one in situation.entries)
     is_by_looks = not situation.scene.complete and any(one.meaning == thing.kind for one in situation.entries)
     if thing.kind is None or is_guessed or (is_by_looks and word in builtin.kinds().symbols):
-        return new_kind(word, thing)
+        return new_kind(word, thing), Say.LOOK_LEARNED(word)
     alike = sum(other.kind == thing.kind for other in situation.scene.things)
-    if alike == 1 or phrase.without("novel", "kind", "among").traits or phrase.quantifier:
-        entry, told = Entry(word, "kind", thing.kind), f"is {a(thing.kind)}"
-    else:
-        entry, told = Entry(word, "name", thing.id, situation.site), f"is my name for {name(situation, thing)}"
-    return Learn((entry,)), f'Now I know that "{word}" {told}.'
+    if alike == 1 or phrase.without(Family.NOVEL, Family.KIND, Family.AMONG).traits or phrase.quantifier:
+        return Learn((Entry(word, "kind", thing.kind),)), Say.IS_KIND(word, thing.kind)
+    return Learn((Entry(word, "name", thing.id, situation.site),)), Say.IS_NAME(word, name(situation, thing))
 
 
-def new_kind(word: str, thing: Thing) -> tuple[Learn, str]:
+def new_kind(word: str, thing: Thing) -> Learn:
     kind = builtin.kinds().symbol(word)
-    return Learn((Entry(word, "kind", kind),), ((kind, thing.id),)), f"Now I know what {a(word)} looks like."
+    return Learn((Entry(word, "kind", kind),), ((kind, thing.id),))
 
 
-def doubtful_name(errand: Errand) -> str:
+def is_doubtful_name(clause: Clause) -> bool:
     """In "the ball is broken" and "this is silly" the last word is everyday English, and probably no name."""
-    for clause in (task.clause for task in errand.tasks):
-        plain = "perhaps" in clause.cues and "the" not in clause.cues and clause.word.capitalize() not in errand.text
-        known = any(sense.label in ("ROOM", "KIND") for sense in Vocabulary().senses(clause.word)) if plain else True
-        if not known and not is_rare(clause.word.split()[0]):
-            return clause.word
-    return ""
+    if Cue.PERHAPS not in clause.cues or Cue.THE in clause.cues or is_rare(clause.word.split()[0]):
+        return False
+    return not any(sense.label in ("ROOM", "KIND") for sense in Vocabulary().senses(clause.word))
 
 
-def give_name(attempt: Attempt, clause: Clause, thing: Thing) -> None:
-    situation = attempt.situation
-    if place := situation.places.get(thing.id):
-        here = attempt.status.pose._replace(x=place.x, y=place.y, yaw=place.yaw or 0.0)
-        entry = Entry(clause.word, "place", site=situation.site, pose=here)
-    else:
-        entry = Entry(clause.word, "name", thing.id, situation.site)
-    learn(attempt, entry, f'I\'ll call {name(situation, thing)} "{clause.word}".')
+@handles(Act.NAME, Act.IDENTIFY)
+def name_or_identify(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """ "Call this Bob" names the thing in mind, or the place if there is none."""
+    is_kind = clause.act is Act.IDENTIFY or Cue.A in clause.cues
+    is_pointed = clause.target and clause.target.having(Family.PRONOUN, Family.PERSON) and Cue.THIS in clause.cues
+    if is_pointed and not attempt.topic.focus and (not is_kind or _is_a_room(attempt, clause.word)):
+        return name_place(attempt, clause)
+    return choosing.about_one(_identify if is_kind else _give_name)(attempt, clause)
 
 
-def identify(attempt: Attempt, clause: Clause, thing: Thing) -> None:
-    """ "That's a crate", or "no, that's a mailbox", which first takes back what was just learned of the thing."""
-    word, taught, symbol = clause.word, attempt.discourse.taught, builtin.kinds().symbol
-    if thing.kind and symbol(word) == symbol(thing.kind):
-        return attempt.say(f"Yes, it is {a(word)}.")
-    sight = attempt.abilities.sight
-    is_mistakable = bool(sight and not sight.is_unmistakable(thing.kind))
-    correcting = "correction" in clause.cues or (is_mistakable and word in builtin.kinds().symbols)
-    if correcting and not (taught and taught[0] == word):
-        _take_back(attempt, thing)
-    if sight and (thing.kind is None or (correcting and is_mistakable)):
-        _check_word(attempt, word, may_be_a_kind=True)
-        if not sight.perception.snapshots(thing.id):
-            attempt.refuse("I haven't seen it well enough to learn its looks. Send me to it, and tell me again.")
-        lesson, announcement = new_kind(word, thing)
-        attempt.lessons.append(lesson)
-        return attempt.say(announcement)
-    return learn(
-        attempt, Entry(word, "kind", thing.kind or word), f'Now I know that "{word}" is {a(thing.kind or word)}.'
-    )
+@handles(Act.CONTEXT, Act.STATEMENT)
+def statement(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """ "There is a ball by the door" only sets the scene, but "the leftmost thing is a drill" may be a lesson."""
+    said = clause.target or Description()
+    kinds, rest = said.having(Family.KIND), said.without(Family.KIND)
+    if clause.act is Act.STATEMENT and len(kinds) == 1 and rest.traits and not kinds[0].negated:
+        subject = attempt.situation.believe(rest)
+        if subject.is_seen and subject.top[0].kind is None:
+            return name_or_identify(attempt, Clause(Act.IDENTIFY, subject.description, word=kinds[0].symbol))
+    return inquiries.list_things(attempt, clause)
 
 
+@handles(Act.DENY)
+@choosing.about_one
 def deny(attempt: Attempt, clause: Clause, thing: Thing) -> None:
-    """ "That's not a hydrant"."""
-    sight, symbol, taught = attempt.abilities.sight, builtin.kinds().symbol, attempt.discourse.taught
-    if taught == (clause.word, thing.id):
-        return _take_back(attempt, thing)
-    if symbol(clause.word) != symbol(thing.kind or ""):
-        return attempt.say(f"No, it is {name(attempt.situation, thing)}.")
-    if not sight or sight.is_unmistakable(thing.kind):
-        return attempt.say(f'I know it only as {a(clause.word)}. To give it another word, say "that is a ...".')
-    _take_back(attempt, thing)
-    return attempt.say('I have noted my mistake. To tell me what it is, say "no, that is a ...".')
+    seen, symbol = attempt.moment.seen, builtin.kinds().symbol
+    if attempt.discourse.taught == (clause.word, thing.id):
+        _take_back(attempt, thing)
+    elif symbol(clause.word) != symbol(thing.kind or ""):
+        attempt.say(Say.DISAGREED(attempt.name(thing)))
+    elif not seen or thing.kind in seen.unmistakable:
+        attempt.say(Say.ONLY_KNOWN_AS(clause.word))
+    else:
+        _take_back(attempt, thing)
+        attempt.say(Say.MISTAKE_NOTED())
+
+
+@handles(Act.PLACE)
+def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
+    focus, is_a_place = attempt.topic.focus, Cue.THE in clause.cues or _is_a_room(attempt, clause.word)
+    if not is_a_place and len(focus) == 1 and distance(attempt.pose, focus[0]) - focus[0].radius <= AT_HAND:
+        return _give_name(attempt, clause, focus[0])
+    entry = Entry(clause.word, "place", site=attempt.situation.site, pose=attempt.pose)
+    return _learn(attempt, entry, Say.SPOT_NAMED(clause.word))
+
+
+@handles(Act.SYNONYM)
+def synonym(attempt: Attempt, clause: Clause) -> Hitch | None:
+    meant = (clause.target or Description()).without(Family.ELLIPSIS)
+    if len(meant.traits) != 1 or not meant.having(Family.KIND, Family.COLOUR):
+        return ask(Say.ONE_LABEL_ONLY(clause.word))
+    word, (label,) = singular(clause.word) if meant.is_plural else clause.word, meant.traits
+    if label.family is Family.COLOUR:
+        return _learn(attempt, Entry(word, "colour", label.symbol), Say.IS_COLOUR(word, label.symbol))
+    return _learn(attempt, Entry(word, "kind", label.symbol), Say.IS_KIND(word, label.symbol))
+
+
+@handles(Act.DEFINITION)
+def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """ "X means ..." may teach a synonym, a name, a phrase or a route."""
+    parser, word, meaning = attempt.situation.parser, clause.word, clause.text
+    if not meaning:
+        return ask(Say.WHAT_MEANING(word))
+    reading = parser.read(meaning)[0]
+    clauses = reading.clauses if reading.is_safe else ()
+    target = clauses[0].target if len(clauses) == 1 and clauses[0].act.is_a(Role.DESCRIPTION) else None
+    if target and not target.having(Family.NOVEL, Family.QUALITY, Family.PRONOUN):
+        is_a_label = len(target.without(Family.ELLIPSIS).traits) == 1 and target.having(Family.KIND, Family.COLOUR)
+        if is_a_label or Cue.THE in clause.cues or target.having(Family.NAME):
+            simpler = Clause(Act.SYNONYM if is_a_label else Act.NAME, target, word=word)
+            attempt.task = attempt.task._replace(clause=simpler)
+            return HANDLERS[simpler.act](attempt, simpler)
+    if any(sense.label not in ("FILLER", "MINOR") for sense in parser.vocabulary.senses(meaning)):
+        return _learn(attempt, Entry(word, "phrase", meaning), Say.IS_PHRASE(word, meaning))
+    if not clauses or not all(one.act.is_a(Role.ORDER) for one in clauses):
+        return ask(Say.MEANING_UNREAD(word, meaning))
+    if unknown := [noun.symbol for one in clauses if one.target for noun in one.target.having(Family.NOVEL)]:
+        return ask(Say.TEACH_FIRST(word, unknown[0]))
+    return _learn(attempt, Entry(word, "route", meaning), Say.IS_ROUTE(word, meaning))
+
+
+@handles(Act.FORGET)
+def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if all(entry.word != clause.word for entry in attempt.situation.entries):
+        return attempt.say(Say.NEVER_TAUGHT(clause.word))
+    attempt.lessons.append(Forget(clause.word))
+    return attempt.say(Say.FORGOTTEN(clause.word))
+
+
+@handles(Act.UNDO)
+def undo(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if not attempt.discourse.has_learned:
+        return refuse(Say.NOTHING_TO_UNDO())
+    attempt.lessons.append(Undo())
+    taught = attempt.discourse.taught
+    return attempt.say(Say.TAKEN_BACK(taught.word) if taught else Say.UNDONE())
+
+
+def _give_name(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
+    site = attempt.situation.site
+    if place := attempt.situation.places.get(thing.id):
+        entry = Entry(clause.word, "place", site=site, pose=Pose(place.x, place.y, place.yaw or 0.0))
+    else:
+        entry = Entry(clause.word, "name", thing.id, site)
+    return _learn(attempt, entry, Say.NAMED(clause.word, attempt.name(thing)))
+
+
+def _identify(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
+    """ "That's a crate", or "no, that's a mailbox", which first takes back what was just learned of the thing."""
+    word, taught, seen, kinds = clause.word, attempt.discourse.taught, attempt.moment.seen, builtin.kinds()
+    if thing.kind and kinds.symbol(word) == kinds.symbol(thing.kind):
+        return attempt.say(Say.AGREED(word))
+    is_mistakable = seen and thing.kind not in seen.unmistakable
+    correcting = Cue.CORRECTION in clause.cues or (is_mistakable and word in kinds.symbols)
+    if correcting and not (taught and taught.word == word):
+        _take_back(attempt, thing)
+    if not (seen and (thing.kind is None or (correcting and is_mistakable))):
+        return _learn(attempt, Entry(word, "kind", thing.kind or word), Say.IS_KIND(word, thing.kind or word))
+    if _is_reserved(attempt, word):
+        return refuse(Say.WORD_TAKEN(word))
+    if not seen.percepts.snapshots(thing.id):
+        return refuse(Say.POOR_VIEW())
+    attempt.lessons.append(new_kind(word, thing))
+    return attempt.say(Say.LOOK_LEARNED(word))
 
 
 def _take_back(attempt: Attempt, thing: Thing) -> None:
-    if (taught := attempt.discourse.taught) and taught[1] == thing.id:
+    if (taught := attempt.discourse.taught) and taught.thing_id == thing.id:
         attempt.lessons.append(Undo())
-        attempt.say(f'I\'ve taken back "{taught[0]}".')
+        attempt.say(Say.TAKEN_BACK(taught.word))
     elif thing.kind:
         attempt.lessons.append(Mistaken(thing.kind, thing.id))
 
 
-def name_place(attempt: Attempt, clause: Clause) -> None:
-    robot, focus = attempt.status.pose, attempt.discourse.focus
-    is_a_place = "the" in clause.cues or is_a_room(attempt, clause.word)
-    if not is_a_place and len(focus) == 1 and distance(robot, focus[0]) - focus[0].radius <= AT_HAND:
-        return give_name(attempt, clause, focus[0])
-    entry = Entry(clause.word, "place", site=attempt.situation.site, pose=robot)
-    return learn(attempt, entry, f"I'll remember this spot, and the way I'm facing, as \"{clause.word}\".")
+def _learn(attempt: Attempt, entry: Entry, announcement: Sentence) -> Hitch | None:
+    situation, vocabulary = attempt.situation, attempt.situation.parser.vocabulary
+    if _is_reserved(attempt, entry.word) or (vocabulary.has_kind(entry.word) and not vocabulary.is_taught(entry.word)):
+        return refuse(Say.WORD_TAKEN(entry.word))
+    if entry.category != "place" and entry.word in (place.name for place in situation.scene.places):
+        return refuse(Say.IS_A_PLACE(entry.word))
+    attempt.lessons.append(Learn((entry,)))
+    attempt.say(announcement)
+    before = (one for one in situation.entries if (one.word, one.site) == (entry.word, entry.site) and one.confirmed)
+    return attempt.say(Say.REPLACED()) if any(one._replace(weight=1.0) != entry for one in before) else None
 
 
-def is_a_room(attempt: Attempt, word: str) -> bool:
+def _is_a_room(attempt: Attempt, word: str) -> bool:
     return any(sense.label == "ROOM" for sense in attempt.situation.parser.vocabulary.senses(word))
 
 
-def synonym(attempt: Attempt, clause: Clause) -> None:
-    traits = list((clause.target or Description()).without("ellipsis").traits)
-    if len(traits) != 1 or traits[0].family not in ("kind", "colour"):
-        attempt.ask(f'I can learn "{clause.word}" only as a word for one kind or colour that I know. Which is it?')
-    word = singular(clause.word) if clause.target and clause.target.is_plural else clause.word
-    if traits[0].family == "colour":
-        learn(attempt, Entry(word, "colour", traits[0].symbol), f'Now I know that "{word}" means {traits[0].symbol}.')
-    else:
-        learn(attempt, Entry(word, "kind", traits[0].symbol), f'Now I know that "{word}" is {a(traits[0].symbol)}.')
-
-
-def defined(attempt: Attempt, clause: Clause) -> Clause | None:
-    """Learn what "X means ..." says, or hand back the simpler lesson that it amounts to."""
-    parser, word, text = attempt.situation.parser, clause.word, clause.text
-    if not text:
-        attempt.ask(f'What does "{word}" mean? Say it as "{word} means ...".')
-    reading = parser.read(text)[0]
-    first = reading.clauses[0] if reading.clauses else Clause("")
-    target = first.target if len(reading.clauses) == 1 and first.act in ("mention", "remark") else None
-    if target and reading.is_safe and not target.having("novel", "quality", "pronoun"):
-        labels = target.without("ellipsis")
-        if len(labels.traits) == 1 and labels.having("kind", "colour"):
-            return Clause("synonym", target, word=word)
-        if text.startswith("the ") or labels.having("name"):
-            return Clause("name", target, word=word)
-    if any(sense.label not in ("FILLER", "MINOR") for sense in parser.vocabulary.senses(text)):
-        learn(attempt, Entry(word, "phrase", text), f'Now I know that "{word}" means "{text}".')
-    elif reading.is_safe and reading.clauses and all(one.act in _COMMANDS for one in reading.clauses):
-        unknown = [t.symbol for one in reading.clauses if one.target for t in one.target.having("novel")]
-        if unknown:
-            attempt.ask(f'I don\'t know "{unknown[0]}" yet, so I haven\'t learned "{word}". Teach me that first.')
-        learn(attempt, Entry(word, "route", text), f'When you say "{word}", I\'ll take it as "{text}".')
-    else:
-        attempt.ask(f'I couldn\'t follow "{text}", so I haven\'t learned "{word}". Can you put it another way?')
-    return None
-
-
-def forget(attempt: Attempt, clause: Clause) -> None:
-    if all(entry.word != clause.word for entry in attempt.situation.entries):
-        return attempt.say(f'I was never taught "{clause.word}", so there is nothing to forget.')
-    attempt.lessons.append(Forget(clause.word))
-    return attempt.say(f'I\'ve forgotten "{clause.word}". Say "undo" to bring it back.')
-
-
-def undo(attempt: Attempt, clause: Clause) -> None:
-    attempt.lessons.append(Undo())
-    taught = attempt.discourse.taught
-    attempt.say(f'I\'ve taken back "{taught[0]}".' if taught else "I've undone my last change to the lexicon.")
-
-
-def learn(attempt: Attempt, entry: Entry, announcement: str) -> None:
-    _check_word(attempt, entry.word)
-    if entry.category != "place" and entry.word in (place.name for place in attempt.situation.scene.places):
-        attempt.refuse(f'"{entry.word}" is a place here, so please pick another word.')
-    attempt.lessons.append(Learn((entry,)))
-    attempt.say(announcement)
-    before = (one for one in attempt.situation.entries if (one.word, one.site) == (entry.word, entry.site))
-    if any(one.confirmed and one[:5] != entry[:5] for one in before):
-        attempt.say('That replaces what it meant before, which "undo" would bring back.')
-
-
-def _check_word(attempt: Attempt, word: str, *, may_be_a_kind: bool = False) -> None:
-    vocabulary = attempt.situation.parser.vocabulary
-    senses = vocabulary.senses(word)
-    answers = any(sense.label == "TALK" and sense.symbol in ("yes", "none", "cancel") for sense in senses)
-    taken = (
-        answers
-        or any(sense.label in _RESERVED for sense in senses)
-        or (vocabulary.has_kind(word) and not may_be_a_kind)
-    )
-    if taken and not vocabulary.is_taught(word):
-        attempt.refuse(f'"{word}" already means something here, so please pick another word.')
+def _is_reserved(attempt: Attempt, word: str) -> bool:
+    vocabulary, answers = attempt.situation.parser.vocabulary, (Act.YES, Act.NONE, Act.CANCEL)
+    senses = () if vocabulary.is_taught(word) else vocabulary.senses(word)
+    return any(sense.label in _RESERVED or (sense.label == "TALK" and sense.symbol in answers) for sense in senses)

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from dialog.deciding.responding import Dialogue
+from dialog.deciding.responding import hear
+from dialog.state.discourse import Discourse
+from dialog.state.moment import Moment
 from dialog.state.turn import Turn
 from grounder.lexicon.store import Lexicon
 from grounder.situation import Grounder
@@ -22,4 +24,5 @@ class FirstTurns:
             raise BadInput(f'{source}: it should be an object with a "text", such as {{"text": "go to the cone"}}.')
         world = parse_world(item.get("world"), f"{source}, world", folder)
         situation = self._grounder.situation(world.scene, self._entries, world.site if self._entries else "")
-        return Dialogue(world.scene.robot).respond(item["text"], situation)
+        text, pose = item["text"], world.scene.robot
+        return hear(text, Discourse(pose), Moment(situation)).turn(text, pose)

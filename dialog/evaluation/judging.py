@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from dialog.evaluation.first_turns import FirstTurns
 from dialog.evaluation.formats import Action, Expectation, Item
-from dialog.session import Settings, open_conversation
-from dialog.state.turn import Turn
+from dialog.session import Settings, open_session
+from dialog.state.turn import Stance, Turn
+from dialog.worker import result_of
 from world.geometry import Pose, distance, wrap
 from world.worldfile import parse_world
 
@@ -27,16 +28,16 @@ def judge(item: Item, place: str, folder: Path, turns: FirstTurns, lexicon: Path
     if item.target is not None:
         chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
         failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
-        return Judgement(item, failure * (chosen != item.target), confidence)
-    right = turn.decision == "refuse" if isinstance(item.expect, str) else _obeyed(item.expect or [], turn)
+        return Judgement(item, "" if chosen == item.target else failure, confidence)
+    right = turn.decision is Stance.REFUSE if isinstance(item.expect, str) else _obeyed(item.expect or [], turn)
     failure = f'"{item.text}" got {turn.decision}: {turn.reply}'
-    return Judgement(item, failure * (not right), moved_wrongly=not right and turn.decision == "act")
+    return Judgement(item, "" if right else failure, moved_wrongly=not right and turn.decision is Stance.ACT)
 
 
 def _obeyed(expected: list[Action], turn: Turn) -> bool:
     wanted = [action for action in expected if action.action != "stop"]
     done = [action for action in turn.record()["actions"] if action["action"] != "stop"]
-    settled = turn.decision == "act" or (turn.decision == "reply" and not wanted)
+    settled = turn.decision is Stance.ACT or (turn.decision is Stance.REPLY and not wanted)
     return settled and len(wanted) == len(done) and all(map(_is_the_action, wanted, done))
 
 
@@ -55,9 +56,9 @@ def _conversation(item: Item, place: str, folder: Path, lexicon: Path | None) ->
     world = parse_world(item.world, f"{place}, world", folder)
     settings = Settings(world, lexicon, perception=("map",), participant="eval", logging=False)
     poses = [world.scene.robot]
-    with open_conversation(settings) as conversation:
+    with open_session(settings) as (conversation, _):
         for exchange in item.turns or ():
-            turn = conversation.finish(conversation.say(exchange.say))
+            turn = result_of(conversation.say(exchange.say))
             if not _meets(exchange.expect, turn, poses):
                 failure = f'"{exchange.say}" got {turn.decision}: {turn.reply}'
                 return Judgement(item, failure, moved_wrongly=not _is_at(turn.pose, poses[-1], 0.02, 2))
@@ -74,7 +75,7 @@ def _meets(expect: Expectation, turn: Turn, poses: list[Pose]) -> bool:
         end = poses[-1].advanced(move.forward).turned(math.pi / 2).advanced(move.left)
         return _is_at(turn.pose, end.turned(math.radians(move.turn - 90)), 0.08, 5)
     said = all(re.search(pattern, turn.reply, re.IGNORECASE) for pattern in expect.mentions)
-    return _is_at(turn.pose, poses[-1], 0.02, 2) and said and (turn.decision == "ask" or not expect.asks)
+    return _is_at(turn.pose, poses[-1], 0.02, 2) and said and (turn.decision is Stance.ASK or not expect.asks)
 
 
 def _is_at(pose: Pose, wanted: Pose, metres: float, degrees: float) -> bool:

@@ -9,10 +9,12 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import NamedTuple
 
-from dialog.conversation import Conversation
+from dialog.conversation import POINTING
 from dialog.log.reader import LogReader, Start
-from dialog.session import Settings, open_conversation
+from dialog.session import Session, Settings, open_session
 from dialog.state.turn import Turn
+from dialog.state.view import News
+from dialog.worker import result_of
 from grounder.lexicon import rules
 from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
@@ -21,7 +23,6 @@ from world.robots.robot import Localise
 from world.worldfile import parse_world
 
 COMPARED = ("decision", "actions", "reply")
-POINTING = "(pointing at one)"  # how a click on an object is logged
 
 
 class Comparison(NamedTuple):
@@ -53,8 +54,10 @@ def compared(log: LogReader, conversation: Row, lexicon_path: Path, *, current_w
             participant="replay",  # which freezes the lexicon
             logging=False,
         )
-        with open_conversation(settings) as again:
-            return [_compare(again, logged) for logged in log.turns([conversation]) if logged["text"]]
+        with open_session(settings) as again:
+            heard: list[News] = []
+            again.conversation.listen(heard.append)
+            return [_compare(again, logged, heard) for logged in log.turns([conversation]) if logged["text"]]
 
 
 def _rebuild(path: Path, start: Start, began: str, lexicon_path: Path) -> None:
@@ -71,22 +74,18 @@ def _rebuild(path: Path, start: Start, began: str, lexicon_path: Path) -> None:
                 rules.put_snapshots(journal, snapshot.kind, [snapshot])
 
 
-def _compare(conversation: Conversation, logged: Row) -> Comparison:
+def _compare(session: Session, logged: Row, heard: list[News]) -> Comparison:
+    """The log holds what was said on setting off, which is the first thing heard."""
     if logged["pose"]:
-        conversation.robot.perform(Localise(Pose(**logged["pose"])), Event(), lambda _: None)
-    turn = _repeat(conversation, logged)
-    record = json.loads(json.dumps(turn.record()))  # as the log would have held it
-    conversation.finish(turn)
+        session.surroundings.robot.perform(Localise(Pose(**logged["pose"])), Event(), lambda _: None)
+    heard.clear()
+    if logged["text"] == POINTING and logged["candidates"]:
+        result_of(session.conversation.point_at(logged["candidates"][0]["id"]))
+    else:
+        result_of(session.conversation.say(logged["text"]))
+    record = json.loads(json.dumps(next(one for one in heard if isinstance(one, Turn)).record()))
     then, now = ({field: source[field] for field in COMPARED} for source in (logged, record))
     return Comparison(logged["turn"], logged["text"], then, now)
-
-
-def _repeat(conversation: Conversation, logged: Row) -> Turn:
-    if logged["text"] == POINTING and logged["candidates"]:
-        for thing in conversation.surroundings.scene().things:
-            if thing.id == logged["candidates"][0]["id"]:
-                return conversation.point_at(thing)
-    return conversation.say(logged["text"])
 
 
 @contextmanager

@@ -10,33 +10,30 @@ from functools import partial
 
 import click
 from prompt_toolkit import PromptSession, completion, search
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import patch_stdout
 
-from dialog.acting.brake import ENDINGS
 from dialog.conversation import Conversation
-from dialog.frontend.relay import News, Relay, Remark
 from dialog.frontend.slash import SlashCommand, SlashCommands
 from dialog.frontend.typing_history import TypingHistory
-from dialog.previewing.completion import Completer
+from dialog.leaving import ENDINGS
+from dialog.state.view import News, Remark, Tone
 from world.text import printable
 
 KEYS = "Esc or Ctrl+C stops the robot. Up recalls, Ctrl+R searches, Tab completes, Ctrl+D quits."
 ESCAPE_DELAY = 0.05  # seconds to tell Esc from the start of another key's sequence
 
 
-def run_plain(conversation: Conversation, participant: bool) -> None:
-    _PlainChat(conversation, participant).run()
+class PlainChat:
+    """`program` is the `wayword` command, which /lexicon runs."""
 
-
-class _PlainChat:
-    def __init__(self, conversation: Conversation, participant: bool) -> None:
-        self._conversation, self._participant, self._open = conversation, participant, True
+    def __init__(self, conversation: Conversation, participant: bool, program: click.Command) -> None:
+        self._conversation, self._participant, self._program, self._open = conversation, participant, program, True
         self._ending: SystemExit | None = None
-        self._relay = Relay(conversation, self._show)
-        history = TypingHistory.of(conversation.log, participant)
+        history = TypingHistory.of(conversation.view.is_logged, participant)
         own = [
             SlashCommand(
                 "/lexicon [COMMAND]", "Run a `wayword lexicon` command, or list the words", self._lexicon, False
@@ -44,32 +41,30 @@ class _PlainChat:
             SlashCommand("/help", "List the keys and commands", self._help),
             SlashCommand("/quit", "Stop the robot and leave", self._quit),
         ]
-        self._meta = SlashCommands(self._relay, history, own, participant)
+        self._slash = SlashCommands(conversation, history, self._show, own, participant)
         self._prompt: PromptSession[str] = PromptSession(
             "> ",
             history=_History(history),
-            completer=None if participant else _Completer(conversation, self._meta),
+            completer=None if participant else _Completer(self._slash),
             complete_while_typing=False,  # a screen reader would read out the menu on every key
             complete_in_thread=True,
             reserve_space_for_menu=4,
             key_bindings=self._keys(),
         )
         self._prompt.app.ttimeoutlen = ESCAPE_DELAY
-        self._prompt.default_buffer.on_text_changed += lambda buffer: conversation.anticipation.refresh(buffer.text)
+        self._prompt.default_buffer.on_text_changed += self._look_ahead
 
     def run(self) -> None:
         print("Wayword. Tell the robot what to do. Esc stops it, and /help lists the commands.")
         for number in ENDINGS:
             if callable(handler := signal.getsignal(number)):
                 signal.signal(number, partial(self._on_signal, handler))
-        try:
-            with patch_stdout(raw=True):
-                if not self._participant:
-                    self._meta.commands["/try"].run("")
-                while self._open:
-                    self._take_a_line()
-        finally:
-            self._relay.close()
+        with patch_stdout(raw=True):
+            self._conversation.listen(self._show)
+            if not self._participant:
+                self._slash.commands["/try"].run("")
+            while self._open:
+                self._take_a_line()
         if self._ending:
             raise self._ending
 
@@ -86,11 +81,15 @@ class _PlainChat:
     def _take_a_line(self) -> None:
         try:
             for line in filter(None, [" ".join(self._prompt.prompt().split())]):
-                self._meta.enter(line)
+                self._slash.enter(line)
         except KeyboardInterrupt:
-            self._relay.halt()
+            self._conversation.stop()
         except EOFError:
             self._quit()
+
+    def _look_ahead(self, buffer: Buffer) -> None:
+        """Nothing is shown, but the line is grounded by the time that it is sent."""
+        self._conversation.preview(buffer.text)
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
@@ -98,7 +97,7 @@ class _PlainChat:
         @keys.add("c-c")
         @keys.add("escape", eager=True)
         def halt(event: KeyPressEvent) -> None:
-            self._relay.halt()
+            self._conversation.stop()
             event.current_buffer.cancel_completion()
             if event.app.layout.is_searching:
                 search.stop_search()
@@ -110,32 +109,30 @@ class _PlainChat:
         return keys
 
     def _show(self, news: News) -> None:
+        if not self._open:
+            return
         if isinstance(news, Remark):
-            lines = news.text.split("\n")
-            style = {"alarm": "red", "warning": "yellow"}.get(news.tone)
+            lines, style = news.text.split("\n"), {Tone.ALARM: "red", Tone.WARNING: "yellow"}.get(news.tone)
         else:
-            numbered = [f"  {number}. {option.text}" for number, option in enumerate(news.options, 1)]
-            lines, style = [news.reply, *(numbered if len(numbered) > 1 else [])], "red" if news.failed else None
+            lines, style = news.lines(), "red" if news.failed else None
         text = "\n".join(map(printable, lines))
         with suppress(OSError):  # the terminal may be gone
             print(click.style(text, fg=style) if style and not os.environ.get("NO_COLOR") else text, flush=True)
 
     def _help(self, _: str = "") -> None:
-        commands = [f"  {one.usage:<24}{one.summary}" for one in self._meta.commands.values()]
+        commands = [f"  {one.usage:<24}{one.summary}" for one in self._slash.commands.values()]
         print('Say "help" to hear what the robot can do.', KEYS, *commands, sep="\n")
 
     def _quit(self, _: str = "") -> None:
         self._open = False
 
     def _lexicon(self, rest: str) -> None:
-        from dialog.cli import main
-
         path = self._conversation.lexicon.database.path
         try:
-            main(["lexicon", f"--lexicon={path}", *(shlex.split(rest) or ["list"])], "wayword", standalone_mode=False)
+            arguments = ["lexicon", f"--lexicon={path}", *(shlex.split(rest) or ["list"])]
+            self._program.main(arguments, "wayword", standalone_mode=False)
         except (click.ClickException, ValueError) as error:
             print(printable(f"Error: {error}"), file=sys.stderr)
-        self._relay.catch_up()
 
 
 class _History(History):
@@ -151,11 +148,10 @@ class _History(History):
 
 
 class _Completer(completion.Completer):
-    def __init__(self, conversation: Conversation, meta: SlashCommands) -> None:
-        self._conversation, self._completer = conversation, Completer(conversation, meta.completions)
+    def __init__(self, slash: SlashCommands) -> None:
+        self._slash = slash
 
     def get_completions(self, document: Document, _: completion.CompleteEvent) -> Iterable[completion.Completion]:
-        self._completer.follow(self._conversation.situation())
         typed = document.text_before_cursor
-        for one in self._completer.complete(typed):
+        for one in self._slash.complete(typed):
             yield completion.Completion(one.text, one.start - len(typed), display_meta=one.note)

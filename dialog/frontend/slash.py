@@ -2,28 +2,21 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from concurrent.futures import Future
+from typing import NamedTuple, TypeVar
 
 from dialog.conversation import Conversation
-from dialog.frontend.relay import Relay, Remark
 from dialog.frontend.typing_history import TypingHistory
-from dialog.previewing.completion import Completion
-from dialog.previewing.outline import label, outline_of
-from dialog.state.turn import Turn
-from nlg.suggestions import suggestions
-from nlg.wording import heading, whereabouts
-from world.errors import BadInput
+from dialog.state.view import Completion, Preview, Remark, Tone
+from nlg.wording import heading, label, whereabouts
 from world.geometry import distance
 from world.text import normalise, suggestion
 from world.worldfile import FARTHEST
 
+Found = TypeVar("Found")
+
 MOST_LISTED = 20
 QUITS = ("quit", "exit", "/exit", "/q")
-
-
-def suggested(conversation: Conversation) -> list[str]:
-    with conversation.anticipation.paused():
-        return suggestions(conversation.situation())
 
 
 class SlashCommand(NamedTuple):
@@ -38,27 +31,33 @@ class SlashCommand(NamedTuple):
 
 
 class SlashCommands:
-    """Takes every line that is entered. `own` commands are the front end's, and include /help and /quit."""
+    """Takes every line that is entered. `own` commands are the front end's. `show` may be called on any thread."""
 
-    def __init__(self, relay: Relay, history: TypingHistory, own: list[SlashCommand], participant: bool) -> None:
-        self._relay, self._history, self._conversation = relay, history, relay.conversation
-        self._last_sentence = ""
+    def __init__(
+        self,
+        conversation: Conversation,
+        history: TypingHistory,
+        show: Callable[[Remark], object],
+        own: list[SlashCommand],
+        participant: bool,
+    ) -> None:
+        self._conversation, self._history, self._show, self._last_sentence = conversation, history, show, ""
         shared = [
-            SlashCommand("/try", "Suggest things to say here", self._answered_by(self._try), False),
-            SlashCommand(
-                "/objects [WORD]", "List the nearest objects, with their ids", self._answered_by(self._objects)
-            ),
-            SlashCommand("/point ID", 'Say "that one" of an object', self._point),
+            SlashCommand("/try", "Suggest things to say here", self._try, False),
+            SlashCommand("/objects [WORD]", "List the nearest objects, with their ids", self._objects),
+            SlashCommand("/point ID", 'Say "that one" of an object', conversation.point_at),
             SlashCommand("/spot X Y NAME", "Name a place on the floor, in metres", self._spot),
-            SlashCommand("/parse [SENTENCE]", "Show how a sentence is grounded", self._answered_by(self._parse), False),
-            SlashCommand("/status", "Show the link, battery and pose", self._answered_by(self._status)),
-            SlashCommand("/history [WORDS|clear]", "Search or erase what was typed", self._answered_by(self._past)),
+            SlashCommand("/parse [SENTENCE]", "Show how a sentence is grounded", self._parse, False),
+            SlashCommand("/status", "Show the link, battery and pose", self._status),
+            SlashCommand("/history [WORDS|clear]", "Search or erase what was typed", self._past),
         ]
         self.commands = {one.name: one for one in [*shared, *own] if one.for_participants or not participant}
 
-    @property
-    def completions(self) -> list[Completion]:
-        return [Completion(0, name, command.summary) for name, command in self.commands.items()]
+    def complete(self, typed: str) -> list[Completion]:
+        if not typed.startswith("/"):
+            return self._conversation.complete(typed)
+        names = (name for name in self.commands if name.startswith(typed.lower()) and name != typed.lower())
+        return [Completion(0, name, self.commands[name].summary) for name in names]
 
     def enter(self, line: str) -> None:
         if line.casefold() in QUITS:
@@ -70,65 +69,69 @@ class SlashCommands:
             command.run(rest.strip())
         elif line.startswith("/") and name.casefold() != "/stop":
             hint = suggestion(name, self.commands) or " /help lists them."
-            self._relay.ask("", lambda: Remark(f"There is no command {name}.{hint}", "warning"))
+            self._show(Remark(f"There is no command {name}.{hint}", Tone.WARNING))
         else:
             self._last_sentence = line
-            self._relay.say(line)
+            self._conversation.say(line)
 
-    def _answered_by(self, lines: Callable[[str], list[str]]) -> Callable[[str], None]:
-        return lambda rest: self._relay.ask("", lambda: Remark("\n".join(lines(rest))))
+    def _once(self, found: Future[Found], lines: Callable[[Found], list[str]]) -> None:
+        """It follows the replies to earlier lines. If it fails, the conversation says so."""
+        found.add_done_callback(lambda _: found.exception() or self._show(Remark("\n".join(lines(found.result())))))
 
-    def _try(self, _: str) -> list[str]:
-        return ["You could say:", *(f"  {one}" for one in suggested(self._conversation))]
+    def _try(self, _: str) -> None:
+        self._once(self._conversation.suggestions(), lambda found: ["You could say:", *(f"  {one}" for one in found)])
 
-    def _objects(self, word: str) -> list[str]:
-        situation, word = self._conversation.situation(), normalise(word)
-        robot = situation.scene.robot
-        things = [t for t in situation.graph.catalogue.things if word in normalise(f"{t.id} {label(t)} {t.kind}")]
-        things.sort(key=lambda thing: distance(robot, thing))
-        lines = [f"{t.id}: {label(t)} at ({t.x:.1f}, {t.y:.1f}), {whereabouts(robot, t)}" for t in things[:MOST_LISTED]]
-        more = [f"...and {len(things) - MOST_LISTED:,} farther away."] if things[MOST_LISTED:] else []
-        return lines + more or ["I know of none."]
+    def _objects(self, word: str) -> None:
+        def lines(known: Preview) -> list[str]:
+            robot, wanted = self._conversation.view.status.pose, normalise(word)
+            things = [one for one in known.things if wanted in normalise(f"{one.id} {label(one)} {one.kind}")]
+            things.sort(key=lambda thing: distance(robot, thing))
+            rows = [
+                f"{t.id}: {label(t)} at ({t.x:.1f}, {t.y:.1f}), {whereabouts(robot, t)}" for t in things[:MOST_LISTED]
+            ]
+            more = [f"...and {len(things) - MOST_LISTED:,} farther away."] if things[MOST_LISTED:] else []
+            return rows + more or ["I know of none."]
 
-    def _point(self, identity: str) -> None:
-        def point() -> Turn:
-            if thing := self._conversation.situation().thing(identity):
-                return self._conversation.point_at(thing)
-            raise BadInput(f'No object has the id "{identity}". /objects lists them.')
-
-        self._relay.ask(f"/point {identity}", point)
+        self._once(self._conversation.preview(""), lines)
 
     def _spot(self, rest: str) -> None:
-        def name() -> Turn:
-            try:
-                x, y, word = rest.replace(", ", " ").split(maxsplit=2)
-                if math.hypot(float(x), float(y)) <= FARTHEST:
-                    return self._conversation.name_spot(word, float(x), float(y))
-            except ValueError:
-                pass
-            raise BadInput("Give the place's x and y in metres, then its name: /spot 2 -1.5 reading corner")
+        try:
+            *position, word = rest.replace(", ", " ").split(maxsplit=2)
+            x, y = map(float, position)
+        except ValueError:
+            x = y = math.nan
+        if math.hypot(x, y) <= FARTHEST:
+            self._conversation.name_spot(word, x, y)
+        else:
+            usage = "Give the place's x and y in metres, then its name: /spot 2 -1.5 reading corner"
+            self._show(Remark(usage, Tone.WARNING))
 
-        self._relay.ask(f"/spot {rest}", name)
+    def _parse(self, sentence: str) -> None:
+        def lines(seen: Preview) -> list[str]:
+            tree = [f"{b.guide}{b.label} {b.words}" + (b.grounding and f" → {b.grounding}") for b in seen.branches]
+            return tree or [seen.summary or "Give a sentence: /parse go to the nearest ball"]
 
-    def _parse(self, sentence: str) -> list[str]:
-        branches = outline_of(self._conversation, sentence or self._last_sentence)
-        lines = [f"{b.guide}{b.label} {b.words}" + (b.grounding and f" → {b.grounding}") for b in branches]
-        return lines or ["Give a sentence: /parse go to the nearest ball"]
+        finished = f"{sentence or self._last_sentence} "  # or its last word would be completed
+        self._once(self._conversation.preview(finished, with_tree=True), lines)
 
-    def _status(self, _: str) -> list[str]:
-        status = self._conversation.robot.status
-        battery = "" if status.battery is None else f" Battery: {status.battery:.0%}."
-        progress = "" if self._relay.done is None else f" ({self._relay.detail})"
-        doing = f"Doing: {self._relay.doing}{progress}." if self._relay.doing else "Nothing is under way."
-        pose = f"At ({status.pose.x:.2f}, {status.pose.y:.2f}), facing {heading(status.pose.yaw)}."
-        return [f"Link: {status.link}.{battery} {pose} {doing}"]
+    def _status(self, _: str) -> None:
+        def lines(_: Preview) -> list[str]:
+            status, activity = (view := self._conversation.view).status, view.activity
+            battery = "" if status.battery is None else f" Battery: {status.battery:.0%}."
+            progress = f" ({activity.detail})" if activity and activity.detail else ""
+            doing = f"Doing: {activity.doing}{progress}." if activity else "Nothing is under way."
+            pose = f"At ({status.pose.x:.2f}, {status.pose.y:.2f}), facing {heading(status.pose.yaw)}."
+            return [f"Link: {status.link}.{battery} {pose} {doing}"]
 
-    def _past(self, words: str) -> list[str]:
+        self._once(self._conversation.preview(""), lines)
+
+    def _past(self, words: str) -> None:
         if words != "clear":
             found = [line for line in self._history.search(words) if not line.startswith("/history")]
-            return found[:MOST_LISTED][::-1] or ["Nothing like that was typed."]
+            self._show(Remark("\n".join(found[:MOST_LISTED][::-1]) or "Nothing like that was typed."))
+            return
         try:
             self._history.clear()
+            self._show(Remark("The typing history is erased."))
         except OSError as error:
-            raise BadInput(f"Can't erase {error.filename}: {error.strerror}.") from error
-        return ["The typing history is erased."]
+            self._show(Remark(f"Can't erase {error.filename}: {error.strerror}.", Tone.WARNING))

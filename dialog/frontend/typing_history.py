@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from dialog.log.writer import TurnLog
 from dialog.paths import history_file
 from world.text import printable
 
@@ -26,9 +25,9 @@ class TypingHistory:
                 self.lines = list(latest_first)[:MOST_KEPT][::-1]
 
     @classmethod
-    def of(cls, log: TurnLog, participant: bool) -> "TypingHistory":
+    def of(cls, is_logged: bool, participant: bool) -> "TypingHistory":
         """A participant neither sees nor leaves any, and what is kept out of the log is kept out of this file too."""
-        return cls(history_file() if log.is_on and not participant else None)
+        return cls(history_file() if is_logged and not participant else None)
 
     def add(self, line: str) -> None:
         line = printable(line)

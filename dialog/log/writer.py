@@ -17,10 +17,13 @@ from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
 from dialog.paths import config_folder
 from grounder.lexicon.database import Database, Row, insert, now
 from grounder.lexicon.entry import Entry
+from world.errors import WaywordError
 from world.geometry import Pose
 from world.text import well_formed
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # slow to import
+    from dialog.state.turn import Turn
+    from grounder.parsing.parser import Reading
     from world.worldfile import World
 
 PAUSE = 0.25  # seconds between writes, and so the most that a killed chat loses
@@ -36,10 +39,7 @@ def is_logging() -> bool:
 
 
 class TurnLog:
-    """One conversation. Values are written a moment later, so don't change them once they are handed over.
-
-    No method raises. If writing fails the log stops, and `problem` says why.
-    """
+    """One conversation. If its file can't be written, the log stops, and `problem` says why."""
 
     def __init__(
         self,
@@ -67,33 +67,18 @@ class TurnLog:
     def is_on(self) -> bool:
         return self._writer.is_alive()
 
-    def turn(
-        self,
-        text: str,
-        *,
-        decision: str,
-        reply: str,
-        readings: Sequence[Any] = (),
-        candidates: Sequence[Any] = (),
-        actions: Sequence[Any] = (),
-        pose: Pose | None = None,
-        timings: Mapping[str, float] | None = None,
-        not_understood: Sequence[str] = (),
-    ) -> int:
-        """Returns the turn's number, for `outcome`. Timings are in milliseconds."""
+    def decided(self, turn: "Turn", readings: "Sequence[Reading]" = (), milliseconds: float = 0.0) -> int:
+        """Returns the turn's number, for `outcome`."""
         number = next(self._numbers)
         if self.is_on:
-            row = {"turn": number, "at": now(), "text": text, "decision": decision, "reply": reply}
-            row |= {"readings": readings, "candidates": candidates, "actions": actions, "pose": pose}
-            row |= {"timings": timings or {}, "not_understood": not_understood}
-            self._waiting.append(partial(self._insert, row))
+            self._waiting.append(partial(self._insert, number, now(), turn, readings, milliseconds))
         return number
 
     def outcome(self, turn: int, outcome: str, *, pose: Pose | None = None, visited: Sequence[str] = ()) -> None:
         """How a turn ended, and where the robot came to rest."""
         if self.is_on:
             self._waiting.append(
-                partial(self._update, turn, {"outcome": outcome, "visited": visited, "end_pose": pose})
+                partial(self._update, turn, {"outcome": outcome, "visited": [*visited], "end_pose": pose})
             )
 
     def close(self) -> None:
@@ -111,7 +96,7 @@ class TurnLog:
                     database = database or Database(self._path, SCHEMA)
                     with database.writing(durable=False) as connection:
                         self._write_waiting(connection)
-        except Exception as error:
+        except WaywordError as error:
             self.problem = f"This conversation is no longer being logged. {error}"
         finally:
             if database:
@@ -124,8 +109,20 @@ class TurnLog:
         for _ in range(len(self._waiting)):
             self._waiting.popleft()(connection)
 
-    def _insert(self, row: Row, connection: sqlite3.Connection) -> None:
-        insert(connection, "turns", _encoded(row) | {"conversation": self.conversation})
+    def _insert(
+        self,
+        number: int,
+        at: str,
+        turn: "Turn",
+        readings: "Sequence[Reading]",
+        ms: float,
+        connection: sqlite3.Connection,
+    ) -> None:
+        record, trees = turn.record(), [f"{one.cost:.1f} {' '.join(map(str, one.trees))}" for one in readings]
+        row: Row = {"conversation": self.conversation, "turn": number, "at": at, "text": turn.text, "readings": trees}
+        row |= {column: record[column] for column in ("decision", "reply", "actions")}
+        row |= {"candidates": record["referents"], "pose": turn.pose, "not_understood": turn.not_understood}
+        insert(connection, "turns", _encoded(row | {"timings": {"decide": round(ms, 3)}}))
 
     def _update(self, turn: int, row: Row, connection: sqlite3.Connection) -> None:
         connection.execute(
@@ -162,8 +159,4 @@ def _encoded(row: Row) -> Row:
 
 
 def _json(value: Any) -> str:
-    """NumPy's numbers become numbers, and whatever else JSON lacks becomes text."""
-    text = json.dumps(
-        value, ensure_ascii=False, default=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd)
-    )
-    return well_formed(text)
+    return well_formed(json.dumps(value, ensure_ascii=False))

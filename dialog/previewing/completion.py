@@ -3,106 +3,72 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import chain, islice
 
-from dialog.conversation import Conversation
-from grounder.parsing.parser import Parser
+from dialog.state.view import Completion
+from grounder.parsing.vocabulary import Vocabulary
 from grounder.situation import Situation
+from nlg.questions import Option
 from world.text import printable
 
 MOST = 30
 LONGEST_PHRASE = 12  # words
 OPENINGS = (
-    "go to",
-    "go back",
-    "face",
-    "find",
-    "turn left",
-    "turn right",
-    "turn around",
-    "move forward",
-    "move back",
-    "take a photo",
-    "come here",
-    "where is",
-    "what do you see?",
-    "how many",
-    "why that one?",
-    "why not the other?",
+    *("go to", "go back", "face", "find", "turn left", "turn right", "turn around", "move forward", "move back"),
+    *("take a photo", "come here", "where is", "what do you see?", "how many", "why that one?", "why not the other?"),
 )
 _BEFORE_A_THING = re.compile(r"\b(?:to|face|find|where is|at|of|near|behind|beside|between|call) +$")
 _CLAUSE_START = re.compile(r".*(?:^|[,.;]|\b(?:then|and)\b) *")
 
 
-class Completion(NamedTuple):
-    start: int  # where in the typed text it begins
-    text: str
-    note: str = ""  # what sort of thing it is
+def completions(
+    typed: str, situation: Situation, options: Sequence[Option], phrases: Sequence[str]
+) -> list[Completion]:
+    """It grounds nothing, so it can run on any thread, and on every key."""
+    lower = typed.lower()
+    if len(lower) != len(typed):  # a few letters change length with their case, which would shift the starts
+        lower = typed
+    results: dict[str, Completion] = {}
+    answers = (Completion(0, one.text, f"answer {n}") for n, one in enumerate(options, 1) if one.text.startswith(lower))
+    for one in chain(answers, _candidates(lower, situation, phrases)):
+        if (result := one.applied_to(lower)) != lower and printable(one.text) == one.text:
+            results.setdefault(result, one)
+        if len(results) == MOST:
+            break
+    return list(results.values())
 
-    def applied_to(self, typed: str) -> str:
-        return typed[: self.start] + self.text
+
+def _candidates(typed: str, situation: Situation, phrases: Sequence[str]) -> Iterator[Completion]:
+    starts = [word.start() for word in re.finditer(r"\w+", typed)][-LONGEST_PHRASE:]
+    if (clause := _CLAUSE_START.match(typed)) and (begun := typed[clause.end() :]):
+        yield from (Completion(clause.end(), opening) for opening in OPENINGS if opening.startswith(begun))
+    for start in starts:
+        begun = typed[start:]
+        found = [phrase for phrase in phrases if phrase.startswith(begun)]
+        if start:  # "the bl" and "the big bl" can both go on as "blue ball"
+            found += [phrase.removeprefix("the ") for phrase in phrases if phrase.startswith(f"the {begun}")]
+        yield from (Completion(start, phrase) for phrase in found[: MOST // 2])
+        if found:
+            break
+    words = _words(situation.parser.vocabulary)
+    for start in starts:
+        first = bisect_left(words, (typed[start:], ""))
+        later = words[first : first + MOST]
+        yield from (
+            Completion(start, word, "place" if word in situation.places else sort)
+            for word, sort in later
+            if word.startswith(typed[start:])
+        )
+    if _BEFORE_A_THING.search(typed):
+        yield from (Completion(len(typed), phrase) for phrase in phrases[: MOST // 2])
+        yield from (Completion(len(typed), f"the {place}", "place") for place in islice(situation.places, MOST))
 
 
-class Completer:
-    """`complete` takes no lock, so it can run on every key. `follow` keeps its words up to date."""
-
-    def __init__(self, conversation: Conversation, commands: Sequence[Completion] = ()) -> None:
-        self._conversation, self._commands = conversation, commands
-        self._parser: Parser | None = None
-        self._words: list[tuple[str, str]] = []  # in order, each with its category
-        self._places: list[str] = []
-
-    def follow(self, situation: Situation) -> None:
-        if situation.parser is self._parser:
-            return
-        labels = situation.parser.vocabulary.labels
-        words = dict.fromkeys(labels.names, "name") | dict.fromkeys(labels.colours, "colour")
-        words |= dict.fromkeys(labels.kinds, "kind") | dict.fromkeys(situation.places, "place")
-        words |= {entry.word: entry.category for entry in situation.entries if entry.site in ("", situation.site)}
-        self._words, self._parser = sorted(words.items()), situation.parser
-        self._places = [f"the {place}" for place in islice(situation.places, MOST)]
-
-    def complete(self, typed: str) -> list[Completion]:
-        lower = typed.lower()
-        if len(lower) != len(typed):  # a few letters change length with their case, which would shift the starts
-            lower = typed
-        results: dict[str, Completion] = {}
-        for one in self._candidates(lower):
-            if (result := one.applied_to(lower)) != lower and printable(one.text) == one.text:
-                results.setdefault(result, one)
-            if len(results) == MOST:
-                break
-        return list(results.values())
-
-    def _candidates(self, typed: str) -> Iterator[Completion]:
-        if typed.startswith("/"):
-            yield from (command for command in self._commands if command.text.startswith(typed))
-            return
-        if question := self._conversation.dialogue.discourse.question:
-            for number, option in enumerate(question.options, 1):
-                if option.text.startswith(typed):
-                    yield Completion(0, option.text, f"answer {number}")
-        starts = [word.start() for word in re.finditer(r"\w+", typed)][-LONGEST_PHRASE:]
-        if (clause := _CLAUSE_START.match(typed)) and (begun := typed[clause.end() :]):
-            yield from (Completion(clause.end(), opening) for opening in OPENINGS if opening.startswith(begun))
-        phrases = self._conversation.anticipation.phrases
-        for start in starts:
-            begun = typed[start:]
-            found = [phrase for phrase in phrases if phrase.startswith(begun)]
-            if start:  # "the bl" and "the big bl" can both go on as "blue ball"
-                found += [phrase.removeprefix("the ") for phrase in phrases if phrase.startswith(f"the {begun}")]
-            yield from (Completion(start, phrase) for phrase in found[: MOST // 2])
-            if found:
-                break
-        for start in starts:
-            yield from self._words_from(typed, start)
-        if _BEFORE_A_THING.search(typed):
-            yield from (Completion(len(typed), phrase) for phrase in phrases[: MOST // 2])
-            yield from (Completion(len(typed), place, "place") for place in self._places)
-
-    def _words_from(self, typed: str, start: int) -> Iterator[Completion]:
-        begun, words = typed[start:], self._words
-        first = bisect_left(words, (begun, ""))
-        for word, category in takewhile(lambda pair: pair[0].startswith(begun), words[first : first + MOST]):
-            yield Completion(start, word, category)
+@lru_cache(maxsize=1)
+def _words(vocabulary: Vocabulary) -> list[tuple[str, str]]:
+    """In order, each with its category."""
+    labels = vocabulary.labels
+    words = dict.fromkeys(labels.names, "name") | dict.fromkeys(labels.colours, "colour")
+    words |= dict.fromkeys(labels.kinds, "kind") | {entry.word: entry.category for entry in vocabulary.entries}
+    return sorted(words.items())

@@ -1,38 +1,23 @@
 """A reading's parse tree as lines to show, with what each phrase is grounded to."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from dialog.conversation import Conversation
+from dialog.deciding.referring import resolved
 from dialog.state.discourse import Discourse
+from dialog.state.view import Branch, Ranked
 from grounder.belief import Belief
 from grounder.catalogue import PLACE
-from grounder.meaning import Clause, Description
+from grounder.cues import DIRECTIONS
+from grounder.meaning import Clause, Description, Family
 from grounder.parsing.parser import Reading
-from grounder.parsing.semantics import DIRECTIONS
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import GAP, Tree
 from grounder.parsing.vocabulary import plural
 from grounder.situation import Situation
-from nlg.wording import metres
+from nlg.wording import label, metres
 from world.geometry import distance
-from world.scene import Thing
-
-Ranked = tuple[tuple[Thing, float], ...]
 
 _NOUN_PHRASES = frozenset({"NP", "DEFINITE", "NESTED", "MODIFIED", "NOM"})
-
-
-class Branch(NamedTuple):
-    guide: str  # the lines that join it to its parent
-    label: str
-    words: str
-    grounding: str
-
-
-def label(thing: Thing) -> str:
-    """As a map would have it: "blue ball", or the name that it was given."""
-    return thing.names[0] if thing.names else " ".join(filter(None, [thing.colour, thing.kind or "object"]))
 
 
 def referents(belief: Belief, situation: Situation) -> Ranked:
@@ -76,12 +61,6 @@ def outline(reading: Reading, situation: Situation, discourse: Discourse) -> tup
     return tuple(branch for tree in reading.trees if tree.label != tree.word for branch in branches(tree, "", ""))
 
 
-def outline_of(conversation: Conversation, text: str) -> tuple[Branch, ...]:
-    with conversation.anticipation.paused():
-        situation = conversation.situation()
-        return outline(situation.parser.read(text)[0], situation, conversation.dialogue.discourse)
-
-
 def _grounding(tree: Tree, situation: Situation, discourse: Discourse) -> str:
     meaning = tree.meaning
     if tree.label == GAP:
@@ -91,8 +70,8 @@ def _grounding(tree: Tree, situation: Situation, discourse: Discourse) -> str:
         parts = ["not" if meaning.negated else "", meaning.act, *sorted(meaning.cues & DIRECTIONS), amount]
         return " ".join(filter(None, parts))
     if isinstance(meaning, Description) and tree.label in _NOUN_PHRASES:
-        description = discourse.resolved(settled(meaning))
-        if people := description.having("person"):
+        description = resolved(settled(meaning), discourse)
+        if people := description.having(Family.PERSON):
             return f"the {people[0].symbol}"
         return gist(referents(situation.believe(description), situation), situation) or "nothing that I know of"
     return ""

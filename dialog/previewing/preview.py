@@ -1,95 +1,93 @@
-"""What a half-typed sentence refers to so far. Nothing here moves the robot, learns or is logged."""
+"""What a half-typed sentence refers to so far."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from dialog.conversation import Conversation
 from dialog.deciding import answers
 from dialog.deciding.interpreting import errand_of
-from dialog.previewing.completion import Completer
-from dialog.previewing.outline import Branch, Ranked, gist, outline, referents
+from dialog.deciding.rehearsing import rehearse
+from dialog.previewing.completion import completions
+from dialog.previewing.outline import gist, outline, referents
 from dialog.state.discourse import Discourse
-from dialog.state.errand import Errand, Task
-from dialog.state.turn import Turn
+from dialog.state.errand import Errand, Question
+from dialog.state.moment import Moment
+from dialog.state.plan import Task
+from dialog.state.turn import Decision
+from dialog.state.view import Preview, Ranked
 from grounder.belief import believe
+from grounder.meaning import Family
 from grounder.parsing.parser import Reading
 from grounder.situation import Situation
+from nlg.replies import Sentence
 from world.errors import BadInput
 from world.scene import Thing
 
 
-class Preview(NamedTuple):
-    typed: str = ""
-    lit: Ranked = ()  # what the latest description may mean, likeliest first
-    landmarks: tuple[Thing, ...] = ()  # what else the sentence mentions
-    doubts: tuple[tuple[int, int], ...] = ()  # where in the text the doubtful words are
-    summary: str = ""
-    branches: tuple[Branch, ...] = ()
-
-
-def preview(conversation: Conversation, typed: str, completer: Completer, *, with_tree: bool = False) -> Preview:
+def preview(typed: str, discourse: Discourse, moment: Moment, phrases: Sequence[str], *, with_tree: bool) -> Preview:
     """The last word may be unfinished, so it is read as its likeliest completion, and never held against the user."""
-    with conversation.anticipation.paused():
-        situation, discourse = conversation.situation(), conversation.dialogue.discourse
-        completer.follow(situation)
-        if not typed.strip() or typed.startswith("/"):
-            return Preview(typed)
-        text = _finished(typed, situation, completer)
-        try:
-            readings = situation.parser.read(text)
-            said = errand_of(text, readings, situation, discourse)
-        except BadInput as error:
-            return Preview(typed, summary=str(error))
-        lit, landmarks = _meant(said, situation, discourse)
-        branches = outline(readings[0], situation, discourse) if with_tree else ()
+    situation, things = moment.situation, moment.situation.graph.catalogue.things
+    if not typed.strip() or typed.startswith("/"):
+        return Preview(typed, things)
+    try:
+        readings = situation.parser.read(_finished(typed, situation, discourse.question, phrases))
+        said = errand_of(readings, discourse, moment)
+    except BadInput as error:
+        return Preview(typed, things, summary=str(error))
+    lit, landmarks = _meant(said, discourse, moment)
     doubted = _doubted(readings[0], situation)
     marked = {span: why for phrase, why in doubted.items() for span in _spans(phrase, typed) if span[1] < len(typed)}
     summary = "; ".join(filter(None, [gist(lit, situation), *dict.fromkeys(marked.values())]))
-    return Preview(typed, lit, landmarks, tuple(marked), summary, branches)
+    branches = outline(readings[0], situation, discourse) if with_tree else ()
+    return Preview(typed, things, lit, landmarks, tuple(marked), summary, branches)
 
 
-def afterview(turn: Turn, situation: Situation, discourse: Discourse) -> Preview:
-    """What stays in view while nothing is typed: the things that the last turn was about, and its tree."""
-    branches = outline(turn.readings[0], situation.seen_from(turn.pose), discourse) if turn.readings else ()
-    believed = {thing.id for thing, _ in turn.referents} if turn.belief and turn.belief.is_seen else set()
-    about = discourse.focus if turn.decision != "ask" and any(one.id in believed for one in discourse.focus) else ()
-    return Preview(lit=tuple((thing, 1.0) for thing in about), branches=branches)
+def afterview(decision: Decision, discourse: Discourse, situation: Situation) -> Preview:
+    """What stays in view while nothing is typed: the things that the last line was about, and its tree."""
+    branches = outline(decision.readings[0], situation, discourse) if decision.readings else ()
+    about = discourse.topic.focus if decision.belief and decision.belief.is_seen and not discourse.question else ()
+    return Preview("", situation.graph.catalogue.things, tuple((thing, 1.0) for thing in about), branches=branches)
 
 
-def _finished(typed: str, situation: Situation, completer: Completer) -> str:
+def _finished(typed: str, situation: Situation, question: Question | None, phrases: Sequence[str]) -> str:
     last = re.search(r"[^\W\d_]+$", typed[-50:])
     if not last or situation.parser.vocabulary.knows(last[0].casefold()):
         return typed
-    for completion in completer.complete(typed)[:1]:
+    for completion in completions(typed, situation, question.options if question else (), phrases)[:1]:
         return typed + completion.applied_to(typed)[len(typed) :].partition(" ")[0]
     begins_a_word = any(word.startswith(last[0].casefold()) for word in situation.parser.vocabulary.likely_words)
     return typed.removesuffix(last[0]) if begins_a_word else typed
 
 
-def _meant(said: Errand, situation: Situation, discourse: Discourse) -> tuple[Ranked, tuple[Thing, ...]]:
-    question = discourse.question
-    answer = question and answers.answer(question, said, situation)
-    if isinstance(answer, str):
+def _meant(said: Errand, discourse: Discourse, moment: Moment) -> tuple[Ranked, tuple[Thing, ...]]:
+    """Each task is seen from where the ones before it would leave the robot, as far as that can be foreseen."""
+    answer = discourse.question and answers.answer(discourse.question, said, moment.situation)
+    if isinstance(answer, Sentence):
         return (), ()
-    if answer and answer.pool:
-        return tuple((thing, 1 / len(answer.pool)) for thing in answer.pool), ()
-    tasks = [task for task in (answer.errand if answer else said).tasks if task.clause.target]
-    if not tasks:
+    errand = answer.sequel if answer else said
+    if isinstance(errand, Question):
+        return tuple((thing, 1 / len(errand.pool)) for thing in errand.pool), ()
+    tasks = errand.tasks
+    staged = (
+        [(one.attempt.task, one.attempt.situation) for one in rehearse(errand, discourse, moment)] if tasks[1:] else []
+    )
+    staged += [(task, moment.situation) for task in tasks[len(staged) :]]
+    if not (staged := [pair for pair in staged if pair[0].clause.target]):
         return (), ()
-    marks = [mark for task in tasks[-3:-1] for mark, _ in _target(task, situation)]
+    marks = [mark for pair in staged[-3:-1] for mark, _ in _target(*pair)]
     worded = next((task.clause.target for task in reversed(said.tasks) if task.clause.target), None)
-    for trait in worded.traits if worded else ():
-        for landmark in trait.landmarks if trait.family != "hint" else ():
-            marks += [mark for mark, _ in referents(situation.believe(landmark), situation)]
-    return _target(tasks[-1], situation), tuple(marks)
+    for trait in (one for one in (worded.traits if worded else ()) if one.family is not Family.HINT):
+        marks += [mark for one in trait.landmarks for mark, _ in referents(staged[-1][1].believe(one), staged[-1][1])]
+    return _target(*staged[-1]), tuple(marks)
 
 
 def _target(task: Task, situation: Situation) -> Ranked:
     target = task.clause.target
-    if not target or not (target.traits - set(target.having("ellipsis", "pronoun", "person")) or target.is_plural):
+    if not target or not (
+        target.traits - set(target.having(Family.ELLIPSIS, Family.PRONOUN, Family.PERSON)) or target.is_plural
+    ):
         return ()  # "the" fits everything, which shows nothing
     found = referents(believe(situation.graph, [(0.0, target), *task.rivals]), situation)
-    return tuple(pair for pair in found if pair[0].kind is None) if target == target.only("novel") else found
+    return tuple(pair for pair in found if pair[0].kind is None) if target == target.only(Family.NOVEL) else found
 
 
 def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:

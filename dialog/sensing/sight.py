@@ -1,17 +1,18 @@
 """The camera's part in a conversation: what has been seen here, recognised by what the lexicon has learned."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING
 
+from dialog.state.moment import Seen
 from grounder.lexicon.entry import PRESUMED, is_guessed_look
 from grounder.lexicon.snapshot import StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Status
-from world.scene import Thing
 
 if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
     from world.perception.pipeline import Perception
@@ -19,7 +20,6 @@ if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs non
 
 STRIDE, SWING = 0.8, 0.9  # metres and radians between glances, where no thread is watching
 TICK, RESTING_TICKS = 0.15, 5  # seconds between the watching thread's looks, and how many it lets pass at rest
-SAME_SPOT = 1.5  # metres from a look around, within which another would show nothing new
 SAME_OBJECT = 0.999  # the likeness of two real views, past which they show one object and not just two that are alike
 BLIND = "the camera sends no colour and depth images (`wayword doctor` says why)"
 
@@ -44,21 +44,27 @@ class Sight:
         """False if nothing could be seen, and then `trouble` says why."""
         try:
             self.perception.look()
-        except Exception as error:  # one frame that can't be handled must not end perception
-            self.trouble = f"my perception failed with {error!r}"
+        except Exception as error:  # one frame that can't be handled stops the robot, but must not end perception
+            before, self.trouble = self.trouble, f"my perception failed with {error!r}"
+            if self.trouble != before:
+                self._on_error(error)
         else:
             self.trouble = BLIND if self.perception.is_blind else ""
         return not self.trouble
 
-    def watch(self) -> None:
-        """Keep looking in the background, as time is real."""
-        self._watcher.start()
+    def start(self, on_error: Callable[[Exception], None], *, watch: bool) -> None:
+        """Look now, and if time is real, `watch` in the background from then on."""
+        self._on_error = on_error
+        self.look()
+        if watch:
+            self._watcher.start()
 
     def close(self) -> None:
         self._closed.set()
         if self._watcher.is_alive():
             self._watcher.join(TICK)  # long enough to end a frame, but not to wait for a silent camera
-        self.remember()
+        with suppress(WaywordError):  # any failure to save was shown after each drive, and it can all be seen again
+            self.remember()
 
     def catch_up(self) -> None:
         """Recognise by the lexicon as it stands. A guess counts only once it is far ahead of its rivals."""
@@ -82,33 +88,21 @@ class Sight:
         if is_due and not self._watcher.is_alive():
             self.look()
 
-    def has_surveyed(self, robot: Pose) -> bool:
-        return self.surveyed_from is not None and distance(self.surveyed_from, robot) <= SAME_SPOT
+    def seen(self) -> Seen:
+        from world.perception.recognition import PLAIN_SOLIDS
+
+        exact = frozenset(PLAIN_SOLIDS if self.simulated else ())  # the simulator's solids can't be mistaken
+        return Seen(self.perception.percepts, self._looks, self.perception.recognised, exact, self.surveyed_from)
 
     def search_afresh(self) -> None:
         """The next search goes over floor that has been seen, too."""
         self.perception.coverage.clear()
         self.surveyed_from = None
 
-    def is_doubtful(self, thing: Thing) -> bool:
-        return any(other.id == thing.id for other in self.perception.doubtful)
-
-    def has_examples(self, kind: str) -> bool:
-        return kind in self._looks
-
-    def is_unmistakable(self, kind: str | None) -> bool:
-        """The simulator's plain solids are exact, so no lesson changes what counts as one."""
-        from world.perception.recognition import PLAIN_SOLIDS
-
-        return self.simulated and kind in PLAIN_SOLIDS
-
-    def likeness(self, thing: Thing, kind: str) -> float | None:
-        return self.perception.likeness(thing.id, self._looks.get(kind, []))
-
     def snapshots(self, thing_id: str) -> list[StoredSnapshot]:
         from grounder.lexicon.examples import to_store
 
-        return to_store(self.perception.snapshots(thing_id))
+        return to_store(self.perception.percepts.snapshots(thing_id))
 
     def showing(self, thing_id: str, stored: list[StoredSnapshot]) -> list[StoredSnapshot]:
         """Those of the snapshots that were taken of this thing, or in the simulator of its very shape."""
@@ -116,14 +110,13 @@ class Sight:
 
         views = {one: examples([one], simulated=self.simulated).get(one.kind, []) for one in stored}
         least = 0.5 if self.simulated else SAME_OBJECT
-        return [one for one in stored if (self.perception.likeness(thing_id, views[one]) or 0) > least]
+        return [one for one in stored if (self.perception.percepts.likeness(thing_id, views[one]) or 0) > least]
 
     def remember(self) -> None:
-        with suppress(WaywordError):  # what was seen can be seen again, so a lexicon that is read-only loses nothing
+        if site := self.site:
             guessed = {entry.word for entry in self._lexicon.entries() if not entry.confirmed}
             things = [one._replace(kind=None) if one.kind in guessed else one for one in self.perception.things]
-            if site := self.site:
-                self._lexicon.remember(site, things)
+            self._lexicon.remember(site, things)
 
     def _watch(self) -> None:
         for tick in count(1):

@@ -1,83 +1,73 @@
-"""An utterance on its way to being carried out, and the question that may hold it up."""
+"""A line on its way to being carried out, and what may hold it up."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple
 
+from dialog.state.plan import Plan, Series, Task, mapped, tasks_of
+from dialog.state.topic import Topic
+from grounder.acts import Act
 from grounder.meaning import Clause, Description
-from grounder.parsing.anaphora import nested
 from grounder.parsing.tree import Note
-from nlg.questions import THIS_ONE, Option
-from world.geometry import Pose
+from nlg.questions import Option
+from nlg.replies import Sentence
 from world.scene import Thing
 
 
-class Task(NamedTuple):
-    clause: Clause
-    rivals: tuple[tuple[float, Description], ...] = ()  # other readings of its target, with their extra cost
-    said: Description | None = None  # the target as it was worded, once an answer has replaced it
-
-
 class Errand(NamedTuple):
-    text: str
-    tasks: tuple[Task, ...]
+    plan: Plan = Series()  # what is left of it
+    topic: Topic = Topic()  # its own, so that a question put in mid-drive can't change what its "it" means
     doubts: tuple[Note, ...] = ()  # words that were not understood
     passed_over: tuple[str, ...] = ()  # chat that was taken to have no bearing
-    unsure: bool = False  # every word was read, but the whole could be taken another way
-    trust: float = 1.0  # that it was read as it was meant, which scales the belief that a turn reports
-    confirmed: bool = False
+    condition: str = ""  # an unread "if" or "until"
+    is_unsure: bool = False  # every word was read, but the whole could be taken another way
     is_addition: bool = False  # "then go to the door" waits for whatever is under way
-    searched_from: Pose | None = None  # where it was said, once its first task has been searched for
-    done: tuple[Task, ...] = ()  # those that came before that search
+    is_confirmed: bool = False
+    is_announced: bool = False  # it has been rehearsed, and said back
+    caveats: tuple[Sentence, ...] = ()  # that were said with that
+    addition: "Errand | None" = None  # the one that waits for this
 
-    def whole(self) -> "Errand":
-        return self._replace(tasks=self.done + self.tasks, done=(), searched_from=None)
+    @property
+    def tasks(self) -> list[Task]:
+        return list(tasks_of(self.plan))
 
-    def with_task(self, index: int, task: Task) -> "Errand":
-        return self._replace(tasks=(*self.tasks[:index], task, *self.tasks[index + 1 :]))
+    def with_task(self, old: Task, new: Task) -> "Errand":
+        """In each round of a repeat too, but not where the same words were merely said twice."""
+        return self._replace(plan=mapped(self.plan, lambda task: new if task is old else task))
 
     def followed_by(self, later: "Errand") -> "Errand":
-        return self._replace(
-            tasks=self.tasks + later.tasks, doubts=self.doubts + later.doubts, unsure=self.unsure or later.unsure
-        )
+        return self._replace(addition=self.addition.followed_by(later) if self.addition else later)
 
-    def settling(self, index: int, asked: Description, answer: Description) -> "Errand":
-        """With the answer in place of the description that was asked about, wherever that stands in the task."""
-        clause, rivals, said = self.tasks[index]
-        if asked == clause.target or any(asked == rival for _, rival in rivals):
-            return self.with_task(index, Task(clause._replace(target=answer), said=said or asked))
-        return self.with_task(index, _rewritten(self.tasks[index], lambda part: answer if part == asked else part))
 
-    def rewritten(self, change: Callable[[Description], Description]) -> "Errand":
-        return self._replace(tasks=tuple(_rewritten(task, change) for task in self.tasks))
+class About(Enum):
+    WHICH = auto()  # one of the pool
+    MEANING = auto()  # likewise, and the answer teaches the word
+    DETAIL = auto()  # an amount or a direction that the task lacks
+    CONFIRM = auto()  # the errand as a whole
+    OPEN = auto()  # nothing waits on the answer
 
 
 class Question(NamedTuple):
-    """which: one of `pool`. meaning: likewise, and the answer teaches `word`. confirm: the errand as a whole.
-    detail: an amount or a direction that the task lacks.
-    """
-
-    about: Literal["which", "meaning", "confirm", "detail"]
-    errand: Errand
-    step: int = 0  # which of its tasks
+    about: About
+    says: tuple[Sentence, ...] = ()  # ahead of any options
     description: Description = Description()
     pool: tuple[Thing, ...] = ()
-    options: tuple[Option, ...] = ()
+    chances: tuple[float, ...] = ()  # of each in the pool, if options are to be chosen from it
     word: str = ""
+    options: tuple[Option, ...] = ()
+    is_shown: bool = False  # the first option is "this one", which the robot drives up to
     spare: tuple[Thing, ...] = ()  # set aside by an answer about a whole set, whose edge may be blurred
+    errand: Errand = Errand()  # that waits on it
+    task: Task = Task(Clause(Act.NONE))  # and which part of that
 
     @property
     def is_about_one(self) -> bool:
         """Whether "yes" and "no" would be about the first option."""
-        return len(self.options) == 1 or [option.text for option in self.options[:1]] == [THIS_ONE]
+        return len(self.options) == 1 or self.is_shown
+
+    def followed_by(self, later: Errand) -> "Question":
+        return self._replace(errand=self.errand.followed_by(later))
 
 
-def rewritten(description: Description, change: Callable[[Description], Description]) -> Description:
-    """With `change` made to the outermost parts that it alters."""
-    changed = change(description)
-    return changed if changed != description else nested(description, lambda part: rewritten(part, change))
-
-
-def _rewritten(task: Task, change: Callable[[Description], Description]) -> Task:
-    target, other = (part and rewritten(part, change) for part in (task.clause.target, task.clause.other))
-    rivals = tuple((cost, rewritten(rival, change)) for cost, rival in task.rivals)
-    return Task(task.clause._replace(target=target, other=other), rivals, task.said)
+class Refusal(NamedTuple):
+    says: tuple[Sentence, ...]
+    offer: Errand | None = None  # what a "yes" would have done instead

@@ -1,73 +1,175 @@
-"""Grounded actions: what a command comes to once nothing in it is in doubt."""
+"""Grounded actions: what a task comes to once nothing in it is in doubt."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 from grounder.meaning import Description
-from world.geometry import Pose
+from nlg.wording import metres
+from world.geometry import Pose, distance, wrap
+from world.robots.robot import Advance, Dock, Localise, Motion, Rotate
 from world.scene import Place, Thing
+
+Action = dict[str, Any]
+
+
+class Step:
+    travels: ClassVar[bool] = False  # leaves the spot, so that "go back" has somewhere to go
+    is_relative: ClassVar[bool] = False  # once it is part done, doing it again would overshoot
+
+    def told(self) -> str:
+        """As a command, which the robot would also understand."""
+        raise NotImplementedError
+
+    def record(self) -> Action:
+        raise NotImplementedError
+
+    def motion(self, pose: Pose) -> Motion | None:
+        """None for the few steps that are more than one motion, which the pilot knows by their type."""
+        return None
 
 
 @dataclass(frozen=True)
-class GoTo:
+class GoTo(Step):
     """Park clear of a thing and face it, or stand on a place. A place with no name is a mere spot."""
 
     target: Thing | Place
-    label: str  # how the robot speaks of it: "the far blue ball"
+    label: str = field(compare=False)  # how the robot speaks of it: "the far blue ball"
+    travels = True
+
+    def told(self) -> str:
+        return f"go to {self.label}"
+
+    def record(self) -> Action:
+        return {"action": "go_to", **_aim(self.target)}
 
 
 @dataclass(frozen=True)
-class Face:
+class Face(Step):
     target: Thing | Place
     label: str
 
+    def told(self) -> str:
+        return f"face {self.label}"
+
+    def record(self) -> Action:
+        return {"action": "face", **_aim(self.target)}
+
+    def motion(self, pose: Pose) -> Motion:
+        return Rotate(pose.bearing(self.target) if distance(pose, self.target) > 0.01 else 0)
+
 
 @dataclass(frozen=True)
-class Head:
+class Head(Step):
     compass: str  # "northeast"
     yaw: float
 
+    def told(self) -> str:
+        return f"face {self.compass}"
+
+    def record(self) -> Action:
+        return {"action": "face", "compass": self.compass}
+
+    def motion(self, pose: Pose) -> Motion:
+        return Rotate(wrap(self.yaw - pose.yaw))
+
 
 @dataclass(frozen=True)
-class Move:
+class Move(Step):
     metres: float
+    travels = is_relative = True
+
+    def told(self) -> str:
+        return f"move {'back' if self.metres < 0 else 'forward'} {metres(abs(self.metres))}"
+
+    def record(self) -> Action:
+        return {"action": "move", "metres": round(self.metres, 4)}
+
+    def motion(self, pose: Pose) -> Motion:
+        return Advance(self.metres)
 
 
 @dataclass(frozen=True)
-class Spin:
+class Spin(Step):
     degrees: float
+    is_relative = True
+
+    def told(self) -> str:
+        return f"turn {'right' if self.degrees < 0 else 'left'} {round(abs(self.degrees), 1):g} degrees"
+
+    def record(self) -> Action:
+        return {"action": "turn", "degrees": round(self.degrees, 2)}
+
+    def motion(self, pose: Pose) -> Motion:
+        return Rotate(math.radians(self.degrees))
 
 
 @dataclass(frozen=True)
-class Photo:
-    pass
+class Photo(Step):
+    def told(self) -> str:
+        return "take a photo"
+
+    def record(self) -> Action:
+        return {"action": "photo"}
 
 
 @dataclass(frozen=True)
-class Wait:
+class Wait(Step):
     seconds: float
 
+    def told(self) -> str:
+        return f"wait {self.seconds:g} s"
+
+    def record(self) -> Action:
+        return {"action": "wait", "seconds": self.seconds}
+
 
 @dataclass(frozen=True)
-class Docking:
+class Docking(Step):
     onto: bool
+    travels = True
+
+    def told(self) -> str:
+        return "dock" if self.onto else "undock"
+
+    def record(self) -> Action:
+        return {"action": "dock" if self.onto else "undock"}
+
+    def motion(self, pose: Pose) -> Motion:
+        return Dock(self.onto)
 
 
 @dataclass(frozen=True)
-class Relocalise:
-    """Tell the robot where on the map it stands."""
-
+class Relocalise(Step):
     pose: Pose
     label: str
 
+    def told(self) -> str:
+        return f"set my pose to {self.label}"
+
+    def record(self) -> Action:
+        return {"action": "set_pose", **self.pose._asdict()}
+
+    def motion(self, pose: Pose) -> Motion:
+        return Localise(self.pose)
+
 
 @dataclass(frozen=True)
-class LookFor:
-    """Look for what a description means, as it was meant from `viewpoint`."""
+class LookFor(Step):
+    """Search for what a description means, as it was meant from `viewpoint`."""
 
     description: Description
     label: str
     viewpoint: Pose
-    synonyms: bool = True  # a thing of a known kind is worth stopping to ask about
+    travels = True
+
+    def told(self) -> str:
+        return f"look for {self.label}"
+
+    def record(self) -> Action:
+        return {"action": "search"}
 
 
-Step = LookFor | GoTo | Face | Head | Move | Spin | Photo | Wait | Docking | Relocalise
+def _aim(target: Thing | Place) -> Action:
+    name = target.id if isinstance(target, Thing) else target.name
+    return {"target": name} if name else {"x": round(target.x, 3), "y": round(target.y, 3)}

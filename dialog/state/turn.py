@@ -1,113 +1,94 @@
-"""What one utterance came to. Front ends show these, and nothing else of the dialogue."""
+"""What a line was decided to mean, and the same in words, for front ends."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
-from dialog.log.writer import TurnLog
-from dialog.state.errand import Errand, Question
+from dialog.state.discourse import Discourse
+from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Lesson
-from dialog.state.steps import Docking, Face, GoTo, Head, LookFor, Move, Photo, Relocalise, Spin, Step, Wait
+from dialog.state.steps import Step
 from grounder.belief import Belief
 from grounder.parsing.parser import Reading
 from nlg.questions import Option
+from nlg.replies import Sentence, worded
 from world.geometry import Pose
-from world.scene import Place, Thing
+from world.scene import Thing
 
 MOST_REFERENTS = 10
 
 
-@dataclass(frozen=True)
-class Turn:
-    decision: Literal["act", "ask", "reply", "refuse"]
+class Stance(StrEnum):
+    ACT = auto()
+    ASK = auto()
+    REPLY = auto()
+    REFUSE = auto()
+
+
+class Turn(NamedTuple):
+    decision: Stance
     reply: str
-    steps: tuple[Step, ...] = ()
-    halt: bool = False  # stop whatever is under way
-    question: Question | None = None  # what the next utterance may answer
-    sequel: Errand | Question | None = None  # left to decide after a search, or to ask after a drive
-    lessons: tuple[Lesson, ...] = ()
-    belief: Belief | None = None  # about the thing that the utterance is mainly about
-    text: str = ""
-    readings: tuple[Reading, ...] = ()
-    pose: Pose = field(default_factory=Pose)
+    text: str = ""  # empty for what the robot says unprompted, in mid-plan
+    steps: tuple[Step, ...] = ()  # those that are expected, and once it has come to rest, those that were decided on
+    referents: tuple[tuple[Thing, float], ...] = ()
+    options: tuple[Option, ...] = ()
+    is_yes_or_no: bool = False
+    not_understood: tuple[str, ...] = ()
+    pose: Pose = Pose()
     visited: tuple[str, ...] = ()
-    failed: bool = False  # known only once the robot has come to rest
+    trail: tuple[tuple[float, float], ...] = ()
+    seconds: float = 0.0
+    failed: bool = False
 
     @property
-    def options(self) -> tuple[Option, ...]:
-        return self.question.options if self.question and self.decision == "ask" else ()
+    def is_stop(self) -> bool:
+        return self.decision is Stance.ACT and not self.steps
 
-    @property
-    def referents(self) -> tuple[tuple[Thing, float], ...]:
-        return self.belief.ranked[:MOST_REFERENTS] if self.belief else ()
-
-    @property
-    def not_understood(self) -> list[str]:
-        unknown = [self.question.word] if self.question and self.question.word else []
-        return [*self.readings[0].unread, *unknown] if self.readings else []
+    def lines(self) -> list[str]:
+        """The reply, and the options by number if there is a choice of them."""
+        choices = [f"  {number}. {option.text}" for number, option in enumerate(self.options, 1)]
+        return [self.reply, *choices] if len(choices) > 1 else [self.reply]
 
     def record(self) -> dict[str, Any]:
         """The turn record of `--json`."""
-        stops = [{"action": "stop"}] if self.halt and self.decision == "act" and not self.steps else []
         return {
             "decision": self.decision,
             "reply": self.reply,
             "referents": [{"id": thing.id, "p": round(p, 4)} for thing, p in self.referents],
-            "actions": stops or [action(step) for step in self.steps],
+            "actions": [{"action": "stop"}] if self.is_stop else [step.record() for step in self.steps],
             "options": [{"text": one.text, "at": [[t.x, t.y] for t in one.things]} for one in self.options],
             "visited": list(self.visited),
+            "trail": [[round(x, 4), round(y, 4)] for x, y in self.trail],
+            "seconds": round(self.seconds, 3),
             "pose": {name: round(value, 4) for name, value in self.pose._asdict().items()},
         }
 
 
-def action(step: Step) -> dict[str, Any]:
-    match step:
-        case GoTo(target):
-            return {"action": "go_to", **_aim(target)}
-        case Face(target):
-            return {"action": "face", **_aim(target)}
-        case Head(compass):
-            return {"action": "face", "compass": compass}
-        case Move(metres):
-            return {"action": "move", "metres": round(metres, 4)}
-        case Spin(degrees):
-            return {"action": "turn", "degrees": round(degrees, 2)}
-        case Wait(seconds):
-            return {"action": "wait", "seconds": seconds}
-        case Docking(onto):
-            return {"action": "dock" if onto else "undock"}
-        case Relocalise(pose):
-            return {"action": "set_pose", **pose._asdict()}
-        case LookFor():
-            return {"action": "search"}
-        case Photo():
-            return {"action": "photo"}
+class Decision(NamedTuple):
+    stance: Stance
+    says: tuple[Sentence, ...]
+    discourse: Discourse  # as this leaves it
+    steps: tuple[Step, ...] = ()  # to take now
+    forecast: tuple[Step, ...] = ()  # those, and the ones that are expected to follow
+    sequel: Errand | Question | None = None  # to decide, or to ask, once the steps are taken
+    is_queued: bool = False  # the sequel is to wait for what is already under way
+    halts: bool = False  # what is under way
+    question: Question | None = None
+    lessons: tuple[Lesson, ...] = ()
+    belief: Belief | None = None  # about the thing that the line is mainly about
+    is_grounded: bool = False  # that belief is no forecast
+    readings: tuple[Reading, ...] = ()
 
-
-def _aim(target: Thing | Place) -> dict[str, Any]:
-    name = target.id if isinstance(target, Thing) else target.name
-    return {"target": name} if name else {"x": round(target.x, 3), "y": round(target.y, 3)}
-
-
-def log_turn(log: TurnLog, turn: Turn, milliseconds: float) -> int:
-    record = turn.record()
-    return log.turn(
-        turn.text,
-        decision=turn.decision,
-        reply=turn.reply,
-        readings=[_Spelled(reading) for reading in turn.readings],
-        candidates=record["referents"],
-        actions=record["actions"],
-        pose=turn.pose,
-        timings={"decide": round(milliseconds, 3)},
-        not_understood=turn.not_understood,
-    )
-
-
-@dataclass(frozen=True)
-class _Spelled:
-    """A reading that is put into brackets only when the log's own thread comes to write it."""
-
-    reading: Reading
-
-    def __str__(self) -> str:
-        return f"{self.reading.cost:.1f} {' '.join(map(str, self.reading.trees))}"
+    def turn(self, text: str, pose: Pose) -> Turn:
+        question = self.question or Question(About.OPEN)
+        unread = self.readings[0].unread if self.readings else []
+        return Turn(
+            self.stance,
+            worded(self.says),
+            text,
+            self.forecast,
+            referents=self.belief.ranked[:MOST_REFERENTS] if self.belief else (),
+            options=question.options if self.stance is Stance.ASK else (),
+            is_yes_or_no=question.about is About.CONFIRM or len(question.options) == 1,
+            not_understood=tuple(filter(None, [*unread, question.word])),
+            pose=pose,
+        )

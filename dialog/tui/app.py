@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from dialog.conversation import Conversation
-from dialog.frontend.relay import News, Relay, Remark
+from dialog.state.view import News, Remark, Tone
 from dialog.tui.base import WaywordApp
 from dialog.tui.chat import ChatScreen
 from dialog.tui.terminal import is_halt
@@ -25,8 +25,7 @@ class ChatApp(WaywordApp):
 
     def __init__(self, conversation: Conversation, participant: bool = False) -> None:
         super().__init__()
-        self.relay = Relay(conversation, lambda news: self.post_message(self.Told(news)))
-        self.chat = ChatScreen(self.relay, participant)
+        self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.chat
@@ -44,17 +43,17 @@ class ChatApp(WaywordApp):
 
     def action_halt(self) -> None:
         self.chat.status.resting = "Stopping…"
-        self.relay.halt()
+        self.conversation.stop()
 
     async def action_quit(self) -> None:
-        self.relay.close()
+        self.conversation.interrupt()
         self.exit()
 
-    def on_unmount(self) -> None:
-        self.relay.close()
+    def _tell(self, news: News) -> None:
+        self.post_message(self.Told(news))
 
     def on_chat_app_told(self, told: Told) -> None:
         news = told.news
         self.chat.show(news)
-        if isinstance(news, Remark) and news.tone in ("alarm", "warning") and self.screen is not self.chat:
+        if isinstance(news, Remark) and news.tone in (Tone.ALARM, Tone.WARNING) and self.screen is not self.chat:
             self.notify(printable(news.text), severity="error", timeout=ALARM_SECONDS, markup=False)

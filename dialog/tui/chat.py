@@ -1,7 +1,6 @@
 """The main screen: chat, map, camera and parse tree, above the line to type on."""
 
-import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -13,22 +12,22 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Label
 
-from dialog.conversation import UNCONFIRMED
-from dialog.frontend.relay import News, Relay, Remark, dropped_remark
-from dialog.frontend.slash import SlashCommand, SlashCommands, suggested
+from dialog.conversation import Conversation
+from dialog.frontend.slash import SlashCommand, SlashCommands
 from dialog.frontend.typing_history import TypingHistory
-from dialog.previewing.completion import Completer, Completion
-from dialog.previewing.outline import label
 from dialog.state.turn import Turn
+from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone
 from dialog.tui import keys
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
-from dialog.tui.lookout import Glance, Lookout
+from dialog.tui.lookout import Lookout
 from dialog.tui.mapview import MapView
-from dialog.tui.marks import Emphasis
+from dialog.tui.marks import Emphasis, Things
 from dialog.tui.panes import CameraPane, ParsePane
 from dialog.tui.prompt import Dropdown, Prompt
 from dialog.tui.statusbar import StatusBar
 from dialog.tui.transcript import PROMPT, Transcript
+from nlg.replies import Say
+from nlg.wording import label
 from world.text import printable
 
 FRAME = 0.1  # seconds between redrawings of a moving robot
@@ -51,27 +50,25 @@ class ChatScreen(Screen[None]):
         *(Binding(f"f{4 + number}", f"answer({number})", show=False) for number in range(1, 5)),
     ]
 
-    def __init__(self, relay: Relay, participant: bool) -> None:
+    def __init__(self, conversation: Conversation, tell: Callable[[News], None], participant: bool) -> None:
         super().__init__()
-        self.relay, self.conversation, self.participant = relay, relay.conversation, participant
-        self.history = TypingHistory.of(self.conversation.log, participant)
+        self.conversation, self._tell, self.participant = conversation, tell, participant
+        self.history = TypingHistory.of(conversation.view.is_logged, participant)
         own = [
             SlashCommand("/lexicon [WORD]", "Browse and edit what was learned", self.action_lexicon, False),
             SlashCommand("/clear", "Empty the chat pane", lambda _: self.transcript.clear()),
             SlashCommand("/help", "List the keys and commands", lambda _: self.action_help()),
             SlashCommand("/quit", "Stop the robot and leave", lambda _: self.app.call_later(self.app.action_quit)),
         ]
-        self.meta = SlashCommands(relay, self.history, own, participant)
-        self.completer = Completer(self.conversation, self.meta.completions)
-        self.lookout = Lookout(self.conversation, self.completer, self._glanced)
+        self.slash = SlashCommands(conversation, self.history, tell, own, participant)
+        self.lookout = Lookout(conversation, self._previewed)
         self._asked: Turn | None = None
         self._suggestions: list[str] = []
         self._summary = ""
         self.halted_at = 0.0
-        surroundings = self.conversation.surroundings
-        self.status, self.transcript = StatusBar(self.relay), Transcript()
+        self.status, self.transcript = StatusBar(self.conversation), Transcript()
         self.dropdown = Dropdown(over=self.transcript)
-        self.map, self.camera, self.parse = MapView(surroundings), CameraPane(surroundings), ParsePane()
+        self.map, self.camera, self.parse = MapView(conversation), CameraPane(conversation), ParsePane()
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
         self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
 
@@ -86,19 +83,18 @@ class ChatScreen(Screen[None]):
 
     def on_mount(self) -> None:
         roomy = self.app.size.width >= ROOMY[0] and self.app.size.height >= ROOMY[1]
-        self.camera.display = roomy and self.conversation.surroundings.camera is not None
+        self.camera.display = roomy and self.conversation.view.has_camera
         self.parse.display = roomy and not self.participant
-        self._suggestions = [] if self.participant else suggested(self.conversation)
+        self._suggestions = [] if self.participant else self.conversation.suggestions().result()
         self.transcript.welcome(self._suggestions)
-        for notice in self.conversation.surroundings.notices:
-            self.show(Remark(notice, "warning"))
+        self.conversation.listen(self._tell)
         self._follow_the_question()
         self.watch(self.prompt, "value", self._look_again)
         self.set_interval(FRAME, self._tick)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.transcript.lay_out())
 
     def on_unmount(self) -> None:
-        self.lookout.close()
+        self.lookout.is_closed = True
 
     def _tick(self) -> None:
         if self.is_current:
@@ -108,23 +104,20 @@ class ChatScreen(Screen[None]):
     def say(self, line: str) -> None:
         self.transcript.said(line)
         self.status.resting = ""
-        self.meta.enter(line)
+        self.slash.enter(line)
 
     def show(self, news: News) -> None:
         if isinstance(news, Turn):
             self.transcript.replied(news)
-            self._asked = news if news.decision == "ask" and news.question else self._asked
             self._follow_the_question()
-            self.lookout.heard(news)
-        elif news.tone == "halt":
-            self.status.resting = f"■ {news.text}"
-        else:
-            self.status.resting = "Stop not confirmed" if news.text == UNCONFIRMED else self.status.resting
+        elif news.subject is Subject.STOP:
+            self.status.resting = "Stop not confirmed" if news.tone is Tone.ALARM else f"■ {news.text}"
+        if isinstance(news, Remark) and (news.subject is not Subject.STOP or news.tone is Tone.ALARM):
             self.transcript.remarked(news)
+        self.lookout.look()
 
     def _follow_the_question(self) -> None:
-        if self._asked and self._asked.question is not self.conversation.dialogue.discourse.question:
-            self._asked = None
+        self._asked = self.conversation.view.asked
         options = self._asked.options if self._asked else ()
         self.transcript.ask(self._asked)
         self.map.emphasis = replace(self.map.emphasis, options=options)
@@ -137,15 +130,15 @@ class ChatScreen(Screen[None]):
         if self.participant:
             return []
         if typed or self._asked:
-            return self.completer.complete(typed)
+            return self.slash.complete(typed)
         return [Completion(0, sentence) for sentence in self._suggestions]
 
     def _look_again(self) -> None:
         self.lookout.typed("" if self.participant else self.prompt.value, with_tree=self.parse.display)
 
-    def _glanced(self, glance: Glance) -> None:
-        preview = glance.preview
-        self.map.known = glance.things
+    def _previewed(self, preview: Preview) -> None:
+        if preview.things is not self.map.known.things:
+            self.map.known = Things(preview.things)
         self.map.emphasis = Emphasis(preview.lit, preview.landmarks, self.map.emphasis.options)
         self.map.redraw()
         self.prompt.mark(preview)
@@ -158,7 +151,7 @@ class ChatScreen(Screen[None]):
 
     def on_prompt_entered(self, event: Prompt.Entered) -> None:
         if event.pressed_at < self.halted_at:  # Esc overtook it
-            self.show(dropped_remark(event.line))
+            self.show(Remark(str(Say.DROPPED(event.line)), Tone.WARNING))
         else:
             self.say(event.line)
 
@@ -181,12 +174,12 @@ class ChatScreen(Screen[None]):
             form.dismiss()
             if words[0]:
                 self.transcript.said(f"call that spot {words[0]}")
-                self.relay.ask(words[0], partial(self.conversation.name_spot, words[0], x, y))
+                self.conversation.name_spot(words[0], x, y)
 
         self.prompt.focus()
         if thing:
             self.transcript.said(f"that one ({label(thing)})")
-            self.relay.ask("that one", partial(self.conversation.point_at, thing))
+            self.conversation.point_at(thing.id)
         else:
             self.app.push_screen(Form("Name this place", [Field(f"At ({x:g}, {y:g})", hint="reading corner")], name))
 
@@ -220,22 +213,17 @@ class ChatScreen(Screen[None]):
 
     def action_help(self) -> None:
         panes = [keys.PARTICIPANTS_CHAT if self.participant else keys.CHAT, keys.MAP]
-        commands = ("Commands", [(one.usage, one.summary) for one in self.meta.commands.values()])
+        commands = ("Commands", [(one.usage, one.summary) for one in self.slash.commands.values()])
         self.app.push_screen(Help([keys.ANYWHERE, *(panes[::-1] if self.map.has_focus else panes), commands]))
 
     def action_lexicon(self, search: str = "") -> None:
         from dialog.tui.lexicon import LexiconScreen
 
-        site, things = self.conversation.surroundings.site, self.conversation.surroundings.scene().things
-        screen = LexiconScreen(self.conversation.lexicon, site, things, search, StatusBar(self.relay))
-        self.app.push_screen(screen, self._back_from_the_lexicon)
-
-    def _back_from_the_lexicon(self, _: None) -> None:
-        async def catch_up() -> None:
-            await asyncio.to_thread(self.relay.catch_up)
-            self._look_again()
-
-        self.run_worker(catch_up())
+        view = self.conversation.view
+        screen = LexiconScreen(
+            self.conversation.lexicon, view.site, view.scene.things, search, StatusBar(self.conversation)
+        )
+        self.app.push_screen(screen, lambda _: self._look_again())
 
     def action_enlarge(self) -> None:
         self.camera.display = True

@@ -14,13 +14,14 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dialog.previewing.outline import label
-from dialog.sensing.surroundings import Surroundings
+from dialog.conversation import Conversation
+from dialog.state.view import View
 from dialog.tui import floor
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
 from dialog.tui.themes import inks
 from dialog.tui.viewport import Viewport
+from nlg.wording import label
 from world.scene import Thing
 from world.text import printable
 
@@ -56,14 +57,14 @@ class MapView(Widget, can_focus=True):
         thing: Thing | None
         spot: complex
 
-    def __init__(self, surroundings: Surroundings) -> None:
+    def __init__(self, conversation: Conversation) -> None:
         super().__init__()
-        self.surroundings = surroundings
+        self._conversation, shown = conversation, conversation.view
         self.known, self.emphasis = Things(), Emphasis()
         self.half_angle = USUAL_HALF_ANGLE
         self.mode: Literal["fit", "follow", "free"] = "fit"
         # With no walls to go by, the robot starts off facing up, so that its left is the screen's.
-        quarters = 1 if surroundings.floor_map() else round(surroundings.robot.status.pose.yaw / (math.pi / 2))
+        quarters = 1 if shown.floor_map else round(shown.status.pose.yaw / (math.pi / 2))
         self.view = Viewport(up=1j**quarters)
         self.under: dict[tuple[int, int], Thing] = {}
         self._cursor: complex | None = None  # the keyboard's
@@ -80,16 +81,16 @@ class MapView(Widget, can_focus=True):
         columns, rows = self.size
         if not (columns and rows):
             return
-        scene, status = self.surroundings.scene(), self.surroundings.robot.status
-        floor_map, ink = self.surroundings.floor_map(), inks(self.app)
-        self._aim(replace(self.view, columns=columns, rows=rows), spot_of(status.pose))
+        shown, ink = self._conversation.view, inks(self.app)
+        scene, status, floor_map = shown.scene, shown.status, shown.floor_map
+        self._aim(replace(self.view, columns=columns, rows=rows), shown)
         view, paper = self.view, self.rich_style
         state = (view, status, self.known, self.emphasis, floor_map, ink, paper, self._cursor, self.half_angle)
         if state != self._drawn:
             self._drawn = state
             canvas = Canvas(columns, rows)
             floor.draw_floor(canvas, view, floor_map, ink)
-            if self.surroundings.camera:
+            if shown.has_camera:
                 floor.draw_sight(canvas, view, status, self.half_angle, floor_map, ink)
             floor.draw_walls(canvas, view, floor_map, ink)
             floor.draw_path(canvas, view, status, ink)
@@ -110,11 +111,11 @@ class MapView(Widget, can_focus=True):
         if changed:
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
-    def _aim(self, view: Viewport, robot: complex) -> None:
-        floor_map = self.surroundings.floor_map()
+    def _aim(self, view: Viewport, shown: View) -> None:
+        floor_map, robot = shown.floor_map, spot_of(shown.status.pose)
         subject = (view.columns, view.rows, view.up, bool(self.known.things), floor_map)
         if self.mode == "fit" and (subject != self._fitted or not view.shows(np.append(self.known.spots, robot)).all()):
-            speaker, self._fitted = self.surroundings.scene().speaker, subject
+            speaker, self._fitted = shown.scene.speaker, subject
             people = [robot, *([spot_of(speaker)] if speaker else [])]
             view = view.fitted(
                 np.concatenate([self.known.spots, people, floor.wall_spots(floor_map) if floor_map else []])
@@ -143,7 +144,7 @@ class MapView(Widget, can_focus=True):
         self.redraw()
 
     def action_zoom(self, steps: int, about: complex | None = None) -> None:
-        robot = spot_of(self.surroundings.robot.status.pose)
+        robot = spot_of(self._conversation.view.status.pose)
         if self.mode == "follow":
             self._look(self.view.zoomed(ZOOM**steps, robot), "follow")
         else:
@@ -154,7 +155,7 @@ class MapView(Widget, can_focus=True):
         self._look(self.view, "fit")
 
     def action_follow(self) -> None:
-        robot = spot_of(self.surroundings.robot.status.pose)
+        robot = spot_of(self._conversation.view.status.pose)
         close = replace(self.view, centre=robot, scale=min(self.view.scale, FOLLOWING_SCALE))
         self._look(close, "fit" if self.mode == "follow" else "follow")
 
@@ -168,7 +169,7 @@ class MapView(Widget, can_focus=True):
     def action_hop(self, step: int) -> None:
         """From object to object, in order of their distance from the robot."""
         if len(spots := self.known.spots):
-            order = spots[np.argsort(abs(spots - spot_of(self.surroundings.robot.status.pose)), kind="stable")]
+            order = spots[np.argsort(abs(spots - spot_of(self._conversation.view.status.pose)), kind="stable")]
             here = np.flatnonzero(order == self._cursor)
             spot = complex(order[(here[-1 if step > 0 else 0] + step if len(here) else min(step, 0)) % len(order)])
             self._put_cursor(spot, replace(self.view, centre=spot))
@@ -186,7 +187,7 @@ class MapView(Widget, can_focus=True):
             self.post_message(self.Picked(exact[0] if exact else thing, spot))
 
     def on_focus(self) -> None:
-        robot = spot_of(self.surroundings.robot.status.pose)
+        robot = spot_of(self._conversation.view.status.pose)
         if self._cursor is None:
             self._put_cursor(robot if self.view.shows(robot) else self.view.centre, self.view)
 

@@ -11,7 +11,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
-from dialog.previewing.outline import Ranked, label
+from dialog.state.view import Ranked
 from dialog.tui.canvas import Canvas
 from dialog.tui.floor import round_length
 from dialog.tui.themes import Inks
@@ -19,6 +19,7 @@ from dialog.tui.viewport import Viewport
 from grounder.catalogue import PLACE
 from grounder.lexicon import builtin
 from nlg.questions import Option
+from nlg.wording import label
 from world.geometry import Located
 from world.scene import Scene, Thing
 from world.text import printable

@@ -14,8 +14,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dialog.previewing.outline import Branch
-from dialog.sensing.surroundings import Surroundings
+from dialog.conversation import Conversation
+from dialog.state.view import Branch
 from dialog.tui.pictures import half_blocks
 from dialog.tui.themes import inks
 from world.errors import WaywordError
@@ -32,9 +32,9 @@ class CameraPane(Widget):
     class Calibrated(Message):
         half_angle: float
 
-    def __init__(self, surroundings: Surroundings) -> None:
+    def __init__(self, conversation: Conversation) -> None:
         super().__init__()
-        self._surroundings = surroundings
+        self._conversation = conversation
         self._lines: list[list[Segment]] = []
         self._still: object = None  # what a simulated picture was of; it stays true until that changes
 
@@ -46,21 +46,21 @@ class CameraPane(Widget):
 
     async def _watch(self) -> None:
         while True:
-            subject = (self._surroundings.robot.status.pose, self.size)
+            subject = (self._conversation.view.status.pose, self.size)
             if self.display and self.screen.is_current and self.size.area and subject != self._still:
                 self._lines = await asyncio.to_thread(self._look, subject, self.size)
                 self.refresh()
             await asyncio.sleep(FRAME_GAP if self._lines else FRAME_GAP / 8)
 
     def _look(self, subject: object, size: Size) -> list[list[Segment]]:
-        if self._surroundings.robot.status.link == "lost":  # an old picture would pass for the present
+        if self._conversation.view.status.link == "lost":  # an old picture would pass for the present
             return [[Segment("No picture while the link is lost")]]
         try:
-            frame = self._surroundings.picture()
+            frame = self._conversation.picture()
         except WaywordError as error:
             return [[Segment(printable(str(error)))]]
         if frame is None:
-            return [[Segment("No picture yet" if self._surroundings.camera else "This robot has no camera")]]
+            return [[Segment("No picture yet" if self._conversation.view.has_camera else "This robot has no camera")]]
         if frame.intrinsics:
             self.post_message(self.Calibrated(math.atan(frame.colour.shape[1] / 2 / frame.intrinsics.fx)))
         self._still = subject if frame.simulated else None

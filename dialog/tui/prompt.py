@@ -17,8 +17,7 @@ from textual.widgets import Input
 from textual.widgets.input import Selection
 
 from dialog.frontend.typing_history import TypingHistory
-from dialog.previewing.completion import Completion
-from dialog.previewing.preview import Preview
+from dialog.state.view import Completion, Preview
 from dialog.tui.themes import inks
 from world.text import ACTIVE
 

@@ -5,8 +5,10 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dialog.frontend.relay import Relay
+from dialog.conversation import Conversation
+from dialog.state.view import Activity
 from dialog.tui.themes import inks
+from world.robots.robot import Status
 from world.text import printable
 
 BAR = 10  # cells
@@ -16,10 +18,10 @@ LOW_BATTERY = 0.2
 class StatusBar(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, relay: Relay) -> None:
+    def __init__(self, conversation: Conversation) -> None:
         super().__init__()
         self.resting = ""  # what to show while nothing is under way
-        self._relay = relay
+        self._conversation = conversation
         self._line = Text()
 
     def on_mount(self) -> None:
@@ -31,39 +33,39 @@ class StatusBar(Widget):
     def redraw(self) -> None:
         if not self.is_attached or not self.screen.is_current:
             return
-        ink, name = inks(self.app), self._relay.conversation.surroundings.world.name or ""
-        left, right = Text.assemble((" Wayword ", ink.primary + Style(bold=True))), self._robot()
-        if self.size.width >= 100 or not self._relay.doing:
-            left.append(f"{printable(name)[:24]} ", ink.muted)
+        ink, view = inks(self.app), self._conversation.view
+        is_roomy = self.size.width >= 100 or not view.activity
+        left, right = Text.assemble((" Wayword ", ink.primary + Style(bold=True))), self._robot(view.status, is_roomy)
+        if is_roomy:
+            left.append(f"{printable(view.world_name)[:24]} ", ink.muted)
         room = max(self.size.width - left.cell_len - right.cell_len, 0)
-        middle = self._activity(room - 2)
+        middle = self._activity(view.activity, room - 2)
         middle.align("center", room)
         if (line := Text.assemble(left, middle, right)) != self._line:
             self._line = line
             self.refresh()
 
-    def _activity(self, room: int) -> Text:
-        ink, relay = inks(self.app), self._relay
-        if not relay.doing:
+    def _activity(self, activity: Activity | None, room: int) -> Text:
+        ink = inks(self.app)
+        if not activity:
             return Text.assemble((self.resting, ink.muted))
-        progress, done = Text(), relay.done
+        progress, done = Text(), activity.share
         if done is not None:
             filled = round(BAR * done)
             progress = Text.assemble(" ", ("━" * filled, ink.success), ("─" * (BAR - filled), ink.muted))
-            progress.append(f" {relay.detail}", ink.muted)
-        doing = Text.assemble(("▶ ", ink.success), printable(relay.doing))
+            progress.append(f" {activity.detail}", ink.muted)
+        doing = Text.assemble(("▶ ", ink.success), printable(activity.doing))
         doing.truncate(max(room - progress.cell_len, 3), overflow="ellipsis")
         return doing + progress
 
-    def _robot(self) -> Text:
-        ink, status = inks(self.app), self._relay.conversation.robot.status
-        lost = status.link == "lost"
+    def _robot(self, status: Status, is_roomy: bool) -> Text:
+        ink, lost = inks(self.app), status.link == "lost"
         text = Text.assemble((" LINK LOST ", ink.alarm)) if lost else Text.assemble(("● ", ink.success), status.link)
         if status.docked:
             text.append("  docked", ink.muted)
         if status.battery is not None:
             low = status.battery < LOW_BATTERY
-            text.append("  battery" if self.size.width >= 100 or not self._relay.doing else " ", ink.muted)
+            text.append("  battery" if is_roomy else " ", ink.muted)
             text.append(f" {status.battery:.0%}{' low' if low else ''}", ink.error if low else ink.plain)
         return text + " "
 

@@ -11,14 +11,16 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from dialog.frontend.relay import Remark
-from dialog.state.turn import Turn
+from dialog.state.turn import Stance, Turn
+from dialog.state.view import Remark, Tone
 from dialog.tui.themes import Inks, inks
 from world.text import printable
 
 MOST_KEPT = 1000
 PROMPT = "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}"
-_TONES = {"note": ("", "muted"), "success": ("✓", "success"), "warning": ("!", "warning"), "alarm": ("‼", "error")}
+_TONES = {Tone.NOTE: ("", "muted"), Tone.SUCCESS: ("✓", "success")}
+_TONES |= {Tone.WARNING: ("!", "warning"), Tone.ALARM: ("‼", "error")}
+_STANCES = {Stance.ASK: ("?", "accent"), Stance.REFUSE: ("!", "warning")}
 
 
 class Paragraph(NamedTuple):
@@ -59,9 +61,9 @@ class Transcript(ScrollView, can_focus=False):
         self.scroll_end(animate=False)
 
     def replied(self, turn: Turn) -> None:
-        mark, ink = {"ask": ("?", "accent"), "refuse": ("!", "warning")}.get(turn.decision, ("●", "muted"))
+        mark, ink = _STANCES.get(turn.decision, ("●", "muted"))
         answers = [(str(number), option.text, str(number)) for number, option in enumerate(turn.options, 1)]
-        if len(answers) == 1 or (turn.question and turn.question.about == "confirm"):
+        if turn.is_yes_or_no:
             answers = [("y", "yes", "yes"), ("n", "no", "no")]
         self.add(
             Paragraph(turn.reply, "error", "‼", "error") if turn.failed else Paragraph(turn.reply, "plain", mark, ink),

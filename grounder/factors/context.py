@@ -7,11 +7,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from grounder.candidates import Candidates, Floats, Grounding, Spots
+from grounder.cues import COMPASS
 from grounder.meaning import Description, Trait
-from grounder.parsing.semantics import COMPASS
 from world.geometry import Pose
 
-BEARINGS = {name: cmath.rect(1, turn * math.pi / 4) for turn, name in enumerate(COMPASS)}
+BEARINGS: dict[str, complex] = {name: cmath.rect(1, turn * math.pi / 4) for turn, name in enumerate(COMPASS)}
 _IN_VIEW = {"back": 1, "top": 1, "front": -1, "bottom": -1, "left": 1j, "right": -1j}
 
 

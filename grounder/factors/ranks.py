@@ -3,9 +3,10 @@
 import numpy as np
 
 from grounder.candidates import Factor, Floats, nearest, sigmoid
+from grounder.cues import LATERAL
 from grounder.factors.context import Context, along, is_stacked, seen_from
 from grounder.factors.relations import likely, paired
-from grounder.parsing.semantics import LATERAL
+from grounder.meaning import Family
 
 MOST_RIVALS = 24  # beyond the rank that is asked for
 LEAST_CHANCE = 1e-5
@@ -20,7 +21,8 @@ def rank(context: Context) -> Factor:
     # "The two farthest cones" are those in first and second place.
     places = range(trait.rank, trait.rank + max(context.phrase.number, 1))
     surprise = np.stack([_surprise(lead, context.fit, places) for lead in scales], axis=-1)
-    key = "narrowed_rank" if context.phrase.having("side", "relation", "between", "middle") else "rank"
+    is_narrowed = context.phrase.having(Family.SIDE, Family.RELATION, Family.BETWEEN, Family.MIDDLE)
+    key = "narrowed_rank" if is_narrowed else "rank"
     return Factor({f"{key}.unlikely": surprise[0], f"{key}.unclear": surprise[1]}, prior)
 
 
@@ -43,7 +45,7 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
     if np.ptp(fitting.imag) <= 2.5 * np.ptp(fitting.real):
         return [sign * along("near", viewer, candidates.spots)], sure
     # Things side by side are counted from the side that is named, or else more often from the left.
-    named = [side.symbol for side in context.phrase.having("side") if side.symbol in LATERAL]
+    named = [side.symbol for side in context.phrase.having(Family.SIDE) if side.symbol in LATERAL]
     if named:
         return [sign * along(named[0], viewer, candidates.spots)], sure
     return [sign * local.imag, -sign * local.imag], np.log([1.0, 0.3])

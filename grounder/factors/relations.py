@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots, nearest, sigmoid
 from grounder.catalogue import PLACE
 from grounder.factors.context import BEARINGS, Context, along, is_stacked, seen_from
-from grounder.meaning import GATES, Description
+from grounder.meaning import GATES, Description, Family
 
 BEAM = 6  # landmarks for each candidate
 LEAST_FIT = 0.02
@@ -66,7 +66,7 @@ def relation(context: Context) -> Factor:
 
 def _is_a_guess(phrase: Description, landmark: Grounding) -> bool:
     """An unknown word that could only be a synonym for any of the known things."""
-    return bool(phrase.having("novel")) and landmark.candidates.things[landmark.scores.argmax()].kind is not None
+    return bool(phrase.having(Family.NOVEL)) and landmark.candidates.things[landmark.scores.argmax()].kind is not None
 
 
 def _no_landmark(context: Context, key: str) -> Factor:
@@ -148,7 +148,7 @@ def _one_by_one(end: Description, context: Context) -> Description:
     """ "Between the two cones" is between one of them and another."""
     if context.trait.landmarks[0] != context.trait.landmarks[1]:
         return end
-    return Description(within=end) if end.shape or end.having("rank") else end._replace(number=1)
+    return Description(within=end) if end.shape or end.having(Family.RANK) else end._replace(number=1)
 
 
 def than(context: Context) -> Factor:
@@ -167,12 +167,13 @@ def than(context: Context) -> Factor:
 def excepting(context: Context) -> Factor:
     """ "Not the one by the door": whatever the excluded phrase fits, among the same things, is ruled out."""
     excluded = context.trait.landmarks[0]
-    if not excluded.having("kind", "name", "novel", "among"):
-        shared = [t for t in context.phrase.having(*GATES) if t.family != "colour" or not excluded.having("colour")]
-        excluded = excluded.without("hint").plus(*shared)
+    if not excluded.having(Family.KIND, Family.NAME, Family.NOVEL, Family.AMONG):
+        shared = context.phrase.only(*GATES)
+        shared = shared.without(Family.COLOUR) if excluded.having(Family.COLOUR) else shared
+        excluded = excluded.without(Family.HINT).plus(*shared.traits)
     ruled_out = context.scene.ground(excluded)
     if not ruled_out.is_seen:
-        known = not any(part.having("novel") for part in excluded.parts())
+        known = not excluded.mentions(Family.NOVEL)
         return Factor({}, checked=known)
     fits = {thing.id: fit for thing, fit in zip(ruled_out.candidates.things, ruled_out.fit.tolist(), strict=True)}
     fit = np.array([fits.get(thing.id, 0.0) for thing in context.candidates.things])

@@ -3,8 +3,9 @@
 import numpy as np
 
 from grounder.candidates import Factor, Floats, nearest, sigmoid
+from grounder.cues import LATERAL
 from grounder.factors.context import BEARINGS, Context, along, is_stacked, lift, principal_axis, seen_from
-from grounder.parsing.semantics import LATERAL
+from grounder.meaning import Family
 
 
 def side(context: Context) -> Factor:
@@ -20,7 +21,7 @@ def side(context: Context) -> Factor:
     span, behind = max(high - low, 3 * context.grain), place.max() - place
     wrong_half = sigmoid(((low + high) / 2 - place) / (0.08 * span))
     # Beside a superlative, a side only narrows the field. Alone, it must single one thing out.
-    key = "narrowing" if context.phrase.having("rank") or context.phrase.number != 1 else "side"
+    key = "narrowing" if context.phrase.having(Family.RANK) or context.phrase.number != 1 else "side"
     features = {"outdone": np.tanh(behind / (1.5 * context.grain)), "behind": behind / span, "wrong_half": wrong_half}
     features["deep_in_wrong_half"] = np.clip(((low + high) / 2 - place) / span, 0, 1)
     if axis in LATERAL or axis in BEARINGS:
@@ -35,7 +36,7 @@ def side(context: Context) -> Factor:
 def _ahead(context: Context) -> Factor:
     local = seen_from(context.viewer, context.candidates.spots) * (1 if context.trait.symbol == "ahead" else -1)
     angle, reach = np.abs(np.angle(local)), np.abs(local) + context.grain
-    key = "ahead_narrowing" if context.phrase.having("rank") or context.phrase.number != 1 else "ahead"
+    key = "ahead_narrowing" if context.phrase.having(Family.RANK) or context.phrase.number != 1 else "ahead"
     return Factor(
         {
             f"{key}.angle": np.minimum(angle, 1.6),
@@ -50,7 +51,7 @@ def middle(context: Context) -> Factor:
     spots, viewer, grain = context.candidates.spots, context.viewer, context.grain
     local, scene = seen_from(viewer, spots), seen_from(viewer, context.outline)
     centre = complex(scene.real.min() + scene.real.max(), scene.imag.min() + scene.imag.max()) / 2
-    sides = {trait.symbol in LATERAL for trait in context.phrase.having("side")}
+    sides = {trait.symbol in LATERAL for trait in context.phrase.having(Family.SIDE)}
     # "Middle left" is midway in depth only, and "top centre" midway across.
     axis = context.trait.symbol or ("depth" if sides == {True} else "width" if sides == {False} else "")
     part = {"depth": np.real, "width": np.imag}.get(axis, np.asarray)

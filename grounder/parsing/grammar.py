@@ -5,14 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cache
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
+from grounder.acts import Act
+from grounder.cues import Cue
+from grounder.meaning import Family
 from grounder.parsing import semantics
 from grounder.parsing.notation import expand, statements
 
 _RULE = re.compile(r"(?P<spoken>\*)? *(?P<label>\w+) +-> (?P<body>.+?)(?: => (?P<meaning>.+?))?(?: +~ (?P<cost>\S+))?")
 _WORDS = re.compile(r"(?P<label>[A-Z_]+)(?: (?P<symbol>[^:~]+?))?(?: ~ (?P<cost>[^:]+))?: (?P<phrases>.+)")
+# The types of these functions' arguments. The last stands for all that follow it.
+_TYPED: dict[str, list[type[StrEnum] | None]] = {"clause": [Act, None, Cue], "cue": [Cue], "trait": [Family, None]}
 
 Slots = dict[str, Any]  # each child's meaning, by its category
 Meaning = Callable[[Slots], Any]
@@ -49,14 +56,15 @@ class Prefix:
 
 class Grammar:
     def __init__(self, rules: Sequence[str], words: Sequence[str]) -> None:
-        self.rules = [rule for line in rules for rule in _rules(line)]
         self.senses: dict[str, list[Sense]] = defaultdict(list)
         self.preferred: dict[tuple[str, Any], str] = {}
         self.root = Prefix()
+        self._symbols: dict[str, set[Any]] = defaultdict(set)  # by label
         self._begins: dict[str, set[str]] = defaultdict(set)
         self._begun_by: dict[str, set[str]] = defaultdict(set)
         for line in words:
             self._add_words(line)
+        self.rules = [rule for line in rules for rule in self._read_rules(line)]
         for rule in self.rules:
             self._add_rule(rule)
         for literal in sorted({part for rule in self.rules for part in rule.body if not part.isupper()}):
@@ -64,6 +72,30 @@ class Grammar:
         # Left corners: the categories that a label may begin, and those that it may begin with.
         self.can_begin = cache(lambda label: _reachable(label, self._begins))
         self.begins_with = cache(lambda label: _reachable(label, self._begun_by))
+
+    def lists(self, phrase: str, label: str) -> bool:
+        return any(sense.label == label for sense in self.senses.get(phrase, ()))
+
+    def _read_rules(self, line: str) -> list[Rule]:
+        parts = _RULE.fullmatch(line)
+        assert parts, f"not a rule: {line}"
+        meaning: Meaning = _last_category
+        if parts["meaning"]:
+            self._check_types(written := ast.parse(parts["meaning"], mode="eval").body, line)
+            meaning = _compile(written)
+        cost, spoken = float(parts["cost"] or 0), bool(parts["spoken"])
+        return [Rule(parts["label"], tuple(body.split()), meaning, cost, spoken) for body in expand(parts["body"])]
+
+    def _check_types(self, node: ast.expr, line: str) -> None:
+        """Every act, cue and family that a rule names, or that a word could bring to it, must be in its table."""
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            types = _TYPED.get(node.func.id, [None])
+            for arg, wanted in zip(node.args, chain(types, repeat(types[-1])), strict=False):
+                self._check_types(arg, line)
+                if wanted and isinstance(arg, ast.Name):
+                    symbols = self._symbols[arg.id] if arg.id.isupper() else {arg.id}
+                    if strays := symbols.difference(wanted):
+                        raise ValueError(f'"{min(strays)}" is no {wanted.__name__}, in the rule {line}')
 
     def _add_rule(self, rule: Rule) -> None:
         node = self.root
@@ -81,6 +113,7 @@ class Grammar:
         for phrase in (phrase for pattern in parts["phrases"].split(", ") for phrase in expand(pattern)):
             sense = Sense(parts["label"], phrase if shared is None else shared, float(parts["cost"] or 0))
             self.senses[phrase].append(sense)
+            self._symbols[sense.label].add(sense.symbol)
             self.preferred.setdefault((sense.label, sense.symbol), phrase)
 
 
@@ -104,14 +137,6 @@ def _reachable(label: str, links: dict[str, set[str]]) -> frozenset[str]:
 
 def _literal(symbol: str) -> Any:
     return symbol if symbol[0].isalpha() else ast.literal_eval(symbol)
-
-
-def _rules(line: str) -> list[Rule]:
-    parts = _RULE.fullmatch(line)
-    assert parts, f"not a rule: {line}"
-    meaning = _compile(ast.parse(parts["meaning"], mode="eval").body) if parts["meaning"] else _last_category
-    cost, spoken = float(parts["cost"] or 0), bool(parts["spoken"])
-    return [Rule(parts["label"], tuple(body.split()), meaning, cost, spoken) for body in expand(parts["body"])]
 
 
 def _last_category(slots: Slots) -> Any:

@@ -149,6 +149,7 @@ class Lattice:
                     *whole, last = tokens[start:end]
                     again = tokens[end : 2 * end - start]
                     trailed_off = bool(whole) and (self._strange[end - 1] or last == "deg") and len(last) <= 3
+                    trailed_off &= token not in (BREAK, PAUSE, "then")  # ", then go to Bob, then go to..." is no slip
                     if whole == again[: len(whole)] and (trailed_off or again[-1].startswith(last)):
                         # Two steps may well be alike, so a long repeat costs more than a second clause does.
                         yield self._gap(start, end, STUMBLE * (3 if whole and again[-1] == last else 1))

@@ -1,22 +1,26 @@
 """Text to readings. The parser never just fails: what fits no clause is left unread, and the reading says so."""
 
-from collections import defaultdict
+import re
 from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
+from grounder.acts import Act
+from grounder.cues import Cue
+from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.composition import Piece, compose
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
+from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.tokens import BREAK, PAUSE, tokenise
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
 from world.errors import BadInput
 
 MOST_CHARACTERS = 1000
-MOST_READINGS = 6
+MOST_READINGS = 6  # for each clause
 SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
 
@@ -26,15 +30,26 @@ class Reading(NamedTuple):
     cost: float
     notes: tuple[Note, ...]
     trees: tuple[Tree, ...]
+    marks: frozenset[Mark] = frozenset()
 
     @property
     def unread(self) -> list[str]:
         return [note.word for note in self.notes if not (note.taken_as or note.safe)]
 
     @property
+    def condition(self) -> str:
+        """The word, such as "if", by which an unread part of the line seems to hang on something."""
+        return next((word for word in self.unread if english().lists(word, "CONDITION")), "")
+
+    @property
     def is_safe(self) -> bool:
         """Whether every word was accounted for well enough to move on."""
         return all(note.safe for note in self.notes)
+
+
+class Cover(NamedTuple):
+    cost: float
+    trees: tuple[Tree, ...]
 
 
 class Parser:
@@ -48,27 +63,41 @@ class Parser:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
         lattice = Lattice(tokenise(text), self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
-        readings = _readings(lattice, _marked_starts(lattice))
+        readings = _readings(text, lattice, _marked_starts(lattice))
         best = readings[0]
-        is_plain = best.is_safe and best.cost <= SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(
-            best.notes
-        )
-        return readings if is_plain else _readings(lattice, range(len(lattice.tokens)))
+        usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
+        if not best.is_safe or best.cost > usual_cost:
+            readings = _readings(text, lattice, range(len(lattice.tokens)))
+        names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
+        return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
+
+    def _names_taught_and_used(self, reading: Reading, line: str) -> list[Entry]:
+        """ "Call this spot base camp, ..., then go to base camp" must be read knowing the name."""
+        names = (one.word for one in reading.clauses if one.act in (Act.NAME, Act.PLACE) and Cue.A not in one.cues)
+        used = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", line)) > 1)
+        return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
 
 
-def _readings(lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
+def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    clauses = [_with_definition(span, tokens) for span in found if span.tree.label == "CLAUSE"]
+    clauses = [_as_written(span, tokens, text) for span in found if span.tree.label == "CLAUSE"]
     readings: dict[tuple[Clause, ...], Reading] = {}
     for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
+        if cost > min((one.cost for one in readings.values()), default=cost) + WINDOW:
+            break
         meant, doubts = compose([Piece(tree.meaning, tree) for tree in trees if tree.meaning])
         notes = [note for tree in trees for leaf in tree.leaves() for note in leaf.notes]
         reading = Reading(meant, cost + UNREAD * sum(not doubt.taken_as for doubt in doubts), (*notes, *doubts), trees)
         if meant not in readings or reading.cost < readings[meant].cost:
             readings[meant] = reading
     ranked = sorted(readings.values(), key=lambda reading: reading.cost)
-    return tuple(reading for reading in ranked[:MOST_READINGS] if reading.cost <= ranked[0].cost + WINDOW)
+    kept = (
+        reading
+        for reading in ranked[: MOST_READINGS * max(len(ranked[0].clauses), 1)]
+        if reading.cost <= ranked[0].cost + WINDOW
+    )
+    return tuple(one._replace(marks=marks_of(text, tokens, one.trees)) for one in kept)
 
 
 def _marked_starts(lattice: Lattice) -> set[int]:
@@ -80,41 +109,44 @@ def _marked_starts(lattice: Lattice) -> set[int]:
     return starts
 
 
-def _with_definition(span: Span, tokens: list[str]) -> Span:
-    """Whatever follows "patrol means" is the meaning, and is not to be obeyed now."""
-    if span.tree.meaning.act != "definition":
-        return span
-    text = " ".join(tokens[span.end :]).replace(f" {PAUSE}", PAUSE).replace(f" {BREAK}", BREAK).lstrip(f"{PAUSE} ")
-    return Span(span.start, len(tokens), span.tree._replace(meaning=span.tree.meaning._replace(text=text)))
+def _as_written(span: Span, tokens: list[str], text: str) -> Span:
+    """Whatever follows "patrol means" is the meaning, and is not to be obeyed now. A capital makes a word a name."""
+    start, end, tree = span
+    clause = tree.meaning
+    if clause.act == Act.DEFINITION:
+        rest = " ".join(tokens[end:]).replace(f" {PAUSE}", PAUSE).replace(f" {BREAK}", BREAK).lstrip(f"{PAUSE} ")
+        cues = frozenset({Cue.THE} if rest.startswith("the ") else ())
+        return Span(start, len(tokens), tree._replace(meaning=clause._replace(text=rest, cues=cues)))
+    if Cue.PERHAPS in clause.cues and clause.word.capitalize() in text:
+        return Span(start, end, tree._replace(meaning=clause.uncued(Cue.PERHAPS)))
+    return span
 
 
-def _cheapest_covers(clauses: list[Span], gaps: list[Span], tokens: list[str]) -> list[tuple[float, tuple[Tree, ...]]]:
-    """The cheapest ways to cover the tokens with clauses and gaps, by a beam search from left to right."""
-    arriving: dict[int, dict[tuple[int, Clause | None], tuple[float, Tree]]] = defaultdict(dict)
+def _cheapest_covers(clauses: list[Span], gaps: list[Span], tokens: list[str]) -> list[Cover]:
+    """For each clause or gap, the cheapest way to cover the tokens with it and others.
 
-    def offer(start: int, end: int, tree: Tree, cost: float) -> None:
-        rival = arriving[end].get((start, tree.meaning))
-        if not rival or cost < rival[0]:
-            arriving[end][start, tree.meaning] = (cost, tree)
-
-    for start, end, tree in clauses:
-        offer(start, end, tree, tree.cost + CLAUSE)
-    for start, end, tree in gaps:
-        offer(start, end, tree, tree.cost)
+    So the rivals of one step of a long command are the same as if it had been said alone.
+    """
+    pieces = [(span, span.tree.cost + CLAUSE) for span in clauses] + [(span, span.tree.cost) for span in gaps]
     for at, token in enumerate(tokens):
-        if token in (BREAK, PAUSE):
-            offer(at, at + 1, Tree(token, Clause("link", word=token), word=token), 0.0)
-        else:
-            offer(at, at + 1, Tree(GAP, None, word=token, notes=(Note(token),)), UNREAD)
-
-    covers: list[list[tuple[float, tuple[Tree, ...]]]] = [[(0.0, ())]]
-    for end in range(1, len(tokens) + 1):
-        steps = [
-            (spent + cost, before, tree)
-            for (start, _), (cost, tree) in arriving[end].items()
-            for spent, before in covers[start]
-        ]
-        steps.sort(key=lambda step: step[0])
-        limit = steps[0][0] + WINDOW + 1
-        covers.append([(cost, (*before, tree)) for cost, before, tree in steps[: 2 * MOST_READINGS] if cost <= limit])
-    return covers[-1]
+        mark, unread = (
+            Tree(token, Clause(Act.LINK, word=token), word=token),
+            Tree(GAP, None, word=token, notes=(Note(token),)),
+        )
+        pieces.append((Span(at, at + 1, mark), 0.0) if token in (BREAK, PAUSE) else (Span(at, at + 1, unread), UNREAD))
+    before, after = {0: Cover(0.0, ())}, {len(tokens): Cover(0.0, ())}
+    for (start, end, tree), cost in sorted(pieces, key=lambda piece: piece[0].end):
+        if end not in before or before[start].cost + cost < before[end].cost:
+            before[end] = Cover(before[start].cost + cost, (*before[start].trees, tree))
+    for (start, end, tree), cost in sorted(pieces, key=lambda piece: -piece[0].start):
+        if start not in after or cost + after[end].cost < after[start].cost:
+            after[start] = Cover(cost + after[end].cost, (tree, *after[end].trees))
+    through = [(before[span.start].cost + cost + after[span.end].cost, span) for span, cost in pieces]
+    steps = sum(bool(tree.meaning and tree.meaning.target) for tree in after[0].trees)
+    covers: dict[tuple[Clause, ...], Cover] = {}
+    for cost, (start, end, tree) in sorted(through, key=lambda pair: pair[0]):
+        if cost > after[0].cost + WINDOW + 1 or len(covers) == MOST_READINGS * (steps + 1):
+            break
+        trees = (*before[start].trees, tree, *after[end].trees)
+        covers.setdefault(tuple(tree.meaning for tree in trees if tree.meaning), Cover(cost, trees))
+    return [*covers.values()] or [after[0]]

@@ -2,24 +2,23 @@
 
 from typing import Any
 
-from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Trait
+from grounder.acts import Act
+from grounder.cues import COMPASS, DIRECTIONS, LATERAL, LENGTHWISE, Cue
+from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Family, Trait
 
-LATERAL = frozenset({"left", "right"})
-LENGTHWISE = frozenset({"forward", "back"})
-COMPASS = ("east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast")
-DIRECTIONS = LATERAL | LENGTHWISE | frozenset(COMPASS)
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
 _ANYTHING = Description()
-_ONE_OF_EACH = {"kind": "noun", "novel": "noun", "colour": "colour", "size": "size", "person": "noun"}
+_ONE_OF_EACH = {Family.KIND: "noun", Family.NOVEL: "noun", Family.PERSON: "noun"}
+_ONE_OF_EACH |= {Family.COLOUR: "colour", Family.SIZE: "size"}
 
 
 def trait(
     family: str, symbol: str = "", *landmarks: Description, view: str | None = None, rank: int | None = None
 ) -> Description:
-    if (family, symbol) == ("rank", "medium"):  # no scale ends in its middle
-        family = "size"
-    return Description(frozenset({Trait(family, symbol, landmarks, view or "", rank or 1)}))
+    if (family, symbol) == (Family.RANK, "medium"):  # no scale ends in its middle
+        family = Family.SIZE
+    return Description(frozenset({Trait(Family(family), symbol, landmarks, view or "", rank or 1)}))
 
 
 def anything() -> Description:
@@ -65,12 +64,12 @@ def quantified(description: Description, quantifier: str) -> Description:
 
 
 def negated(description: Description) -> Description | None:
-    if not description.without("ellipsis").traits and not description.within:
+    if not description.without(Family.ELLIPSIS).traits and not description.within:
         return None
     first, *others = description.traits or [None]
-    if first and not others and first.family in ("colour", "attribute", "kind", "name"):
+    if first and not others and first.family in (Family.COLOUR, Family.ATTRIBUTE, Family.KIND, Family.NAME):
         return Description(frozenset({first._replace(negated=not first.negated)}))
-    return trait("except", "", description)
+    return trait(Family.EXCEPT, "", description)
 
 
 def set_of(shape: str, members: Description = _ANYTHING) -> Description | None:
@@ -90,13 +89,13 @@ def plural(description: Description) -> Description | None:
 
 def between(first: Description, second: Description | None = None) -> Description | None:
     if second:
-        return trait("between", "", first, second)
-    return trait("between", "", first, first) if first.is_plural else None
+        return trait(Family.BETWEEN, "", first, second)
+    return trait(Family.BETWEEN, "", first, first) if first.is_plural else None
 
 
 def converse(relation: str, landmark: Description, view: str | None = None) -> Description:
     """From the landmark's side: a box that has a ball behind it is in front of a ball."""
-    return trait("relation", CONVERSE.get(relation, relation), landmark, view=view)
+    return trait(Family.RELATION, CONVERSE.get(relation, relation), landmark, view=view)
 
 
 def single(description: Description) -> Description:
@@ -105,30 +104,34 @@ def single(description: Description) -> Description:
 
 def definite(description: Description) -> Description | None:
     """One particular object, which can be given a name."""
-    return None if description.quantifier or description.having("novel", "person") else description
+    return None if description.quantifier or description.having(Family.NOVEL, Family.PERSON) else description
 
 
 def landmark(description: Description) -> Description | None:
     """In "on the far right" there is no far right thing that something is on."""
-    is_bare = Trait("ellipsis", "bare") in description.traits
-    return None if is_bare and not description.having(*GATES, "size") and not description.within else description
+    is_bare = Trait(Family.ELLIPSIS, "bare") in description.traits
+    return None if is_bare and not description.having(*GATES, Family.SIZE) and not description.within else description
 
 
 def instead(wanted: Description, rejected: Description) -> Description:
     """In "not the red ball but the blue one", the blue one is a ball."""
-    return wanted.without("ellipsis").plus(*rejected.having("kind")) if wanted.having("ellipsis") else wanted
+    return (
+        wanted.without(Family.ELLIPSIS).plus(*rejected.having(Family.KIND))
+        if wanted.having(Family.ELLIPSIS)
+        else wanted
+    )
 
 
 def impersonal(description: Description) -> Description | None:
-    return None if description.having("person") else description
+    return None if description.having(Family.PERSON) else description
 
 
 def not_robot(description: Description) -> Description | None:
-    return None if Trait("person", "robot") in description.traits else description
+    return None if Trait(Family.PERSON, "robot") in description.traits else description
 
 
 def axis(comparison: Description) -> str:
-    return next((rank.symbol for rank in comparison.having("rank")), "")
+    return next((rank.symbol for rank in comparison.having(Family.RANK)), "")
 
 
 def two(description: Description) -> Description | None:
@@ -137,7 +140,11 @@ def two(description: Description) -> Description | None:
 
 def corner(first: str, second: str) -> Description | None:
     """One side from each axis, such as "back left"."""
-    return both(trait("side", first), trait("side", second)) if (first in LATERAL) != (second in LATERAL) else None
+    return (
+        both(trait(Family.SIDE, first), trait(Family.SIDE, second))
+        if (first in LATERAL) != (second in LATERAL)
+        else None
+    )
 
 
 def beside(side: str | None, compass: str | None = None) -> str:
@@ -150,7 +157,7 @@ def words(*parts: str | None) -> str:
 
 
 def facing(side: str) -> Description:
-    return trait("attribute", f"facing={side}")
+    return trait(Family.ATTRIBUTE, f"facing={side}")
 
 
 def plus(first: float, second: float | None) -> float:
@@ -179,33 +186,33 @@ def decimal(whole: float | None, tenths: float, hundredths: float | None) -> flo
 
 def clause(act: str, target: Description | None = None, *cues: str | None, **slots: Any) -> Clause:
     filled = {name: value for name, value in slots.items() if value is not None}
-    return Clause(act, target, cues=frozenset(filter(None, cues)), **filled)
+    return Clause(Act(act), target, cues=frozenset(map(Cue, filter(None, cues))), **filled)
 
 
 def cue(*names: str | None, target: Description | None = None, **slots: Any) -> Clause:
     """Part of a motion, short of its verb."""
-    return clause("motion", target, *names, **slots)
+    return clause(Act.VERBLESS, target, *names, **slots)
 
 
 def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
     """One motion from its parts, in any order, if no slot is filled twice."""
-    whole = first or Clause("motion")
+    whole = first or Clause(Act.VERBLESS)
     for part in filter(None, others):
         cues = whole.cues | part.cues
         destination = whole.target or whole.other
         amount = whole.amount or part.amount
         if (
-            "motion" not in (whole.act, part.act)
+            Act.VERBLESS not in (whole.act, part.act)
             or (whole.amount and part.amount)
             or (destination and (part.target or part.other or part.cues & DIRECTIONS))
-            or (cues & LATERAL and (part.target or part.other or "forward" in cues))
+            or (cues & LATERAL and (part.target or part.other or Cue.FORWARD in cues))
             or len(cues & LATERAL) > 1
             or len(cues & LENGTHWISE) > 1
             or len(cues.intersection(COMPASS)) > 1
-            or ("turn" in (whole.act, part.act) and amount and amount.unit == "metres")
+            or (Act.TURN in (whole.act, part.act) and amount and amount.unit == "metres")
         ):
             return None
-        act = part.act if whole.act == "motion" else whole.act
+        act = part.act if whole.act == Act.VERBLESS else whole.act
         whole = Clause(act, whole.target or part.target, whole.other or part.other, amount, cues)
     return whole
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from grounder.meaning import FILTERS, GATES, RANKS, SEVERAL, Description, Trait
+from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait
 
 OPPOSITE = {"left": "right", "front": "back", "top": "bottom", "near": "far", "north": "south", "east": "west"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
@@ -19,59 +19,59 @@ _AROUND_A_PERSON = {
 @lru_cache(maxsize=4096)
 def settled(description: Description, view: str = "") -> Description:
     """The description in the grounder's own terms. An "origin" that nothing counts from stays in, as a loose end."""
-    view = next((trait.symbol for trait in description.having("view") if trait.symbol), view)
-    traits = [_settled(trait, view) for trait in description.traits if trait.family not in ("view", "scene")]
+    view = next((trait.symbol for trait in description.having(Family.VIEW) if trait.symbol), view)
+    traits = [_settled(trait, view) for trait in description.traits if trait.family not in (Family.VIEW, Family.SCENE)]
     traits = [
         trait
         for trait in traits
-        if not (trait.symbol == "in" and trait.landmarks and trait.landmarks[0].having("person"))
+        if not (trait.symbol == "in" and trait.landmarks and trait.landmarks[0].having(Family.PERSON))
     ]
     # With no table in the world, "on the left of the table" most likely means the whole scene, but that is unchecked.
-    traits += [Trait("quality", trait.symbol) for trait in description.having("scene") if trait.symbol]
+    traits += [Trait(Family.QUALITY, trait.symbol) for trait in description.having(Family.SCENE) if trait.symbol]
     whole = description._replace(
         traits=frozenset(traits),
         members=description.members and settled(description.members, view),
         within=description.within and settled(description.within, view),
     )
-    for holder in whole.having("relation"):  # "on this row"
+    for holder in whole.having(Family.RELATION):  # "on this row"
         whole_set = holder.landmarks[0].shape or (holder.symbol == "in" and holder.landmarks[0].is_plural)
         if holder.symbol in ("in", "on") and whole_set and not whole.within:
             whole = whole._replace(traits=whole.traits - {holder}, within=holder.landmarks[0])
-    for origin in whole.having("origin"):
+    for origin in whole.having(Family.ORIGIN):
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
     return _as_set(_several_at_an_end(whole))
 
 
 def _settled(trait: Trait, view: str) -> Trait:
-    spatial = trait.family in (*FILTERS, *RANKS, "origin")
+    spatial = trait.family in (*FILTERS, Family.RANK, Family.ORIGIN)
     landmarks = tuple(settled(landmark, view) for landmark in trait.landmarks)
     return trait._replace(landmarks=landmarks, view=trait.view or (view if spatial else ""))
 
 
 def _counted_from(origin: Trait, whole: Description) -> Description:
     rest = whole.traits - {origin}
-    open_ended = [t for t in whole.having("rank", "side") if t.symbol in ("first", "last", "near", "far")]
+    open_ended = [t for t in whole.having(Family.RANK, Family.SIDE) if t.symbol in ("first", "last", "near", "far")]
     for rank in (trait for trait in open_ended if not trait.landmarks):
         reverse = rank.symbol in ("last", "far")
         if origin.landmarks:
-            joined = rank._replace(family="rank", symbol="far" if reverse else "near", landmarks=origin.landmarks)
+            joined = rank._replace(family=Family.RANK, symbol="far" if reverse else "near", landmarks=origin.landmarks)
         else:
             axis = OPPOSITE.get(origin.symbol, origin.symbol) if reverse else origin.symbol
-            joined = rank._replace(family="rank", symbol=axis, view=origin.view)
+            joined = rank._replace(family=Family.RANK, symbol=axis, view=origin.view)
         return whole._replace(traits=rest - {rank} | {joined})
     if not origin.landmarks:
-        side = Trait("edge", "end") if origin.symbol == "last" else origin._replace(family="side")
+        side = Trait(Family.EDGE, "end") if origin.symbol == "last" else origin._replace(family=Family.SIDE)
         return whole._replace(traits=rest | {side})
-    person = origin.landmarks[0].having("person")
-    return whole._replace(traits=rest) if person and whole.having("rank") else whole
+    person = origin.landmarks[0].having(Family.PERSON)
+    return whole._replace(traits=rest) if person and whole.having(Family.RANK) else whole
 
 
 def _with_ordinal(whole: Description) -> Description:
     """ "The second ball that is closest to you" counts along the superlative."""
-    ranks = whole.having("rank")
+    ranks = whole.having(Family.RANK)
     last = next((rank for rank in ranks if rank.symbol == "last"), None)
-    side = next((side for side in whole.having("side") if side.symbol in ("left", "right")), None)
+    side = next((side for side in whole.having(Family.SIDE) if side.symbol in ("left", "right")), None)
     if last and side:  # "the last ball on the right"
         return whole._replace(traits=whole.traits - {last, side} | {last._replace(symbol=side.symbol, view=side.view)})
     ordinal = next((rank for rank in ranks if rank.symbol == "first"), None)
@@ -85,20 +85,20 @@ def _several_at_an_end(whole: Description) -> Description:
     """ "The cones on the far right" are all those on that side, and not the one that is rightmost."""
     if whole.number != SEVERAL or whole.shape or whole.quantifier:
         return whole
-    ends = {rank for rank in whole.having("rank") if rank.symbol in ("left", "right") and rank.rank == 1}
-    return whole._replace(traits=whole.traits - ends | {end._replace(family="side") for end in ends})
+    ends = {rank for rank in whole.having(Family.RANK) if rank.symbol in ("left", "right") and rank.rank == 1}
+    return whole._replace(traits=whole.traits - ends | {end._replace(family=Family.SIDE) for end in ends})
 
 
 def _seen_by_a_person(trait: Trait) -> Trait:
     """ "In front of you" and "closest to me" take that person's own point of view."""
-    people = trait.landmarks[0].having("person") if len(trait.landmarks) == 1 else []
+    people = trait.landmarks[0].having(Family.PERSON) if len(trait.landmarks) == 1 else []
     if not people:
         return trait
     view = people[0].symbol
-    if trait.family == "rank":
+    if trait.family == Family.RANK:
         return trait._replace(landmarks=(), view="" if view == "robot" else view)
-    if trait.family == "relation" and trait.symbol in _AROUND_A_PERSON:
-        return Trait("side", _AROUND_A_PERSON[trait.symbol], view=view)
+    if trait.family == Family.RELATION and trait.symbol in _AROUND_A_PERSON:
+        return Trait(Family.SIDE, _AROUND_A_PERSON[trait.symbol], view=view)
     return trait
 
 
@@ -111,20 +111,21 @@ def _as_set(description: Description) -> Description:
         )
     if description.members and (labels := description.having(*GATES)):  # "the blue row" is a row of blue things
         description = description.without(*GATES)._replace(members=description.members.plus(*labels))
-    if description.members and (central := description.members.having("middle")):  # few things can all be the middle
-        description = description.plus(*central)._replace(members=description.members.without("middle"))
+    # Few things can all be the middle.
+    if description.members and (central := description.members.having(Family.MIDDLE)):
+        description = description.plus(*central)._replace(members=description.members.without(Family.MIDDLE))
     if description.shape and description.members and description.members.shape:
         inner = description.members  # "a row of three cones in a line" is one set, not a set of sets
         return inner.plus(*description.traits)._replace(number=description.number or inner.number)
-    together = description.having("together")
-    rest = description.without("together")
+    together = description.having(Family.TOGETHER)
+    rest = description.without(Family.TOGETHER)
     if not together or description.shape:
         return rest
-    shape, members = together[0].symbol, rest.only(*GATES, "ellipsis")._replace(number=SEVERAL)
+    shape, members = together[0].symbol, rest.only(*GATES, Family.ELLIPSIS)._replace(number=SEVERAL)
     count = rest.number if rest.number > 1 else 2 if shape == "pair" else SEVERAL
     whole = Description(number=count, shape=shape, members=members)
     if rest.within and not rest.within.shape:  # "the nearest of the cones that are lined up"
         return rest._replace(within=whole._replace(members=rest.within))
     if rest.number == 1:
         return rest._replace(within=rest.within or whole)
-    return whole.plus(*rest.without(*GATES, "ellipsis").traits)
+    return whole.plus(*rest.without(*GATES, Family.ELLIPSIS).traits)

@@ -78,7 +78,7 @@ def _builtin_nouns() -> Phrases:
 
 class Vocabulary:
     def __init__(self, labels: Labels | None = None, entries: Iterable[Entry] = ()) -> None:
-        self.labels = labels or Labels()
+        self.labels, self.entries = labels or Labels(), tuple(entries)
         self._own = Phrases()
         self._tables = (_grammar_phrases(), _builtin_nouns(), self._own)
         self._taught: set[str] = set()
@@ -86,8 +86,11 @@ class Vocabulary:
         self.clipped: dict[str, str] = {}  # labels by their first word
         self._knows_facing = any(key == "facing" for key, _ in self.labels.attributes)
         self._add_labels(self.labels)
-        for entry in sorted(entries, key=lambda entry: entry.category == "phrase"):
+        for entry in sorted(self.entries, key=lambda entry: entry.category == "phrase"):
             self._add_entry(entry)
+
+    def with_words(self, entries: Iterable[Entry]) -> "Vocabulary":
+        return Vocabulary(self.labels, (*self.entries, *entries))
 
     def senses(self, phrase: str) -> list[Sense]:
         found = self._listed(phrase)

@@ -1,8 +1,6 @@
 """A user who can see the simulator's truth, talking to a robot that can't."""
 
-from contextlib import contextmanager
-
-from dialog.session import Settings, open_conversation
+from tests import worlds
 from world.geometry import distance
 from world.scene import Scene, Thing
 from world.worldfile import World
@@ -18,14 +16,10 @@ def scene(*specs, name=None, **more):
     return World(Scene(tuple(things)), name=name, **more)
 
 
-class User:
-    def __init__(self, conversation):
-        self.conversation, self.lexicon, self.events = conversation, conversation.lexicon, []
-        self.things = conversation.surroundings.world.scene.things
-        conversation.listeners.append(self.events.append)
-
-    def say(self, text):
-        return self.conversation.finish(self.conversation.say(text))
+class User(worlds.Talker):
+    def __init__(self, session):
+        super().__init__(session)
+        self.things, self.say = self.surroundings.world.scene.things, self
 
     def insist(self, text, meant):
         """Every turn up to the end of the errand, with each question answered truthfully."""
@@ -41,16 +35,16 @@ class User:
     @property
     def at(self):
         """The number of the object that the robot stands facing."""
-        pose = self.conversation.robot.status.pose
+        pose = self.robot.status.pose
         faced = [one for one in self.things if distance(pose, one) - one.radius <= 1 and abs(pose.bearing(one)) < 0.35]
         return int(min(faced, key=lambda one: distance(pose, one)).id[1:]) if faced else None
 
     @property
     def known(self):
-        return self.conversation.surroundings.scene().things
+        return self.surroundings.scene().things
 
     def rearrange(self, things):
-        self.things = self.conversation.robot.things = self.conversation.surroundings.camera.things = tuple(things)
+        self.things = self.robot.things = self.surroundings.camera.things = tuple(things)
 
     def meanings(self, word):
         return [(entry.meaning, entry.confirmed) for entry in self.lexicon.entries() if entry.word == word]
@@ -59,7 +53,5 @@ class User:
         return [one for one in self.lexicon.snapshots() if kind in (None, one.kind)]
 
 
-@contextmanager
 def talking(world, lexicon=None, perception=("camera",), **settings):
-    with open_conversation(Settings(world, lexicon, perception=perception, logging=False, **settings)) as conversation:
-        yield User(conversation)
+    return worlds.talking(world, talker=User, lexicon_path=lexicon, perception=perception, **settings)

@@ -1,12 +1,10 @@
 import math
-import threading
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dialog.acting.executive import Progress
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.store import Lexicon
 from grounder.parsing.grammar import english
@@ -207,53 +205,6 @@ def test_a_blocked_move_is_reported_as_such():
     with talking() as say:
         turn = say("forward 5 m, then go to the door")
     assert turn.failed and turn.visited == () and "couldn't" in turn.reply
-
-
-@pytest.mark.parametrize(
-    ("text", "halts"),
-    [
-        ("stop", True),
-        ("wait", True),
-        ("no no", True),
-        ("aargh what", True),
-        ("don't go there", True),
-        ("what colour is the sofa", False),
-    ],
-)
-def test_typing_while_it_drives(text, halts):
-    with talking(speed=2.0) as say:
-        conversation, moving = say.conversation, threading.Event()
-        conversation.listeners.append(lambda event: isinstance(event, Progress) and moving.set())
-        conversation.say("go to the door, then the sofa")
-        assert moving.wait(10)
-        conversation.say(text)
-        if halts:
-            assert conversation.executive.wait().visited == ()
-        assert conversation.executive.busy != halts
-
-
-def test_a_correction_while_driving_changes_course_and_resume_picks_up_after_a_stop():
-    with talking(speed=40.0) as say:
-        say.conversation.say("go to the farthest blue ball")
-        assert say("no, the other one").visited == ("near",)
-        say.conversation.say("wait 60 seconds, then go to the sofa")
-        say("stop")
-        say.conversation.executive.wait()
-        assert say("carry on").visited == ("sofa",)
-
-
-@pytest.mark.parametrize("stopped", [False, True])
-def test_an_addition_waits_for_the_drive_and_a_stop_drops_it(stopped):
-    with talking() as say:
-        conversation, release = say.conversation, threading.Event()
-        conversation.listeners.append(lambda event: isinstance(event, Progress) and release.wait(10))
-        first = conversation.say("go to the door")
-        assert conversation.say("after that, go to the sofa").steps == ()
-        conversation.say("also the kitchen")
-        if stopped:
-            conversation.interrupt()
-        release.set()
-        assert conversation.finish(first).visited == (() if stopped else ("door", "sofa", "kitchen"))
 
 
 def test_a_name_that_is_nearly_right_or_anothers_gets_a_question():

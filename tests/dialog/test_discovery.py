@@ -164,7 +164,7 @@ def test_two_unknowns_in_one_sentence_are_both_learned(first, second, may_ask):
     with talking(LANDMARKED, may_ask=may_ask) as user:
         turn = user.say(f"go to the {first} next to the blue {second}")
         while turn.decision == "ask":
-            turn = user.answer(turn, 0 if turn.question.word == first else 1)
+            turn = user.answer(turn, 0 if first in turn.not_understood else 1)
         assert user.at == 0
         assert {thing.colour: thing.kind for thing in user.known} == {"red": first, "blue": second, "green": first}
 

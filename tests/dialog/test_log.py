@@ -1,10 +1,8 @@
 import csv
 import io
 import json
-import time
 from contextlib import closing
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -13,7 +11,10 @@ from dialog.frontend.typing_history import TypingHistory
 from dialog.log.reader import LogReader
 from dialog.log.writer import TurnLog
 from dialog.paths import history_file
+from dialog.state.steps import Photo
+from dialog.state.turn import Stance, Turn
 from grounder.lexicon.entry import Entry
+from tests.worlds import FLAT, decided, until
 from world.geometry import Pose
 from world.worldfile import demo_world, parse_world
 
@@ -31,27 +32,21 @@ def records(*args):
 def converse(*texts, **options):
     with closing(TurnLog(**options)) as log:
         for text in texts:
-            log.turn(text, decision="reply", reply=text)
+            log.decided(Turn(Stance.REPLY, text, text))
     return log
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def test_a_turn_is_kept_whole_with_an_outcome_that_arrives_later():
-    details = {"readings": ["(VP go)"], "actions": [{"action": "go_to"}], "timings": {"parse": 1.5}}
+    details = {"actions": [{"action": "photo"}], "timings": {"decide": 1.5}}
     with closing(TurnLog(participant="p1")) as log:
-        candidates = [{"id": "o1", "p": np.float32(0.5)}]
-        drive = log.turn("go", decision="act", reply="Going.", candidates=candidates, pose=Pose(1, 2, 3), **details)
-        log.turn("how far?", decision="reply", reply="2 m.")
-        wait_until(lambda: records("export"))
+        turn = Turn(Stance.ACT, "Going.", "go", (Photo(),), ((FLAT.scene.things[0], 0.5),), pose=Pose(1, 2, 3))
+        drive = log.decided(turn, decided("stop").readings, 1.5)
+        log.decided(Turn(Stance.REPLY, "2 m.", "how far?"))
+        until(lambda: records("export"))
         log.outcome(drive, "arrived", pose=Pose(4), visited=["o1"])
     first, second = records("show", "--json")
-    assert first | details == first and first["candidates"] == [{"id": "o1", "p": 0.5}]
+    assert first | details == first and first["candidates"] == [{"id": "sofa", "p": 0.5}]
+    assert first["readings"][0] == "2.0 (CLAUSE (COMMAND (STOP stop)))"
     assert (first["participant"], first["pose"], first["end_pose"]["x"]) == ("p1", {"x": 1, "y": 2, "yaw": 3}, 4)
     assert (first["outcome"], first["visited"], second["outcome"]) == ("arrived", ["o1"], None)
 
@@ -97,10 +92,10 @@ def test_deleting_needs_consent_and_wipes_the_words_from_the_disk(home):
 
 def test_a_chat_goes_on_being_logged_after_its_past_is_deleted():
     with closing(TurnLog()) as log:
-        log.turn("before", decision="reply", reply="")
-        wait_until(lambda: records("export"))
+        log.decided(Turn(Stance.REPLY, "", "before"))
+        until(lambda: records("export"))
         run("delete", "--all", "--yes")
-        log.turn("after", decision="reply", reply="")
+        log.decided(Turn(Stance.REPLY, "", "after"))
     assert [record["text"] for record in records("export")] == ["after"]
 
 
@@ -118,10 +113,10 @@ def test_text_stays_text_in_a_spreadsheet_and_a_terminal(tmp_path, text, cell):
 
 def test_the_commonest_misunderstandings_come_first():
     with closing(TurnLog()) as log:
-        log.turn("Flurb!", decision="ask", reply="Pardon?")
+        log.decided(Turn(Stance.ASK, "Pardon?", "Flurb!"))
         for text in "go to the dax", "find the Dax":
-            log.turn(text, decision="ask", reply="What is that?", readings=["..."], not_understood=text.split()[-1:])
-        log.turn("the ball", decision="ask", reply="Which?", readings=["..."])
+            log.decided(Turn(Stance.ASK, "What?", text, not_understood=(text.split()[-1],)), decided(text).readings)
+        log.decided(Turn(Stance.ASK, "Which?", "the ball"), decided("the ball").readings)
     assert records("misunderstood", "--json") == [
         {"phrase": "dax", "times": 2, "example": "find the Dax"},
         {"phrase": "flurb!", "times": 1, "example": "Flurb!"},

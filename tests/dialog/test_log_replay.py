@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from dialog.cli import main
 from dialog.cli.options import default_lexicon
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.exporting import export
 from grounder.lexicon.store import Lexicon
@@ -26,12 +26,12 @@ def lexicon():
     """After a logged conversation that used a learned word, pointed, taught a place and took a photo."""
     with Lexicon(default_lexicon()) as lexicon:
         lexicon.learn([Entry("dax", "kind", "table")])
-        with open_conversation(Settings(lexicon_path=default_lexicon())) as chat:
+        with open_session(Settings(lexicon_path=default_lexicon())) as (chat, _):
             for text in "go to the dax", "go to the blue ball":
-                chat.finish(chat.say(text))
-            chat.finish(chat.point_at(chat.surroundings.scene().things[1]))
-            for text in "call this place base camp", "take a photo":
-                chat.finish(chat.say(text))
+                chat.say(text).result()
+            chat.point_at("blue-ball-2").result()
+            for text in "call this place base camp", "turn left, take a photo, then tell me where you are":
+                chat.say(text).result()
         yield lexicon
 
 

@@ -1,13 +1,10 @@
-import time
-
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dialog.previewing.completion import Completer
-from dialog.previewing.preview import preview
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from tests.dialog.tui.desk import YARD
+from tests.worlds import until
 from world.worldfile import parse_world
 
 WORDS = (
@@ -18,12 +15,12 @@ WORDS = (
 
 @pytest.fixture
 def conversation():
-    with open_conversation(Settings(parse_world(YARD))) as conversation:
+    with open_session(Settings(parse_world(YARD))) as (conversation, _):
         yield conversation
 
 
 def seen(conversation, text):
-    return preview(conversation, text, Completer(conversation), with_tree=True)
+    return conversation.preview(text, with_tree=True).result()
 
 
 def lit(conversation, text):
@@ -38,6 +35,8 @@ def lit(conversation, text):
         ("go to the blue bal", {"near", "far"}),
         ("go to the ball on the right", {"far"}),
         ("go to the cone and then the red box", {"box"}),
+        ("turn around, then go to the ball on the left", {"far"}),
+        ("go to the farthest ball and face it", {"far"}),
         ("where are the balls", {"near", "far"}),
         ("go to the fendle", set()),
         ("go to the purple chair", set()),
@@ -51,10 +50,10 @@ def test_landmarks_pronouns_and_answers_are_followed(conversation):
     assert [thing.id for thing in seen(conversation, "the ball nearest to the cone").landmarks] == ["cone"]
     conversation.say("where is the box?")
     assert lit(conversation, "go to it") == {"box"}
-    turn = conversation.say("go to the blue ball")
+    turn = conversation.say("go to the blue ball").result()
     assert lit(conversation, "the far one") == {"far"}
     assert lit(conversation, "2") == {thing.id for thing in turn.options[1].things}
-    assert conversation.dialogue.discourse.question is turn.question
+    assert conversation.view.asked.options == turn.options
 
 
 @pytest.mark.parametrize(
@@ -72,13 +71,9 @@ def test_only_finished_words_are_doubted(conversation, text, doubted):
 
 def test_completions_come_from_grounded_phrases_and_learned_words(conversation):
     conversation.say("call the cone Zebedee")
-    deadline = time.monotonic() + 20
-    while "the red box" not in conversation.anticipation.phrases and time.monotonic() < deadline:
-        time.sleep(0.01)
-    completer = Completer(conversation)
-    completer.follow(conversation.situation())
+    until(lambda: "the red box" in [one.text for one in conversation.complete("go to ")])
     for typed, expected in [("Go to the re", "Go to the red box"), ("face zeb", "face zebedee"), ("wh", "where is")]:
-        assert expected in [one.applied_to(typed) for one in completer.complete(typed)]
+        assert expected in [one.applied_to(typed) for one in conversation.complete(typed)]
 
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -86,4 +81,4 @@ def test_completions_come_from_grounded_phrases_and_learned_words(conversation):
 def test_a_preview_of_anything_changes_nothing(conversation, words, unfinished):
     text = " ".join(words)[: -unfinished or None]
     assert all(0 <= start < end <= len(text) for start, end in seen(conversation, text).doubts)
-    assert not (conversation.executive.busy or conversation.lexicon.entries() or conversation.dialogue.discourse.focus)
+    assert not (conversation.view.is_busy or conversation.lexicon.entries() or lit(conversation, "go to it"))

@@ -1,15 +1,30 @@
 """Things out of view, and things that are not where they were."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
-from dialog.acting.executive import Progress
-from dialog.acting.searching import Searching
 from dialog.state.steps import LookFor
 from tests.dialog.discovery import scene, talking
 from world.geometry import Pose, distance
+
+
+def viewpoints(user):
+    """Fills with the share of the floor that had been seen, as the search set off for each."""
+    shares = set()
+
+    def note():
+        if (activity := user.conversation.view.activity).detail.endswith("seen"):
+            shares.add(activity.share)
+
+    user.on_motion(note)
+    return shares
+
+
+def shares_seen(user):
+    return [int(share) for text in user.remarks for share in re.findall(r"(\d+)% of the floor", text)]
 
 
 def has_searched(turn):
@@ -57,25 +72,25 @@ def test_a_search_finds_what_is_hidden_and_tells_how_far_it_has_got():
         assert [thing.colour for thing in user.known] == ["grey"]
         turn = user.say("go to the red ball")
         assert (user.at, len(turn.visited)) == (1, 1)
-        progress = [event for event in user.events if isinstance(event, Searching)]
-        assert [one.share for one in progress] == sorted(one.share for one in progress)
-        assert "% of the floor" in progress[0].message
+        assert shares_seen(user) and shares_seen(user) == sorted(shares_seen(user))
 
 
 @pytest.mark.parametrize("x, y", [(2.4, 0), (-1, 2.2)])
 def test_a_search_goes_first_where_the_words_point(x, y):
     world = scene("grey cube 2.4 0 1", "blue cylinder -1 2.2 1", f"red sphere {1.4 * x} {1.4 * y} 0.2")
     with talking(world) as user:
+        looks = viewpoints(user)
         user.say(f"go to the ball behind the {'cube' if x > 0 else 'cylinder'}")
         assert user.at == 2
-        assert sum(isinstance(event, Searching) for event in user.events) <= 2
+        assert len(looks) <= 2
 
 
 def test_a_search_says_when_there_is_nowhere_left_and_can_be_had_again():
     with talking(scene("red cube 2 0")) as user:
+        looks = viewpoints(user)
         turn = user.say("find the ball")
         assert (turn.decision, turn.visited, "looked everywhere" in turn.reply) == ("refuse", (), True)
-        assert max(event.share for event in user.events if isinstance(event, Searching)) > 0.9
+        assert max(looks) > 0.9
         user.rearrange(scene("red cube 2 0", "blue sphere -1 -1").scene.things)
         user.say("find the ball")
         assert user.at == 1
@@ -86,23 +101,24 @@ HIDDEN = scene("grey cube 1.5 0 1", "red sphere 2.5 0")
 
 @pytest.mark.parametrize("stop", [lambda chat: chat.interrupt(), lambda chat: chat.say("stop")], ids=["key", "word"])
 def test_a_stop_at_any_moment_ends_the_search_and_all_that_was_to_follow(stop):
-    with talking(HIDDEN) as user:
-        user.say("go to the ball, then turn left")
-        kinds = [type(event) for event in user.events]
-    moments = [n for n, kind in enumerate(kinds[:-2]) if kind is not Progress or n % 60 == 20]
+    def run(moment):
+        with talking(HIDDEN) as user:
+            poses = []
+            user.on_motion(
+                lambda: (poses.append(user.robot.status.pose), len(poses) == moment and stop(user.conversation))
+            )
+            return user.say("go to the ball, then turn left").pose, poses
+
+    whole = run(0)[1]
+    ends_of_motions = [
+        n
+        for n, (a, b, c) in enumerate(zip(whole, whole[1:], whole[2:], strict=False), 2)
+        if (a.yaw == b.yaw) != (b.yaw == c.yaw)
+    ]
+    moments = sorted({*range(20, len(whole), 60), *ends_of_motions[::2], *ends_of_motions[-2:]})
     assert len(moments) > 8
     for moment in moments:
-        with talking(HIDDEN) as user:
-            chat, stopped_at = user.conversation, []
-
-            def listen(event, user=user, chat=chat, moment=moment, stopped_at=stopped_at):
-                if len(user.events) == moment + 1 and not stopped_at:
-                    stopped_at.append(chat.robot.status.pose)
-                    stop(chat)
-
-            chat.listeners.append(listen)
-            user.say("go to the ball, then turn left")
-            assert [chat.robot.status.pose] == stopped_at, kinds[moment]
+        assert run(moment)[0] == whole[moment - 1], moment
 
 
 def test_a_thing_that_has_gone_is_not_reported_as_reached():
@@ -125,7 +141,7 @@ def test_a_thing_moved_to_floor_that_was_seen_empty_is_found_again():
 def test_a_thing_that_moves_during_the_approach_is_followed():
     with talking(scene("red cube 3 0")) as user:
         moved = [user.things[0]._replace(y=0.8)]
-        user.conversation.listeners.append(lambda event: isinstance(event, Progress) and user.rearrange(moved))
+        user.on_motion(lambda: user.rearrange(moved))
         assert (len(user.say("go to the cube").visited), user.at, len(user.known)) == (1, 0, 1)
 
 

@@ -17,10 +17,10 @@ pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
 PROGRAM = """
 import fcntl, pathlib, sys, termios
 from dialog.cli import main
-from dialog.acting.executive import Executive
+from dialog.acting.brake import Brake
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-close = Executive.close
-Executive.close = lambda self: pathlib.Path(sys.argv[1]).touch() or close(self)
+close = Brake.close
+Brake.close = lambda self: pathlib.Path(sys.argv[1]).touch() or close(self)
 main(sys.argv[2:])
 """
 CONTROLS = re.compile(r"\x1b\[[0-9;?<>]*[ $]?[a-zA-Z]")

@@ -6,7 +6,6 @@ from threading import Event
 import pytest
 
 from dialog import session
-from dialog.acting.executive import Progress
 from tests.dialog.discovery import scene, talking
 from tests.world.robots.rig import eventually, room, served
 from world.perception import pipeline
@@ -36,7 +35,7 @@ def test_a_new_kind_is_learned_over_rosbridge_and_known_in_the_simulator(tmp_pat
 @pytest.mark.parametrize("floor_map", [None, room()], ids=["no map", "map"])
 def test_things_are_remembered_only_on_a_map(tmp_path, floor_map):
     with remote(lexicon=tmp_path / "words.db", floor_map=floor_map) as user:
-        site, sight = user.conversation.surroundings.site, user.conversation.surroundings.sight
+        site, sight = user.surroundings.site, user.surroundings.sight
         sight.remember()
         assert (len(user.known), len(user.lexicon.remembered(site))) == (1, int(floor_map is not None))
 
@@ -50,10 +49,10 @@ def test_a_full_turn_shows_all_that_is_around():
 def test_a_search_over_rosbridge_stops():
     with remote(speed=1) as user:
         turn = user.conversation.say("find the ball")
-        eventually(lambda: any(isinstance(event, Progress) for event in user.events))
-        assert user.conversation.say("stop").reply == "Stopped."
+        eventually(lambda: user.server.goals)
+        assert user.say("stop").reply == "Stopped."
         goals = len(user.server.goals)
-        assert user.conversation.finish(turn).failed
+        assert turn.result(30).failed
         assert (user.server.moving, len(user.server.goals)) == (False, goals)
 
 
@@ -66,11 +65,12 @@ def test_a_silent_camera_is_reported_and_never_passes_for_an_empty_room(monkeypa
 
 
 def test_the_watcher_outlives_a_frame_that_it_cannot_handle(monkeypatch):
-    with talking(WORLD, speed=50) as user:
-        sight = user.conversation.surroundings.sight
+    with talking(WORLD, speed=50, bugs=True) as user:
+        sight = user.surroundings.sight
         with monkeypatch.context() as broken:
             broken.setattr(pipeline, "sight", lambda *_: 1 / 0)
             eventually(lambda: sight.trouble)
+            eventually(lambda: any("ZeroDivisionError" in text for text in user.remarks))
             assert "ZeroDivisionError" in user.say("find the ball").reply
         user.rearrange(scene("red cube 2 0", "green sphere 2 1").scene.things)
         eventually(lambda: len(user.known) == 2 and not sight.trouble)
@@ -78,8 +78,8 @@ def test_the_watcher_outlives_a_frame_that_it_cannot_handle(monkeypatch):
 
 def test_an_answer_from_memory_says_that_the_camera_is_out(monkeypatch):
     with talking(WORLD, speed=50) as user:
-        monkeypatch.setattr(user.conversation.surroundings.camera, "capture", lambda: None)
-        eventually(lambda: user.conversation.surroundings.sight.trouble)
+        monkeypatch.setattr(user.surroundings.camera, "capture", lambda: None)
+        eventually(lambda: user.surroundings.sight.trouble)
         assert "camera sends no" in user.say("what do you see").reply
 
 
@@ -99,16 +99,16 @@ def hanging():
 def test_a_hanging_camera_holds_up_no_lesson_stop_or_exit(monkeypatch, hanging):
     capture, waiting = hanging
     with talking(WORLD, speed=50) as user:
-        monkeypatch.setattr(user.conversation.surroundings.camera, "capture", capture)
+        monkeypatch.setattr(user.surroundings.camera, "capture", capture)
         assert waiting.wait(20)
         user.say("wumble means cube")
         assert user.meanings("wumble") == [("cube", True)]
-        user.conversation.say("find the ball")
-        assert user.conversation.say("stop").reply == "Stopped."
+        user.begin("find the ball")
+        assert user.say("stop").reply == "Stopped."
 
 
 def test_a_hanging_camera_that_nobody_asked_for_does_not_hold_up_the_start(monkeypatch, hanging):
     monkeypatch.setattr(RosCamera, "capture", hanging[0])
     monkeypatch.setattr(session, "FIRST_FRAME", 0.1)
     with remote(perception=()) as user:
-        assert "no picture" in user.conversation.surroundings.notices[0]
+        assert user.say("hello") and "no picture" in user.remarks[0]

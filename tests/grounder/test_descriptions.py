@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.scenes import room
-from tests.worlds import FLAT, first_turn, meant, world
+from tests.worlds import FLAT, decided, first_turn, meant, world
 from world.geometry import Pose
 from world.worldfile import World
 
@@ -148,7 +148,7 @@ def test_belief_is_the_same_wherever_the_map_has_its_origin(seed, yaw, shift):
         return thing._replace(x=spot.x, y=spot.y)
 
     moved = replace(scene, things=tuple(map(carried, scene.things)), robot=Pose(shift, -shift, yaw))
-    before, after = (first_turn(text.format(head, mark), World(one)).belief for one in (scene, moved))
+    before, after = (decided(text.format(head, mark), World(one)).belief for one in (scene, moved))
     assert sum(p for _, p in before.ranked) <= 1 + 1e-9
     assert {t.id: p for t, p in after.ranked if p > 0.01} == pytest.approx(
         {t.id: p for t, p in before.ranked if p > 0.01}

@@ -1,4 +1,3 @@
-import time
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -7,14 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpora.scenes import COLOURS, clutter, room
-from dialog.anticipation import foresee
-from dialog.deciding.responding import Dialogue
+from dialog.deciding.responding import hear
+from dialog.previewing.anticipation import foresee
+from dialog.state.discourse import Discourse
+from dialog.state.moment import Moment
 from grounder import phrasebook
 from grounder.cache import Cache
 from grounder.lexicon.entry import Entry
 from grounder.proactive import Habits, grounded_phrases
 from grounder.situation import Grounder
-from tests.worlds import FLAT, talking
+from tests.worlds import FLAT, talking, until
 from world.geometry import Pose
 from world.scene import Thing
 
@@ -33,6 +34,18 @@ SENTENCES = (
     "none",
     "2",
 )
+
+
+class Counting(Cache):
+    asked = misses = 0
+
+    def get(self, key, work, *more):
+        def counted():
+            self.misses += 1
+            return work()
+
+        self.asked += 1
+        return super().get(key, counted, *more)
 
 
 def changed(rng, scene, entries):
@@ -68,8 +81,7 @@ def changed(rng, scene, entries):
 def test_the_cache_never_changes_an_answer(seed):
     rng = Random(seed)
     scene, entries = room(rng), ()
-    cached, said = Grounder(), []
-    with_cache, without = Dialogue(scene.robot), Dialogue(scene.robot)
+    cached, said, discourses = Grounder(cache=Counting()), [], [Discourse(scene.robot)] * 2
     for _ in range(20):
         if rng.random() < 0.5:
             scene, entries = changed(rng, scene, entries)
@@ -78,14 +90,15 @@ def test_the_cache_never_changes_an_answer(seed):
         fresh = rng.choice(SENTENCES).format(colour=thing.colour, kind=thing.kind, other=other.kind)
         said.append(text := rng.choice([fresh, *said[-4:]]))
         cold = Grounder(cache=Cache(0)).situation(scene, entries)
-        assert (
-            with_cache.respond(text, cached.situation(scene, entries)).record() == without.respond(text, cold).record()
-        )
-    assert cached.cache.hits
+        situations = cached.situation(scene, entries), cold
+        warm, afresh = (hear(text, *pair) for pair in zip(discourses, map(Moment, situations), strict=True))
+        assert warm.turn(text, scene.robot).record() == afresh.turn(text, scene.robot).record()
+        discourses = [warm.discourse, afresh.discourse]
+    assert cached.cache.misses < cached.cache.asked
 
 
 def warmed(scene):
-    grounder = Grounder()
+    grounder = Grounder(cache=Counting())
     list(foresee(grounder.situation(scene), Habits()))
     return grounder
 
@@ -93,19 +106,23 @@ def warmed(scene):
 def test_understanding_and_questions_reuse_what_was_grounded_while_idle():
     grounder = warmed(FLAT.scene)
     misses = grounder.cache.misses
-    turn = Dialogue(Pose()).respond("go to the blue ball", grounder.situation(FLAT.scene))
-    assert len(turn.options) == 2
+    decision = hear("go to the blue ball", Discourse(Pose()), Moment(grounder.situation(FLAT.scene)))
+    assert len(decision.question.options) == 2
     assert grounder.cache.misses == misses
 
 
 def test_most_of_the_cache_survives_one_thing_moving_and_the_robot_keeps_what_is_not_about_it():
     scene = clutter(Random(3), 300)
-    grounder = warmed(scene)
     first, *rest = scene.things
-    moved = replace(scene, things=(first._replace(x=first.x + 0.4), *rest))
-    assert 0.8 <= grounder.cache.count_valid(grounder.situation(moved).graph.current) / len(grounder.cache) < 1
-    driven = grounder.situation(replace(scene, robot=Pose(1, 0, 0.3)))
-    assert 0 < grounder.cache.count_valid(driven.graph.current) < len(grounder.cache)
+
+    def work_left(changed):
+        grounder = warmed(scene)
+        before = grounder.cache.misses
+        list(foresee(grounder.situation(changed), Habits()))
+        return (grounder.cache.misses - before) / before
+
+    assert 0 < work_left(replace(scene, things=(first._replace(x=first.x + 0.4), *rest))) <= 0.2
+    assert 0 < work_left(replace(scene, robot=Pose(1, 0, 0.3))) < 1
 
 
 def test_the_cache_is_bounded():
@@ -138,10 +155,10 @@ def test_every_generated_phrase_is_read_back_as_it_was_meant():
         assert situation.parser.read(noun_phrase.text)[0].clauses[0].target == phrasebook.meaning(noun_phrase)
 
 
-def test_the_worker_fills_the_cache_while_the_user_is_idle_and_then_rests():
+def test_the_conversation_fills_the_cache_while_the_user_is_idle_and_then_rests(monkeypatch):
+    rested = []
+    monkeypatch.setattr("dialog.previewing.anticipation.frequencies", lambda: rested.append(True))
     with talking() as say:
-        conversation, deadline = say.conversation, time.monotonic() + 30
-        while not conversation.anticipation.is_resting and time.monotonic() < deadline:
-            time.sleep(0.02)
-        assert conversation.anticipation.is_resting
-        assert "the nearest blue ball" in conversation.anticipation.phrases
+        until(lambda: rested)
+        assert "the nearest blue ball" in [one.text for one in say.conversation.complete("go to the nea")]
+    assert rested == [True]

@@ -8,7 +8,7 @@ from dialog.cli import main
 from grounder import actions
 from grounder.situation import Grounder
 from grounder.weights import shipped
-from tests.worlds import first_turn
+from tests.worlds import decided
 from world.worldfile import World
 
 
@@ -29,7 +29,7 @@ def test_the_written_examples_are_grounded_as_annotated(example):
         found = situation.graph.ground(readings[0].clauses[0].target)
         assert found.ranked()[0][0].id == example.referent
     else:
-        belief = first_turn(example.text, World(example.scene)).belief
+        belief = decided(example.text, World(example.scene)).belief
         assert (belief.top[0].id if belief.is_seen and belief.top[1] > 0.5 else None) == example.referent
 
 

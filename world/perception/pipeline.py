@@ -12,8 +12,9 @@ from world.geometry import Pose
 from world.maps import FloorMap
 from world.perception.coverage import Coverage
 from world.perception.frame import Camera, Frame
+from world.perception.percepts import Percepts, usable_views
 from world.perception.profile import profile, silhouette_gap
-from world.perception.recognition import CERTAIN, SURE, Examples, Recogniser, chance, verdict
+from world.perception.recognition import SURE, Examples, Recogniser, chance, verdict
 from world.perception.search import Preference, Search
 from world.perception.sighting import Sighting, sight
 from world.perception.snapshot import Snapshot
@@ -77,26 +78,12 @@ class Perception:
                     tracks[name] = replace(track, thing=track.thing._replace(kind=None), sure=False)
             self._judge(afresh=True)
 
-    def snapshots(self, thing_id: str) -> list[Snapshot]:
-        """Up to five, best first. Empty if it hasn't been seen well enough to learn from."""
-        views = self._usable(self._tracks.get(thing_id))
-        return [view.snapshot for view in views if view.quality > 0.5 * views[0].quality]
-
-    def likeness(self, thing_id: str, snapshots: Sequence[Snapshot]) -> float | None:
-        """The chance, at even odds beforehand, that it is of the snapshots' kind. None if there is no telling."""
-        views = self._usable(self._tracks.get(thing_id))
-        score = self._recogniser.compare(views[0].snapshot, snapshots) if views else None
-        return None if score is None else chance(min(score, CERTAIN))
-
-    def is_sure(self, thing_id: str) -> bool:
-        """Of its kind, or of its being none that is known."""
-        return thing_id in (tracks := self._tracks) and tracks[thing_id].sure
-
     @property
-    def doubtful(self) -> tuple[Thing, ...]:
-        """Things whose kind, or lack of one, a closer look could change."""
-        unsure = (track.thing for track in self._tracks.values() if not track.sure)
-        return tuple(thing for thing in unsure if len(self._closer_looks.get(thing.id, ())) < MOST_CLOSER_LOOKS)
+    def percepts(self) -> Percepts:
+        tracks = self._tracks
+        unsure = (track.thing for track in tracks.values() if not track.sure)
+        doubtful = (thing for thing in unsure if len(self._closer_looks.get(thing.id, ())) < MOST_CLOSER_LOOKS)
+        return Percepts(tracks, tuple(doubtful), self._recogniser)
 
     def closer_look(self, thing_id: str, robot: Pose) -> Pose | None:
         """Where to go for a better view. Each call gives another side; None after three, or if there is no way."""
@@ -117,15 +104,12 @@ class Perception:
         """It skips floor that has been seen. To go over that again, call `coverage.clear()` first."""
         return Search(self.coverage, robot, self.things, self._floor_map(), prefer)
 
-    def _usable(self, track: Track | None) -> list[Sighting]:
-        return [view for view in track.views if self._recogniser.can_judge(view.snapshot)] if track else []
-
     def _judge(self, afresh: bool) -> None:
         tracks = self._tracker.tracks
         for name, track in tracks.items():
             if not afresh and track.sure and track.judged and track.judged[0].quality > GOOD_VIEW:
                 continue
-            views = self._usable(track)
+            views = usable_views(track, self._recogniser)
             views = [view for view in views[:2] if view.quality > 0.7 * views[0].quality]
             if views and (afresh or tuple(views) != track.judged):
                 tracks[name] = self._labelled(track, views)

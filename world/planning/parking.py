@@ -40,6 +40,14 @@ def parking_pose(
     return None
 
 
+def likely_pose(target: Thing | Place, robot: Pose) -> Pose:
+    """Where it would park if nothing were in the way. This plans no route, so it takes no time."""
+    if isinstance(target, Place):
+        heading = robot.yaw + robot.bearing(target) if distance(robot, target) > 0.05 else robot.yaw
+        return Pose(target.x, target.y, heading if target.yaw is None else target.yaw)
+    return robot.turned(robot.bearing(target)).advanced(distance(robot, target) - target.radius - BEST_GAP)
+
+
 def _beside(thing: Thing, things: Sequence[Thing], space: Space) -> Pose | None:
     centre = np.array([thing.x, thing.y])
     spots = np.vstack([space.start, rings(centre, np.add(GAPS, thing.radius), space.start)])

@@ -101,7 +101,7 @@ class Robot(Protocol):
         """Cancel whatever is under way, from any thread. True once the robot is confirmed to be still."""
 
     def watch(self, on_notice: Callable[[Notice], None]) -> None:
-        """Have news that belongs to no motion delivered, on any thread."""
+        """Have news that belongs to no motion delivered, on any thread. `on_notice` must neither block nor raise."""
 
     def close(self) -> bool:
         """Stop any motion of ours, and let go of the robot. False if it may still be driving."""

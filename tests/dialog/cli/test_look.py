@@ -128,7 +128,7 @@ def test_simulated_snapshots_serve_the_simulator_only():
     before, after = Perception(camera, ShapeRecogniser()), Perception(camera, ShapeRecogniser())
     run("lexicon", "teach", "modi", "red.jpg")
     with Lexicon("words.db") as lexicon:
-        lexicon.learn([], snapshots={"koba": to_store(before.snapshots(before.look()[0].id))})
+        lexicon.learn([], snapshots={"koba": to_store(before.percepts.snapshots(before.look()[0].id))})
         after.learn(examples(lexicon.snapshots(), simulated=True))
         assert list(examples(lexicon.snapshots(), simulated=False)) == ["modi"]
     assert after.look()[0].kind == "koba"
@@ -142,6 +142,6 @@ def test_a_real_camera_runs_the_model_only_for_new_things(model, monkeypatch):
     monkeypatch.setattr(network, "embed", lambda image: calls.append(image) or embed(image))
     perception = Perception(camera, AppearanceRecogniser(network))
     (thing,) = perception.look()
-    perception.learn({"koba": perception.snapshots(thing.id)})
+    perception.learn({"koba": perception.percepts.snapshots(thing.id)})
     assert [perception.look()[0].kind for _ in range(5)] == ["koba"] * 5
     assert len(calls) == 1

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from textual import events
 
-from dialog.session import Settings, open_conversation
+from dialog.session import Settings, open_session
 from dialog.tui.app import ChatApp
 from world.worldfile import parse_world
 
@@ -28,12 +28,12 @@ CRAWL = 0.01  # a speed at which no drive ends during a test
 
 
 class User:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+    def __init__(self, pilot, surroundings=None):
+        self.pilot, self.app, self.surroundings = pilot, pilot.app, surroundings
 
     @property
     def conversation(self):
-        return self.app.relay.conversation
+        return self.app.conversation
 
     @property
     def text(self):
@@ -62,7 +62,11 @@ class User:
 
     async def say(self, text):
         await self.type(text, "enter")
-        await self.until(lambda: text in self.chat and self.app.relay.idle)
+        await self.until(lambda: text in self.chat)
+        await self.catch_up()
+
+    async def catch_up(self):
+        await asyncio.wrap_future(self.conversation.suggestions())
         await self.pilot.pause()
 
     async def until(self, condition):
@@ -99,9 +103,9 @@ class User:
 
 @asynccontextmanager
 async def chatting(world=YARD, size=(80, 24), **settings):
-    with open_conversation(Settings(parse_world(world), **settings)) as conversation:
+    with open_session(Settings(parse_world(world), **settings)) as (conversation, surroundings):
         app = ChatApp(conversation, participant=bool(settings.get("participant")))
         async with app.run_test(size=size, notifications=True) as pilot:
-            user = User(pilot)
-            await user.until(lambda: app.chat.lookout.idle and app.chat.map.under)
+            user = User(pilot, surroundings)
+            await user.until(lambda: not app.chat.lookout.is_working and app.chat.map.under)
             yield user

@@ -2,41 +2,38 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dialog.frontend.relay import Remark
 from dialog.paths import history_file
-from dialog.state.errand import Errand, Question
-from dialog.state.turn import Turn
-from dialog.tui import chat
-from nlg.questions import Option
+from dialog.state.view import Remark, Tone
 from tests.dialog.tui.desk import CRAWL, YARD, chatting
 from world.geometry import distance
 
 
+def thing(user, identity):
+    return next(one for one in user.conversation.view.scene.things if one.id == identity)
+
+
 def is_at(user, identity):
-    thing = user.conversation.situation().thing(identity)
-    return not user.conversation.executive.busy and distance(user.conversation.robot.status.pose, thing) < 1.2
+    view = user.conversation.view
+    return not view.is_busy and distance(view.status.pose, thing(user, identity)) < 1.2
 
 
 def option_for(user, identity):
-    options = user.conversation.dialogue.discourse.question.options
+    options = user.conversation.view.asked.options
     return next((number, one.text) for number, one in enumerate(options, 1) if one.things[0].id == identity)
 
 
 async def test_first_screen_and_a_question_look_right(monkeypatch):
-    monkeypatch.setattr(chat, "suggested", lambda _: ["go to the cone", "turn left"])
+    monkeypatch.setattr("dialog.conversation.suggestions", lambda _: ["go to the cone", "turn left"])
     async with chatting() as user:
         await user.matches("first_screen")
-        near, far, *_ = user.conversation.surroundings.scene().things
-        question = Question("which", Errand("", ()), options=(Option("this ball", (near,)), Option("that", (far,))))
-        user.conversation.dialogue.discourse.question = question
-        user.app.chat.show(Turn("ask", "Which?", question=question))
+        await user.say("go to the blue ball")
         await user.matches("question")
         await user.press("f1")
         await user.matches("help")
 
 
 async def test_walls_are_drawn_north_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(chat, "suggested", lambda _: [])
+    monkeypatch.setattr("dialog.conversation.suggestions", lambda _: [])
     shades = np.zeros((160, 160), np.uint8)
     shades[1:-1, 1:-1], shades[:60, 100] = 254, 0
     Image.fromarray(shades).save(tmp_path / "room.pgm")
@@ -62,7 +59,7 @@ async def test_a_question_is_answered_by_words_keys_and_clicks():
         await user.click_on(" {}  {}".format(*option_for(user, identity))[:20])
 
     async def on_the_map(user, identity):
-        await user.click_map(*user.conversation.situation().thing(identity)[2:4])
+        await user.click_map(*thing(user, identity)[2:4])
 
     for number, answer in enumerate([by_number, by_key, by_words, in_the_chat, on_the_map]):
         async with chatting() as user:
@@ -101,7 +98,7 @@ async def test_the_map_is_worked_from_the_keyboard():
     async with chatting() as user:
         view = user.app.chat.map
         await user.press("tab", "right_square_bracket", "enter")
-        await user.until(lambda: [thing.id for thing in user.conversation.dialogue.discourse.focus] == ["near"])
+        await user.until(lambda: user.lit == {"near"})
         fitted = view.view
         await user.press("tab", "plus")
         assert view.view.scale < fitted.scale
@@ -129,11 +126,11 @@ async def test_the_robot_is_stopped_from_every_screen():
         ways_in = [[], ["tab"], ["f1"], ["ctrl+p"], ["ctrl+r"], ["f2"], ["f2", "a"]]
         for number, keys in enumerate(ways_in):
             user.app.chat.say("go to the cone")
-            await user.until(lambda: user.conversation.executive.busy)
+            await user.until(lambda: user.conversation.view.is_busy)
             await user.press(*keys)
-            assert user.conversation.executive.busy
+            assert user.conversation.view.is_busy
             await user.press(("ctrl+c", "escape")[number % 2])
-            await user.until(lambda: not user.conversation.executive.busy)
+            await user.until(lambda: not user.conversation.view.is_busy)
             while user.app.screen is not user.app.chat:
                 await user.press("escape")
 
@@ -143,8 +140,9 @@ async def test_keys_that_arrive_together_keep_their_order():
         user.burst(*"hellp", "backspace", "o", "enter", *"thanks", "enter")
         await user.until(lambda: {"hello", "thanks"} <= set(user.chat))
         user.burst(*"go to the cone", "enter", "escape")
-        await user.until(lambda: any("go to the cone" in line for line in user.chat[-3:]) and user.app.relay.idle)
-        await user.until(lambda: not user.conversation.executive.busy)
+        await user.until(lambda: any("go to the cone" in line for line in user.chat[-3:]))
+        await user.catch_up()
+        await user.until(lambda: not user.conversation.view.is_busy)
 
 
 async def test_a_drive_shows_its_progress_and_an_alarm_shows_on_any_screen():
@@ -152,7 +150,7 @@ async def test_a_drive_shows_its_progress_and_an_alarm_shows_on_any_screen():
         await user.say("go to the cone")
         await user.until(lambda: "▶" in (top := user.text.split("\n")[0]) and " m " in top)
         await user.press("f2")
-        user.app.post_message(user.app.Told(Remark("[b]The link is down.", "alarm")))
+        user.app.post_message(user.app.Told(Remark("[b]The link is down.", Tone.ALARM)))
         await user.sees("[b]The link is down.")
 
 
@@ -190,17 +188,17 @@ async def test_users_text_stays_text():
     async with chatting(world, size=(130, 40)) as user:
         await user.sees("[red]box")
         user.app.chat.prompt.put("go to [bold]x[/] \x1b[2J the [red]box now")
-        await user.until(lambda: user.app.chat.lookout.idle)
+        await user.until(lambda: not user.app.chat.lookout.is_working)
         await user.press("enter")
-        await user.until(lambda: user.app.relay.idle)
+        await user.catch_up()
         await user.sees("go to [bold]x[/]")
         assert "\x1b" not in user.text
 
 
 async def test_the_camera_is_read_only_while_its_pane_shows():
     async with chatting() as user:
-        looks, picture = [], user.conversation.surroundings.picture
-        user.conversation.surroundings.picture = lambda: looks.append(1) or picture()
+        looks, picture = [], user.surroundings.picture
+        user.surroundings.picture = lambda: looks.append(1) or picture()
         await user.say("turn left")
         assert not looks
         await user.press("f3")

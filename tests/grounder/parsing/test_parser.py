@@ -91,3 +91,18 @@ def test_descriptions_nest_deeply():
 def test_input_past_the_limits_is_refused(text):
     with pytest.raises(BadInput, match=r"too (long|tangled)"):
         PARSER.read(text)
+
+
+@pytest.mark.parametrize(
+    ("rule", "words", "stray"),
+    [
+        ("S -> beep => clause(beep)", [], '"beep" is no Act'),
+        ("S -> VERB => clause(VERB)", ["VERB go: go", "VERB leap: leap"], '"leap" is no Act'),
+        ("S -> go => merged(clause(go), cue(sideways))", [], '"sideways" is no Cue'),
+        ("S -> WAY => clause(turn, None, WAY)", ["WAY: left, up"], '"up" is no Cue'),
+        ("S -> red => trait(hue, red)", [], '"hue" is no Family'),
+    ],
+)
+def test_a_grammar_that_names_an_unknown_act_cue_or_family_does_not_load(rule, words, stray):
+    with pytest.raises(ValueError, match=f"{stray}, in the rule S ->"):
+        Grammar([rule], words)

@@ -29,7 +29,7 @@ def approach(rig, kind, degrees, ideal=False):
     robot = rig(placed(kind, degrees, 2), ideal=ideal)
     for metres in (0, 1.3):
         (thing,) = robot.look(*Pose(yaw=math.radians(degrees)).advanced(metres))
-    return [Snapshot.from_bytes(view.to_bytes()) for view in robot.perception.snapshots(thing.id)]
+    return [Snapshot.from_bytes(view.to_bytes()) for view in robot.perception.percepts.snapshots(thing.id)]
 
 
 @pytest.mark.parametrize("noise", [0, 0.5, 2])
@@ -83,9 +83,14 @@ def test_lookalikes_share_a_shape_whatever_their_colour(rig):
     robot.look_around()
     first, second, other = (robot.at(thing) for thing in things)
     assert first.lookalikes == second.lookalikes != other.lookalikes
-    views = robot.perception.snapshots(first.id)
-    assert robot.perception.likeness(second.id, views) > 0.9 > 0.1 > robot.perception.likeness(other.id, views)
-    assert robot.perception.likeness("nothing", views) is None
+    views = robot.perception.percepts.snapshots(first.id)
+    assert (
+        robot.perception.percepts.likeness(second.id, views)
+        > 0.9
+        > 0.1
+        > robot.perception.percepts.likeness(other.id, views)
+    )
+    assert robot.perception.percepts.likeness("nothing", views) is None
 
 
 def test_an_unchanged_world_gives_the_very_same_tuple(rig):
@@ -127,18 +132,18 @@ def test_remembered_things_keep_their_ids_and_names_until_seen_to_be_gone(rig):
 def test_a_thing_partly_seen_is_doubtful_until_a_closer_look(rig, things):
     robot = rig(*things)
     robot.look()
-    (doubtful,) = robot.perception.doubtful
+    (doubtful,) = robot.perception.percepts.doubtful
     assert doubtful.kind in (None, "sphere")
     assert len(robot.look(*robot.perception.closer_look(doubtful.id, robot.pose))) == len(things)
     assert (robot.at(things[0]).id, robot.at(things[0]).kind) == (doubtful.id, "sphere")
-    assert robot.perception.doubtful == ()
+    assert robot.perception.percepts.doubtful == ()
 
 
 def test_closer_looks_run_out(rig):
     robot = rig(placed("sphere", 39))
     (thing,) = robot.look()
     looks = [robot.perception.closer_look(thing.id, robot.pose) for _ in range(4)]
-    assert (len(set(looks[:3]) - {None}), looks[3], robot.perception.doubtful) == (3, None, ())
+    assert (len(set(looks[:3]) - {None}), looks[3], robot.perception.percepts.doubtful) == (3, None, ())
 
 
 def test_parts_a_thing_from_the_table_that_it_stands_on(rig):
@@ -156,7 +161,7 @@ def test_answers_while_a_worker_is_stuck_in_a_frame(rig):
     worker.start()
     assert capturing.wait(30)
     robot.perception.learn({})
-    assert robot.perception.snapshots(thing.id)
+    assert robot.perception.percepts.snapshots(thing.id)
     assert robot.perception.search(Pose()).next_look(Pose(), robot.perception.things)
     stop.set()
     worker.join()
@@ -186,6 +191,6 @@ def test_one_slim_kind_is_not_taken_for_another(rig, taught, other):
     robot = rig(first, second)
     robot.look(0, 0, 0)
     robot.look(0.8, 0, 0)
-    robot.perception.learn({taught: robot.perception.snapshots(robot.at(first).id)})
+    robot.perception.learn({taught: robot.perception.percepts.snapshots(robot.at(first).id)})
     robot.look_around()
     assert (robot.at(first).kind, robot.at(second).kind) == (taught, None)

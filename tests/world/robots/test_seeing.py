@@ -18,7 +18,7 @@ from world.robots.rosbridge.messages import write_pose, xyz
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
 from world.robots.server.models import MODELS
-from world.robots.server.topics import Topic
+from world.robots.server.topics import Feed
 
 STAMP = {"sec": 5, "nanosec": 0}
 
@@ -45,7 +45,7 @@ def test_a_frame_over_the_wire_is_what_the_camera_saw(name, raw):
 @pytest.mark.parametrize("message", [None, {"header": {"stamp": STAMP, "frame_id": "x"}, "format": "16UC1; rvl"}])
 def test_a_silent_or_unreadable_compressed_topic_gives_way_to_the_raw_one(message):
     with connected("tb4", HASTY) as it:
-        it.bridge.node.offered["oakd/stereo/image_raw/compressedDepth"] = Topic(
+        it.bridge.node.offered["oakd/stereo/image_raw/compressedDepth"] = Feed(
             "sensor_msgs/CompressedImage", lambda: message
         )
         assert it.robot.camera.capture().depth is not None

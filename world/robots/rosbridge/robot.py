@@ -26,7 +26,6 @@ from world.robots.robot import (
     Status,
 )
 from world.robots.rosbridge.camera import RosCamera
-from world.robots.rosbridge.connection import log
 from world.robots.rosbridge.detections import Detector
 from world.robots.rosbridge.discovery import Layout, discover
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
@@ -240,7 +239,9 @@ class RosbridgeRobot:
     def _on_link(self, up: bool) -> None:
         driving = self._driver.has_goal
         if up:
-            message = "The link is back." + " I am cancelling the goal that was under way." * driving
+            message = (
+                "The link is back. I am cancelling the goal that was under way." if driving else "The link is back."
+            )
         elif driving:
             message = "The link to the robot is lost, and it MAY STILL BE DRIVING. I will stop it once I get through."
         else:
@@ -249,10 +250,7 @@ class RosbridgeRobot:
 
     def _notify(self, notice: Notice) -> None:
         for listener in self._listeners:
-            try:
-                listener(notice)
-            except Exception:  # it runs on the thread that must go on to reconnect and cancel
-                log.exception("A listener failed")
+            listener(notice)
 
 
 def _shortfall(motion: Drive | Advance | Rotate, start: Pose, end: Pose) -> str:

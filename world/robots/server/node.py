@@ -13,7 +13,7 @@ from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Result, R
 from world.robots.rosbridge.messages import Json, finite, frame_of, full_type, read_pose, short_type
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Job, Navigator
-from world.robots.server.topics import LABELS_PARAMETER, Publishers, Topic
+from world.robots.server.topics import LABELS_PARAMETER, Feed, Publishers
 from world.robots.simulator import Simulator
 
 ACTION_TYPES = {
@@ -38,16 +38,16 @@ class Node:
         if model.ros == 1:
             self._all_actions = ["move_base"]
             self.offered |= {
-                "move_base/goal": Topic("move_base_msgs/MoveBaseActionGoal"),
-                "move_base/cancel": Topic("actionlib_msgs/GoalID"),
-                "move_base/feedback": Topic("move_base_msgs/MoveBaseActionFeedback"),
-                "move_base/result": Topic("move_base_msgs/MoveBaseActionResult"),
-                "move_base/status": Topic("actionlib_msgs/GoalStatusArray", self._actionlib_statuses, 0.2),
+                "move_base/goal": Feed("move_base_msgs/MoveBaseActionGoal"),
+                "move_base/cancel": Feed("actionlib_msgs/GoalID"),
+                "move_base/feedback": Feed("move_base_msgs/MoveBaseActionFeedback"),
+                "move_base/result": Feed("move_base_msgs/MoveBaseActionResult"),
+                "move_base/status": Feed("actionlib_msgs/GoalStatusArray", self._actionlib_statuses, 0.2),
             }
         else:
             self._all_actions = [action for action in ACTION_TYPES if model.has_dock or "dock" not in action]
             for action in self._all_actions:
-                statuses = Topic("action_msgs/GoalStatusArray", partial(self._statuses, action))
+                statuses = Feed("action_msgs/GoalStatusArray", partial(self._statuses, action))
                 self.offered[f"{action}/_action/status"] = statuses
 
     def full(self, name: str) -> str:
@@ -60,7 +60,7 @@ class Node:
         outside = short == name and name not in self.offered
         return None if outside or {short, short.partition("/")[0]} & self._faults.missing else short
 
-    def topic(self, name: str, type_name: str | None = None) -> Topic | None:
+    def topic(self, name: str, type_name: str | None = None) -> Feed | None:
         """None if there is no such topic, or it has another type."""
         topic = self.offered.get(self._short(name) or "")
         spelled = type_name if self.model.ros == 1 else short_type(type_name or "")

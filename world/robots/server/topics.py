@@ -27,7 +27,7 @@ DEPTH_A, DEPTH_B = 10100.0, -1009.0  # compressedDepth's defaults for 32FC1
 
 
 @dataclass(frozen=True)
-class Topic:
+class Feed:
     type: str
     make: Callable[[], Json | None] | None = None  # None for one that is published as things happen, or only read
     period: float = math.inf  # seconds; a subscriber also gets a message at once
@@ -40,35 +40,35 @@ class Publishers:
         self._shot: Frame | None = None
         self._open_floor = _open_floor([robot.status.pose[:2], *((thing.x, thing.y) for thing in robot.things)])
 
-    def topics(self) -> dict[str, Topic]:
+    def topics(self) -> dict[str, Feed]:
         """By name, without the namespace."""
         model = self._model
         twist = "geometry_msgs/TwistStamped" if model.distro == "jazzy" else "geometry_msgs/Twist"
         topics = {
-            "odom": Topic("nav_msgs/Odometry", self._odometry, 0.04),
-            "tf": Topic("tf2_msgs/TFMessage", self._tf, 0.04),
-            "tf_static": Topic("tf2_msgs/TFMessage", self._tf_static),
-            "amcl_pose": Topic("geometry_msgs/PoseWithCovarianceStamped", self._amcl, 0.5),
-            "initialpose": Topic("geometry_msgs/PoseWithCovarianceStamped"),
-            "map": Topic("nav_msgs/OccupancyGrid", self.grid),
-            "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Topic("nav_msgs/Path", self._plan, 0.5),
-            model.velocity: Topic(twist),
-            model.colour: Topic("sensor_msgs/Image", self._colour, 0.3),
-            f"{model.colour}/compressed": Topic("sensor_msgs/CompressedImage", self._compressed_colour, 0.3),
-            "detections": Topic("vision_msgs/Detection3DArray", self._detections, 0.3),
-            SIMULATED: Topic("std_msgs/Empty"),
+            "odom": Feed("nav_msgs/Odometry", self._odometry, 0.04),
+            "tf": Feed("tf2_msgs/TFMessage", self._tf, 0.04),
+            "tf_static": Feed("tf2_msgs/TFMessage", self._tf_static),
+            "amcl_pose": Feed("geometry_msgs/PoseWithCovarianceStamped", self._amcl, 0.5),
+            "initialpose": Feed("geometry_msgs/PoseWithCovarianceStamped"),
+            "map": Feed("nav_msgs/OccupancyGrid", self.grid),
+            "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Feed("nav_msgs/Path", self._plan, 0.5),
+            model.velocity: Feed(twist),
+            model.colour: Feed("sensor_msgs/Image", self._colour, 0.3),
+            f"{model.colour}/compressed": Feed("sensor_msgs/CompressedImage", self._compressed_colour, 0.3),
+            "detections": Feed("vision_msgs/Detection3DArray", self._detections, 0.3),
+            SIMULATED: Feed("std_msgs/Empty"),
         }
         for image in filter(None, (model.colour, model.depth)):
-            topics[f"{image.rpartition('/')[0]}/camera_info"] = Topic("sensor_msgs/CameraInfo", self._calibration, 0.3)
+            topics[f"{image.rpartition('/')[0]}/camera_info"] = Feed("sensor_msgs/CameraInfo", self._calibration, 0.3)
         if model.depth:
-            topics[model.depth] = Topic("sensor_msgs/Image", self._depth, 0.3)
-            topics[f"{model.depth}/compressedDepth"] = Topic("sensor_msgs/CompressedImage", self._compressed_depth, 0.3)
+            topics[model.depth] = Feed("sensor_msgs/Image", self._depth, 0.3)
+            topics[f"{model.depth}/compressedDepth"] = Feed("sensor_msgs/CompressedImage", self._compressed_depth, 0.3)
         if model.ros == 1:
-            topics["vision_info"] = Topic("vision_msgs/VisionInfo", self._vision_info)
+            topics["vision_info"] = Feed("vision_msgs/VisionInfo", self._vision_info)
         if model.battery_scale:
-            topics["battery_state"] = Topic("sensor_msgs/BatteryState", self._battery, 1.0)
+            topics["battery_state"] = Feed("sensor_msgs/BatteryState", self._battery, 1.0)
         if model.has_dock:
-            topics["dock_status"] = Topic("irobot_create_msgs/DockStatus", self._dock_status, 0.04)
+            topics["dock_status"] = Feed("irobot_create_msgs/DockStatus", self._dock_status, 0.04)
         return topics
 
     def stamp(self) -> Json:

@@ -1,0 +1,101 @@
+"""Saves lessons in the lexicon."""
+
+from collections.abc import Sequence
+
+from dialog.sensing.sight import Sight
+from dialog.sensing.surroundings import Surroundings
+from dialog.state.lessons import Feedback, Forget, Learn, Lesson, Mistaken, Undo
+from dialog.state.turn import Decision, Stance
+from grounder.lexicon import editing
+from grounder.lexicon.entry import Entry
+from grounder.lexicon.store import Lexicon
+from nlg.replies import Say
+from world.errors import WaywordError
+from world.scene import Thing
+
+VIEWS_AN_ARRIVAL = 2
+_CLAIMS = (Say.IS_KIND, Say.IS_NAME, Say.LOOK_LEARNED, Say.GUESSED)  # those that may come with a step or a question
+
+
+class Notebook:
+    """Saves one conversation's lessons, each with the utterance that taught it."""
+
+    def __init__(self, lexicon: Lexicon, teacher: str, surroundings: Surroundings) -> None:
+        self._lexicon, self._teacher, self._surroundings, self._sight = (
+            lexicon,
+            teacher,
+            surroundings,
+            surroundings.sight,
+        )
+        self._changes: list[int] = []
+        self._studied: dict[str, str] = {}  # the kind that each thing was taught as, until it is reached
+        self._taught_in: dict[str, int] = {}  # the change that each kind was taught in
+
+    def saved(self, decision: Decision, utterance: str) -> Decision:
+        """Save its lessons. If that fails, it comes back without its claims to have learned them."""
+        try:
+            for lesson in decision.lessons:
+                self._save(lesson, utterance)
+        except WaywordError as error:
+            if decision.steps or decision.question:
+                says = [sentence for sentence in decision.says if sentence.say not in _CLAIMS]
+                return decision._replace(says=(*says, Say.LESSON_LOST(error)))
+            say = Say.VERBATIM if decision.lessons == (Undo(),) else Say.NOT_SAVED
+            return Decision(Stance.REFUSE, (say(error),), decision.discourse, readings=decision.readings)
+        return decision
+
+    def keep_views(self, visited: Sequence[str], utterance: str) -> None:
+        """After a drive: what was seen, and the views of the things that were reached."""
+        if sight := self._sight:
+            sight.remember()
+            for thing in (one for one in self._surroundings.scene().things if one.id in visited):
+                self._keep_views_of(thing, sight, utterance)
+
+    def _save(self, lesson: Lesson, utterance: str) -> None:
+        lexicon, teacher = self._lexicon, self._teacher
+        match lesson:
+            case Learn(entries, pictured):
+                snapshots = {kind: self._sight.snapshots(thing) for kind, thing in pictured if self._sight}
+                change = lexicon.learn(entries, utterance=utterance, teacher=teacher, snapshots=snapshots)
+                self._changes.append(change)
+                self._studied |= {thing: kind for kind, thing in pictured}
+                self._taught_in |= {kind: change for kind, _ in pictured}
+            case Forget(word):
+                self._changes.append(lexicon.forget(word, utterance=utterance, teacher=teacher))
+            case Mistaken(kind, thing):
+                self._disown(kind, thing, utterance)
+            case Undo() if not self._changes:
+                raise WaywordError(Say.NOTHING_TO_UNDO())
+            case Undo():
+                lexicon.undo(self._changes[-1], utterance=utterance, teacher=teacher)
+                undone = self._changes.pop()
+                self._taught_in = {kind: change for kind, change in self._taught_in.items() if change != undone}
+            case Feedback(word, meaning):
+                lexicon.confirm(word, meaning, utterance=utterance, teacher=teacher)
+
+    def _keep_views_of(self, thing: Thing, sight: Sight, utterance: str) -> None:
+        """With the lesson that named the thing, or for a kind that it surely is."""
+        entries, studied = self._lexicon.entries(), self._studied.pop(thing.id, None)
+        if studied in self._taught_in and any(entry.meaning == studied for entry in entries):
+            kind, views = studied, sight.snapshots(thing.id)
+        elif thing.kind and sight.perception.percepts.is_sure(thing.id) and not _is_guessed(thing.kind, entries):
+            kind, views = thing.kind, sight.snapshots(thing.id)[:VIEWS_AN_ARRIVAL]
+        else:
+            return
+        change = self._taught_in.get(kind)  # so that "undo" leaves nothing of a lesson behind
+        self._lexicon.add_snapshots(kind, views, utterance=utterance, teacher=self._teacher, change=change)
+        sight.catch_up()  # now, so that the next sentence need not wait for it
+
+    def _disown(self, kind: str, thing_id: str, utterance: str) -> None:
+        lexicon, teacher = self._lexicon, self._teacher
+        stored = [one for one in lexicon.snapshots() if one.kind == kind]
+        wrong = self._sight.showing(thing_id, stored) if self._sight else []
+        if _is_guessed(kind, lexicon.entries()) or (wrong and wrong == stored):
+            self._changes.append(lexicon.forget(kind, utterance=utterance, teacher=teacher))
+        elif wrong:
+            self._changes.append(editing.split(lexicon, [one.id for one in wrong], teacher=teacher))
+        lexicon.deny(kind, kind, utterance=utterance, teacher=teacher)
+
+
+def _is_guessed(word: str, entries: tuple[Entry, ...]) -> bool:
+    return any(entry.word == word and not entry.confirmed for entry in entries)

@@ -1,0 +1,42 @@
+"""What the robot is known to have done in one turn."""
+
+import math
+from dataclasses import dataclass, field
+
+from dialog.state.steps import GoTo, Step
+from nlg.replies import Say, Sentence
+from world.geometry import Pose
+from world.robots.robot import ARRIVED, Outcome, Result
+
+STIRRED = 0.001  # metres, below which the robot has not moved
+STRAIGHT = 1e-9  # metres that a corner must add to the trail, to be kept as one
+
+
+@dataclass
+class Report:
+    """It belongs to the pilot while steps run, and to the conversation between them."""
+
+    steps: list[Step] = field(default_factory=list)  # that were decided on
+    done: int = 0  # how many of them
+    outcome: Outcome = ARRIVED  # of the one after those, if it failed
+    visited: list[str] = field(default_factory=list)  # things' ids and named places' names
+    notes: list[Sentence] = field(default_factory=list)  # about steps that were done
+    trail: list[tuple[float, float]] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def moved(self, before: Pose, after: Pose) -> None:
+        """A point on a straight line takes the place of the one before, so that a long drive leaves a short trail."""
+        trail, point = self.trail, (after.x, after.y)
+        if math.dist(last := trail[-1] if trail else (before.x, before.y), point) < STIRRED:
+            return
+        if not trail:
+            trail.append(last)
+        elif math.dist(trail[-2], last) + math.dist(last, point) - math.dist(trail[-2], point) < STRAIGHT:
+            trail.pop()
+        trail.append(point)
+
+    def ending(self) -> Sentence:
+        if self.outcome.arrived:
+            return Say.THERE() if self.steps and isinstance(self.steps[-1], GoTo) else Say.DONE()
+        say = {Result.CANCELLED: Say.CUT_SHORT, Result.UNKNOWN: Say.LOST_TRACK}.get(self.outcome.result, Say.FAILED)
+        return say(self.steps[self.done].told() if self.steps[self.done :] else "go on", self.outcome.reason)

@@ -1,0 +1,83 @@
+"""Goes through a plan before the robot does, trying each task from where the earlier ones would leave it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dialog.deciding import motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
+from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
+from dialog.deciding.referring import tied
+from dialog.deciding.remembering import remembered
+from dialog.state.discourse import Discourse
+from dialog.state.errand import About, Errand, Question
+from dialog.state.lessons import Forget, Learn
+from dialog.state.moment import Moment
+from dialog.state.plan import Plan, Series, Task, split
+from dialog.state.steps import GoTo, LookFor, Step
+from grounder.acts import Act, Role
+from grounder.meaning import Description, Family
+from nlg.wording import echo
+from world.geometry import Pose
+from world.planning.parking import likely_pose, parking_pose
+from world.robots.robot import Advance, Localise, Rotate
+
+if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role.JOINT)]:
+    raise ValueError(f'The act "{unhandled[0]}" has no handler.')
+
+
+class Rehearsed(NamedTuple):
+    leaf: Task  # as it stands in the plan
+    attempt: Attempt
+    hitch: Hitch | None
+    rest: Plan
+    discourse: Discourse  # as the task leaves it
+
+
+def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: bool = False) -> Iterator[Rehearsed]:
+    """Up to the first hitch that could be settled now. Parking `exactly` means planning routes, which is slow."""
+    plan, discourse = errand.plan, discourse._replace(topic=errand.topic, question=None)
+    start, foreseen_from, has_searched = moment.pose, None, False
+    while found := split(plan):
+        leaf, plan = found
+        task = tied(leaf, discourse, moment.situation.parser.vocabulary)
+        attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
+        target = leaf.clause.target or leaf.clause.other or Description()
+        attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
+        hitch, rest = (talk.forbid if clause.negated else HANDLERS[clause.act])(attempt, clause), plan
+        is_about_things = isinstance(hitch, Question) and hitch.about is not About.DETAIL
+        if is_about_things and moment.seen and foreseen_from and attempt.may_change:  # the camera may yet settle it
+            hitch = LookFor(target, f"the {echo(target)}", moment.pose)
+        if isinstance(hitch, LookFor):  # the task comes up again after the search
+            attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
+            rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
+            hitch, has_searched = None, True
+        yield Rehearsed(leaf, attempt, hitch, rest, discourse := remembered(attempt))
+        if hitch or not split(plan):
+            return
+        moment, foreseen_from = _after(attempt, exactly), start if attempt.steps else foreseen_from
+
+
+def _after(attempt: Attempt, exactly: bool) -> Moment:
+    moment = attempt.moment._replace(is_busy=attempt.moment.is_busy and not attempt.steps)
+    for step in attempt.steps:
+        moment = moment.at(_pose_after(step, moment, exactly))
+    for lesson in attempt.lessons:
+        taught = lesson.entries if isinstance(lesson, Learn) else ()
+        replaced = {lesson.word} if isinstance(lesson, Forget) else {entry.word for entry in taught}
+        kept = (entry for entry in moment.situation.entries if entry.word not in replaced)
+        moment = moment._replace(situation=moment.situation.knowing((*kept, *taught)))
+    return moment
+
+
+def _pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
+    pose = moment.pose
+    if isinstance(step, GoTo):
+        parked = exactly and parking_pose(step.target, pose, moment.situation.scene.things, moment.floor_map)
+        return parked or likely_pose(step.target, pose)
+    match step.motion(pose):
+        case Advance(metres):
+            return pose.advanced(metres)
+        case Rotate(radians):
+            return pose.turned(radians)
+        case Localise(told):
+            return told
+    return pose

@@ -1,0 +1,81 @@
+"""Lines that order nothing and ask nothing about the world: small talk, halts, prohibitions, and the impossible."""
+
+from dialog.deciding import choosing
+from dialog.deciding.attempt import Attempt, handles, refuse
+from dialog.deciding.referring import tied
+from dialog.state.errand import Errand, Refusal
+from grounder.acts import Act, Role
+from grounder.cues import Cue
+from grounder.meaning import Clause, Family
+from nlg.replies import Say
+from nlg.suggestions import suggestions
+
+_STOCK_REPLIES = {
+    Act.GREET: Say.GREETING,
+    Act.WELLBEING: Say.WELL,
+    Act.IDENTITY: Say.IDENTITY,
+    Act.THANKS: Say.WELCOME,
+    Act.BYE: Say.GOODBYE,
+    Act.SORRY: Say.NO_HARM,
+    Act.YES: Say.WHAT_NEXT,
+    Act.NONE: Say.WHAT_THEN,
+    Act.UNSURE: Say.NO_MATTER,
+    Act.WHICHEVER: Say.TELL_ME,
+    Act.CHOICE: Say.NO_CHOICE_ASKED,
+    Act.STOP: Say.STOPPING,
+    Act.CANCEL: Say.NEVER_MIND,
+    Act.NO: Say.WHAT_INSTEAD,
+}
+_REASONS = {Act.BEYOND: Say.NO_ARM, Act.FEAT: Say.ON_WHEELS, Act.PATH: Say.NO_PATHS}
+
+
+@handles(*_STOCK_REPLIES)
+def reply(attempt: Attempt, clause: Clause) -> None:
+    attempt.halts = clause.act.is_a(Role.HALT)
+    attempt.say(_STOCK_REPLIES[clause.act]())
+
+
+@handles(Act.HELP)
+def offer_help(attempt: Attempt, clause: Clause) -> None:
+    attempt.say(Say.HELP(suggestions(attempt.situation)[:4]))
+
+
+def forbid(attempt: Attempt, clause: Clause) -> None:
+    """Any negated clause."""
+    attempt.halts, tasks = True, attempt.errand.tasks
+    if attempt.errand.is_announced:
+        return
+    if all(task.clause.negated for task in tasks):
+        attempt.say(Say.WONT())
+    elif (
+        clause.cues & {Cue.NEAR, Cue.VIA}
+        or clause.other
+        or not (clause.act.is_a(Role.MOTION) or clause.act is Act.PHOTO)
+    ):
+        attempt.worries.append(Say.NO_AVOIDING())
+
+
+@handles(*_REASONS)
+def refuse_the_impossible(attempt: Attempt, clause: Clause) -> Refusal:
+    """All of the errand, with an offer to go to the thing that it was mainly about."""
+    errand, tasks = attempt.errand, attempt.errand.tasks
+    barred = [task for task in tasks if task.clause.act.is_a(Role.IMPOSSIBLE) and not task.clause.negated]
+    if len(tasks) > len(barred) and errand.condition:  # in "if the door is open", nothing is to be opened
+        return refuse(Say.NO_CONDITIONS(errand.condition))
+    # That is the last verb's, since earlier ones lead up to it, and the first of its objects to have a known noun.
+    described = [task for task in tasks if task.clause.target and not task.clause.negated]
+    main = ([task for task in described if task in barred] or described or barred)[-1]
+    alike = [(task, task.clause.target) for task in barred if task.clause.word == main.clause.word]
+    main = next((task for task, target in alike if target and not target.having(Family.NOVEL)), main)
+    attempt.task = tied(main, attempt.discourse, attempt.situation.parser.vocabulary)
+    last, target = barred[-1].clause, attempt.task.clause.target
+    says = [_REASONS[last.act](last.word), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
+    if not target or last.act is Act.PATH or target.having(Family.PRONOUN, Family.PERSON):
+        return refuse(*says, Say.ABILITIES())
+    if not (belief := attempt.believe(target)).is_seen or target.mentions(Family.NOVEL):
+        return refuse(*says, Say.ABILITIES())
+    thing, chance = belief.top
+    is_sure = chance >= min(choosing.SURE_ENOUGH, attempt.task.trust)  # the offer is a question anyway
+    attempt.focus = (thing,) if is_sure else tuple(belief.fitting())
+    offer = Errand(attempt.task._replace(clause=Clause(Act.GO, target)), errand.topic)
+    return Refusal((*says, Say.GO_INSTEAD(attempt.name(thing) if is_sure else "it")), offer)

@@ -1,0 +1,48 @@
+"""However the program ends, and whichever thread fails, the robot stops."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
+
+from dialog.conversation import Conversation
+
+ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+UNCONFIRMED = "WARNING: the robot has not confirmed that it stopped, and MAY STILL BE DRIVING. Stop it by hand."
+
+
+@contextmanager
+def stopped_on_exit(conversation: Conversation) -> Iterator[None]:
+    """On leaving the block for any reason, stop the robot and close it. Warns on stderr if that isn't confirmed.
+
+    Inside it, SIGTERM and a closed terminal raise SystemExit, so that front ends unwind and restore the terminal.
+    What Python can't catch, such as SIGKILL, is left to the guard process of a real robot.
+    """
+    leaving = False
+
+    def on_signal(number: int, frame: FrameType | None) -> None:
+        nonlocal leaving
+        conversation.interrupt()
+        if leaving:  # a second signal must not cut the stop short
+            return
+        leaving = number != signal.SIGINT  # after Ctrl+C, a chat goes on
+        raise SystemExit(128 + number) if leaving else KeyboardInterrupt
+
+    catchable = [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
+    before = {n: signal.signal(n, on_signal) for n in catchable if signal.getsignal(n) is not signal.SIG_IGN}
+    hook, threading.excepthook = threading.excepthook, lambda failure: conversation.fail(failure.exc_value)
+    try:
+        yield
+    finally:
+        leaving, confirmed = True, False
+        try:
+            confirmed = conversation.close()
+        finally:
+            threading.excepthook = hook
+            for number, handler in before.items():
+                signal.signal(number, handler)
+            if not confirmed:
+                with suppress(OSError):  # the terminal may be gone
+                    print(UNCONFIRMED, file=sys.stderr, flush=True)

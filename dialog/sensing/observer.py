@@ -1,0 +1,34 @@
+"""Makes the snapshots that deciding works from, of the robot, its surroundings and the lexicon."""
+
+from dialog.sensing.surroundings import Surroundings
+from dialog.state.moment import Moment
+from grounder.lexicon.store import Lexicon
+from grounder.situation import Grounder
+from nlg.replies import Say, Sentence
+from world.errors import WaywordError
+
+
+class Observer:
+    def __init__(self, surroundings: Surroundings, lexicon: Lexicon, *, may_ask: bool) -> None:
+        self._surroundings, self._lexicon, self._may_ask = surroundings, lexicon, may_ask
+        self._grounder, self._entries = Grounder(), lexicon.entries()
+        self.trouble: Sentence | None = None  # why the latest snapshot has an old lexicon in it
+
+    def moment(self, is_busy: bool = False) -> Moment:
+        surroundings, sight, robot = self._surroundings, self._surroundings.sight, self._surroundings.robot
+        try:
+            self._entries, self.trouble = self._lexicon.entries(), None
+            if sight:
+                sight.catch_up()
+        except WaywordError as error:
+            self.trouble = Say.OLD_WORDS(error)
+        return Moment(
+            self._grounder.situation(surroundings.scene(), self._entries, surroundings.site),
+            may_ask=self._may_ask,
+            has_camera=surroundings.camera is not None,
+            longest_unconfirmed_move=robot.longest_unconfirmed_move,
+            battery=robot.status.battery,
+            is_busy=is_busy,
+            floor_map=surroundings.floor_map(),
+            seen=sight.seen() if sight else None,
+        )

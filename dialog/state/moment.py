@@ -1,0 +1,52 @@
+"""The snapshot that deciding works from. Nothing in it changes, or leads back to the robot."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from grounder.situation import Situation
+from world.geometry import Pose, distance
+from world.maps import FloorMap
+from world.scene import Thing
+
+if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
+    from world.perception.percepts import Percepts
+    from world.perception.snapshot import Snapshot
+
+SAME_SPOT = 1.5  # metres from a look around, within which another would show nothing new
+
+
+class Seen(NamedTuple):
+    """What the camera has made of things so far."""
+
+    percepts: "Percepts"
+    looks: "Mapping[str, Sequence[Snapshot]]"  # the lexicon's examples, by kind
+    recognised: frozenset[str]  # the kinds that it can name
+    unmistakable: frozenset[str]  # those that no lesson can change
+    surveyed_from: Pose | None
+
+    def has_surveyed(self, robot: Pose) -> bool:
+        return self.surveyed_from is not None and distance(self.surveyed_from, robot) <= SAME_SPOT
+
+    def is_doubtful(self, thing: Thing) -> bool:
+        return any(other.id == thing.id for other in self.percepts.doubtful)
+
+    def likeness(self, thing: Thing, kind: str) -> float | None:
+        return self.percepts.likeness(thing.id, self.looks.get(kind, []))
+
+
+class Moment(NamedTuple):
+    situation: Situation
+    may_ask: bool = True
+    has_camera: bool = True
+    longest_unconfirmed_move: float = 10.0  # metres
+    battery: float | None = None
+    is_busy: bool = False
+    floor_map: FloorMap | None = None
+    seen: Seen | None = None  # where there is more to discover than is known
+
+    @property
+    def pose(self) -> Pose:
+        return self.situation.scene.robot
+
+    def at(self, pose: Pose) -> "Moment":
+        return self if pose == self.pose else self._replace(situation=self.situation.seen_from(pose))

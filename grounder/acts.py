@@ -1,0 +1,98 @@
+"""What a clause can do. The grammar is checked against this table when it loads, and so are the acts' handlers."""
+
+from enum import StrEnum, auto
+
+
+class Role(StrEnum):
+    ORDER = auto()  # has the robot do something, so it can be part of a route
+    MOTION = auto()  # a verb of motion, whose complements decide the manoeuvre
+    DESCRIPTION = auto()  # names a thing and says no more, which is an order to go there
+    HALT = auto()  # never waits its turn
+    IMPOSSIBLE = auto()  # has the whole command refused
+    INQUIRY = auto()  # answered in words
+    VARIABLE = auto()  # "and the table?" asks it again
+    SETTING = auto()  # sets the scene for the next clause
+    LESSON = auto()  # changes the lexicon
+    ANSWER = auto()  # means little unless a question is open
+    SMALL_TALK = auto()  # dropped where the line says anything else
+    JOINT = auto()  # joins other clauses or stands for them, so it has no handler
+
+
+class Act(StrEnum):
+    """Each row is the act's name in the grammar, and its roles."""
+
+    roles: frozenset[Role]
+
+    def __new__(cls, symbol: str, *roles: Role) -> "Act":
+        act = str.__new__(cls, symbol)
+        act._value_, act.roles = symbol, frozenset(roles)
+        return act
+
+    def is_a(self, *roles: Role) -> bool:
+        return not self.roles.isdisjoint(roles)
+
+    GO = "go", Role.ORDER, Role.MOTION
+    TURN = "turn", Role.ORDER, Role.MOTION
+    FACE = "face", Role.ORDER, Role.MOTION
+    FIND = "find", Role.ORDER, Role.MOTION
+    VERBLESS = "motion", Role.ORDER, Role.MOTION  # "left 30 degrees"
+    MENTION = "mention", Role.ORDER, Role.DESCRIPTION  # "the red ball"
+    REMARK = "remark", Role.DESCRIPTION  # "next to the door"
+    AVERT = "avert", Role.ORDER  # "face away from the door"
+    SURVEY = "survey", Role.ORDER  # "look around"
+    PHOTO = "photo", Role.ORDER
+    WAIT = "wait", Role.ORDER
+    DOCK = "dock", Role.ORDER
+    UNDOCK = "undock", Role.ORDER
+    RELOCALISE = "relocalise", Role.ORDER
+    RESUME = "resume", Role.ORDER
+    ROUTE = "route", Role.ORDER, Role.JOINT
+    AGAIN = "again", Role.ORDER, Role.JOINT
+    LINK = "link", Role.JOINT  # "then"
+    REPAIR = "repair", Role.JOINT  # "sorry, I mean"
+    STOP = "stop", Role.HALT
+    CANCEL = "cancel", Role.HALT
+    NO = "no", Role.HALT, Role.ANSWER
+    BEYOND = "beyond", Role.IMPOSSIBLE  # needs an arm
+    FEAT = "feat", Role.IMPOSSIBLE  # "fly"
+    PATH = "path", Role.IMPOSSIBLE  # "go around the cone"
+    WHERE = "where", Role.INQUIRY, Role.VARIABLE
+    COUNT = "count", Role.INQUIRY, Role.VARIABLE
+    DISTANCE = "distance", Role.INQUIRY, Role.VARIABLE
+    COLOUR = "colour", Role.INQUIRY, Role.VARIABLE
+    SIZE = "size", Role.INQUIRY, Role.VARIABLE
+    EXISTS = "exists", Role.INQUIRY, Role.VARIABLE, Role.SETTING
+    SEE = "see", Role.INQUIRY
+    WHAT = "what", Role.INQUIRY
+    CHECK = "check", Role.INQUIRY  # "is the ball red?"
+    COMPARE = "compare", Role.INQUIRY
+    POSE = "pose", Role.INQUIRY
+    DOING = "doing", Role.INQUIRY
+    BATTERY = "battery", Role.INQUIRY
+    LEARNED = "learned", Role.INQUIRY
+    PLACES = "places", Role.INQUIRY
+    DEFINE = "define", Role.INQUIRY  # "what does dax mean?"
+    WHY = "why", Role.INQUIRY
+    WHY_NOT = "why_not", Role.INQUIRY
+    HELP = "help", Role.INQUIRY
+    IDENTITY = "identity", Role.INQUIRY  # "who are you?"
+    CONTEXT = "context", Role.SETTING  # "there is a ball by the door"
+    STATEMENT = "statement", Role.SETTING  # "the ball is by the door"
+    NAME = "name", Role.LESSON
+    IDENTIFY = "identify", Role.LESSON  # "that's a drill"
+    DENY = "deny", Role.LESSON  # "that's not a drill"
+    PLACE = "place", Role.LESSON
+    SYNONYM = "synonym", Role.LESSON
+    DEFINITION = "definition", Role.LESSON  # "patrol means ..."
+    FORGET = "forget", Role.LESSON
+    UNDO = "undo", Role.LESSON
+    YES = "yes", Role.ANSWER
+    NONE = "none", Role.ANSWER
+    CHOICE = "choice", Role.ANSWER  # an option's number
+    WHICHEVER = "whichever", Role.ANSWER
+    UNSURE = "unsure", Role.ANSWER
+    SORRY = "sorry", Role.SMALL_TALK
+    GREET = "greet", Role.SMALL_TALK
+    WELLBEING = "wellbeing", Role.SMALL_TALK
+    THANKS = "thanks", Role.SMALL_TALK
+    BYE = "bye", Role.SMALL_TALK

@@ -1,0 +1,37 @@
+"""What a clause says besides its act and its descriptions: directions, manner, and how it bears on what came before."""
+
+from enum import StrEnum, auto
+
+
+class Cue(StrEnum):
+    LEFT, RIGHT, FORWARD, BACK = "left", "right", "forward", "back"
+    EAST, NORTHEAST, NORTH, NORTHWEST = "east", "northeast", "north", "northwest"
+    WEST, SOUTHWEST, SOUTH, SOUTHEAST = "west", "southwest", "south", "southeast"
+    ROBOT, SPEAKER = "robot", "speaker"  # whose left
+    TO, TOWARD, NEAR, VIA = "to", "toward", "near", "via"
+    START, PREVIOUS, HERE = "start", "previous", "here"  # spots to go to
+    A, THE, THIS = "a", "the", "this"  # how a lesson introduces its word or its thing
+    STRAIGHT = auto()  # "back up" is never "go back"
+    AROUND = auto()
+    VAGUE = auto()  # "a bit"
+    SAME = auto()  # "the same distance"
+    MORE = auto()
+    STARTING = auto()  # "from the door"
+    HITHER = auto()  # "come back", "look here"
+    IN_ALL = auto()  # "twice" counts the first time too
+    CORRECTION = auto()  # "no, the blue one"
+    INSTEAD = auto()  # measured from where the step that it corrects began
+    ABRUPT = auto()  # "no go", which may be "don't go"
+    LIKEWISE = auto()  # "what about the table?"
+    STATED = auto()  # "it's the left one"
+    DISMISSED = auto()  # "never mind the table"
+    CHOOSE = auto()  # "take the left one" may only pick a destination
+    PICKED, WISHED = "picked", "wished"  # by "take" or "pick", or by "I want"
+    ONE_OF_THEM = auto()
+    PERHAPS = auto()  # "the ball is broken" may be no lesson
+
+
+LATERAL = frozenset({Cue.LEFT, Cue.RIGHT})
+LENGTHWISE = frozenset({Cue.FORWARD, Cue.BACK})
+COMPASS = (Cue.EAST, Cue.NORTHEAST, Cue.NORTH, Cue.NORTHWEST, Cue.WEST, Cue.SOUTHWEST, Cue.SOUTH, Cue.SOUTHEAST)
+DIRECTIONS = LATERAL | LENGTHWISE | frozenset(COMPASS)

@@ -1,0 +1,223 @@
+"""All that the robot says. Deciding picks a `Say` and fills its slots, and the words are made last.
+
+>>> worded([Say.HAS_COLOUR(["red", "blue"]), Say.DONE()])
+'It is red and blue. Done.'
+"""
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from string import Formatter
+from typing import Any, NamedTuple
+
+from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
+
+_ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
+
+
+class Say(Enum):
+    """A slot such as {0:echo} is worded by the function of that name in `_WORDERS`."""
+
+    def __call__(self, *slots: Any) -> "Sentence":
+        return Sentence(self, slots)
+
+    # Setting off, and coming to rest
+    WILL = "I'll {0:in_turn}."
+    QUEUED = "I'll come to that next."
+    PASSED_OVER = "I passed over {0:quoted}."
+    UNCHECKED = "I couldn't check {0:quoted_or}."
+    OWN_ROUTE = "I choose my own route, so I may not go the way you said."
+    BY_DISTANCE = "I go by the distance, and won't check for the {0:echo}."
+    NOT_IN_PHOTO = "I don't know of any {0:echo}, so it shows only what is in front of me."
+    SEARCHING = "Still looking for {0}. I have seen {1:.0%} of the floor."
+    ON_MY_WAY = "I'm still on my way."
+    THERE = "I'm there."
+    DONE = "Done."
+    PHOTO_SAVED = "The photo is in {0}."
+    FAILED = "I couldn't {0}{1:because}."
+    CUT_SHORT = "I stopped before I could {0}{1:because}."
+    LOST_TRACK = "I lost track while trying to {0}{1:because}. I MAY STILL BE MOVING."
+    CLAUSE = "{0}."  # from the robot, or from the explanation of a belief
+    VERBATIM = "{0}"
+    # Stopping
+    STOPPING = "Stopping."
+    STOPPED = "Stopped."
+    STOP_UNCONFIRMED = "I told the robot to stop, but it HAS NOT CONFIRMED that. It may still be driving."
+    DROPPED = 'Dropped "{0}", which was still waiting its turn.'
+    BUG = "Wayword itself failed: {0!r}."
+    WAITING = "I'll wait."
+    WONT = "All right, I won't."
+    NEVER_MIND = "All right, never mind."
+    WHAT_INSTEAD = "All right. What would you like instead?"
+    # Asking
+    NOT_UNDERSTOOD = "I didn't understand {0:quoted}."
+    READ_AS = 'I read "{0}" as "{1}".'
+    LISTENING = "I'm listening."
+    SUGGESTION = 'You could say "{0}".'
+    DO_YOU_MEAN = "Do you mean {0:listed_or}?"
+    IS_IT = "Is it {0:listed_or}?"
+    SHALL_I_GO = "Shall I go to {0:listed_or}?"
+    SHALL_I = "Shall I {0:in_turn}?"
+    DESCRIBE_IT = "Which one do you mean? Tell me what it is next to."
+    WILL_SHOW = "I can't tell them apart in words, so I'll drive to one and ask again."
+    NO_ANTECEDENT = "Which one do you mean? We haven't spoken of any yet."
+    SEVERAL_SETS = "I can see more than one {0:echo}. Please say it again, with which one."
+    NONE_KNOWN = "I don't know of any {0:echo}."
+    NO_OTHER = "I don't know of any other {0:echo}."
+    OTHER_WORD = "What else might I call it?"
+    UNKNOWN_PLACE = 'I don\'t know where "{0}" is. Take me there and say "this is the {0}".'
+    UNKNOWN_NAME = 'I know nothing by the name "{0}".'
+    UNKNOWN_WORD = "I don't know the word {0:quoted}."
+    UNKNOWN_LOOK = "I'm not sure what {0:a} looks like."
+    WHICH_THING = "Which thing do you mean?"
+    PLACE_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "this is the {0}".'
+    NAME_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "call the ... {0}".'
+    WHERE_ARE_YOU = "I don't know where you are. What are you standing next to?"
+    WHERE_TO = 'Where to? Say a thing, such as "to the nearest object", or a way, such as "forward 1 metre".'
+    HOW_FAR = "How far?"
+    HOW_LONG = "For how many seconds?"
+    HOW_MANY_DEGREES = "By how many degrees?"
+    WHICH_WAY = "Left or right?"
+    WHICH_TWO = 'Between which two? Say it as "go between the ... and the ...".'
+    ALREADY_THERE = "I'm already there. Where shall I go?"
+    NOWHERE_YET = "I haven't gone anywhere yet. Where shall I go?"
+    NOTHING_UNFINISHED = "I have nothing unfinished. Where shall I go?"
+    NOTHING_TO_REPEAT = "I haven't done anything yet that I could do again. Where shall I go?"
+    UNCHECKABLE = "I can't check {0:quoted_or}."
+    LONG_WAY = "{0:metres} is a long way."
+    NO_AVOIDING = "I steer clear of obstacles, but I can't promise to keep away from anything."
+    STAYING = "I'll stay here until I know."
+    NOT_FOLLOWED = "I didn't follow that."
+    YES_OR_NO = 'Please say "yes" or "no".'
+    WAYS_OUT = "You can also say {0:quoted_or}."
+    DECLINED = "All right, I won't. What would you like?"
+    START_OVER = "All right. Please say the whole command again."
+    NONE_LEFT = "Then I don't know which you mean. Please describe it another way."
+    # Refusing
+    MAY_NOT_ASK = "I can't do that without asking:"
+    NO_ARM = "I have no arm, so I can't {0} anything."
+    ON_WHEELS = "I'm a small robot on wheels, and can't {0}."
+    NO_PATHS = 'I choose my own route, so I can\'t follow "{0}".'
+    NO_CONDITIONS = "I can't act on a condition (\"{0} ...\"), so I've done none of that."
+    NONE_DONE = "So I've done none of that."
+    ABILITIES = f"I can {_ABILITIES}."
+    GO_INSTEAD = "Shall I go to {0} instead?"
+    NO_CAMERA = "I have no camera, so I can't take photos. I can still drive, turn and answer questions."
+    NO_HEADING = "I can set my pose only to a place that has a heading, and {0} has none."
+    NO_SUCH_ID = 'No object has the id "{0}". /objects lists them.'
+    NO_ROOM = "There is no room for me at {0}."
+    NOT_FOUND = "I have looked everywhere that I can, and found no {0:echo}."
+    TOO_FAR = "I move at most {0:metres} at a time."
+    TOO_WIDE = "I turn at most {0:g} degrees at a time."
+    TOO_LONG = "I wait for at most {0:g} minutes at a time."
+    TOO_MANY = "That is more than {0} steps. Please give me fewer at a time."
+    WHOLE_TIMES = "I can do a thing once, or a whole number of times. Please say it again."
+    ENDLESS_ROUTE = "That route is defined by way of itself, so it would never end."
+    STALE_ROUTE = 'That route is "{0}", and I no longer understand all of it.'
+    # Answering
+    IN_SIGHT = "I see {0:inventory}."
+    SEEN_SO_FAR = "So far I have seen {0:inventory}."
+    NONE_SEEN = "So far I have seen no {0:echo}."
+    NO_OBJECTS = "I don't know of any objects here."
+    WILL_PHOTOGRAPH = "I don't know of any objects here, so I'll show you."
+    BLIND = "I can't see just now: {0}."
+    YES, NO, CANT_TELL = "Yes.", "No.", "I can't tell."
+    YES_ONE = "Yes: {0}, {1}."
+    YES_SEVERAL = "Yes: {0:inventory}."
+    IT_IS = "It is {0}, {1}."
+    IS_AT = "{0} is {1}."
+    FITS = "That fits {0:inventory}. {1:semicolons}."
+    FITS_MANY = "That fits {0:inventory}. The nearest {2}: {1:semicolons}."
+    COUNT, COUNT_SO_FAR = "I count {0:tally}.", "So far I count {0:tally}."
+    THESE = "{0:listed}."
+    APART = "{0} is {1:.1f} m from {2}."
+    HAS_COLOUR, HAVE_COLOURS, NO_COLOUR = "It is {0:listed}.", "They are {0:listed}.", "I don't know its colour."
+    HAS_SIZE, NO_SIZE = "It is {0:metres} across at its widest.", "I don't know its size."
+    ALIKE = "They are about the same."
+    POSE = "I'm at x = {0.x:.1f} m, y = {0.y:.1f} m, facing {0.yaw:heading}."
+    PLAN, AT_REST = "My plan is to {0:in_turn}.", "I'm standing still."
+    BATTERY, NO_BATTERY = "My battery is at {0:.0%}.", "This robot doesn't tell me its battery level."
+    WORDS, MANY_WORDS = "I have learned {0:quoted}.", "I have learned {1} words, most lately {0:quoted}."
+    NO_WORDS = "I haven't been taught any words yet."
+    PLACES, NO_PLACES = "I know {0:quoted}.", 'None yet. Say "this is the kitchen" to name where I am.'
+    MEANING = '"{0}" is {1}.'
+    BUILT_IN = '"{0}" is a word that I knew from the start.'
+    UNDEFINED = 'I don\'t know "{0}". You can tell me: "{0:a} is a box", or "call the ... {0}".'
+    NO_CHOICE_YET = "I haven't had to choose anything yet."
+    AS_ANSWERED = "I couldn't tell which one you meant, so I asked, and went by your answer."
+    NO_RIVAL = "Nothing else fitted."
+    HELP = f'I can {_ABILITIES}. I have no arm. Try {{0:examples}}. "Stop" always stops me.'
+    # Learning
+    IS_KIND = 'Now I know that "{0}" is {1:a}.'
+    IS_NAME = 'Now I know that "{0}" is my name for {1}.'
+    IS_COLOUR = 'Now I know that "{0}" means {1}.'
+    IS_PHRASE = 'Now I know that "{0}" means "{1}".'
+    IS_ROUTE = 'When you say "{0}", I\'ll take it as "{1}".'
+    LOOK_LEARNED = "Now I know what {0:a} looks like."
+    GUESSED = 'I am guessing that "{0}" means {1}.'
+    NAMED = 'I\'ll call {1} "{0}".'
+    SPOT_NAMED = "I'll remember this spot, and the way I'm facing, as \"{0}\"."
+    REPLACED = 'That replaces what it meant before, which "undo" would bring back.'
+    FORGOTTEN = 'I\'ve forgotten "{0}". Say "undo" to bring it back.'
+    NEVER_TAUGHT = 'I was never taught "{0}", so there is nothing to forget.'
+    TAKEN_BACK = 'I\'ve taken back "{0}".'
+    NOTHING_TO_UNDO = "I have learned nothing in this conversation that I could take back."
+    UNDONE = "I've undone my last change to the lexicon."
+    IS_IT_A_COLOUR = 'Does "{0}" mean {1}?'
+    IS_IT_A_NAME = 'Shall I learn "{0}" as a name?'
+    AGREED, DISAGREED = "Yes, it is {0:a}.", "No, it is {0}."
+    ONLY_KNOWN_AS = 'I know it only as {0:a}. To give it another word, say "that is a ...".'
+    MISTAKE_NOTED = 'I have noted my mistake. To tell me what it is, say "no, that is a ...".'
+    POOR_VIEW = "I haven't seen it well enough to learn its looks. Send me to it, and tell me again."
+    ONE_LABEL_ONLY = 'I can learn "{0}" only as a word for one kind or colour that I know. Which is it?'
+    WHAT_MEANING = 'What does "{0}" mean? Say it as "{0} means ...".'
+    TEACH_FIRST = 'I don\'t know "{1}" yet, so I haven\'t learned "{0}". Teach me that first.'
+    MEANING_UNREAD = 'I couldn\'t follow "{1}", so I haven\'t learned "{0}". Can you put it another way?'
+    NOT_LEARNED = "So I haven't learned anything. Can you put it another way?"
+    IS_A_PLACE = '"{0}" is a place here, so please pick another word.'
+    WORD_TAKEN = '"{0}" already means something here, so please pick another word.'
+    NOT_SAVED, LESSON_LOST = "That is not saved. {0}", "I couldn't save what you taught me. {0}"
+    VIEWS_LOST = "I couldn't save what I have seen. {0}"
+    OLD_WORDS = "I'm using the words that I knew before. {0}"
+    # Small talk
+    GREETING = "Hello! Tell me where to go, or ask what I can do."
+    WELL = "I'm fine, thank you, and ready to go."
+    IDENTITY = "I'm Wayword, a TurtleBot that you can talk to."
+    WELCOME, GOODBYE, NO_HARM = "Glad to help.", "Goodbye.", "No harm done. What would you like?"
+    WHAT_NEXT, WHAT_THEN = "Good. What next?", "All right. What would you like?"
+    NO_MATTER = "That's all right. Ask me what I can see, or what I can do."
+    TELL_ME = "Tell me where to go, and I will."
+    NO_CHOICE_ASKED = "I haven't asked you to choose anything. Where shall I go?"
+
+
+class Sentence(NamedTuple):
+    say: Say
+    slots: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        text = _Wording().format(self.say.value, *self.slots)
+        return text if self.say is Say.VERBATIM else text[:1].upper() + text[1:]
+
+
+def worded(sentences: Iterable[Sentence]) -> str:
+    return " ".join(map(str, sentences))
+
+
+def _tally(things: Any) -> str:
+    is_one_look = len({(thing.kind, thing.colour) for thing in things}) == 1 and len(things) > 1
+    return inventory(things) if is_one_look else f"{len(things)}: {inventory(things) or 'none'}"
+
+
+_WORDERS: dict[str, Callable[[Any], str]] = {
+    **{worder.__name__: worder for worder in (a, echo, heading, in_turn, inventory, listed, metres, quoted)},
+    "listed_or": lambda items: listed(items, "or"),
+    "quoted_or": lambda words: quoted(words, "or"),
+    "examples": lambda sentences: ", ".join(f'"{one}"' for one in sentences),
+    "semicolons": "; ".join,
+    "because": lambda reason: reason and f": {reason}",
+    "tally": _tally,
+}
+
+
+class _Wording(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return _WORDERS[format_spec](value) if format_spec in _WORDERS else format(value, format_spec)
