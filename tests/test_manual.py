@@ -1,11 +1,13 @@
 """The manual's examples are true."""
 
 import re
+from operator import mul
 from pathlib import Path
 
 import pytest
 import yaml
 
+from grounder.weights import shipped
 from tests.worlds import talking
 from world.worldfile import demo_world, parse_world
 
@@ -33,6 +35,19 @@ def test_the_example_world_can_be_talked_about():
     [text] = re.findall(r"```yaml\n(.*?)```", PAGES[ROOT / "docs/commands.md"], re.DOTALL)
     with talking(parse_world(yaml.safe_load(text))) as say:
         assert say("go to Oscar, then the wooden chair, then the kitchen").visited == ("bin-1", "o1", "kitchen")
+
+
+def test_the_worked_description_comes_to_the_printed_beliefs():
+    page = PAGES[ROOT / "docs/architecture.md"]
+    weights = {name: float(weight) for name, weight in re.findall(r"(?m)^\| `(near\.\w+)` \|.*\| (\S+) \|$", page)}
+    assert weights == pytest.approx({name: shipped()[name] for name in weights}, abs=0.006)
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \| [\d.]+ \| (.*) \|$", page)
+    with talking(demo_world()) as say:
+        referents = say("go to the ball near the box").referents
+    for (name, cells), (thing, belief) in zip(rows, referents, strict=True):
+        *features, score, printed = map(float, cells.split("|"))
+        assert sum(map(mul, features, weights.values())) == pytest.approx(score, abs=0.05)
+        assert (thing.id, round(belief, 3)) == (name, printed)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -128,7 +128,8 @@ def test_simulated_snapshots_serve_the_simulator_only():
     before, after = Perception(camera, ShapeRecogniser()), Perception(camera, ShapeRecogniser())
     run("lexicon", "teach", "modi", "red.jpg")
     with Lexicon("words.db") as lexicon:
-        lexicon.learn([], snapshots={"koba": to_store(before.percepts.snapshots(before.look()[0].id))})
+        [cone] = before.look()
+        lexicon.learn([], snapshots={"koba": to_store(before.percepts.snapshots(cone.id))})
         after.learn(examples(lexicon.snapshots(), simulated=True))
         assert list(examples(lexicon.snapshots(), simulated=False)) == ["modi"]
     assert after.look()[0].kind == "koba"
