@@ -2,30 +2,46 @@
 
 import io
 import sys
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
-from dialog.cli.lazy import Lazy, LazyGroup
 from world.errors import WaywordError
 from world.text import printable
 
 INTERRUPTED = 130
-COMMANDS = {
-    "chat": Lazy("dialog.cli.chat:chat", "Talk with the robot. This is the default."),
-    "say": Lazy("dialog.cli.chat:say", "Say one thing, then exit."),
-    "ground": Lazy("dialog.cli.ground:ground", "Ground JSON Lines of sentences and worlds, without moving."),
-    "lexicon": Lazy("dialog.cli.lexicon:lexicon", "Inspect and edit what the robot has learned."),
-    "look": Lazy("dialog.cli.look:look", "Name the object in each photo."),
-    "log": Lazy("dialog.cli.log:log", "List, export and replay conversations."),
-    "doctor": Lazy("dialog.cli.doctor:doctor", "Check the link to a robot."),
-    "sim": Lazy("dialog.cli.sim:sim", "Offer the simulator as a rosbridge server."),
-    "train": Lazy("dialog.cli.train:train", "Fit the grounder to the annotated corpus."),
-    "eval": Lazy("dialog.cli.evaluate:evaluate", "Score the grounder on a corpus."),
-}
 
 
-class Wayword(LazyGroup):
+class Lazy(click.Command):
+    """Stands in for a command in help and suggestions, so that its module is imported only to run it."""
+
+    def __init__(self, name: str, location: str, summary: str) -> None:
+        super().__init__(name, short_help=summary)
+        self.location = location  # "module:name"
+
+
+COMMANDS = [
+    Lazy("chat", "dialog.cli.chat:chat", "Talk with the robot. This is the default."),
+    Lazy("say", "dialog.cli.chat:say", "Say one thing, then exit."),
+    Lazy("ground", "dialog.cli.corpus:ground", "Ground JSON Lines of sentences and worlds, without moving."),
+    Lazy("lexicon", "dialog.cli.lexicon:lexicon", "Inspect and edit what the robot has learned."),
+    Lazy("look", "dialog.cli.look:look", "Name the object in each photo."),
+    Lazy("log", "dialog.cli.log:log", "List, export and replay conversations."),
+    Lazy("doctor", "dialog.cli.doctor:doctor", "Check the link to a robot."),
+    Lazy("sim", "dialog.cli.sim:sim", "Offer the simulator as a rosbridge server."),
+    Lazy("train", "dialog.cli.corpus:train", "Fit the grounder to the annotated corpus."),
+    Lazy("eval", "dialog.cli.corpus:evaluate", "Score the grounder on a corpus."),
+]
+
+
+class Wayword(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        return name, resolve_name(command.location) if isinstance(command, Lazy) else command, rest
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for_chat = args[0].startswith("-") if args else not ctx.resilient_parsing
         if for_chat and not {"--version", *ctx.help_option_names} & set(args[:1]):
@@ -49,7 +65,7 @@ class Wayword(LazyGroup):
             ctx.exit(error.exit_code if isinstance(error, WaywordError) else 1)
 
 
-@click.group("wayword", cls=Wayword, lazy=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("wayword", cls=Wayword, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="wayword", message="wayword %(version)s")
 def main() -> None:
     """Chat with a TurtleBot: it works out what you mean, asks when unsure, learns your words and drives there.

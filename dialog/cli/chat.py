@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dialog.cli.look import vision_model_option
-from dialog.cli.options import lexicon_option, no_log_option, world_option
+from dialog.cli.options import lexicon_option, world_option
 from world.text import printable
 
 if TYPE_CHECKING:  # slow to import
@@ -32,7 +32,7 @@ _OPTIONS: list[Callable[[Any], Any]] = [
     ),
     click.option("--no-questions", is_flag=True, help="Never ask: act on the best guess, and learn from it."),
     click.option("--participant", default="", metavar="ID", help="Run a study participant, from a frozen lexicon."),
-    no_log_option,
+    click.option("--no-log", is_flag=True, help="Keep this conversation out of the log."),
     vision_model_option,
 ]
 
@@ -72,9 +72,10 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
 
             PlainChat(conversation, bool(options["participant"]), click.get_current_context().find_root().command).run()
         else:
-            from dialog.tui import run_screen
+            from dialog.tui.app import ChatApp
+            from dialog.tui.terminal import run
 
-            run_screen(conversation, participant=bool(options["participant"]))
+            run(ChatApp(conversation, bool(options["participant"])), conversation.interrupt)
 
 
 @click.command()

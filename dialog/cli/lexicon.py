@@ -129,10 +129,8 @@ def history(word: tuple[str, ...], limit: int, lexicon_path: Path, as_json: bool
         changes = store.history(" ".join(word) or None, limit=limit)
     if as_json:
         echo_json(change._asdict() for change in changes)
-    elif changes:
-        _echo_changes(changes)
     else:
-        echo("No changes.", err=True)
+        _echo_changes(changes)
 
 
 @lexicon.command()
@@ -178,13 +176,11 @@ def _standing(sense: SenseRow) -> str:
 def _echo_senses(senses: list[SenseRow], as_json: bool, if_none: str) -> None:
     if as_json:
         echo_json(sense.record() for sense in senses)
-    elif senses:
-        rows = ((s.word, s.category, s.gloss, _standing(s), *s.counts, s.site) for s in senses)
-        echo_table(("word", "category", "meaning", "status", "confirmed", "denied", "snapshots", "site"), rows)
     else:
-        echo(if_none, err=True)
+        rows = [(s.word, s.category, s.gloss, _standing(s), *s.counts, s.site) for s in senses]
+        echo_table(("word", "category", "meaning", "status", "confirmed", "denied", "snapshots", "site"), rows, if_none)
 
 
 def _echo_changes(changes: list[Change]) -> None:
-    rows = ((c.id, local_time(c.at), c.teacher, c.summary + (" (undone)" if c.undone else "")) for c in changes)
-    echo_table(("change", "when", "by", "what"), rows)
+    rows = [(c.id, local_time(c.at), c.teacher, c.summary + (" (undone)" if c.undone else "")) for c in changes]
+    echo_table(("change", "when", "by", "what"), rows, "No changes.")

@@ -1,6 +1,5 @@
 """`wayword log`."""
 
-import io
 from contextlib import closing
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import click
 from dialog.cli.options import json_option, lexicon_option
 from dialog.cli.output import echo, echo_json, echo_table, json_lines, require_consent, write_out
 from dialog.frontend.typing_history import TypingHistory
-from dialog.log.reader import LogReader, missed_phrases, write_csv
+from dialog.log.reader import LogReader, csv_table, missed_phrases
 from dialog.log.schema import default_log
 from dialog.log.writer import is_logging, off_switch
 from dialog.paths import history_file
@@ -46,11 +45,9 @@ def list_conversations(participant: str | None, as_json: bool) -> None:
     conversations = open_log().conversations(participant=participant)
     if as_json:
         echo_json(conversations)
-    elif conversations:
-        rows = ((c["id"], local_time(c["at"]), c["participant"], c["turns"], c["opening"] or "") for c in conversations)
-        echo_table(("number", "when", "participant", "turns", "opening"), rows)
     else:
-        echo("No conversations.", err=True)
+        rows = [(c["id"], local_time(c["at"]), c["participant"], c["turns"], c["opening"] or "") for c in conversations]
+        echo_table(("number", "when", "participant", "turns", "opening"), rows, "No conversations.")
 
 
 @log.command()
@@ -94,10 +91,8 @@ def export(
     reader = open_log()
     turns = reader.turns(reader.conversations(numbers, participant))
     if form == "csv" or (form is None and output and output.suffix.lower() == ".csv"):
-        table = io.StringIO()
-        write_csv(turns, table)
         mark = "\ufeff" if output else ""  # without it, Excel misreads accents
-        write_out(mark + table.getvalue(), output, force)
+        write_out(mark + csv_table(turns), output, force)
     else:
         write_out(json_lines(turns), output, force)
 
@@ -146,10 +141,8 @@ def misunderstood(participant: str | None, limit: int, as_json: bool) -> None:
     phrases = missed_phrases(reader.turns(reader.conversations(participant=participant)))[:limit]
     if as_json:
         echo_json(phrase._asdict() for phrase in phrases)
-    elif phrases:
-        echo_table(("phrase", "times", "latest example"), phrases)
     else:
-        echo("Nothing in the log was misunderstood.", err=True)
+        echo_table(("phrase", "times", "latest example"), phrases, "Nothing in the log was misunderstood.")
 
 
 @log.command()

@@ -52,6 +52,3 @@ world_option = click.option(
 
 # Passes `as_json: bool`.
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one record a line.")
-
-# Passes `no_log: bool`.
-no_log_option = click.option("--no-log", is_flag=True, help="Keep this conversation out of the log.")

@@ -57,8 +57,11 @@ def require_consent(question: str) -> None:
         raise WaywordError("Nothing was changed.")
 
 
-def echo_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Empty columns are left out."""
+def echo_table(headings: Sequence[str], rows: Sequence[Sequence[object]], if_none: str = "") -> None:
+    """Empty columns are left out. With no rows, `if_none` goes to standard error."""
+    if not rows:
+        echo(if_none, err=True)
+        return
     columns = [_padded(column) for column in zip(headings, *rows, strict=True) if any(c != "" for c in column[1:])]
     heading, *lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
     click.secho(heading, bold=True)

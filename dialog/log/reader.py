@@ -1,14 +1,14 @@
 """Reading, exporting and deleting logged conversations."""
 
 import csv
+import io
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
 from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
-from grounder.lexicon.database import Database, Row, select
+from grounder.lexicon.database import Database, Row
 from grounder.lexicon.entry import Entry
 from world.errors import BadInput
 from world.geometry import Pose
@@ -35,8 +35,8 @@ class Misunderstanding(NamedTuple):
 
 
 class LogReader:
-    def __init__(self, path: Path | None = None) -> None:
-        path = path or default_log()
+    def __init__(self) -> None:
+        path = default_log()
         self._database = Database(path if path.exists() else None, SCHEMA)
 
     def close(self) -> None:
@@ -44,13 +44,11 @@ class LogReader:
 
     def conversations(self, numbers: Sequence[int] = (), participant: str | None = None) -> list[Row]:
         """Oldest first: those with these numbers or else all, and only the participant's if one is named."""
-        with self._database.reading() as connection:
-            rows = select(
-                connection,
-                """select id, at, participant, (select count(*) from turns where conversation = id) as turns,
-                (select text from turns where conversation = id order by turn limit 1) as opening
-                from conversations order by id""",
-            )
+        rows = self._database.select(
+            """select id, at, participant, (select count(*) from turns where conversation = id) as turns,
+            (select text from turns where conversation = id order by turn limit 1) as opening
+            from conversations order by id"""
+        )
         if missing := set(numbers) - {row["id"] for row in rows}:
             raise BadInput(f"There is no conversation {min(missing)} in the log.")
         wanted = participant and well_formed(participant)
@@ -58,10 +56,7 @@ class LogReader:
 
     def turns(self, conversations: Iterable[Row]) -> Iterator[Row]:
         for conversation in conversations:
-            with self._database.reading() as connection:
-                rows = select(
-                    connection, "select * from turns where conversation = ? order by turn", conversation["id"]
-                )
+            rows = self._database.select("select * from turns where conversation = ? order by turn", conversation["id"])
             for row in rows:
                 row |= {column: json.loads(row[column] or "null") for column in JSON_COLUMNS}
                 row["participant"] = conversation["participant"]
@@ -99,10 +94,12 @@ def missed_phrases(turns: Iterable[Row]) -> list[Misunderstanding]:
     return [Misunderstanding(phrase, count, examples[phrase]) for phrase, count in times.most_common() if phrase]
 
 
-def write_csv(turns: Iterable[Row], file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
+def csv_table(turns: Iterable[Row]) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
     writer.writerow(COLUMNS)
     writer.writerows([_cell(turn[column]) for column in COLUMNS] for turn in turns)
+    return table.getvalue()
 
 
 def _cell(value: Any) -> str:

@@ -7,7 +7,6 @@ import os
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from itertools import count
 from pathlib import Path
 from threading import Event, Thread
@@ -54,9 +53,10 @@ class TurnLog:
         self.problem: str | None = None
         self.conversation: int | None = None  # its number, once its first turn is written
         self._path = path or default_log()
-        self._begin = partial(_begin, now(), participant, dict(options or {}), world, entries)
+        self._heading = {"at": now(), "participant": well_formed(participant), "options": _json(dict(options or {}))}
+        self._world, self._entries = world, entries
         self._numbers = count(1)
-        self._waiting: deque[Callable[[sqlite3.Connection], None]] = deque()
+        self._waiting: deque[Callable[[sqlite3.Connection], object]] = deque()
         self._closing = Event()
         self._writer = Thread(target=self._write, name="log", daemon=True)
         if enabled and is_logging():
@@ -69,17 +69,26 @@ class TurnLog:
 
     def decided(self, turn: "Turn", readings: "Sequence[Reading]" = (), milliseconds: float = 0.0) -> int:
         """Returns the turn's number, for `outcome`."""
-        number = next(self._numbers)
+        number, at = next(self._numbers), now()
+
+        def write(connection: sqlite3.Connection) -> None:
+            record, trees = turn.record(), [f"{one.cost:.1f} {' '.join(map(str, one.trees))}" for one in readings]
+            row: Row = {"conversation": self.conversation, "turn": number, "at": at, "text": turn.text}
+            row |= {column: record[column] for column in ("decision", "reply", "actions")}
+            row |= {"readings": trees, "candidates": record["referents"], "not_understood": turn.not_understood}
+            row |= {"pose": turn.pose, "timings": {"decide": round(milliseconds, 3)}}
+            insert(connection, "turns", {column: _stored(column, value) for column, value in row.items()})
+
         if self.is_on:
-            self._waiting.append(partial(self._insert, number, now(), turn, readings, milliseconds))
+            self._waiting.append(write)
         return number
 
     def outcome(self, turn: int, outcome: str, *, pose: Pose | None = None, visited: Sequence[str] = ()) -> None:
         """How a turn ended, and where the robot came to rest."""
+        query = "update turns set outcome = ?, visited = ?, end_pose = ? where conversation = ? and turn = ?"
         if self.is_on:
-            self._waiting.append(
-                partial(self._update, turn, {"outcome": outcome, "visited": [*visited], "end_pose": pose})
-            )
+            values = [well_formed(outcome), _json(visited), _json(pose)]
+            self._waiting.append(lambda connection: connection.execute(query, [*values, self.conversation, turn]))
 
     def close(self) -> None:
         """Write whatever is still waiting."""
@@ -109,54 +118,22 @@ class TurnLog:
         for _ in range(len(self._waiting)):
             self._waiting.popleft()(connection)
 
-    def _insert(
-        self,
-        number: int,
-        at: str,
-        turn: "Turn",
-        readings: "Sequence[Reading]",
-        ms: float,
-        connection: sqlite3.Connection,
-    ) -> None:
-        record, trees = turn.record(), [f"{one.cost:.1f} {' '.join(map(str, one.trees))}" for one in readings]
-        row: Row = {"conversation": self.conversation, "turn": number, "at": at, "text": turn.text, "readings": trees}
-        row |= {column: record[column] for column in ("decision", "reply", "actions")}
-        row |= {"candidates": record["referents"], "pose": turn.pose, "not_understood": turn.not_understood}
-        insert(connection, "turns", _encoded(row | {"timings": {"decide": round(ms, 3)}}))
+    def _begin(self, connection: sqlite3.Connection) -> int:
+        from world.worldfile import world_data  # slow to import
 
-    def _update(self, turn: int, row: Row, connection: sqlite3.Connection) -> None:
-        connection.execute(
-            "update turns set outcome = :outcome, visited = :visited, end_pose = :end_pose"
-            " where conversation = :conversation and turn = :turn",
-            _encoded(row) | {"conversation": self.conversation, "turn": turn},
-        )
+        row = dict(self._heading)
+        for column, state in ("world", self._world and world_data(self._world)), ("entries", self._entries):
+            data = _json(state)
+            row[column] = hashlib.sha256(data.encode()).hexdigest()
+            connection.execute("insert or ignore into states values (?, ?)", [row[column], data])
+        return insert(connection, "conversations", row)
 
 
-def _begin(
-    at: str,
-    participant: str,
-    options: Row,
-    world: "World | None",
-    entries: Sequence[Entry],
-    connection: sqlite3.Connection,
-) -> int:
-    from world.worldfile import world_data  # slow to import
-
-    row = {"at": at, "participant": well_formed(participant), "options": _json(options)}
-    for column, state in ("world", world and world_data(world)), ("entries", entries):
-        data = _json(state)
-        row[column] = hashlib.sha256(data.encode()).hexdigest()
-        connection.execute("insert or ignore into states values (?, ?)", [row[column], data])
-    return insert(connection, "conversations", row)
-
-
-def _encoded(row: Row) -> Row:
-    texts = {column: well_formed(value) for column, value in row.items() if isinstance(value, str)}
-    poses = {column: value._asdict() for column, value in row.items() if isinstance(value, Pose)}
-    return {
-        column: _json(value) if column in JSON_COLUMNS else value for column, value in (row | texts | poses).items()
-    }
+def _stored(column: str, value: Any) -> Any:
+    if column in JSON_COLUMNS:
+        return _json(value)
+    return well_formed(value) if isinstance(value, str) else value
 
 
 def _json(value: Any) -> str:
-    return well_formed(json.dumps(value, ensure_ascii=False))
+    return well_formed(json.dumps(value._asdict() if isinstance(value, Pose) else value, ensure_ascii=False))

@@ -92,6 +92,10 @@ class Database:
             with self._transaction("begin immediate"):
                 yield self._connection
 
+    def select(self, query: str, *parameters: Any) -> list[Row]:
+        with self.reading() as connection:
+            return select(connection, query, *parameters)
+
     def outside_version(self) -> int:
         """Differs from the last one if another connection has written since."""
         with self._lock, self._explained():

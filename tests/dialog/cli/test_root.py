@@ -15,7 +15,7 @@ LAUNCH = "from dialog.cli import main; main(prog_name='wayword')"
 
 
 def root_with(chat):
-    return Wayword(lazy={}, commands=[click.command("chat")(click.option("--robot")(chat))])
+    return Wayword(commands=[click.command("chat")(click.option("--robot")(chat))])
 
 
 @pytest.mark.parametrize(("args", "robot"), [([], "None"), (["--robot", "sim"], "sim"), (["chat"], "None")])
@@ -76,9 +76,9 @@ def test_the_shell_is_offered_completions(words, offered):
     assert CliRunner().invoke(main, prog_name="wayword", env=env).output == f"plain,{offered}\n"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_a_listed_command_is_where_the_table_says(name):
-    assert isinstance(resolve_name(COMMANDS[name].location), click.Command)
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_a_listed_command_is_where_the_table_says(command):
+    assert isinstance(resolve_name(command.location), click.Command)
 
 
 @pytest.mark.parametrize("group", [lexicon, log])
