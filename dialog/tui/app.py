@@ -1,11 +1,9 @@
 """The chat app. It hears every key first, so Esc stops the robot whatever is on screen."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from textual import events
-from textual.message import Message
 from textual.screen import Screen
 
 from dialog.conversation import Conversation
@@ -19,10 +17,6 @@ ALARM_SECONDS = 20
 
 
 class ChatApp(WaywordApp):
-    @dataclass
-    class Told(Message):
-        news: News
-
     def __init__(self, conversation: Conversation, participant: bool = False) -> None:
         super().__init__()
         self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant)
@@ -50,10 +44,10 @@ class ChatApp(WaywordApp):
         self.exit()
 
     def _tell(self, news: News) -> None:
-        self.post_message(self.Told(news))
+        """From any thread."""
+        self.call_later(self.show, news)
 
-    def on_chat_app_told(self, told: Told) -> None:
-        news = told.news
+    def show(self, news: News) -> None:
         self.chat.show(news)
         if isinstance(news, Remark) and news.tone in (Tone.ALARM, Tone.WARNING) and self.screen is not self.chat:
             self.notify(printable(news.text), severity="error", timeout=ALARM_SECONDS, markup=False)

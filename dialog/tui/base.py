@@ -27,10 +27,9 @@ class WaywordApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         paging = isinstance(event, events.Key) and event.key in ("pageup", "pagedown")
-        if not (
-            paging and isinstance(self.screen, CommandPalette)
-        ):  # Textual's palette crashes on paging an empty list
-            await super().on_event(event)
+        if paging and isinstance(self.screen, CommandPalette):  # Textual's palette crashes on paging an empty list
+            return
+        await super().on_event(event)
 
     def pop_screen(self) -> AwaitComplete:
         """Enter pressed twice in a burst has Textual's palette close itself twice."""

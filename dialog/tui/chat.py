@@ -68,7 +68,8 @@ class ChatScreen(Screen[None]):
         self.halted_at = 0.0
         self.status, self.transcript = StatusBar(self.conversation), Transcript()
         self.dropdown = Dropdown(over=self.transcript)
-        self.map, self.camera, self.parse = MapView(conversation), CameraPane(conversation), ParsePane()
+        self.camera, self.parse = CameraPane(conversation), ParsePane()
+        self.map = MapView(conversation, self.camera)
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
         self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
 
@@ -182,9 +183,6 @@ class ChatScreen(Screen[None]):
             self.conversation.point_at(thing.id)
         else:
             self.app.push_screen(Form("Name this place", [Field(f"At ({x:g}, {y:g})", hint="reading corner")], name))
-
-    def on_camera_pane_calibrated(self, event: CameraPane.Calibrated) -> None:
-        self.map.half_angle = event.half_angle
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return not (self.participant and action in ("lexicon", "parse"))

@@ -19,6 +19,7 @@ from dialog.state.view import View
 from dialog.tui import floor
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
+from dialog.tui.panes import CameraPane
 from dialog.tui.themes import inks
 from dialog.tui.viewport import Viewport
 from nlg.wording import label
@@ -26,7 +27,6 @@ from world.scene import Thing
 from world.text import printable
 
 ZOOM = 1.5
-USUAL_HALF_ANGLE = math.radians(35)  # until a frame tells the camera's own
 FOLLOWING_SCALE = 0.15  # metres a column, at most
 
 
@@ -57,11 +57,11 @@ class MapView(Widget, can_focus=True):
         thing: Thing | None
         spot: complex
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Conversation, camera: CameraPane) -> None:
         super().__init__()
         self._conversation, shown = conversation, conversation.view
         self.known, self.emphasis = Things(), Emphasis()
-        self.half_angle = USUAL_HALF_ANGLE
+        self._camera = camera
         self.mode: Literal["fit", "follow", "free"] = "fit"
         # With no walls to go by, the robot starts off facing up, so that its left is the screen's.
         quarters = 1 if shown.floor_map else round(shown.status.pose.yaw / (math.pi / 2))
@@ -84,14 +84,14 @@ class MapView(Widget, can_focus=True):
         shown, ink = self._conversation.view, inks(self.app)
         scene, status, floor_map = shown.scene, shown.status, shown.floor_map
         self._aim(replace(self.view, columns=columns, rows=rows), shown)
-        view, paper = self.view, self.rich_style
-        state = (view, status, self.known, self.emphasis, floor_map, ink, paper, self._cursor, self.half_angle)
+        view, paper, half_angle = self.view, self.rich_style, self._camera.half_angle
+        state = (view, status, self.known, self.emphasis, floor_map, ink, paper, self._cursor, half_angle)
         if state != self._drawn:
             self._drawn = state
             canvas = Canvas(columns, rows)
             floor.draw_floor(canvas, view, floor_map, ink)
             if shown.has_camera:
-                floor.draw_sight(canvas, view, status, self.half_angle, floor_map, ink)
+                floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
             floor.draw_walls(canvas, view, floor_map, ink)
             floor.draw_path(canvas, view, status, ink)
             marks = Marks(canvas, view, ink)

@@ -2,14 +2,12 @@
 
 import asyncio
 import math
-from dataclasses import dataclass
 
 from PIL import Image as Picture
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.geometry import Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
@@ -21,6 +19,7 @@ from dialog.tui.themes import inks
 from world.errors import WaywordError
 from world.text import printable
 
+USUAL_HALF_ANGLE = math.radians(35)  # until a frame tells the camera's own
 FRAME_GAP = 0.4  # seconds; the camera is shared with perception
 
 
@@ -28,13 +27,10 @@ class CameraPane(Widget):
     BORDER_TITLE = "Camera"
     ALLOW_SELECT = False
 
-    @dataclass
-    class Calibrated(Message):
-        half_angle: float
-
     def __init__(self, conversation: Conversation) -> None:
         super().__init__()
         self._conversation = conversation
+        self.half_angle = USUAL_HALF_ANGLE
         self._lines: list[list[Segment]] = []
         self._still: object = None  # what a simulated picture was of; it stays true until that changes
 
@@ -62,7 +58,7 @@ class CameraPane(Widget):
         if frame is None:
             return [[Segment("No picture yet" if self._conversation.view.has_camera else "This robot has no camera")]]
         if frame.intrinsics:
-            self.post_message(self.Calibrated(math.atan(frame.colour.shape[1] / 2 / frame.intrinsics.fx)))
+            self.half_angle = math.atan(frame.colour.shape[1] / 2 / frame.intrinsics.fx)
         self._still = subject if frame.simulated else None
         return half_blocks(Picture.fromarray(frame.colour), *size, coloured=not self.app.no_color)
 

@@ -150,7 +150,7 @@ async def test_a_drive_shows_its_progress_and_an_alarm_shows_on_any_screen():
         await user.say("go to the cone")
         await user.until(lambda: "▶" in (top := user.text.split("\n")[0]) and " m " in top)
         await user.press("f2")
-        user.app.post_message(user.app.Told(Remark("[b]The link is down.", Tone.ALARM)))
+        user.app.call_later(user.app.show, Remark("[b]The link is down.", Tone.ALARM))
         await user.sees("[b]The link is down.")
 
 
