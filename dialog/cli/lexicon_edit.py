@@ -8,27 +8,15 @@ import click
 from dialog.cli.options import lexicon_option, world_option
 from dialog.cli.output import echo
 from grounder.lexicon import builtin, editing, rules
-from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.entry import Category
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
-from world.geometry import Pose
 from world.text import counted
 
 if TYPE_CHECKING:
     from world.worldfile import World
 
 TEACHER = "command line"
-
-
-def _read_pose(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Pose | None:
-    if text is None:
-        return None
-    try:
-        x, y, *yaw = map(float, text.strip("()").replace(",", " ").split())
-        return Pose(x, y, *yaw)
-    except (ValueError, TypeError) as error:
-        raise BadInput(f'--at takes X,Y or X,Y,YAW, in metres and radians, not "{text}".') from error
-
 
 site_option = click.option("--site", help="Instead of --world: a site, as `list` shows it.")
 
@@ -37,7 +25,7 @@ site_option = click.option("--site", help="Instead of --world: a site, as `list`
 @click.argument("word")
 @click.argument("meaning", required=False)
 @click.option("--as", "category", type=click.Choice(get_args(Category), False), help="Default: kind or colour.")
-@click.option("--at", "pose", metavar="X,Y[,YAW]", callback=_read_pose, help="Where a place is, in metres and radians.")
+@click.option("--at", metavar="X,Y[,YAW]", help="Where a place is, in metres and radians.")
 @world_option
 @site_option
 @lexicon_option
@@ -45,7 +33,7 @@ def add(
     word: str,
     meaning: str | None,
     category: Category | None,
-    pose: Pose | None,
+    at: str | None,
     world: "World | None",
     site: str | None,
     lexicon_path: Path,
@@ -63,24 +51,21 @@ def add(
       wayword lexicon add patrol "go to the kitchen, then the office" --as route
       wayword lexicon add izquierda left --as phrase
     """
-    if (pose is None) == (meaning is None) or (category and (category == "place") != (pose is not None)):
+    if (at is None) == (meaning is None) or (category and (category == "place") != (at is not None)):
         raise BadInput("Give either a meaning, or --at X,Y for a place.")
+    meant = meaning if at is None else editing.read_pose(at)
+    if meant is None:
+        raise BadInput(f'--at takes X,Y or X,Y,YAW, in metres and radians, not "{at}".')
+    site, things = site or (world.site if world else ""), world.scene.things if world else ()
+    if not category and any(thing.id == meaning for thing in things):
+        category = "name"  # though the id may also be a kind, as "table" is
     with Lexicon(lexicon_path) as lexicon:
         try:
-            things = world.scene.things if world else ()
-            if not category and any(thing.id == meaning for thing in things):
-                category = "name"  # though the id may also be a kind, as "table" is
-            category, meaning = editing.interpret(lexicon, meaning or "", "place" if pose else category, things)
+            entry = editing.entry_for(lexicon, word, meant, category, site, things)
         except editing.UnknownMeaning as error:
             raise BadInput(f"{error} To use it anyway, add --as kind, colour, route or phrase.") from error
-        site = site or (world.site if world else "")
-        if category not in ("name", "place"):
-            site = ""
-        elif not site:
-            raise BadInput(f"A {category} belongs to a world. Say which, with --world or --site.")
-        entry = rules.tidy(Entry(word, category, meaning, site, pose))
-        rivals = [old for old in lexicon.entries() if (old.word, old.site) == (entry.word, site)]
-        before = [old for old in rivals if (old.category, old.meaning, old.pose) != (category, entry.meaning, pose)]
+        rivals = [old for old in lexicon.entries() if (old.word, old.site) == (entry.word, entry.site)]
+        before = [old for old in rivals if old._replace(confirmed=True, weight=1.0) != entry]
         report(lexicon, lexicon.learn([entry], teacher=TEACHER))
         for old in before:
             echo(f"It is no longer {rules.describe(old)}.")

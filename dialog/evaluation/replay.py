@@ -65,10 +65,9 @@ def _rebuild(path: Path, start: Start, began: str, lexicon_path: Path) -> None:
     with Lexicon(lexicon_path, frozen=True) as today, Lexicon(path) as then, then.changing("replay") as journal:
         for entry in start.entries:
             journal.insert("words", rules.to_row(entry))
-        with today.database.reading() as connection:
-            rows = connection.execute("select id, kind, at from snapshots where at <= ?", [began])
-            known = {entry.meaning for entry in start.entries}  # times are in whole seconds, and may tie
-            earlier = {number for number, kind, at in rows if at < began or kind in known}
+        known = {entry.meaning for entry in start.entries}  # times are in whole seconds, and may tie
+        rows = today.database.select("select id, kind, at from snapshots where at <= ?", began)
+        earlier = {row["id"] for row in rows if row["at"] < began or row["kind"] in known}
         for snapshot in today.snapshots():
             if snapshot.id in earlier:
                 rules.put_snapshots(journal, snapshot.kind, [snapshot])

@@ -1,7 +1,6 @@
 """Two lists over the lexicon screen: a kind's snapshots, and every change."""
 
 import asyncio
-from collections.abc import Callable
 from typing import ClassVar
 
 from rich.segment import SegmentLines
@@ -19,7 +18,6 @@ from dialog.tui.table import Column, Table
 from grounder.lexicon.browsing import origin
 from grounder.lexicon.history import Change
 from grounder.lexicon.snapshot import StoredSnapshot
-from world.errors import WaywordError
 from world.text import local_time, printable
 
 
@@ -29,15 +27,7 @@ class Records(ModalScreen[None]):
     def on_mount(self) -> None:
         self.reload()
 
-    @work(exclusive=True)
-    async def reload(self) -> None:
-        try:
-            (await asyncio.to_thread(self.read))()
-        except WaywordError as error:
-            self.notify(printable(str(error)), severity="error", markup=False)
-
-    def read(self) -> Callable[[], None]:
-        """On a thread. What it returns shows the result."""
+    def reload(self) -> object:
         raise NotImplementedError
 
 
@@ -61,10 +51,13 @@ class Changes(Records):
             box.border_title, box.border_subtitle = "Changes", "u undoes this one, or redoes an undo · Esc closes"
             yield self.table
 
-    def read(self) -> Callable[[], None]:
-        changes, current = self._editor.lexicon.history(), self.table.current
-        index = next((index for index, one in enumerate(changes) if current and one.id == current.id), 0)
-        return lambda: self.table.show(changes, index)
+    @work(exclusive=True)
+    async def reload(self) -> None:
+        await self._editor.attempt(self._editor.lexicon.history, self._show)
+
+    def _show(self, changes: list[Change]) -> None:
+        current = self.table.current
+        self.table.show(changes, next((n for n, one in enumerate(changes) if current and one.id == current.id), 0))
 
     def action_undo(self) -> None:
         if change := self.table.current:
@@ -95,13 +88,15 @@ class Snapshots(Records):
             yield Horizontal(self.table, self._picture)
             yield self._caption
 
-    def read(self) -> Callable[[], None]:
+    @work(exclusive=True)
+    async def reload(self) -> None:
+        await self._editor.attempt(self._read, lambda snapshots: self.table.show(snapshots, self.table.index))
+
+    def _read(self) -> list[StoredSnapshot]:
         lexicon = self._editor.lexicon
-        with lexicon.database.reading() as connection:
-            rows = connection.execute("select id, at, teacher, utterance from snapshots where kind = ?", [self._kind])
-            self._origins = {number: origin(*rest) for number, *rest in rows}
-        snapshots = [one for one in lexicon.snapshots() if one.kind == self._kind]
-        return lambda: self.table.show(snapshots, self.table.index)
+        rows = lexicon.database.select("select * from snapshots where kind = ?", self._kind)
+        self._origins = {row["id"]: origin(row["at"], row["teacher"], row["utterance"]) for row in rows}
+        return [one for one in lexicon.snapshots() if one.kind == self._kind]
 
     def on_table_moved(self) -> None:
         self._draw()

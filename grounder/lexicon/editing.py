@@ -9,6 +9,7 @@ from grounder.lexicon.entry import Category, Entry, is_guessed_look
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
+from world.geometry import Pose
 from world.scene import Thing
 from world.text import normalise, suggestion
 
@@ -28,8 +29,9 @@ def interpret(
         "kind": {thing.kind: thing.kind for thing in things if thing.kind} | builtin.kinds().symbols,
         "colour": {thing.colour: thing.colour for thing in things if thing.colour} | builtin.colours().symbols,
     }
-    with lexicon.database.reading() as connection:
-        known["kind"] |= {kind: kind for (kind,) in connection.execute("select distinct kind from snapshots")}
+    known["kind"] |= {
+        row["kind"]: row["kind"] for row in lexicon.database.select("select distinct kind from snapshots")
+    }
     for entry in lexicon.entries():
         if entry.category in known and (entry.confirmed or entry.word == entry.meaning):
             known[entry.category][entry.word] = entry.meaning
@@ -51,6 +53,32 @@ def interpret(
 
 class UnknownMeaning(BadInput):
     """It would do if its category were given."""
+
+
+def read_pose(text: str) -> Pose | None:
+    """From "4,-2" or "(4, -2, 1.57)"."""
+    try:
+        x, y, *yaw = map(float, text.strip("()").replace(",", " ").split())
+        return Pose(x, y, *yaw)
+    except (ValueError, TypeError):
+        return None
+
+
+def entry_for(
+    lexicon: Lexicon, word: str, meaning: str | Pose, category: Category | None, site: str, things: Sequence[Thing]
+) -> Entry:
+    """What to learn so that the word has that meaning. Only a name or a place keeps the site, and it needs one."""
+    if isinstance(meaning, Pose):
+        entry = Entry(word, "place", pose=meaning)
+    else:
+        entry = Entry(word, *interpret(lexicon, meaning, category, things))
+    if entry.category not in ("name", "place"):
+        site = ""
+    elif not site:
+        raise BadInput(
+            f"A {entry.category} belongs to a world. Say which with --world, or add it from that world's chat."
+        )
+    return rules.tidy(entry._replace(site=site))
 
 
 def rename(lexicon: Lexicon, old: str, new: str, *, teacher: str = "") -> int:
