@@ -29,9 +29,8 @@ def interpret(
         "kind": {thing.kind: thing.kind for thing in things if thing.kind} | builtin.kinds().symbols,
         "colour": {thing.colour: thing.colour for thing in things if thing.colour} | builtin.colours().symbols,
     }
-    known["kind"] |= {
-        row["kind"]: row["kind"] for row in lexicon.database.select("select distinct kind from snapshots")
-    }
+    pictured = lexicon.database.select("select distinct kind from snapshots")
+    known["kind"] |= {row["kind"]: row["kind"] for row in pictured}
     for entry in lexicon.entries():
         if entry.category in known and (entry.confirmed or entry.word == entry.meaning):
             known[entry.category][entry.word] = entry.meaning
@@ -75,9 +74,7 @@ def entry_for(
     if entry.category not in ("name", "place"):
         site = ""
     elif not site:
-        raise BadInput(
-            f"A {entry.category} belongs to a world. Say which with --world, or add it from that world's chat."
-        )
+        raise BadInput(f"A {entry.category} belongs to a world. Say which with --world, or add it from its chat.")
     return rules.tidy(entry._replace(site=site))
 
 
