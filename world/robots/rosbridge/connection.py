@@ -9,6 +9,8 @@ import logging
 import re
 import socket
 import struct
+import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -24,6 +26,7 @@ from world.robots.rosbridge.messages import MALFORMED, Json, plain
 
 LARGEST_MESSAGE = 300_000_000  # bytes: the largest map that we accept, as JSON
 SLICE = 200_000  # bytes of a map parsed at a time
+REPORT_GAP = 5.0  # seconds between reports of bugs, since one may strike at every message
 LONG_LIST = re.compile(r'"data": ?\[')
 
 log = logging.getLogger(__name__)
@@ -58,6 +61,7 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
         self.closed = Event()
         self.is_stuck = False  # set by whoever finds that the bridge has stopped serving it
         self._fragments: dict[object, list[str]] = {}
+        self._reported_at = -REPORT_GAP
         self._exit = ExitStack()
         try:
             self._socket = self._exit.enter_context(
@@ -79,6 +83,13 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
     @property
     def awaits_replies(self) -> bool:
         return bool(self._pending_service_requests)
+
+    def send_ros_message(self, message: Json) -> None:
+        """roslibpy's own only logs a failure."""
+        try:
+            self.send_message(json.dumps(message).encode())
+        except Exception as error:
+            self._report(error)
 
     def send_message(self, payload: bytes) -> None:
         try:
@@ -112,11 +123,14 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
         self.close()
 
     def _listen(self) -> None:
-        with suppress(ConnectionClosed):
+        try:
             for text in self._socket:
                 if isinstance(text, str) and not self.closed.is_set():
                     self._receive(text)
-        self.closed.set()
+        except ConnectionClosed:
+            pass
+        finally:
+            self.closed.set()
 
     def _receive(self, text: str) -> None:
         try:
@@ -125,6 +139,14 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
                 handler(message)
         except (*MALFORMED, RecursionError, RosBridgeException):
             log.debug("Skipped a message: %.200s", text, exc_info=True)
+        except Exception as error:
+            self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        """Tell of a bug and carry on, since the stop that follows needs this connection."""
+        if time.monotonic() - self._reported_at >= REPORT_GAP:
+            self._reported_at = time.monotonic()
+            threading.excepthook(threading.ExceptHookArgs((type(error), error, error.__traceback__, None)))
 
     def _gather(self, fragment: Json) -> None:
         if fragment["num"] == 0:

@@ -62,12 +62,17 @@ def discover(connection: Connection, profile: Profile, timeout: float, known: La
             raise NoConnection(f"the bridge at {profile.url} doesn't answer /rosapi/{service}")
         return reply.values or {}
 
+    def names(answer: Any, key: str) -> list[str]:
+        if not isinstance(listed := answer.get(key, []), list):
+            raise NoConnection(f"the bridge at {profile.url} gives no list of {key}")
+        return [plain(name) for name in listed]
+
     listing = ask("topics")
     if "topics" not in listing:
         raise NoConnection(
             f"the bridge at {profile.url} runs without rosapi. Start it from its launch file, which starts both."
         )
-    spelled = dict(zip(map(plain, listing["topics"]), map(plain, listing.get("types", ())), strict=False))
+    spelled = dict(zip(names(listing, "topics"), names(listing, "types"), strict=False))
     if known:
         ros, distro = known.ros, known.distro
     else:
@@ -75,7 +80,7 @@ def discover(connection: Connection, profile: Profile, timeout: float, known: La
         modern = version.get("version") == 2 or any("/msg/" in name for name in spelled.values())
         ros, distro = profile.ros or (2 if modern else 1), plain(version.get("distro", ""))
     types = {topic: short_type(name) for topic, name in spelled.items()}
-    actions = sorted(set(map(plain, ask("action_servers").get("action_servers", ()))))
+    actions = sorted(set(names(ask("action_servers"), "action_servers")))
     return _lay_out(profile, ros, distro, types, actions)
 
 

@@ -97,8 +97,9 @@ class Driver:
                 return CANCELLED
             if not clear or not link.up or link.losses != losses:
                 return LINK_DOWN
-            self.goal = goal = Goal(request, halt, losses)
-            self._arm_guard(goal)
+            goal = Goal(request, halt, losses)
+            self._arm_guard(goal)  # first, so that if it fails no unsent goal is left waiting for its end
+            self.goal = goal
             if halt.is_set():  # starting the guard takes a moment
                 goal.end(CANCELLED)
             else:

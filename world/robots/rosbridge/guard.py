@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
 
-from world.errors import NoConnection
+from world.errors import NoConnection, WaywordError
 from world.robots.rosbridge.connection import Connection
 from world.robots.rosbridge.messages import Json
 
@@ -38,6 +38,7 @@ class Guard:
                     stderr=subprocess.DEVNULL,
                     start_new_session=True,  # out of reach of the terminal's signals
                 )
+                Thread(target=_await_exit, args=(self._process,), daemon=True).start()
             self._tell([url, first, repeated, seconds])
 
     def disarm(self) -> None:
@@ -47,15 +48,20 @@ class Guard:
     def release(self) -> None:
         """If it is armed, it takes over from here."""
         with self._lock:
-            process, self._process = self._process, None
-        if process and process.stdin:
-            process.stdin.close()
-            Thread(target=process.wait, daemon=True).start()
+            if self._process and self._process.stdin:
+                self._process.stdin.close()
+            self._process = None
 
     def _tell(self, orders: object) -> None:
         if self._process and self._process.stdin:
-            with suppress(OSError):
+            with suppress(OSError):  # it has died, which `_await_exit` reports
                 self._process.stdin.write(json.dumps(orders).encode() + b"\n")
+
+
+def _await_exit(process: "subprocess.Popen[bytes]") -> None:
+    code = process.wait()
+    if process.stdin and not process.stdin.closed:
+        raise WaywordError(f"the guard process, which stops the robot if Wayword is killed, ended with code {code}")
 
 
 def carry_out(url: str, first: list[Json], repeated: list[Json], seconds: float) -> None:

@@ -31,7 +31,7 @@ from world.robots.rosbridge.discovery import Layout, discover
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
 from world.robots.rosbridge.link import Lane, Link, Subscription, Timing, wait_until
 from world.robots.rosbridge.mapping import MapWatch
-from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, full_type, unstamped, write_pose
+from world.robots.rosbridge.messages import Json, frame_of, full_type, unstamped, write_pose
 from world.robots.rosbridge.motions import behaviour_for, poses_for
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
@@ -218,7 +218,7 @@ class RosbridgeRobot:
 
     def _review(self) -> None:
         """Take up whatever has been launched on the robot since we last looked."""
-        with self._reviewing, suppress(NoConnection, *MALFORMED):
+        with self._reviewing, suppress(NoConnection):
             if self.link[Lane.BULK].closed.is_set():
                 self.link.renew(Lane.BULK)
             if not self._driver.has_goal:
