@@ -13,15 +13,20 @@ from world.errors import BadInput
 MOST_BYTES = 32_000_000
 
 
-def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
-    """UTF-8, with or without a byte-order mark, and with any line ends."""
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(most_bytes + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}.") from error
+    except (OSError, ValueError) as error:  # the latter for a name with a null in it
+        raise BadInput(f"{path}: {getattr(error, 'strerror', error)}.") from error
     if len(content) > most_bytes:
         raise BadInput(f"{path} is larger than the limit of {most_bytes / 1e6:g} MB.")
+    return content
+
+
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
+    """UTF-8, with or without a byte-order mark, and with any line ends."""
+    content = read_bytes(path, most_bytes)
     try:
         return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:

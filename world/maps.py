@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from world.errors import BadInput
 from world.geometry import Located, Pose
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1  # as in nav_msgs/OccupancyGrid
@@ -108,19 +107,6 @@ class FloorMap:
 
 def load_map(path: Path) -> FloorMap:
     """Read a map as map_server does. In `scale` and `raw` maps, whatever is short of occupied is free."""
-    from world.mapfile import read_map_file
+    from world.mapfile import read_map
 
-    settings, shades, opaque = read_map_file(path)
-    if shades.size > MOST_CELLS:
-        raise BadInput(f"{path}: the map has {shades.size:,} cells, and the limit is {MOST_CELLS:,}")
-    levels = np.arange(256)
-    if settings.mode == "raw":
-        meaning = np.where(levels > 100, UNKNOWN, levels)
-    else:
-        darkness = levels / 255 if settings.negate else 1 - levels / 255
-        between = UNKNOWN if settings.mode == "trinary" else FREE
-        meaning = np.select(
-            [darkness > settings.occupied_thresh, darkness < settings.free_thresh], [OCCUPIED, FREE], between
-        )
-    occupancy = np.where(opaque, meaning.astype(np.int8)[shades], np.int8(UNKNOWN))
-    return FloorMap.from_occupancy(occupancy[::-1], settings.resolution, Pose(*settings.origin))
+    return read_map(path)

@@ -46,6 +46,7 @@ class Record(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
     synonyms: ClassVar[dict[str, str]] = {}
+    keeps_blanks: ClassVar[bool] = False
 
     @model_validator(mode="before")
     @classmethod
@@ -57,7 +58,7 @@ class Record(BaseModel):
             key = given if given in fields else cls._key_for(str(given))
             if key in tidy:
                 raise ValueError(f'"{key}" is given twice')
-            if not is_blank(value):
+            if cls.keeps_blanks or not is_blank(value):
                 tidy[key] = value
         return tidy
 
@@ -71,7 +72,7 @@ class Record(BaseModel):
         return key
 
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=BaseModel)
 
 
 def validate(schema: type[R], data: Any, source: str) -> R:

@@ -52,7 +52,7 @@ def test_transparent_pixels_are_unknown(tmp_path):
         ("mode: [", PGM, "not valid YAML"),
         ("", PGM[:-3], "not a whole"),
         ("", b"", "not a whole"),
-        pytest.param("#" * 200_000, PGM, "over the limit", id="huge"),
+        pytest.param("#" * 200_000, PGM, "larger than the limit", id="huge"),
     ],
 )
 def test_a_broken_map_gets_one_line(tmp_path, capfd, settings, image, complaint):

@@ -10,6 +10,7 @@ from PIL import Image as Picture
 from PIL import ImageOps
 
 from world.errors import BadInput
+from world.files import read_bytes
 from world.perception.frame import Image
 
 SIDE = 256  # pixels, the most that a snapshot has each way
@@ -19,14 +20,7 @@ FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM"]
 
 
 def read_photo(path: Path) -> Image:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    if len(content) > MOST_BYTES:
-        raise BadInput(f"{path}: the file is over the limit of {MOST_BYTES // 10**6} MB")
-    return decode(content, str(path))
+    return decode(read_bytes(path, MOST_BYTES), str(path))
 
 
 def decode(content: bytes, name: str) -> Image:

@@ -38,7 +38,7 @@ def test_a_remembered_robot_is_found_by_name_or_url_and_the_file_is_kept(path):
     assert "# ours" in path.read_text("utf-8")
     with pytest.raises(BadInput, match="already"):
         remember("lab", "ws://other:9090", path)
-    with pytest.raises(BadInput, match="Did you mean hall"):
+    with pytest.raises(BadInput, match='Did you mean "hall"'):
         find_profile("hal", path)
 
 
@@ -47,9 +47,9 @@ def test_a_remembered_robot_is_found_by_name_or_url_and_the_file_is_kept(path):
     [
         ("[lab", "not valid TOML"),
         ('url = "ws://a"', "each robot is a table"),
-        ("[lab]", r"\[lab\]: `url`"),
-        ('[lab]\nurl = "ws://a"\ncolor = "x"', "did you mean `colour`"),
-        ('[lab]\nurl = "ws://a"\nspeed = 9', "`speed`"),
+        ("[lab]", r"\[lab\], url: it is missing"),
+        ('[lab]\nurl = "ws://a"\ncolor = "x"', 'Did you mean "colour"'),
+        ('[lab]\nurl = "ws://a"\nspeed = 9', "speed: it should be less than or equal to 0.5"),
     ],
 )
 def test_a_broken_file_names_its_fault(path, text, complaint):

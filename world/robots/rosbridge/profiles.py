@@ -1,24 +1,29 @@
 """Robots remembered by name in a TOML file, each with whatever should override discovery."""
 
-import difflib
 import json
+import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
 from world.errors import BadInput
+from world.files import read_text
 from world.robots.rosbridge.messages import plain
+from world.schema import Record, validate
+from world.text import suggestion
 
 LARGEST_FILE = 1_000_000  # bytes
 
 Name = Annotated[str, Field(pattern=r"^[\w/]*$")]  # of a topic, action or frame; an empty one turns its feature off
 
 
-class Profile(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+class Profile(Record, frozen=True):
+    keeps_blanks: ClassVar = True
+
     url: str
     ros: Literal[1, 2] | None = None
     namespace: Name | None = None
@@ -33,7 +38,7 @@ class Profile(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
     detections: Name | None = None
     map_frame: Name | None = None
     base_frame: Name | None = None
-    labels: list[str] | dict[str, str] = []  # the detector's classes, by number
+    labels: list[str] | dict[str, str] = Field(default_factory=list)  # the detector's classes, by number
     longest_unconfirmed_move: float = Field(default=3.0, ge=0)  # metres
     speed: float = Field(default=0.15, gt=0, le=0.5)  # of relative moves, metres a second
 
@@ -44,9 +49,8 @@ def find_profile(robot: str, path: Path) -> Profile:
     if robot in known:
         return known[robot]
     if not re.search(r"[:.]", robot):
-        close = difflib.get_close_matches(robot, ["sim", *known], n=1)
-        advice = f"Did you mean {close[0]}?" if close else f"Give a URL such as ws://{plain(robot) or 'HOST'}:9090."
-        raise BadInput(f"no robot named {robot!r} in {path}. {advice}")
+        hint = suggestion(robot, ["sim", *known]) or f" Give a URL such as ws://{plain(robot) or 'HOST'}:9090."
+        raise BadInput(f"no robot named {robot!r} in {path}.{hint}")
     url = full_url(robot)
     return next((profile for profile in known.values() if profile.url == url), Profile(url=url))
 
@@ -69,16 +73,21 @@ def full_url(text: str) -> str:
 
 
 def read_profiles(path: Path) -> dict[str, Profile]:
-    profiles = {}
-    for name, table in _parse(_read(path), path).items():
-        try:
-            profile = Profile.model_validate(table)
-            profiles[name] = profile.model_copy(update={"url": full_url(profile.url)})
-        except ValidationError as error:
-            raise BadInput(f"{path}: [{plain(name)}]: {_complaint(error)}") from None
-        except BadInput as error:
-            raise BadInput(f"{path}: [{plain(name)}]: {error}") from None
-    return profiles
+    try:
+        tables = tomllib.loads(_read(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    return {name: _profile(table, f"{path}: [{plain(name)}]") for name, table in tables.items()}
+
+
+def _profile(table: object, source: str) -> Profile:
+    if not isinstance(table, dict):
+        raise BadInput(f'{source}: each robot is a table, such as [lab] followed by url = "ws://HOST:9090"')
+    profile = validate(Profile, table, source)
+    try:
+        return profile.model_copy(update={"url": full_url(profile.url)})
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
 
 
 def remember(name: str, url: str, path: Path) -> None:
@@ -99,32 +108,4 @@ def remember(name: str, url: str, path: Path) -> None:
 
 
 def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise BadInput(f"{path}: over the limit of {LARGEST_FILE:,} bytes")
-        return path.read_text("utf-8-sig")
-    except FileNotFoundError:
-        return ""
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise BadInput(f"{path}: not UTF-8 text") from None
-
-
-def _parse(text: str, path: Path) -> dict[str, object]:
-    try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
-
-
-def _complaint(error: ValidationError) -> str:
-    problems = error.errors()
-    first = next((problem for problem in problems if problem["type"] == "extra_forbidden"), problems[0])
-    if not first["loc"]:
-        return 'each robot is a table, such as [lab] followed by url = "ws://HOST:9090"'
-    key = plain(first["loc"][0])
-    if first["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(key, list(Profile.model_fields), n=1)
-        return f"unknown key `{key}`" + (f"; did you mean `{close[0]}`?" if close else "")
-    return f"`{key}`: {first['msg'].lower()}"
+    return read_text(path, LARGEST_FILE) if os.path.exists(path) else ""
