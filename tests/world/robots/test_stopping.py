@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from threading import Event
+from unittest.mock import patch
 
 import pytest
 
@@ -53,12 +54,11 @@ def test_nothing_is_sent_once_halted():
 
 
 def test_a_stop_that_odometry_denies_is_not_confirmed():
-    with connected(timing=HASTY, speed=5, runaway=True) as it:
+    with connected(timing=HASTY, speed=5) as it, patch.object(it.bridge.node.publishers, "_is_moving", lambda: True):
         drive = it.begin(Drive(FAR))
         eventually(lambda: it.moving)
         assert not it.robot.stop()
         assert drive.result().result is Result.UNKNOWN
-        it.faults.runaway = False
 
 
 def test_cancelling_goes_on_after_an_unconfirmed_stop():

@@ -2,16 +2,16 @@
 
 import time
 import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Event
 from typing import Any
 
-from world.geometry import Pose
 from world.robots.robot import ARRIVED, CANCELLED, Outcome, Result
 from world.robots.rosbridge.link import Lane, Link, Subscription
-from world.robots.rosbridge.messages import Json, plain, unstamped, write_pose
+from world.robots.rosbridge.messages import Json, plain
 
 
 @dataclass(frozen=True)
@@ -45,25 +45,22 @@ class Goal:
             self.over.set()
 
 
-class Actions:
+class Actions(ABC):
     """What the two ways share. `on_stray` is called when a goal that was given up turns out to be running."""
 
     def __init__(self, link: Link, on_stray: Callable[[Goal], None]) -> None:
         self._link, self._on_stray = link, on_stray
         self.active: dict[str, set[str]] = {}  # by action: the goals under way, ours or not
 
-    def prepare(self, action: str, *, sending: bool) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def prepare(self, action: str, *, sending: bool) -> None: ...
 
-    def navigate(self, action: str, pose: Pose, frame: str) -> Request:
-        raise NotImplementedError
+    @abstractmethod
+    def send(self, goal: Goal) -> None: ...
 
-    def send(self, goal: Goal) -> None:
-        raise NotImplementedError
-
+    @abstractmethod
     def cancels(self, action: str, goal: Goal | None, *, everyones: bool) -> list[Json]:
         """The frames that cancel `goal`, and with `everyones` every goal of the action."""
-        raise NotImplementedError
 
     def _stir(self, goal: Goal) -> None:
         goal.stir()
@@ -87,10 +84,6 @@ class MoveBase(Actions):
             self._link.advertise(Lane.GOALS, f"{action}/goal", "move_base_msgs/MoveBaseActionGoal")
             for lane in (Lane.BRAKE, Lane.WATCH):
                 self._link.advertise(lane, f"{action}/cancel", "actionlib_msgs/GoalID")
-
-    def navigate(self, action: str, pose: Pose, frame: str) -> Request:
-        target = {"header": unstamped(frame), "pose": write_pose(pose)}
-        return Request(action, "move_base_msgs/MoveBaseAction", {"target_pose": target})
 
     def send(self, goal: Goal) -> None:
         self._goals = {name: old for name, old in self._goals.items() if old.given_up} | {goal.id: goal}
@@ -144,19 +137,12 @@ NAV2_ERRORS = {  # from the actions of nav2_msgs, since Jazzy
 
 class Nav2(Actions):
     RUNNING = frozenset({1, 2, 3})
-
-    def __init__(self, link: Link, on_stray: Callable[[Goal], None]) -> None:
-        super().__init__(link, on_stray)
-        self._goal: Goal | None = None
+    _goal: Goal | None = None  # the latest that we sent
 
     def prepare(self, action: str, *, sending: bool) -> None:
         hear = partial(self._hear_statuses, action)
-        statuses = Subscription("action_msgs/msg/GoalStatusArray", hear, latched=True, heard=True)
+        statuses = Subscription("action_msgs/GoalStatusArray", hear, latched=True, heard=True)
         self._link.subscribe(f"{action}/_action/status", statuses)
-
-    def navigate(self, action: str, pose: Pose, frame: str) -> Request:
-        target = {"header": unstamped(frame), "pose": write_pose(pose)}
-        return Request(action, "nav2_msgs/action/NavigateToPose", {"pose": target})
 
     def send(self, goal: Goal) -> None:
         self._goal, request = goal, goal.request

@@ -12,7 +12,7 @@ from world.geometry import Pose
 from world.perception.frame import Floats, Frame, Intrinsics
 from world.robots.rosbridge.discovery import SIMULATED, Layout, Stream
 from world.robots.rosbridge.link import Lane, Link, Subscription, wait_until
-from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, full_type, plain, stamp_of
+from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, plain, stamp_of
 from world.robots.rosbridge.senses import Senses
 
 Decoded = TypeVar("Decoded")
@@ -77,7 +77,7 @@ class RosCamera:
         heard: dict[str, Json] = {}
         for topic in topics:
             guess = "sensor_msgs/CompressedImage" if "/compressed" in topic else "sensor_msgs/Image"
-            name = full_type(layout.types.get(topic, guess), layout.ros)
+            name = layout.types.get(topic, guess)
             self._link.subscribe(topic, Subscription(name, partial(heard.__setitem__, topic), Lane.BULK, throttle=1000))
         awaited = [topic for topic in topics if topic not in self._failed] or topics
         try:

@@ -129,11 +129,11 @@ def _map(robot: RosbridgeRobot) -> Iterator[Finding]:
 
 def _velocity(robot: RosbridgeRobot) -> Iterator[Finding]:
     layout = robot.layout
-    ours = "TwistStamped" if layout.stamped_velocity else "Twist"
+    ours = layout.velocity_type.removeprefix("geometry_msgs/")
     if layout.velocity is None:
         text = "no topic, so a stop only cancels the goal"
         yield Finding("velocity", Verdict.NOTE, text, "Set `velocity`.", in_profile=True)
-    elif (theirs := layout.types.get(layout.velocity, "nothing")) != f"geometry_msgs/{ours}":
+    elif (theirs := layout.types.get(layout.velocity, "nothing")) != layout.velocity_type:
         text = f"{layout.velocity} carries {theirs}, so our {ours} would be dropped without a word"
         fix = "Correct or remove `velocity` and `stamped_velocity`."
         yield Finding("velocity", Verdict.NOTE, text, fix, in_profile=True)

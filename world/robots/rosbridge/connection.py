@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from itertools import count
 from threading import Event, Thread
 from typing import Any
@@ -34,22 +35,12 @@ log.addHandler(logging.NullHandler())
 _ids = count(1)
 
 
+@dataclass
 class Reply:
-    """To a service call. `values` stays None if the call failed."""
+    """To a service call."""
 
-    def __init__(self, then: Callable[[Any], None] | None) -> None:
-        self.came = Event()
-        self.values: Any = None
-        self._then = then
-
-    def succeed(self, values: Any) -> None:
-        self.values = values
-        self.came.set()
-        if self._then:
-            self._then(values)
-
-    def fail(self, reason: object) -> None:
-        self.came.set()
+    came: Event = field(default_factory=Event)
+    values: Any = None  # stays None if the call failed
 
 
 class Connection(RosBridgeProtocol):  # type: ignore[misc]
@@ -98,9 +89,15 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
             self.closed.set()
 
     def call(self, service: str, args: Json | None = None, then: Callable[[Any], None] | None = None) -> Reply:
-        reply = Reply(then)
+        def succeed(values: Any) -> None:
+            reply.values = values
+            reply.came.set()
+            if then:
+                then(values)
+
+        reply = Reply()
         request = {"op": "call_service", "id": f"call:{next(_ids)}", "service": service, "args": args or {}}
-        self.send_ros_service_request(request, reply.succeed, reply.fail)
+        self.send_ros_service_request(request, succeed, lambda reason: reply.came.set())
         return reply
 
     def ping(self) -> Reply:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from world.geometry import Pose, distance, wrap
 from world.robots.rosbridge.discovery import Layout
 from world.robots.rosbridge.link import Lane, Link, Subscription
-from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, full_type, numbers, plain, stamp_of
+from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, numbers, plain, stamp_of
 from world.robots.rosbridge.senses import Senses
 from world.scene import Thing
 
@@ -51,11 +51,10 @@ class Detector:
                 self._learn(_by_number(labels))
 
         if layout.detections and layout.labels:
-            name = full_type(layout.types[layout.labels], layout.ros)
+            name = layout.types[layout.labels]
             link.subscribe(layout.labels, Subscription(name, hear_labels, Lane.BULK, throttle=10_000, latched=True))
-        if layout.detections:
-            name = full_type("vision_msgs/Detection3DArray", layout.ros)
-            link.subscribe(layout.detections, Subscription(name, self.hear, Lane.BULK, throttle=250))
+        detections = Subscription("vision_msgs/Detection3DArray", self.hear, Lane.BULK, throttle=250)
+        link.subscribe(layout.detections, detections)
 
     def forget(self) -> None:
         self._tracks, self.things = [], ()

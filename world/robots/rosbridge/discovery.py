@@ -23,36 +23,84 @@ class Stream:
     calibration: str | None = None
 
 
-@dataclass(frozen=True)
 class Layout:
-    """None is something that the robot doesn't offer."""
+    """The names of what a robot offers, as its profile gives them or else as found. None is not offered."""
 
-    ros: int
-    distro: str
-    namespace: str
-    types: dict[str, str]  # of every topic, as `pkg/Name`
-    servers: list[str]  # of every action
-    navigation: str | None
-    behaviours: dict[str, str]  # the actions that there are of BEHAVIOURS
-    velocity: str | None
-    stamped_velocity: bool
-    odometry: str | None
-    tf: str | None
-    tf_static: str | None
-    amcl: str | None
-    initial_pose: str | None
-    map: str | None
-    plan: str | None
-    battery: str | None
-    dock_status: str | None
-    colour: Stream
-    depth: Stream
-    detections: str | None
-    labels: str | None
+    def __init__(self, profile: Profile, ros: int, distro: str, types: dict[str, str], servers: list[str]) -> None:
+        self.ros, self.distro = ros, distro
+        self.types = types  # of every topic, as `pkg/Name`
+        self.servers = servers  # of every action
+        navigators = [action for action in servers if action.endswith(f"/{NAVIGATION[ros]}")]
+        self.namespace = _namespace(profile, navigators or [topic for topic in types if topic.endswith("/odom")])
+        navigation = self._full(NAVIGATION[ros])
+        self.navigation = self._choose(profile.navigation, navigation if navigation in servers else None)
+        self.behaviours = {name: self._full(name) for name in BEHAVIOURS if ros == 2 and self._full(name) in servers}
+        self.velocity = self._choose(profile.velocity, self._named(*VELOCITIES))
+        stamped = types.get(self.velocity or "") == "geometry_msgs/TwistStamped"
+        self.stamped_velocity = stamped if profile.stamped_velocity is None else profile.stamped_velocity
+        self.velocity_type = "geometry_msgs/TwistStamped" if self.stamped_velocity else "geometry_msgs/Twist"
+        self.odometry = self._choose(profile.odometry, self._named("odom") or self._typed("nav_msgs/Odometry"))
+        self.tf = self._named("tf", shared=True)
+        self.tf_static = self._named("tf_static", shared=True)
+        self.amcl = self._named("amcl_pose")
+        self.initial_pose = self._named("initialpose")
+        self.map = self._choose(profile.map, self._named("map", shared=True))
+        self.plan = self._named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan")
+        self.battery = self._typed("sensor_msgs/BatteryState")
+        self.dock_status = self._typed("irobot_create_msgs/DockStatus")
+        colour, depth = self._likeliest_images()
+        self.colour = self._stream(self._choose(profile.colour, colour), "compressed")
+        self.depth = self._stream(self._choose(profile.depth, depth), "compressedDepth")
+        self.detections = self._choose(profile.detections, self._typed("vision_msgs/Detection3DArray"))
+        self.labels = self._typed("vision_msgs/LabelInfo") or self._typed("vision_msgs/VisionInfo")
 
     @property
     def actions(self) -> list[str]:
         return [action for action in (self.navigation, *self.behaviours.values()) if action]
+
+    def _full(self, name: str) -> str:
+        return name if name.startswith("/") else f"{self.namespace}/{name}"
+
+    def _choose(self, override: str | None, found: str | None) -> str | None:
+        return found if override is None else self._full(override) if override else None
+
+    def _named(self, *names: str, shared: bool = False) -> str | None:
+        """Robots in namespaces may still share one /tf and one /map."""
+        spellings = [self._full(name) for name in names] + [f"/{name}" for name in names if shared]
+        return next((topic for topic in spellings if topic in self.types), None)
+
+    def _typed(self, type_name: str) -> str | None:
+        return next(iter(self._all_typed(type_name)), None)
+
+    def _all_typed(self, type_name: str) -> list[str]:
+        """Of this robot, or else of no robot. The shortest is first."""
+        types, namespace = self.types, self.namespace
+        robots = tuple(topic.removesuffix("odom") for topic in types if topic.endswith("/odom") and topic != "/odom")
+        fitting = sorted((topic for topic in types if types[topic] == type_name), key=lambda t: (len(t), t))
+        own = [topic for topic in fitting if namespace and topic.startswith(f"{namespace}/")]
+        return own or [topic for topic in fitting if not topic.startswith(robots)]
+
+    def _likeliest_images(self) -> tuple[str | None, str | None]:
+        """The raw topics of colour and of depth."""
+        images = self._all_typed("sensor_msgs/Image") + [
+            topic.rpartition("/")[0]
+            for topic in self._all_typed("sensor_msgs/CompressedImage")
+            if topic.endswith(("/compressed", "/compressedDepth"))
+        ]
+        depths = [topic for topic in images if re.search("depth|stereo", topic)]
+        colours = [topic for topic in images if not re.search("depth|stereo|/ir/|infra|left|right|debug", topic)]
+        return (
+            min(colours, key=lambda t: (not re.search("rgb|color", t), "mono" in t, "preview" not in t), default=None),
+            min(depths, key=lambda topic: not re.search("registered|aligned", topic), default=None),
+        )
+
+    def _stream(self, chosen: str | None, packing: str) -> Stream:
+        if chosen is None:
+            return Stream()
+        raw = chosen.removesuffix(f"/{packing}")
+        topics = tuple(topic for topic in (f"{raw}/{packing}", raw) if topic in self.types) or (chosen,)
+        calibration = f"{raw.rpartition('/')[0]}/camera_info"
+        return Stream(topics, calibration if calibration in self.types else None)
 
 
 def discover(connection: Connection, profile: Profile, timeout: float, known: Layout | None = None) -> Layout:
@@ -81,77 +129,7 @@ def discover(connection: Connection, profile: Profile, timeout: float, known: La
         ros, distro = profile.ros or (2 if modern else 1), plain(version.get("distro", ""))
     types = {topic: short_type(name) for topic, name in spelled.items()}
     actions = sorted(set(names(ask("action_servers"), "action_servers")))
-    return _lay_out(profile, ros, distro, types, actions)
-
-
-def _lay_out(profile: Profile, ros: int, distro: str, types: dict[str, str], actions: list[str]) -> Layout:
-    navigators = [action for action in actions if action.endswith(f"/{NAVIGATION[ros]}")]
-    namespace = _namespace(profile, navigators or [topic for topic in types if topic.endswith("/odom")])
-
-    def full(name: str) -> str:
-        return name if name.startswith("/") else f"{namespace}/{name}"
-
-    def choose(override: str | None, found: str | None) -> str | None:
-        return found if override is None else full(override) if override else None
-
-    def named(*names: str, shared: bool = False) -> str | None:
-        """Robots in namespaces may still share one /tf and one /map."""
-        spellings = [full(name) for name in names] + [f"/{name}" for name in names if shared]
-        return next((topic for topic in spellings if topic in types), None)
-
-    def typed(*names: str) -> list[str]:
-        """Of this robot, or else of no robot."""
-        robots = tuple(topic.removesuffix("odom") for topic in types if topic.endswith("/odom") and topic != "/odom")
-        fitting = sorted((topic for topic, name in types.items() if name in names), key=lambda t: (len(t), t))
-        own = [topic for topic in fitting if namespace and topic.startswith(f"{namespace}/")]
-        return own or [topic for topic in fitting if not topic.startswith(robots)]
-
-    def stream(chosen: str | None, packing: str) -> Stream:
-        if chosen is None:
-            return Stream()
-        raw = chosen.removesuffix(f"/{packing}")
-        topics = tuple(topic for topic in (f"{raw}/{packing}", raw) if topic in types) or (chosen,)
-        calibration = f"{raw.rpartition('/')[0]}/camera_info"
-        return Stream(topics, calibration if calibration in types else None)
-
-    images = typed("sensor_msgs/Image") + [
-        topic.rpartition("/")[0]
-        for topic in typed("sensor_msgs/CompressedImage")
-        if topic.endswith(("/compressed", "/compressedDepth"))
-    ]
-    depths = [topic for topic in images if re.search("depth|stereo", topic)]
-    colours = [
-        topic for topic in images if topic not in depths and not re.search(r"/ir/|infra|left|right|debug", topic)
-    ]
-    colour = min(colours, key=lambda t: (not re.search("rgb|color", t), "mono" in t, "preview" not in t), default=None)
-    depth = min(depths, key=lambda topic: not re.search("registered|aligned", topic), default=None)
-    velocity = choose(profile.velocity, named(*VELOCITIES))
-    stamped = types.get(velocity or "") == "geometry_msgs/TwistStamped"
-    navigation = full(NAVIGATION[ros])
-    return Layout(
-        ros=ros,
-        distro=distro,
-        namespace=namespace,
-        types=types,
-        servers=actions,
-        navigation=choose(profile.navigation, navigation if navigation in actions else None),
-        behaviours={name: full(name) for name in BEHAVIOURS if ros == 2 and full(name) in actions},
-        velocity=velocity,
-        stamped_velocity=stamped if profile.stamped_velocity is None else profile.stamped_velocity,
-        odometry=choose(profile.odometry, named("odom") or _first(typed("nav_msgs/Odometry"))),
-        tf=named("tf", shared=True),
-        tf_static=named("tf_static", shared=True),
-        amcl=named("amcl_pose"),
-        initial_pose=named("initialpose"),
-        map=choose(profile.map, named("map", shared=True)),
-        plan=named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan"),
-        battery=_first(typed("sensor_msgs/BatteryState")),
-        dock_status=_first(typed("irobot_create_msgs/DockStatus")),
-        colour=stream(choose(profile.colour, colour), "compressed"),
-        depth=stream(choose(profile.depth, depth), "compressedDepth"),
-        detections=choose(profile.detections, _first(typed("vision_msgs/Detection3DArray"))),
-        labels=_first(typed("vision_msgs/LabelInfo") or typed("vision_msgs/VisionInfo")),
-    )
+    return Layout(profile, ros, distro, types, actions)
 
 
 def _namespace(profile: Profile, clues: list[str]) -> str:
@@ -163,7 +141,3 @@ def _namespace(profile: Profile, clues: list[str]) -> str:
     if len(found) > 1 and "" not in found:  # a guess could move somebody else's robot
         raise NoConnection(f"{profile.url} serves several robots ({', '.join(found)}). Set `namespace` in its profile.")
     return found[0] if found else ""
-
-
-def _first(topics: list[str]) -> str | None:
-    return topics[0] if topics else None

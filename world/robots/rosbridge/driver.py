@@ -41,7 +41,7 @@ class Driver:
         for action in layout.actions:
             self.actions.prepare(action, sending=sending)
         if sending and layout.velocity:
-            self._link.advertise(Lane.BRAKE, layout.velocity, self._velocity_type)
+            self._link.advertise(Lane.BRAKE, layout.velocity, layout.velocity_type)
 
     def run(self, request: Request, halt: Event, on_progress: Callable[[], None]) -> Outcome:
         goal = self._send(request, halt)
@@ -223,11 +223,6 @@ class Driver:
             self._unsettled = False
             return True
 
-    @property
-    def _velocity_type(self) -> str:
-        name = "geometry_msgs/TwistStamped" if self._layout.stamped_velocity else "geometry_msgs/Twist"
-        return full_type(name, self._layout.ros)
-
     def _zero_velocity(self) -> list[Json]:
         """The only velocity that is ever sent. A TurtleBot 3 on ROS 2 keeps the last one that it heard."""
         twist: Json = {"linear": xyz((0, 0, 0)), "angular": xyz((0, 0, 0))}
@@ -236,11 +231,14 @@ class Driver:
         return [{"op": "publish", "topic": self._layout.velocity, "msg": twist}] if self._layout.velocity else []
 
     def _arm_guard(self, goal: Goal) -> None:
-        action = goal.request.action
+        action, layout = goal.request.action, self._layout
         # Everybody's goals are cancelled only once, so that a Wayword started again at once can drive.
         once = self.actions.cancels(action, None, everyones=True)
         frames = self.actions.cancels(action, goal, everyones=False) + self._zero_velocity()
-        types = {f"{action}/cancel": "actionlib_msgs/GoalID", self._layout.velocity: self._velocity_type}
+        types = {
+            f"{action}/cancel": "actionlib_msgs/GoalID",
+            layout.velocity: full_type(layout.velocity_type, layout.ros),
+        }
         topics = {frame["topic"] for frame in frames if frame["op"] == "publish"}
         first = [{"op": "advertise", "topic": topic, "type": types[topic]} for topic in topics]
         self._guard.arm(self._link.url, first + once, frames, self._timing.acceptance)

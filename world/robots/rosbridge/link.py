@@ -9,7 +9,7 @@ from threading import Event, RLock, Thread
 
 from world.errors import NoConnection
 from world.robots.rosbridge.connection import Connection
-from world.robots.rosbridge.messages import Json
+from world.robots.rosbridge.messages import Json, full_type
 
 POLL = 0.01  # seconds
 
@@ -39,7 +39,7 @@ class Lane(Enum):
 
 @dataclass
 class Subscription:
-    type: str
+    type: str  # as `pkg/Name`
     on_message: Callable[[Json], None]
     lane: Lane = Lane.WATCH
     throttle: int = 0  # milliseconds
@@ -61,6 +61,7 @@ class Link:
     def __init__(self, url: str, timing: Timing) -> None:
         self.url, self.timing = url, timing
         self.on_change: Callable[[bool], None] = lambda up: None
+        self.ros = 1  # the version, once it is known, which decides how types are spelled
         self.losses = 0
         self.up = False
         self.up_since = self.advertised_at = 0.0
@@ -78,9 +79,10 @@ class Link:
         """While the link is down this is a dead connection, which drops whatever it is given."""
         return self._lanes[lane]
 
-    def subscribe(self, topic: str, subscription: Subscription) -> None:
+    def subscribe(self, topic: str | None, subscription: Subscription) -> None:
+        """None is a topic that the robot doesn't offer."""
         with self._lock:
-            if topic not in self._subscriptions:
+            if topic and topic not in self._subscriptions:
                 self._subscriptions[topic] = subscription
                 self._send_subscription(topic)
 
@@ -153,14 +155,15 @@ class Link:
             self._send_subscription(topic)
 
     def _send_advertisement(self, lane: Lane, topic: str) -> None:
-        type_name = self._advertised[lane, topic]
+        type_name = full_type(self._advertised[lane, topic], self.ros)
         self[lane].send_ros_message({"op": "advertise", "id": f"adv:{topic}", "topic": topic, "type": type_name})
         self.advertised_at = time.monotonic()
 
     def _send_subscription(self, topic: str) -> None:
         subscription = self._subscriptions[topic]
         subscription.since = time.monotonic()
-        request: Json = {"op": "subscribe", "id": f"sub:{topic}", "topic": topic, "type": subscription.type}
+        type_name = full_type(subscription.type, self.ros)
+        request: Json = {"op": "subscribe", "id": f"sub:{topic}", "topic": topic, "type": type_name}
         if subscription.throttle:
             request |= {"throttle_rate": subscription.throttle, "queue_length": 1}
         self[subscription.lane].send_ros_message(request)

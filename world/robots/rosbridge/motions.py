@@ -5,7 +5,7 @@ import math
 from world.geometry import Pose
 from world.robots.robot import Advance, Dock, Drive, Rotate
 from world.robots.rosbridge.actions import Request
-from world.robots.rosbridge.messages import Json, xyz
+from world.robots.rosbridge.messages import Json, unstamped, write_pose, xyz
 
 SLOWEST_TURN = 0.2  # radians a second, for the time that a spin is allowed
 WIDEST_TURN = math.radians(120)  # in one pose goal of a longer turn, so that the robot goes round the right way
@@ -39,6 +39,13 @@ def poses_for(motion: Drive | Advance | Rotate, start: Pose) -> list[Pose]:
         case Rotate(radians):
             parts = 1 if abs(radians) <= math.pi + 1e-6 else math.ceil(abs(radians) / WIDEST_TURN)
             return [start.turned(radians * (n + 1) / parts) for n in range(parts)]
+
+
+def navigation_to(pose: Pose, frame: str, action: str, ros: int) -> Request:
+    target = {"header": unstamped(frame), "pose": write_pose(pose)}
+    if ros == 1:
+        return Request(action, "move_base_msgs/MoveBaseAction", {"target_pose": target})
+    return Request(action, "nav2_msgs/action/NavigateToPose", {"pose": target})
 
 
 def _allowance(seconds: float) -> Json:

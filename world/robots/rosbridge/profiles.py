@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from world.errors import BadInput
 from world.files import read_text
@@ -21,7 +21,8 @@ LARGEST_FILE = 1_000_000  # bytes
 Name = Annotated[str, Field(pattern=r"^[\w/]*$")]  # of a topic, action or frame; an empty one turns its feature off
 
 
-class Profile(Record, frozen=True):
+class Profile(Record):
+    model_config = ConfigDict(frozen=True)
     keeps_blanks: ClassVar = True
 
     url: str

@@ -31,8 +31,8 @@ from world.robots.rosbridge.discovery import Layout, discover
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
 from world.robots.rosbridge.link import Lane, Link, Subscription, Timing, wait_until
 from world.robots.rosbridge.mapping import MapWatch
-from world.robots.rosbridge.messages import Json, frame_of, full_type, unstamped, write_pose
-from world.robots.rosbridge.motions import behaviour_for, poses_for
+from world.robots.rosbridge.messages import Json, frame_of, unstamped, write_pose
+from world.robots.rosbridge.motions import behaviour_for, navigation_to, poses_for
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
 from world.scene import Thing
@@ -151,8 +151,8 @@ class RosbridgeRobot:
         elif self.maps.changed and isinstance(motion, Drive):
             return Outcome(Result.REJECTED, WRONG_MAP)
         else:
-            navigate = self._driver.actions.navigate
-            requests = [navigate(layout.navigation, pose, senses.map_frame) for pose in poses_for(motion, start)]
+            poses = poses_for(motion, start)
+            requests = [navigation_to(pose, senses.map_frame, layout.navigation, layout.ros) for pose in poses]
         senses.path, losses = (), self.link.losses
         for request in requests:
             outcome = self._driver.run(request, halt, on_progress) if self.link.losses == losses else LINK_DOWN
@@ -176,7 +176,7 @@ class RosbridgeRobot:
         topic, senses = self.layout.initial_pose, self.senses
         if topic is None:
             return Outcome(Result.REJECTED, "this robot takes no initial pose, since it is not running AMCL")
-        self.link.advertise(Lane.WATCH, topic, full_type("geometry_msgs/PoseWithCovarianceStamped", self.layout.ros))
+        self.link.advertise(Lane.WATCH, topic, "geometry_msgs/PoseWithCovarianceStamped")
         if halt.wait(self.link.advertised_at + self.link.timing.advertising - time.monotonic()):
             return CANCELLED
         covariance = [{0: 0.25, 7: 0.25, 35: 0.0685}.get(n, 0.0) for n in range(36)]  # half a metre and 15°, as RViz
@@ -192,12 +192,10 @@ class RosbridgeRobot:
         return Outcome(Result.REJECTED, "the robot didn't take up the new pose")
 
     def _wire(self, layout: Layout) -> None:
-        self.layout = layout
+        self.layout, self.link.ros = layout, layout.ros
         self.senses.listen(self.link, layout)
         self._driver.prepare(layout, sending=not self._passive)
-        if layout.map:
-            grid = full_type("nav_msgs/OccupancyGrid", layout.ros)
-            self.link.subscribe(layout.map, Subscription(grid, self._hear_map, Lane.BULK, latched=True))
+        self.link.subscribe(layout.map, Subscription("nav_msgs/OccupancyGrid", self._hear_map, Lane.BULK, latched=True))
         if self._detect:
             self.detector.listen(self.link, layout)
 

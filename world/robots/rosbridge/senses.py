@@ -2,14 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable
 
 import numpy as np
 
 from world.geometry import Pose
 from world.robots.rosbridge.discovery import Layout
 from world.robots.rosbridge.link import Lane, Link, Subscription
-from world.robots.rosbridge.messages import Json, finite, frame_of, full_type, numbers, read_pose
+from world.robots.rosbridge.messages import Json, finite, frame_of, numbers, read_pose
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.transforms import Matrix, Transforms, flatten, matrix
 
@@ -30,20 +29,15 @@ class Senses:
         self._amcl: tuple[Matrix, Matrix | None] | None = None  # its estimate, and the odometry at that moment
 
     def listen(self, link: Link, layout: Layout) -> None:
-        def subscribe(
-            topic: str | None, name: str, hear: Callable[[Json], None], throttle: int = 0, latched: bool = False
-        ) -> None:
-            if topic:
-                lane = Lane.BULK if topic == layout.plan else Lane.WATCH
-                link.subscribe(topic, Subscription(full_type(name, layout.ros), hear, lane, throttle, latched))
-
-        subscribe(layout.odometry, "nav_msgs/Odometry", self._hear_odometry, throttle=50)
-        subscribe(layout.tf, "tf2_msgs/TFMessage", self._hear_tf)  # a throttle would drop some publishers altogether
-        subscribe(layout.tf_static, "tf2_msgs/TFMessage", self.transforms.hear, latched=True)
-        subscribe(layout.amcl, "geometry_msgs/PoseWithCovarianceStamped", self._hear_amcl, latched=True)
-        subscribe(layout.plan, "nav_msgs/Path", self._hear_plan, throttle=1000, latched=True)
-        subscribe(layout.battery, "sensor_msgs/BatteryState", self._hear_battery, throttle=2000, latched=True)
-        subscribe(layout.dock_status, "irobot_create_msgs/DockStatus", self._hear_dock, latched=True)
+        tf, estimate = "tf2_msgs/TFMessage", "geometry_msgs/PoseWithCovarianceStamped"
+        path, battery, dock = "nav_msgs/Path", "sensor_msgs/BatteryState", "irobot_create_msgs/DockStatus"
+        link.subscribe(layout.odometry, Subscription("nav_msgs/Odometry", self._hear_odometry, throttle=50))
+        link.subscribe(layout.tf, Subscription(tf, self._hear_tf))  # a throttle would drop some publishers altogether
+        link.subscribe(layout.tf_static, Subscription(tf, self.transforms.hear, latched=True))
+        link.subscribe(layout.amcl, Subscription(estimate, self._hear_amcl, latched=True))
+        link.subscribe(layout.plan, Subscription(path, self._hear_plan, Lane.BULK, throttle=1000, latched=True))
+        link.subscribe(layout.battery, Subscription(battery, self._hear_battery, throttle=2000, latched=True))
+        link.subscribe(layout.dock_status, Subscription(dock, self._hear_dock, latched=True))
 
     @property
     def source(self) -> str | None:

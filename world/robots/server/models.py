@@ -54,7 +54,6 @@ class Faults:
     fragment_size: int = 10_000_000  # on ROS 2, longer messages go in pieces
     nulls: bool = False  # numbers that a robot may not know are NaN, which arrives as null
     odometry_origin: Pose = field(default_factory=Pose)  # on the map: drift
-    runaway: bool = False  # odometry reports motion, whatever is cancelled
     missing: frozenset[str] = frozenset()  # topics and actions that are not offered, without their namespace
     unlocalised: bool = False  # there is no pose on the map until an initial one is set
 

@@ -99,7 +99,7 @@ class Publishers:
         return Pose(x, y, pose.yaw - origin.yaw)
 
     def _odometry(self) -> Json:
-        speed = SPEED if self._is_moving() or self._faults.runaway else 0
+        speed = SPEED if self._is_moving() else 0
         twist = {"twist": {"linear": xyz((speed, 0, 0)), "angular": xyz((0, 0, 0))}, "covariance": [0.0] * 36}
         pose = self._covaried(self._dead_reckoned())
         return {"header": self.header("odom"), "child_frame_id": self._model.base_frame, "pose": pose, "twist": twist}
