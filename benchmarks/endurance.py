@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from statistics import quantiles
 
-from corpora.scenes import clutter
+from benchmarks.clutter import clutter
 from dialog.session import Settings, open_session
 from world.worldfile import World
 

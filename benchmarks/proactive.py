@@ -17,7 +17,7 @@ from statistics import fmean
 
 import matplotlib.pyplot as plt
 
-from corpora.scenes import clutter
+from benchmarks.clutter import clutter
 from dialog.deciding.responding import hear
 from dialog.previewing.anticipation import foresee
 from dialog.state.discourse import Discourse

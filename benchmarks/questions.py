@@ -7,7 +7,7 @@ import sys
 from random import Random
 from statistics import fmean
 
-from corpora.scenes import clutter
+from benchmarks.clutter import clutter
 from dialog.session import Settings, open_session
 from world.worldfile import World
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 from statistics import quantiles
 
-from corpora.scenes import clutter
+from benchmarks.clutter import clutter
 from dialog.deciding.responding import hear
 from dialog.state.discourse import Discourse
 from dialog.state.moment import Moment

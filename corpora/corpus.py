@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-from corpora import generated
-from corpora.example import Example
+from corpora.generated import Example, examples
 from grounder.actions import Manoeuvre
 from grounder.meaning import Clause
 from grounder.parsing.parser import Parser
@@ -31,7 +30,7 @@ def written() -> Iterator[Example]:
 
 def references(seed: int = 0) -> list[Reference]:
     found = []
-    for text, scene, referent in (*written(), *generated.examples(seed)):
+    for text, scene, referent in (*written(), *examples(seed)):
         if description := _clause(text, Labels.of(scene.things)._replace(colours=frozenset())).target:
             found.append(Reference(description, scene, referent))
     return found

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from corpora import scenes
-from corpora.example import Example
 from corpora.speaker import Phrase, Speaker
 from world.scene import Scene, Thing
 
@@ -30,6 +30,12 @@ _SPATIAL: dict[Callable[[Speaker], Phrase], int] = {
     Speaker.compared: 120,
     Speaker.excepted: 200,
 }
+
+
+class Example(NamedTuple):
+    text: str
+    scene: Scene
+    referent: str | None  # an id, a set's sorted ids joined by "+", or None if nothing in the scene is meant
 
 
 def examples(seed: int = 0) -> Iterator[Example]:

@@ -1,11 +1,10 @@
-"""Seeded random scenes, for the simulated speaker, the tests and the benchmarks."""
+"""Seeded random scenes, for the simulated speaker."""
 
 import cmath
 import math
 from collections.abc import Callable, Iterable
 from random import Random
 
-from world.geometry import Pose
 from world.scene import Scene, Thing
 
 KINDS = ("cube", "sphere", "cylinder", "cone", "chair", "plant", "barrel", "desk")
@@ -16,25 +15,12 @@ Look = tuple[str, str]  # colour and kind
 
 def scattered(looks: Iterable[Look], spot: Callable[[], complex], spacing: float, size: float = 0.3) -> list[Thing]:
     things: list[Thing] = []
-    taken: dict[tuple[int, int], list[complex]] = {}
     for colour, kind in looks:
-        while True:
+        at = spot()
+        while any(abs(at - complex(other.x, other.y)) < spacing for other in things):
             at = spot()
-            column, row = int(at.real // spacing), int(at.imag // spacing)
-            around = (other for i in (-1, 0, 1) for j in (-1, 0, 1) for other in taken.get((column + i, row + j), ()))
-            if all(abs(at - other) >= spacing for other in around):
-                break
-        taken.setdefault((column, row), []).append(at)
         things.append(Thing(f"o{len(things) + 1}", kind, at.real, at.imag, colour, size))
     return things
-
-
-def clutter(rng: Random, count: int, twins: int = 0) -> Scene:
-    """Things on a floor ahead of the robot, one to every four square metres. The first `twins` look alike."""
-    alike, *others = rng.sample([(colour, kind) for colour in COLOURS for kind in KINDS], len(COLOURS) * len(KINDS))
-    side = 2 * math.sqrt(count)
-    looks = [alike] * twins + rng.choices(others, k=count - twins)
-    return Scene(tuple(scattered(looks, lambda: _ahead(rng, 1.5, side, side), 1.1)))
 
 
 def room(rng: Random) -> Scene:
@@ -89,7 +75,7 @@ def arranged(rng: Random, shape: str) -> tuple[Scene, list[list[Thing]]]:
         at = _ahead(rng, 1, 11, 12)
         if all(abs(at - complex(other.x, other.y)) > 1.3 for other in things):
             things.append(Thing(f"s{number}", "cone", at.real, at.imag, "orange", 0.3))
-    return Scene(tuple(things), Pose()), sets
+    return Scene(tuple(things)), sets
 
 
 def _few_looks(rng: Random, count: int) -> list[Look]:

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.scenes import clutter
+from benchmarks.clutter import clutter
 from dialog.deciding.choosing import SURE_ENOUGH
 from tests.dialog.discovery import scene
 from tests.dialog.discovery import talking as seeing

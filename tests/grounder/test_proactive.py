@@ -5,7 +5,8 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.scenes import COLOURS, clutter, room
+from benchmarks.clutter import clutter
+from corpora.scenes import COLOURS, room
 from dialog.deciding.responding import hear
 from dialog.previewing.anticipation import foresee
 from dialog.state.discourse import Discourse

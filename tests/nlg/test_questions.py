@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.scenes import clutter
+from benchmarks.clutter import clutter
 from tests.worlds import first_turn, meant, talking, world
 from world.worldfile import World
 
