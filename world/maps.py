@@ -85,6 +85,18 @@ class FloorMap:
             return self._look_up(self._from_walls, points, math.inf)
         return self._look_up(self._from_walls_and_unknown, points, 0)
 
+    def wall_distances(self, eye: Located, headings: NDArray[np.float64], limit: float) -> NDArray[np.float64]:
+        """Metres to the first occupied cell along each heading; infinite past `limit`."""
+        step = self.resolution * 0.7
+        metres = np.arange(step, limit, step)
+        directions = np.stack([np.cos(headings), np.sin(headings)], axis=-1)
+        found = np.full(len(headings), np.inf)
+        for stretch in np.array_split(metres, 4):  # indoors, most rays end early
+            (open_rays,) = np.nonzero(np.isinf(found))
+            blocked = self.at(directions[open_rays, None] * stretch[:, None] + (eye.x, eye.y)) == OCCUPIED
+            found[open_rays] = np.where(blocked, stretch, np.inf).min(axis=1, initial=np.inf)
+        return found
+
     @cached_property
     def _from_walls(self) -> NDArray[np.float32]:
         return self._distances(np.pad(self.cells != OCCUPIED, 1, constant_values=True))

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from world.perception.profile import ShapeProfile, mismatch, plain_solids, profile, silhouette_gap
+from world.perception.profile import mismatch, plain_solids, profile, silhouette_gap
 from world.perception.shapes import identity
 from world.perception.snapshot import Snapshot
 
@@ -60,12 +60,6 @@ def verdict(scores: Mapping[str, float]) -> tuple[str | None, float]:
     return [None, *scores][values.argmax()], float(1 / np.exp(values - values.max()).sum())
 
 
-def shape_score(view: Snapshot, shapes: Sequence[ShapeProfile]) -> float:
-    own = profile(view)
-    shortlist = sorted(shapes, key=lambda shape: silhouette_gap(own, shape))[:SHORTLIST]
-    return _score(float(mismatch(own, shortlist).min()))
-
-
 def plain_scores(view: Snapshot) -> dict[str, float]:
     gaps = iter(mismatch(profile(view), [shape for shapes in PLAIN_SOLIDS.values() for shape in shapes]).tolist())
     return {kind: _score(min(next(gaps) for _ in shapes)) for kind, shapes in PLAIN_SOLIDS.items()}
@@ -89,8 +83,9 @@ class ShapeRecogniser(Recogniser):
         return scores
 
     def compare(self, view: Snapshot, others: Sequence[Snapshot]) -> float | None:
-        usable = self._usable(others)
-        return shape_score(view, [profile(other) for other in usable]) if usable else None
+        own, shapes = profile(view), map(profile, self._usable(others))
+        shortlist = sorted(shapes, key=lambda shape: silhouette_gap(own, shape))[:SHORTLIST]
+        return _score(float(mismatch(own, shortlist).min())) if shortlist else None
 
     def _usable(self, views: Sequence[Snapshot]) -> list[Snapshot]:
         return [view for view in views if view.simulated and self.can_judge(view)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -11,9 +11,8 @@ from world.geometry import Pose
 from world.maps import FloorMap
 from world.perception import raycast
 from world.perception.colours import paint
-from world.perception.frame import Floats, Frame, Intrinsics, camera_axes, pixel_rays, project
+from world.perception.frame import Floats, Frame, Image, Intrinsics, camera_axes, pixel_rays, project
 from world.perception.shapes import Solid, identity, shape, top
-from world.perception.walls import wall_distances
 from world.scene import Thing
 
 ROWS, COLUMNS = 300, 400
@@ -28,6 +27,7 @@ FACINGS = {"east": 0, "back": 0, "north": 90, "left": 90, "west": 180, "front": 
 CORNERS = np.array(list(product((-1, 1), repeat=3)), np.float32)
 
 
+@dataclass(eq=False)
 class SimulatedCamera:
     """`things` may be assigned at any time.
 
@@ -35,45 +35,39 @@ class SimulatedCamera:
     3 levels of grain. `labelled` frames also carry each pixel's true kind, which ideal perception needs.
     """
 
-    def __init__(
-        self,
-        things: Sequence[Thing],
-        pose_source: Callable[[], Pose],
-        floor_map: FloorMap | None = None,
-        noise: float = 0.5,
-        seed: int = 0,
-        labelled: bool = False,
-    ) -> None:
-        self.things = things
-        self._pose_source = pose_source
-        self._floor_map = floor_map
-        self._noise = noise
-        self._labelled = labelled
-        self._rng = np.random.default_rng(seed)
+    things: Sequence[Thing]
+    pose_source: Callable[[], Pose]
+    floor_map: FloorMap | None = None
+    noise: float = 0.5
+    seed: int = 0
+    labelled: bool = False
+
+    def __post_init__(self) -> None:
+        self._rng = np.random.default_rng(self.seed)
         self._grain: Floats | None = None
 
     def capture(self) -> Frame:
-        canvas = _Canvas(self._pose_source())
+        canvas = _Canvas(self.pose_source())
         with np.errstate(all="ignore"):  # a ray that misses gives NaN
-            if self._floor_map is not None:
-                canvas.draw_walls(self._floor_map)
+            if self.floor_map is not None:
+                canvas.draw_walls(self.floor_map)
             for thing in _in_view(self.things, canvas.pose):
                 canvas.draw(thing)
         depth = np.where(canvas.depth <= DEPTH_RANGE, canvas.depth, np.float32(np.nan))
-        identities = canvas.identities if self._labelled else None
-        frame = Frame(canvas.colour, depth, LENS, canvas.pose, HEIGHT, PITCH, simulated=True, identities=identities)
-        return self._spoil(frame, depth) if self._noise else frame
+        colour, depth = self._spoil(canvas.colour, depth) if self.noise else (canvas.colour, depth)
+        identities = canvas.identities if self.labelled else None
+        return Frame(colour, depth, LENS, canvas.pose, HEIGHT, PITCH, simulated=True, identities=identities)
 
-    def _spoil(self, frame: Frame, depth: Floats) -> Frame:
+    def _spoil(self, colour: Image, depth: Floats) -> tuple[Image, Floats]:
         # Windows on one pool of normal deviates cost a tenth of what fresh ones do.
         if self._grain is None:
             self._grain = self._rng.standard_normal(4 * depth.size, np.float32)
-        starts, sizes = self._rng.integers(depth.size, size=3), (depth.size, depth.size, frame.colour.size)
+        starts, sizes = self._rng.integers(depth.size, size=3), (depth.size, depth.size, colour.size)
         error, holes, grain = (self._grain[start : start + size] for start, size in zip(starts, sizes, strict=True))
-        depth += error.reshape(depth.shape) * (0.0015 * self._noise) * depth * depth
-        depth[np.abs(holes.reshape(depth.shape)) < 0.00627 * self._noise] = np.nan
-        colour = frame.colour + grain.reshape(frame.colour.shape) * (3 * self._noise)
-        return replace(frame, colour=colour.clip(0, 255).astype(np.uint8), depth=depth)
+        depth += error.reshape(depth.shape) * (0.0015 * self.noise) * depth * depth
+        depth[np.abs(holes.reshape(depth.shape)) < 0.00627 * self.noise] = np.nan
+        grainy = colour + grain.reshape(colour.shape) * (3 * self.noise)
+        return grainy.clip(0, 255).astype(np.uint8), depth
 
 
 def _in_view(things: Sequence[Thing], pose: Pose) -> list[Thing]:
@@ -98,7 +92,7 @@ class _Canvas:
     def draw_walls(self, floor_map: FloorMap) -> None:
         ahead, left, _ = np.einsum("ij,ikl->jkl", camera_axes(0, PITCH), self.rays)
         bearings, step = np.linspace(-1, 1, 401, retstep=True)
-        reach = wall_distances(floor_map, self.pose, self.pose.yaw + bearings, 1.5 * DEPTH_RANGE)
+        reach = floor_map.wall_distances(self.pose, self.pose.yaw + bearings, 1.5 * DEPTH_RANGE)
         nearest_bearing = ((np.arctan2(left, ahead) + 1) / step + 0.5).astype(np.intp)
         depth = reach.astype(np.float32)[nearest_bearing] / np.sqrt(ahead * ahead + left * left)
         hit = (depth < self.depth) & (HEIGHT + depth * self.rise < WALL_HEIGHT)

@@ -12,7 +12,6 @@ from world.maps import FloorMap, Points
 from world.perception.coverage import CELL, SIGHT, Coverage, cell_of
 from world.perception.frame import Mask
 from world.perception.vantage import obstructed, vantage
-from world.perception.walls import wall_distances
 from world.planning.space import lengths
 from world.scene import Thing
 
@@ -82,7 +81,7 @@ class Search:
         bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
         visible = ~obstructed(np.array(robot[:2]), self._points[near], things) & (lengths(offsets) > 0.55)
         if self._map:
-            visible &= wall_distances(self._map, robot, bearings, SIGHT) > lengths(offsets)
+            visible &= self._map.wall_distances(robot, bearings, SIGHT) > lengths(offsets)
         done = [pose.yaw for pose in self._proposed if distance(pose, robot) < 0.3]
         options = []
         for steps in (0, 1, -1, 2, -2, 3, -3, 4):

@@ -22,22 +22,6 @@ Pixels = NDArray[np.intp]  # flat indices, in order
 
 
 @dataclass(frozen=True, eq=False)
-class Names:
-    """The colours of sets of pixels."""
-
-    image: Image
-
-    def __call__(self, pixels: Pixels) -> str:
-        return name_colour(self._sample(pixels))
-
-    def is_plain(self, pixels: Pixels) -> bool:
-        return bool(np.bincount(colour_numbers(sample := self._sample(pixels))).max() > 0.985 * len(sample))
-
-    def _sample(self, pixels: Pixels) -> Image:
-        return self.image[np.divmod(pixels[:: len(pixels) // 200 + 1], self.image.shape[1])]
-
-
-@dataclass(frozen=True, eq=False)
 class Segment:
     rows: NDArray[np.intp]  # of its pixels in the frame
     columns: NDArray[np.intp]
@@ -54,23 +38,22 @@ def segment(frame: Frame, floor_map: FloorMap | None = None) -> list[Segment]:
     depth = surface.depth
     raised = (depth > 0) & (depth < RANGE + 1.5) & (surface.points[2] > 0.011 + (0.002 + 1.5 * surface.noise) * depth)
     candidates = raised & ~_walls(frame, surface, raised, floor_map) if floor_map else raised
-    names = Names(frame.colour[:: surface.stride, :: surface.stride])
-    solid, pixels = _solid(surface), np.flatnonzero(candidates)
-    pieces = _add_tops(_footprints(surface, pixels, solid.take(pixels)), surface, candidates)
+    pixels = np.flatnonzero(candidates)
+    pieces = _add_tops(_footprints(surface, pixels, surface.solid.take(pixels)), surface, candidates)
     obstacles = np.where(raised, depth, np.float32(np.inf))
     found = (
         _cut_out(part, surface, obstacles, base)
-        for joined in _join_legs(pieces, surface, names)
-        for part, base in _parts(joined, surface, solid, names)
+        for joined in _join_legs(pieces, surface)
+        for part, base in _parts(joined, surface)
     )
     return [each for each in found if _is_object(each, frame)]
 
 
-def _parts(pixels: Pixels, surface: Surface, solid: Mask, names: Names) -> list[tuple[Pixels, float | None]]:
-    if len(pixels) < 2 * FEWEST_PIXELS or names.is_plain(pixels):
+def _parts(pixels: Pixels, surface: Surface) -> list[tuple[Pixels, float | None]]:
+    if len(pixels) < 2 * FEWEST_PIXELS or _is_plain(pixels, surface):
         return [(pixels, None)]
-    lifted = _lift_off_top(pixels, surface, solid, names)
-    return [(part, base) for piece, base in lifted for part in _split_peaks(piece, base or 0.0, surface, solid, names)]
+    lifted = _lift_off_top(pixels, surface)
+    return [(part, base) for piece, base in lifted for part in _split_peaks(piece, base or 0.0, surface)]
 
 
 def _walls(frame: Frame, surface: Surface, raised: Mask, floor_map: FloorMap) -> Mask:
@@ -81,13 +64,17 @@ def _walls(frame: Frame, surface: Surface, raised: Mask, floor_map: FloorMap) ->
     return walls
 
 
-def _solid(surface: Surface) -> Mask:
-    """All but the pixels that float between two objects, as real cameras give, and that must not join them."""
-    depth = surface.depth
-    step = (5 / surface.lens.fx) * depth + 3 * surface.noise * depth * depth
-    across = np.pad(np.abs(np.diff(depth, axis=1)) < step[:, 1:], ((0, 0), (1, 1)))
-    down = np.pad(np.abs(np.diff(depth, axis=0)) < step[1:], ((1, 1), (0, 0)))
-    return np.asarray((across[:, 1:] | across[:, :-1]) & (down[1:] | down[:-1]))
+def _colour(pixels: Pixels, surface: Surface) -> str:
+    return name_colour(_sample(pixels, surface.colour))
+
+
+def _is_plain(pixels: Pixels, surface: Surface) -> bool:
+    sample = _sample(pixels, surface.colour)
+    return bool(np.bincount(colour_numbers(sample)).max() > 0.985 * len(sample))
+
+
+def _sample(pixels: Pixels, image: Image) -> Image:
+    return image[np.divmod(pixels[:: len(pixels) // 200 + 1], image.shape[1])]
 
 
 def _footprints(surface: Surface, pixels: Pixels, seeds: Mask, spread: int = 3) -> list[Pixels]:
@@ -134,7 +121,7 @@ def _owners(pieces: list[Pixels], size: int) -> NDArray[np.int32]:
     return owners
 
 
-def _join_legs(pieces: list[Pixels], surface: Surface, names: Names) -> list[Pixels]:
+def _join_legs(pieces: list[Pixels], surface: Surface) -> list[Pixels]:
     """A piece that shows from under something of its colour, like a table's far leg, is part of that."""
     ahead, left, _ = surface.points
     width, owners = ahead.shape[1], _owners(pieces, ahead.size)
@@ -147,12 +134,12 @@ def _join_legs(pieces: list[Pixels], surface: Surface, names: Names) -> list[Pix
             continue
         other = groups[owner]
         gap = ahead.take(pixels).min() - ahead.take(other).min()
-        if 0 < gap < 1.5 * np.ptp(left.take(other)) and names(pixels) == names(other):
+        if 0 < gap < 1.5 * np.ptp(left.take(other)) and _colour(pixels, surface) == _colour(other, surface):
             groups[owner], owners[pixels] = np.union1d(other, groups.pop(label)), owner
     return list(groups.values())
 
 
-def _lift_off_top(pixels: Pixels, surface: Surface, solid: Mask, names: Names) -> list[tuple[Pixels, float | None]]:
+def _lift_off_top(pixels: Pixels, surface: Surface) -> list[tuple[Pixels, float | None]]:
     """Parts what stands on a flat top of another colour from that top. Each piece comes with the top's height."""
     heights = surface.points[2].take(pixels)
     layers = np.bincount((heights / 0.01).astype(np.intp))
@@ -161,27 +148,28 @@ def _lift_off_top(pixels: Pixels, surface: Surface, solid: Mask, names: Names) -
     is_flat = min(len(top), len(over)) >= FEWEST_PIXELS and layers.max() > 2 * np.median(layers)
     if not is_flat or min(np.ptp(axis.take(top)) for axis in surface.points[:2]) < SMALLEST_TOP:
         return [(pixels, None)]
-    standing = [piece for piece in _footprints(surface, over, solid.take(over)) if names(piece) != names(top)]
+    pieces = _footprints(surface, over, surface.solid.take(over))
+    standing = [piece for piece in pieces if _colour(piece, surface) != _colour(top, surface)]
     rest = np.setdiff1d(pixels, np.concatenate(standing), assume_unique=True) if standing else pixels
     return [(rest, None), *((piece, level) for piece in standing)]
 
 
-def _split_peaks(pixels: Pixels, base: float, surface: Surface, solid: Mask, names: Names) -> list[Pixels]:
+def _split_peaks(pixels: Pixels, base: float, surface: Surface) -> list[Pixels]:
     """Objects that nearly touch are joined low down only. Peaks of different colours are therefore parted."""
-    if len(pixels) < 8 * FEWEST_PIXELS or names.is_plain(pixels):
+    if len(pixels) < 8 * FEWEST_PIXELS or _is_plain(pixels, surface):
         return [pixels]
     heights = surface.points[2].take(pixels) - base
     for level in np.geomspace(0.02, max(0.02, 0.75 * heights.max()), 8):
-        seeds = solid.take(pixels) & (heights > level)
+        seeds = surface.solid.take(pixels) & (heights > level)
         peaks = [
             peak
             for peak in _footprints(surface, pixels[seeds], seeds[seeds], spread=0)
             if len(peak) > 2 * FEWEST_PIXELS and surface.points[2].take(peak).max() - base > 1.15 * level
         ]
-        if len({names(peak) for peak in peaks}) > 1:
+        if len({_colour(peak, surface) for peak in peaks}) > 1:
             parts = _footprints(surface, pixels, np.isin(pixels, np.concatenate(peaks)), spread=30)
             if len(parts) > 1:
-                return [piece for part in parts for piece in _split_peaks(part, base, surface, solid, names)]
+                return [piece for part in parts for piece in _split_peaks(part, base, surface)]
     return [pixels]
 
 

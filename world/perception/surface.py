@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from world.perception.frame import Floats, Frame, Intrinsics, pixel_rays
+from world.perception.frame import Floats, Frame, Image, Intrinsics, Mask, pixel_rays
 
 MOST_COLUMNS = 424  # a finer image is thinned out
 FLAT = 0.012  # metres that a point of a plane may be off it
@@ -16,7 +16,9 @@ STEEPEST = math.cos(math.radians(45))  # any plane that tilts more is a wall
 
 @dataclass(frozen=True, eq=False)
 class Surface:
+    colour: Image
     depth: Floats  # smoothed; 0 is unknown
+    solid: Mask  # all but the pixels that float between two objects, as real cameras give, and must not join them
     points: Floats  # ahead of the camera, to its left, and above the plane (3, rows, columns)
     lift: float  # of the plane above the floor
     noise: float  # the depth's standard error is this times the depth squared
@@ -38,7 +40,8 @@ def survey(frame: Frame) -> Surface | None:
     left /= np.linalg.norm(left)
     levelled = np.einsum("ij,jkl->ikl", np.array([np.cross(left, up), left, up], np.float32), points)
     levelled[2] += height
-    return Surface(depth, levelled, lift, noise, lens, stride)
+    colour = frame.colour[::stride, ::stride]
+    return Surface(colour, depth, _solid(depth, noise, lens), levelled, lift, noise, lens, stride)
 
 
 def _smooth(depth: Floats) -> tuple[Floats, float]:
@@ -50,6 +53,13 @@ def _smooth(depth: Floats) -> tuple[Floats, float]:
     median = cv2.medianBlur(depth, 3)
     agrees = (depth == 0) | (np.abs(median - depth) < 3.5 * noise * depth * depth)
     return np.where(agrees, median, depth), noise
+
+
+def _solid(depth: Floats, noise: float, lens: Intrinsics) -> Mask:
+    step = (5 / lens.fx) * depth + 3 * noise * depth * depth
+    across = np.pad(np.abs(np.diff(depth, axis=1)) < step[:, 1:], ((0, 0), (1, 1)))
+    down = np.pad(np.abs(np.diff(depth, axis=0)) < step[1:], ((1, 1), (0, 0)))
+    return np.asarray((across[:, 1:] | across[:, :-1]) & (down[1:] | down[:-1]))
 
 
 def _support(points: Floats, up: Floats, height: float) -> tuple[Floats, float, float]:

@@ -42,11 +42,12 @@ def find_route(space: Space, goals: Points, penalties: NDArray[np.float64] | Non
 def _lattices(space: Space, goals: Points) -> Iterator["Roadmap"]:
     """Ever wider windows. They follow the map's cells, or with no map the line to the goals, which keeps them slim."""
     if floor_map := space.floor_map:
-        frame = _frame(floor_map.to_metres(0, 0), floor_map.origin.yaw)
+        x, y = floor_map.to_metres(0, 0)
+        frame = Pose(x, y, floor_map.origin.yaw)
         finest = floor_map.resolution * max(1, round(FINEST / floor_map.resolution))
     else:
         dx, dy = goals.mean(axis=0) - space.start
-        frame, finest = _frame(space.start, math.atan2(dy, dx)), FINEST
+        frame, finest = Pose(space.start[0], space.start[1], math.atan2(dy, dx)), FINEST
     ends = into_frame(np.vstack([space.start, goals]), frame)
     if floor_map and not space.through_unknown:
         least, most = np.zeros(2), np.array(floor_map.cells.shape[::-1]) * floor_map.resolution
@@ -62,15 +63,11 @@ def _lattices(space: Space, goals: Points) -> Iterator["Roadmap"]:
         spacing = finest * max(1, round(usual / finest), math.ceil(math.sqrt(area / MOST_NODES) / finest))
         if floor_map and spacing > max(COARSEST, finest):
             return
-        corner = out_of_frame(np.floor(low / spacing) * spacing, frame)
+        x, y = out_of_frame(np.floor(low / spacing) * spacing, frame)
         columns, rows = np.ceil((high - low) / spacing).astype(int) + 2
-        yield Roadmap(space, _frame(corner, frame.yaw), spacing, rows, columns)
+        yield Roadmap(space, Pose(x, y, frame.yaw), spacing, rows, columns)
         if (low == least).all() and (high == most).all():
             return
-
-
-def _frame(point: Points, yaw: float) -> Pose:
-    return Pose(point[0], point[1], yaw)
 
 
 class Roadmap:

@@ -38,7 +38,8 @@ class Space:
 
     def slack(self, points: Points) -> NDArray[np.float64]:
         """Metres to spare at each of a few points, up to 1. Negative where the robot doesn't fit."""
-        near = self._near(points, 1.0)
+        reach = self.reaches[:, None] + 1.0
+        near = ((self.centres + reach >= points.min(axis=0)) & (self.centres - reach <= points.max(axis=0))).all(axis=1)
         gaps = lengths(points[:, None] - self.centres[near]) - self.reaches[near]
         return np.asarray(np.minimum(gaps.min(axis=1, initial=1.0), self.wall_slack(points)))
 
@@ -80,11 +81,6 @@ class Space:
         marks = np.minimum(self._marks(self.floor_map, spans.max()), np.maximum(spans - short_by, 0)[:, None])
         samples = origins[:, None] + (marks / spans[:, None])[..., None] * (target - origins)[:, None]
         return np.asarray((self.floor_map.at(samples) == OCCUPIED).any(axis=1))
-
-    def _near(self, points: Points, margin: float) -> NDArray[np.bool_]:
-        reach = self.reaches[:, None] + margin
-        inside = (self.centres + reach >= points.min(axis=0)) & (self.centres - reach <= points.max(axis=0))
-        return np.asarray(inside.all(axis=1))
 
     @staticmethod
     def _marks(floor_map: FloorMap, length: float) -> NDArray[np.float64]:

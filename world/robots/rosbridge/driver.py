@@ -235,10 +235,8 @@ class Driver:
         # Everybody's goals are cancelled only once, so that a Wayword started again at once can drive.
         once = self.actions.cancels(action, None, everyones=True)
         frames = self.actions.cancels(action, goal, everyones=False) + self._zero_velocity()
-        types = {
-            f"{action}/cancel": "actionlib_msgs/GoalID",
-            layout.velocity: full_type(layout.velocity_type, layout.ros),
-        }
+        twist = full_type(layout.velocity_type, layout.ros)
+        types = {f"{action}/cancel": "actionlib_msgs/GoalID", layout.velocity: twist}
         topics = {frame["topic"] for frame in frames if frame["op"] == "publish"}
         first = [{"op": "advertise", "topic": topic, "type": types[topic]} for topic in topics]
         self._guard.arm(self._link.url, first + once, frames, self._timing.acceptance)
