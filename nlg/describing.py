@@ -64,6 +64,15 @@ def name(situation: Situation, thing: Thing) -> str:
     return describe(situation, thing) or f"that {say.noun_for(thing).text}"
 
 
+def lasting_name(situation: Situation, thing: Thing) -> str:
+    """One that will still be true once the robot has moved, or that says it won't."""
+    graph, proposals = situation.graph, islice(_proposals(situation, thing, plainly=False), MOST_TRIES)
+    lasting = (tree for tree in proposals if not graph.turns_on_pose(say.meaning(tree)))
+    if tree := next((tree for tree in lasting if _singles_out(situation, tree, thing)), None):
+        return tree.text
+    return f"{text} as seen from here" if (text := describe(situation, thing)) else name(situation, thing)
+
+
 def _singles_out(situation: Situation, tree: Tree, thing: Thing) -> bool:
     """As a listener would: from the words, through every reading that the parser finds in them."""
     grounding = situation.graph.ground(say.meaning(tree))

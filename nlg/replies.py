@@ -22,6 +22,7 @@ class Say(Enum):
 
     # Setting off, and coming to rest
     WILL = "I'll {0:in_turn}."
+    NOW = "Now I'll {0:in_turn}."
     QUEUED = "I'll come to that next."
     PASSED_OVER = "I passed over {0:quoted}."
     UNCHECKED = "I couldn't check {0:quoted_or}."
@@ -54,6 +55,7 @@ class Say(Enum):
     LISTENING = "I'm listening."
     SUGGESTION = 'You could say "{0}".'
     DO_YOU_MEAN = "Do you mean {0:listed_or}?"
+    FROM_HERE = "From here, do you mean {0:listed_or}?"
     IS_IT = "Is it {0:listed_or}?"
     SHALL_I_GO = "Shall I go to {0:listed_or}?"
     SHALL_I = "Shall I {0:in_turn}?"

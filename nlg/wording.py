@@ -107,7 +107,7 @@ def echo(description: Description, *, several: bool = False) -> str:
 
 def said(trait: Trait) -> str:
     """One trait, as it would stand in a description."""
-    marks = [f"the {echo(mark)}" if not mark.having(Family.PERSON) else _person(mark) for mark in trait.landmarks]
+    marks = [_landmark(mark) for mark in trait.landmarks]
     if trait.negated:
         return f"that isn't {a(trait.symbol) if trait.family == Family.KIND else said(trait._replace(negated=False))}"
     match trait.family:
@@ -147,5 +147,7 @@ def _goes_before(trait: Trait) -> bool:
     return not (trait.negated or trait.landmarks or trait.family not in (*_ADJECTIVES, Family.KIND))
 
 
-def _person(description: Description) -> str:
-    return "me" if description.having(Family.PERSON)[0].symbol == "robot" else "you"
+def _landmark(mark: Description) -> str:
+    if people := mark.having(Family.PERSON):
+        return "me" if people[0].symbol == "robot" else "you"
+    return "it" if mark.traits and mark == mark.only(Family.PRONOUN, Family.AMONG) else f"the {echo(mark)}"

@@ -61,7 +61,8 @@ class Mission:
         """A question or an answer at the end of a drive needs no "I'm there" after it."""
         last, report = self.turns[-1], self.report
         has_ending = not report.outcome.arrived or (report.steps and (last.decision is Stance.ACT or not last.reply))
-        return worded([report.ending(), *report.notes] if has_ending else report.notes)
+        is_goal_last_named = bool(last.reply) or not any(turn.reply for turn in self.turns[1:])
+        return worded([report.ending(is_goal_last_named), *report.notes] if has_ending else report.notes)
 
     def as_one_turn(self, pose: Pose) -> Turn:
         last, report = self.turns[-1], self.report

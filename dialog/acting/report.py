@@ -35,8 +35,8 @@ class Report:
             trail.pop()
         trail.append(point)
 
-    def ending(self) -> Sentence:
+    def ending(self, may_say_there: bool) -> Sentence:
         if self.outcome.arrived:
-            return Say.THERE() if self.steps and isinstance(self.steps[-1], GoTo) else Say.DONE()
+            return Say.THERE() if may_say_there and isinstance(self.steps[-1], GoTo) else Say.DONE()
         say = {Result.CANCELLED: Say.CUT_SHORT, Result.UNKNOWN: Say.LOST_TRACK}.get(self.outcome.result, Say.FAILED)
         return say(self.steps[self.done].told() if self.steps[self.done :] else "go on", self.outcome.reason)

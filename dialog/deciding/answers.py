@@ -46,7 +46,7 @@ def answer(question: Question, said: Errand, situation: Situation) -> Answered |
     question = question._replace(errand=errand)
     if question.about is About.CONFIRM:
         if chosen == 0 and not said.doubts:
-            return Answered(errand._replace(is_confirmed=not extra))
+            return Answered(errand._replace(is_confirmed=False) if extra else errand.confirmed())
         return Say.DECLINED() if first.act in (Act.NO, Act.NONE) else None
     if question.about is About.DETAIL:
         return _detail(question, first, chosen, situation)

@@ -11,6 +11,7 @@ from dialog.state.turn import Decision, Stance
 from grounder import phrasebook
 from grounder.acts import Act, Role
 from grounder.parsing.tree import Note
+from grounder.situation import Situation
 from nlg.questions import MOST_DESCRIBED, MOST_OPTIONS, THIS_ONE, Option, choose, choose_beside
 from nlg.replies import Say, Sentence
 from world.geometry import distance
@@ -30,7 +31,8 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     offered, is_a_tie = sum(len(option.things) for option in options), question.chances[0] == question.chances[-1]
     if may_drive and (not options or (offered < 3 and len(question.pool) > offered + 2 and is_a_tie)):
         return _show_one(question, discourse, moment)
-    verb = Say.IS_IT if question.word else Say.DO_YOU_MEAN
+    is_from_here = tasks[0] is not question.task and any(_turns_on_pose(one, moment.situation) for one in options)
+    verb = Say.FROM_HERE if is_from_here else Say.IS_IT if question.word else Say.DO_YOU_MEAN
     if lead and options and not question.word and [task.clause.act for task in tasks] in ([Act.GO], [Act.MENTION]):
         verb, question = Say.SHALL_I_GO, question._replace(errand=errand._replace(doubts=()))  # an answer confirms it
     return _asked(
@@ -58,6 +60,11 @@ def _asked(question: Question, says: tuple[Sentence, ...], discourse: Discourse,
     return Decision(
         Stance.ASK, says, discourse, halts=True, question=None if question.about is About.OPEN else question
     )
+
+
+def _turns_on_pose(option: Option, situation: Situation) -> bool:
+    targets = (clause.target for clause in situation.parser.read(option.text)[0].clauses if clause.target)
+    return any(map(situation.graph.turns_on_pose, targets))
 
 
 def _offered(question: Question) -> list[str]:

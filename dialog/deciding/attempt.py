@@ -15,7 +15,7 @@ from grounder.acts import Act
 from grounder.belief import Belief, believe
 from grounder.meaning import Clause, Description
 from grounder.situation import Situation
-from nlg.describing import name
+from nlg.describing import lasting_name, name
 from nlg.replies import Sentence
 from world.geometry import Pose
 from world.scene import Thing
@@ -60,14 +60,16 @@ class Attempt:
     def believe(self, description: Description) -> Belief:
         """The one probability: the policy goes by it, and the turn reports it."""
         graph, rivals = self.as_said.graph, self.task.rivals if description == self.task.clause.target else ()
-        trust = 1.0 if self.errand.is_confirmed else self.task.trust
-        self.belief = believe(graph, [(0.0, description), *rivals]).capped(trust)
-        self.may_change |= bool(self.foreseen_from) and graph.turns_on_pose(self.belief.description)
+        self.belief = believe(graph, [(0.0, description), *rivals]).capped(self.task.trust)
+        if self.foreseen_from or self.errand.is_announced:
+            self.may_change |= graph.turns_on_pose(self.belief.description)
         return self.belief
 
     def name(self, thing: Thing) -> str:
-        """As it looks from where the robot is while it speaks."""
-        return name(self.moment.at(self.foreseen_from or self.pose).situation, thing)
+        """A later step is announced before the robot sets off, when "the nearest" would be taken two ways."""
+        if self.foreseen_from and self.foreseen_from != self.pose:
+            return lasting_name(self.moment.at(self.foreseen_from).situation, thing)
+        return name(self.situation, thing)
 
     def take(self, *steps: Step) -> Hitch | None:
         """Nothing holds up this or `say`, so a handler may end by returning either."""

@@ -58,7 +58,7 @@ def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -
     stops = any(one.task.clause.act is Act.STOP and not one.task.clause.negated for one in attempts)
     return Decision(
         Stance.ACT if forecast or stops else Stance.REPLY,
-        (*_said(errand, run, attempts), *caveats),
+        (*_said(errand, run, attempts, discourse.intended), *caveats),
         discourse,
         steps=tuple(attempts[-1].steps),
         forecast=forecast,
@@ -126,14 +126,22 @@ def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Quest
     return None
 
 
-def _said(errand: Errand, run: list[Rehearsed], leg: list[Attempt]) -> list[Sentence]:
+def _said(errand: Errand, run: list[Rehearsed], leg: list[Attempt], intended: tuple[Step, ...]) -> list[Sentence]:
     says = [] if errand.is_confirmed else [*not_understood(errand.doubts)]
     says += [sentence for sentence, _ in groupby(one for attempt in leg for one in attempt.says)]
     if (told := _told(run)) and (not errand.is_announced or leg[0].task.searched_from):
         says.append(Say.WILL(told))
+    elif _is_news(leg[-1], intended):
+        says.append(Say.NOW(told))
     if told and errand.passed_over and not errand.is_announced:
         says.append(Say.PASSED_OVER(errand.passed_over))
     return says
+
+
+def _is_news(attempt: Attempt, intended: tuple[Step, ...]) -> bool:
+    """Whether a step's thing was left open when the plan was announced, or has changed with what was seen since."""
+    announced = [step.record() for step in intended]
+    return bool(attempt.focus) and any(attempt.may_change or one.record() not in announced for one in attempt.steps)
 
 
 def _told(run: list[Rehearsed]) -> list[str]:

@@ -40,8 +40,10 @@ def resolved(description: Description, discourse: Discourse) -> Description:
     )
     if plain == _FIRST and len(focus) == 1 < len({goal.id for goal in goals}) and not was_counted:
         pronoun, plain = "original", Description()
+    if pronoun in ("it", "them") and focus:
+        return plain.plus(among(focus.values()))
     if pronoun in ("it", "them"):
-        return plain.plus(among(focus.values())) if focus else description
+        return topic.described.plus(*plain.traits) if topic.described else description
     if pronoun == "that":
         return plain.plus(_hint(among(topic.focus))) if focus else plain
     if pronoun in ("previous", "original"):

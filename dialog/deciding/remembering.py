@@ -8,6 +8,7 @@ from dialog.state.lessons import Feedback, Learn, Lesson
 from dialog.state.plan import MOST_STEPS
 from dialog.state.steps import LookFor
 from dialog.state.topic import Choice
+from grounder.acts import Role
 from grounder.cues import Cue
 
 
@@ -15,8 +16,8 @@ def remembered(attempt: Attempt) -> Discourse:
     task, topic, steps, focus = attempt.task, attempt.topic, tuple(attempt.steps), attempt.focus
     discourse = with_lessons(attempt.discourse, attempt.lessons, focus[0].id if focus else "")
     if any(isinstance(step, LookFor) for step in steps):  # "that" is no longer what it was
-        discourse, topic = discourse._replace(taught=None), topic._replace(focus=())
-    if focus:
+        discourse, topic = discourse._replace(taught=None), topic._replace(focus=(), described=None)
+    if focus or (task.clause.target and task.clause.act.is_a(Role.VARIABLE)):  # asked about, though none was found
         topic = topic._replace(focus=focus, described=task.said or task.clause.target, passed_over=task.passed_over)
     if attempt.belief and len(focus) == 1:
         topic = topic._replace(choice=Choice(attempt.belief, focus[0], task.searched_from or attempt.pose))

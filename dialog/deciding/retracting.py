@@ -35,5 +35,6 @@ def changed_answer(
     ]
     if not others:
         return None
-    answer = answers.narrowed(past.question, others, situation)
+    errand = past.question.errand._replace(topic=past.question.errand.topic._replace(focus=(past.chosen,)))
+    answer = answers.narrowed(past.question._replace(errand=errand), others, situation)
     return answer._replace(lessons=(Undo(), *answer.lessons)) if past.taught else answer

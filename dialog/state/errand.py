@@ -34,6 +34,9 @@ class Errand(NamedTuple):
         """In each round of a repeat too, but not where the same words were merely said twice."""
         return self._replace(plan=mapped(self.plan, lambda task: new if task is old else task))
 
+    def confirmed(self) -> "Errand":
+        return self._replace(plan=mapped(self.plan, lambda task: task._replace(trust=1.0)), is_confirmed=True)
+
     def followed_by(self, later: "Errand") -> "Errand":
         return self._replace(addition=self.addition.followed_by(later) if self.addition else later)
 

@@ -18,7 +18,7 @@ class Choice(NamedTuple):
 
 class Topic(NamedTuple):
     focus: tuple[Thing, ...] = ()  # what "it" or "them" would mean
-    described: Description | None = None  # how the focus was worded
+    described: Description | None = None  # how the focus was worded, or what was asked after in vain
     passed_over: tuple[Thing, ...] = ()  # the rivals that it was chosen from
     choice: Choice | None = None  # for "why?"
     last: Task | None = None  # the latest order or question, which a fragment may vary

@@ -81,7 +81,7 @@ class Parser:
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    clauses = [_as_written(span, tokens, text) for span in found if span.tree.label == "CLAUSE"]
+    clauses = [_as_written(span, lattice, text) for span in found if span.tree.label == "CLAUSE"]
     readings: dict[tuple[Clause, ...], Reading] = {}
     for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
         if cost > min((one.cost for one in readings.values()), default=cost) + WINDOW:
@@ -109,17 +109,33 @@ def _marked_starts(lattice: Lattice) -> set[int]:
     return starts
 
 
-def _as_written(span: Span, tokens: list[str], text: str) -> Span:
+def _as_written(span: Span, lattice: Lattice, text: str) -> Span:
     """Whatever follows "patrol means" is the meaning, and is not to be obeyed now. A capital makes a word a name."""
     start, end, tree = span
     clause = tree.meaning
     if clause.act == Act.DEFINITION:
-        rest = " ".join(tokens[end:]).replace(f" {PAUSE}", PAUSE).replace(f" {BREAK}", BREAK).lstrip(f"{PAUSE} ")
+        stop = _end_of_meaning(lattice, end)
+        rest = (
+            " ".join(lattice.tokens[end:stop])
+            .replace(f" {PAUSE}", PAUSE)
+            .replace(f" {BREAK}", BREAK)
+            .lstrip(f"{PAUSE} ")
+        )
         cues = frozenset({Cue.THE} if rest.startswith("the ") else ())
-        return Span(start, len(tokens), tree._replace(meaning=clause._replace(text=rest, cues=cues)))
+        return Span(start, stop, tree._replace(meaning=clause._replace(text=rest, cues=cues)))
     if Cue.PERHAPS in clause.cues and clause.word.capitalize() in text:
         return Span(start, end, tree._replace(meaning=clause.uncued(Cue.PERHAPS)))
     return span
+
+
+def _end_of_meaning(lattice: Lattice, start: int) -> int:
+    """A route may run over several sentences, but "rojo means red." and "crate means a box." are complete."""
+    tokens = lattice.tokens
+    start += tokens[start : start + 1] in (["a"], ["an"])
+    enders = {"COLOUR": ([BREAK], [PAUSE]), "KIND": ([BREAK],)}  # "tour means box, then table" goes on
+    labels = (span for span in lattice.words if span.start == start and not span.tree.notes)
+    ends = [end for _, end, tree in labels if tokens[end : end + 1] in enders.get(tree.label, ())]
+    return max(ends, default=len(tokens))
 
 
 def _cheapest_covers(clauses: list[Span], gaps: list[Span], tokens: list[str]) -> list[Cover]:

@@ -72,7 +72,7 @@ def test_a_spot_is_named_and_a_question_answered_on_arrival():
 def test_a_step_that_depends_on_where_it_gets_to_is_announced_in_the_users_words():
     with talking(PLAYGROUND) as say:
         turn = say("go to the box, then go to the nearest ball")
-    assert turn.reply == "I'll go to the brown box, then go to the nearest ball. I'm there."
+    assert turn.reply.startswith("I'll go to the brown box, then go to the nearest ball. ")
     assert turn.visited == ("box", "blue-ball-2")
     assert first_turn("go to the box, then go to the nearest ball", PLAYGROUND).steps == turn.steps
 
@@ -171,3 +171,66 @@ def test_the_same_input_gives_the_same_record_in_any_process():
         for seed in "123"
     }
     assert len(records) == 1 and '"error"' not in records.pop()
+
+
+def test_words_that_depend_on_the_viewpoint_say_which_is_meant():
+    with talking(PLAYGROUND) as say:
+        assert say("visit the box, then the blue ball").reply.startswith("From here, do you mean the nearest")
+        chosen = say("the nearest one")
+        assert chosen.visited == ("box", "blue-ball-1")
+        assert "nearest" not in chosen.reply  # from the box, it is the farthest
+
+
+def test_a_step_that_was_left_open_is_named_when_its_time_comes():
+    with talking(PLAYGROUND) as say:
+        assert "Now I'll go to the yellow cone." in say("visit the box, then the closest cone").reply
+        assert "Now" not in say("visit the box, then the table").reply
+
+
+def test_a_changed_answer_is_not_worded_like_the_first():
+    with talking(PLAYGROUND) as say:
+        say("visit the blue ball")
+        say("the farthest")
+        assert "the other blue ball" in say("no, the other one").reply
+
+
+def test_what_was_confirmed_is_not_doubted_when_it_is_repeated():
+    with talking(PLAYGROUND) as say:
+        assert say("visit the table frobly").decision == "ask"
+        say("yes")
+        assert say("do that again").visited == ("table",)
+
+
+@pytest.mark.parametrize(
+    "lines", [["where is the cylinder? Then go there"], ["go to the cube", "is there a cylinder?", "go to it"]]
+)
+def test_it_may_be_something_that_was_asked_after_and_not_yet_seen(lines):
+    with talking(demo_world("workshop")) as say:
+        assert "I'll go to the green cylinder" in [say(line) for line in lines][-1].reply
+
+
+def test_it_is_no_longer_the_last_goal_once_something_else_was_asked_after():
+    with talking(PLAYGROUND) as say:
+        say("visit the table")
+        say("where is the piano?")
+        assert say("go to it").decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("line", "goal"),
+    [
+        ("verde means green. Visit the verde ball.", "green-ball"),
+        ("verde means green, and then visit the verde ball", "green-ball"),
+        ("kiste means a box. Go to the kiste", "box"),
+    ],
+)
+def test_a_word_for_a_label_ends_with_its_sentence(line, goal):
+    with talking(PLAYGROUND) as say:
+        assert say(line).visited == (goal,)
+        assert [entry.category for entry in say.lexicon.entries()] != ["route"]
+
+
+def test_a_route_may_run_over_several_sentences():
+    with talking(PLAYGROUND) as say:
+        assert not say("rounds means go to the box. Then go to the table.").visited
+        assert say("rounds").visited == ("box", "table")
