@@ -19,6 +19,7 @@ from dialog.deciding.responding import hear
 from dialog.state.discourse import Discourse
 from dialog.state.moment import Moment
 from grounder.cache import Cache
+from grounder.parsing.grammar import applied
 from grounder.parsing.spelling import frequencies
 from grounder.situation import Grounder
 from world.worldfile import parse_world
@@ -47,7 +48,8 @@ def timings(scene, templates, rng, count=60):
 
 
 def timed(text, situation):
-    situation.parser.read.cache_clear()
+    for cached in (situation.parser.read, situation.parser.vocabulary.senses, applied):
+        cached.cache_clear()
     start = time.perf_counter()
     hear(text, Discourse(pose := situation.scene.robot), Moment(situation)).turn(text, pose).record()
     return 1000 * (time.perf_counter() - start)

@@ -1,7 +1,8 @@
 """A thread that does jobs one at a time, in the order that they were given."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -62,6 +63,7 @@ class Worker:
 
 def result_of(future: Future[Result]) -> Result:
     """A plain wait, with no end, can sleep through Ctrl+C."""
-    while not wait([future], SIGNAL_LAG).done:
-        pass
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(SIGNAL_LAG)
     return future.result()

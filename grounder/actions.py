@@ -20,17 +20,20 @@ _OWN_SLOTS = frozenset({*_MANNERS, Cue.START, Cue.PREVIOUS, Cue.HERE, Cue.VIA, C
 
 
 def features(clause: Clause, action: Manoeuvre) -> list[str]:
+    return [f"action.{action}:{name}" for name in _shape_of(clause)]
+
+
+def likeliest(clause: Clause, weights: Weights) -> tuple[Manoeuvre, float]:
+    names = _shape_of(clause)
+    odds = {one: math.exp(sum(weights.get(f"action.{one}:{name}", 0) for name in names)) for one in Manoeuvre}
+    best = max(odds, key=odds.__getitem__)
+    return best, odds[best] / sum(odds.values())
+
+
+def _shape_of(clause: Clause) -> list[str]:
     slots = {"lateral" if cue in LATERAL else "compass" if cue in COMPASS else cue for cue in clause.cues}
     slots &= _OWN_SLOTS | {"lateral", "compass"}
     slots |= {"target"} if clause.target else {"region"} if clause.other else set()
     slots |= {clause.amount.unit or "number"} if clause.amount else set()
     frame = "+".join(ordered := sorted(slots))
-    names = [f"{clause.act}({frame})", f"({frame})", clause.act, *ordered]
-    names += [f"{clause.act}.{slot}" for slot in ordered]
-    return [f"action.{action}:{name}" for name in names]
-
-
-def likeliest(clause: Clause, weights: Weights) -> tuple[Manoeuvre, float]:
-    odds = {action: math.exp(sum(weights.get(name, 0) for name in features(clause, action))) for action in Manoeuvre}
-    best = max(odds, key=odds.__getitem__)
-    return best, odds[best] / sum(odds.values())
+    return [f"{clause.act}({frame})", f"({frame})", clause.act, *ordered, *(f"{clause.act}.{one}" for one in ordered)]

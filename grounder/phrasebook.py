@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from grounder.meaning import Description
-from grounder.parsing.grammar import Rule, category, english
+from grounder.parsing.grammar import Rule, applied, category, english
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Tree
 from grounder.parsing.vocabulary import plural
@@ -75,7 +75,7 @@ def meaning(noun_phrase: Tree) -> Description:
 
 
 def _built(rule: Rule, children: list[Tree]) -> Tree:
-    return Tree(rule.label, rule.apply([child.meaning for child in children]), children=tuple(children))
+    return Tree(rule.label, applied(rule, *(child.meaning for child in children)), children=tuple(children))
 
 
 def _climbed(tree: Tree, ladder: tuple[Rule, ...]) -> Tree:
@@ -87,9 +87,9 @@ def _climbed(tree: Tree, ladder: tuple[Rule, ...]) -> Tree:
 @cache
 def _derivation(label: str, given: tuple[str, ...]) -> tuple[Rule, list[tuple[Rule, ...]]]:
     found = []
-    for rule in english().rules:
+    for rule in english().spoken:
         wanted = [category(part) for part in rule.body if part.isupper()]
-        if rule.spoken and rule.label == label and len(wanted) == len(given):
+        if rule.label == label and len(wanted) == len(given):
             ladders = [_ladders(low).get(high) for low, high in zip(given, wanted, strict=True)]
             if None not in ladders:
                 found.append((rule, [ladder or () for ladder in ladders]))
@@ -102,8 +102,8 @@ def _ladders(label: str) -> dict[str, tuple[Rule, ...]]:
     ladders: dict[str, tuple[Rule, ...]] = {label: ()}
     rungs = [label]
     for low in rungs:
-        for rule in english().rules:
-            if rule.spoken and rule.body == (low,) and rule.label not in ladders:
+        for rule in english().spoken:
+            if rule.body == (low,) and rule.label not in ladders:
                 ladders[rule.label] = (*ladders[low], rule)
                 rungs.append(rule.label)
     return ladders

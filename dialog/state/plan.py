@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from dialog.state.steps import Step
@@ -68,9 +69,13 @@ def split(plan: Plan) -> tuple[Task, Plan] | None:
 
 
 def tasks_of(plan: Plan) -> Iterator[Task]:
-    while found := split(plan):
-        task, plan = found
-        yield task
+    match plan:
+        case Task():
+            yield plan
+        case Series(parts):
+            yield from chain.from_iterable(map(tasks_of, parts))
+        case Repeat(body, times):
+            yield from (task for _ in range(times) for task in tasks_of(body))
 
 
 def mapped(plan: Plan, change: Callable[[Task], Task]) -> Plan:

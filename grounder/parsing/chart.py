@@ -10,7 +10,7 @@ from collections.abc import Container
 from itertools import count
 from typing import Any, NamedTuple
 
-from grounder.parsing.grammar import Grammar, Prefix, Rule
+from grounder.parsing.grammar import Grammar, Prefix, Rule, applied
 from grounder.parsing.tree import GAP, Span, Tree
 from world.errors import BadInput
 
@@ -31,7 +31,7 @@ class Partial(NamedTuple):
 def constituents(
     grammar: Grammar, words: list[Span], gaps: list[Span], length: int, goal: str, starts: Container[int]
 ) -> list[Span]:
-    """Every constituent that could be part of a `goal` at one of the `starts`. Gaps may fall between children."""
+    """Every `goal` that begins at one of the `starts`. Gaps may fall between children."""
     ending: dict[int, list[Span]] = defaultdict(list)
     possible: dict[int, set[str]] = defaultdict(set)
     for span in words:
@@ -41,9 +41,9 @@ def constituents(
     for span in gaps:
         gaps_from[span.start].append(span)
 
-    chart = _Chart(grammar)
+    chart = _Chart(grammar, goal)
     for end in range(length + 1):
-        chart.complete(end, ending[end])
+        chart.complete(end, ending[end], None if gaps_from[end] else possible[end])
         awaited = {goal} if end in starts else set()
         for partial in chart.partials[end]:
             for label in possible[end].intersection(partial.node.next):
@@ -53,18 +53,18 @@ def constituents(
                 chart.partials[after].append(
                     Partial(partial.start, partial.node, (*partial.children, gap), partial.cost + gap.cost)
                 )
-        chart.expected.append(frozenset().union(*map(grammar.begins_with, awaited)))
+        chart.expected.append(grammar.begins_with(frozenset(awaited)))
         chart.count(len(chart.partials[end]))
     return chart.found
 
 
 class _Chart:
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, goal: str) -> None:
         self.found: list[Span] = []
         self.partials: dict[int, list[Partial]] = defaultdict(list)
         self.waiting: dict[tuple[int, str], list[Partial]] = defaultdict(list)
         self.expected: list[frozenset[str]] = []  # the categories worth beginning at each position
-        self._root = grammar.root
+        self._root, self._goal = grammar.root, goal
         self._steps = 0
 
     def count(self, steps: int) -> None:
@@ -72,33 +72,37 @@ class _Chart:
         if self._steps > MOST_STEPS:
             raise BadInput("That sentence is too tangled for me. Please say it in shorter ones.")
 
-    def complete(self, end: int, words: list[Span]) -> None:
-        """Find all that ends at `end`: short spans before long ones, and cheap trees before dear ones."""
+    def complete(self, end: int, words: list[Span], may_follow: set[str] | None) -> None:
+        """Find all that ends at `end`: short spans before long ones, and cheap trees before dear ones.
+
+        `may_follow` is what can begin there. Before a gap, anything may.
+        """
         order = count()
         agenda: list[tuple[int, float, int, Rule | None, tuple[Tree, ...]]] = [
             (-start, leaf.cost, next(order), None, (leaf,)) for start, _, leaf in words
         ]
         heapq.heapify(agenda)
         cells: dict[tuple[int, str], dict[Any, float]] = defaultdict(dict)
-        partials = self.partials[end]
+        partials, expected = self.partials[end], self.expected
         while agenda:
             negated_start, cost, _, rule, children = heapq.heappop(agenda)
             start, label = -negated_start, (rule or children[0]).label
             cell = cells[start, label]
             if cell and (len(cell) >= BEAM or cost > next(iter(cell.values())) + WINDOW):
                 continue
-            meaning = rule.apply([c.meaning for c in children if c.label != GAP]) if rule else children[0].meaning
+            meaning = applied(rule, *[c.meaning for c in children if c.label != GAP]) if rule else children[0].meaning
             if meaning is None or meaning in cell:
                 continue
             cell[meaning] = cost
             tree = Tree(label, meaning, cost, children) if rule else children[0]
-            self.found.append(Span(start, end, tree))
+            if label == self._goal:
+                self.found.append(Span(start, end, tree))
             for origin, node, before, spent in (*self.waiting.get((start, label), ()), (start, self._root, (), 0.0)):
-                if (longer := node.next.get(label)) and not self.expected[origin].isdisjoint(longer.labels):
+                if (longer := node.next.get(label)) and not expected[origin].isdisjoint(longer.labels):
                     grown, total = (*before, tree), spent + cost
                     for ready in longer.rules:
-                        if ready.label in self.expected[origin]:
+                        if ready.label in expected[origin]:
                             heapq.heappush(agenda, (-origin, total + ready.cost, next(order), ready, grown))
-                    if longer.next:
+                    if longer.next and (may_follow is None or not may_follow.isdisjoint(longer.next)):
                         partials.append(Partial(origin, longer, grown, total))
         self.count(next(order))

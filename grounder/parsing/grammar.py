@@ -3,10 +3,10 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
@@ -33,16 +33,19 @@ class Sense(NamedTuple):
     cost: float = 0.0
 
 
-class Rule(NamedTuple):
+@dataclass(eq=False)
+class Rule:
     label: str
     body: tuple[str, ...]  # categories in capitals, and literal words; NP2 is a second NP
     meaning: Meaning
     cost: float
     spoken: bool
 
-    def apply(self, meanings: Sequence[Any]) -> Any:
-        """None if the children's meanings don't go together."""
-        return self.meaning(dict(zip(self.body, meanings, strict=True)))
+
+@lru_cache(maxsize=8192, typed=True)  # sentences share most of their parts, and a line is read again at every key
+def applied(rule: Rule, *meanings: Any) -> Any:
+    """None if the children's meanings don't go together."""
+    return rule.meaning(dict(zip(rule.body, meanings, strict=True)))
 
 
 @dataclass(eq=False)
@@ -65,13 +68,14 @@ class Grammar:
         for line in words:
             self._add_words(line)
         self.rules = [rule for line in rules for rule in self._read_rules(line)]
+        self.spoken = [rule for rule in self.rules if rule.spoken]
         for rule in self.rules:
             self._add_rule(rule)
         for literal in sorted({part for rule in self.rules for part in rule.body if not part.isupper()}):
             self.senses[literal].append(Sense(literal, literal))
-        # Left corners: the categories that a label may begin, and those that it may begin with.
-        self.can_begin = cache(lambda label: _reachable(label, self._begins))
-        self.begins_with = cache(lambda label: _reachable(label, self._begun_by))
+        # Left corners: the categories that a label may begin, and those that any of some labels may begin with.
+        self.can_begin = cache(lambda label: _reachable({label}, self._begins))
+        self.begins_with = lru_cache(maxsize=4096)(lambda labels: _reachable(labels, self._begun_by))
 
     def lists(self, phrase: str, label: str) -> bool:
         return any(sense.label == label for sense in self.senses.get(phrase, ()))
@@ -126,8 +130,8 @@ def category(part: str) -> str:
     return part.removesuffix("2") if part.isupper() else part
 
 
-def _reachable(label: str, links: dict[str, set[str]]) -> frozenset[str]:
-    found, fresh = {label}, [label]
+def _reachable(labels: Collection[str], links: dict[str, set[str]]) -> frozenset[str]:
+    found, fresh = set(labels), list(labels)
     while fresh:
         further = links.get(fresh.pop(), set()) - found
         found |= further

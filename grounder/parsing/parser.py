@@ -81,7 +81,7 @@ class Parser:
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    clauses = [_as_written(span, lattice, text) for span in found if span.tree.label == "CLAUSE"]
+    clauses = [_as_written(span, lattice, text) for span in found]
     readings: dict[tuple[Clause, ...], Reading] = {}
     for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
         if cost > min((one.cost for one in readings.values()), default=cost) + WINDOW:
@@ -115,12 +115,8 @@ def _as_written(span: Span, lattice: Lattice, text: str) -> Span:
     clause = tree.meaning
     if clause.act == Act.DEFINITION:
         stop = _end_of_meaning(lattice, end)
-        rest = (
-            " ".join(lattice.tokens[end:stop])
-            .replace(f" {PAUSE}", PAUSE)
-            .replace(f" {BREAK}", BREAK)
-            .lstrip(f"{PAUSE} ")
-        )
+        rest = " ".join(lattice.tokens[end:stop]).lstrip(f"{PAUSE} ")
+        rest = rest.replace(f" {PAUSE}", PAUSE).replace(f" {BREAK}", BREAK)
         cues = frozenset({Cue.THE} if rest.startswith("the ") else ())
         return Span(start, stop, tree._replace(meaning=clause._replace(text=rest, cues=cues)))
     if Cue.PERHAPS in clause.cues and clause.word.capitalize() in text:

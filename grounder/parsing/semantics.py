@@ -173,11 +173,11 @@ def times(first: float | None, second: float) -> float:
 
 
 def measure(number: float, unit: tuple[float, str] = (1, "")) -> Amount:
-    return Amount(number * unit[0], unit[1], unit[0])
+    return Amount(float(number * unit[0]), unit[1], unit[0])
 
 
 def in_units(number: float, unit: str) -> Amount:
-    return Amount(number, unit)
+    return Amount(float(number), unit)
 
 
 def decimal(whole: float | None, tenths: float, hundredths: float | None) -> float:

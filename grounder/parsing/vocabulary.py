@@ -1,7 +1,7 @@
 """Every word that can be understood here: the grammar's, the built-in nouns, the scene's labels and the lexicon."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -88,11 +88,12 @@ class Vocabulary:
         self._add_labels(self.labels)
         for entry in sorted(self.entries, key=lambda entry: entry.category == "phrase"):
             self._add_entry(entry)
+        self.senses = lru_cache(maxsize=4096)(self._senses)
 
     def with_words(self, entries: Iterable[Entry]) -> "Vocabulary":
         return Vocabulary(self.labels, (*self.entries, *entries))
 
-    def senses(self, phrase: str) -> list[Sense]:
+    def _senses(self, phrase: str) -> Sequence[Sense]:
         found = self._listed(phrase)
         if not any(sense.label == "KIND" for sense in found) and (one := singular(phrase)) != phrase:
             found += [sense._replace(label="KINDS") for sense in self._listed(one) if sense.label == "KIND"]
@@ -170,7 +171,7 @@ class Vocabulary:
     def _add_entry(self, entry: Entry) -> None:
         phrase = " ".join(tokenise(entry.word))
         if entry.category == "phrase":
-            self._own.add(phrase, *self.senses(" ".join(tokenise(entry.meaning))))
+            self._own.add(phrase, *self._senses(" ".join(tokenise(entry.meaning))))
         elif entry.category in ("name", "place"):
             self._add(entry.word, "NAME", entry.word)
         elif entry.confirmed:

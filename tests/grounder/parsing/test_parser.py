@@ -23,7 +23,7 @@ def test_the_chart_finds_the_sentences_that_nltk_finds(tags):
     productions = [f"{label} -> {body}" for label, bodies in TOY.items() for body in bodies]
     oracle = nltk.CFG.fromstring("\n".join([*productions, *(f"{tag} -> '{tag}'" for tag in "NVDP")]))
     edges = nltk.BottomUpChartParser(oracle).chart_parse(tags).select(is_complete=True, lhs=nltk.Nonterminal("S"))
-    assert {span[:2] for span in found if span.tree.label == "S"} == {edge.span() for edge in edges}
+    assert {span[:2] for span in found} == {edge.span() for edge in edges}
 
 
 def test_a_reading_is_a_constituency_tree():
