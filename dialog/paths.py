@@ -15,5 +15,9 @@ def config_folder() -> Path:
     return Path(os.environ.get("WAYWORD_HOME") or user_config_path("wayword"))
 
 
+def profiles_file() -> Path:
+    return config_folder() / "robots.toml"
+
+
 def history_file() -> Path:
     return data_folder() / "history.txt"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dialog.conversation import Conversation
 from dialog.leaving import stopped_on_exit
 from dialog.log.writer import TurnLog
-from dialog.paths import config_folder
+from dialog.paths import profiles_file
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
 from grounder.lexicon.store import Lexicon
@@ -19,7 +19,6 @@ from world.errors import BadInput, WaywordError
 from world.maps import OCCUPIED, FloorMap, load_map
 from world.perception.frame import Camera, Frame
 from world.perception.rendering import SimulatedCamera
-from world.robots import PROFILES, connect
 from world.robots.robot import MapChanged
 from world.robots.simulator import Simulator
 from world.scene import Scene
@@ -95,12 +94,14 @@ def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
 
 def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundings:
     from dialog.sensing.remote import RobotSurroundings  # slow to import
+    from world.robots.rosbridge.profiles import find_profile
+    from world.robots.rosbridge.robot import RosbridgeRobot
 
     sources, world = settings.perception, settings.world or World(Scene())
     if "ideal" in sources:
         raise BadInput("--perception ideal works only in the built-in simulator.")
     detect = "detections" in sources or not sources
-    robot = connect(settings.robot, config_folder() / PROFILES, expected_map=_map_of(world), detect=detect)
+    robot = RosbridgeRobot(find_profile(settings.robot, profiles_file()), expected_map=_map_of(world), detect=detect)
     stack.callback(robot.close)
     if "detections" in sources and robot.detections is None:
         raise WaywordError(f"{robot.profile.url} publishes no vision_msgs/Detection3DArray; see `wayword doctor`.")

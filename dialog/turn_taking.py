@@ -25,7 +25,6 @@ from dialog.state.view import News, Preview, Remark, Subject, Tone
 from dialog.worker import Worker
 from nlg.replies import Say, worded
 from world.errors import WaywordError
-from world.geometry import Pose
 from world.robots.robot import CANCELLED, Outcome, Result
 
 WINDING_DOWN = 0.2  # seconds that a halted pilot is given to report, so that "carry on" knows what is left
@@ -54,7 +53,7 @@ class TurnTaker:
         self._unheard: deque[Remark] = deque(maxlen=MOST_UNHEARD)  # from before anyone listened
         self._warned: set[str] = set()
         self._failure = ""  # the latest that was shown, since the last line
-        self._latest: tuple[Decision, Pose] | None = None  # the latest line's, and where it was said
+        self._latest: tuple[Decision, Discourse, Moment] | None = None  # the latest line's, and what it came of
         self.asked: Turn | None = None
         self.mission: Mission | None = None
         self.situation = observer.moment().situation
@@ -99,7 +98,7 @@ class TurnTaker:
         self.anticipation.restart(typed)
         if typed or not self._latest:
             return preview(typed, self._discourse, moment, self.anticipation.phrases, with_tree=with_tree)
-        return afterview(self._latest[0], self._discourse, moment.at(self._latest[1]).situation)
+        return afterview(*self._latest, moment.situation)
 
     def listen(self, listener: Callable[[News], object]) -> None:
         self._listeners.append(listener)
@@ -124,7 +123,7 @@ class TurnTaker:
         if is_opening:
             blind = Say.BLIND(sight.trouble) if sight and sight.trouble and not decision.steps else None
             decision = decision._replace(says=(*decision.says, *filter(None, [self._observer.trouble, blind])))
-            self._latest = decision, moment.pose
+            self._latest = decision, self._discourse, moment
             self.anticipation.heard(decision.readings[:1])
         self._discourse, turn = decision.discourse, decision.turn(mission.text if is_opening else "", moment.pose)
         if turn.reply:

@@ -5,7 +5,7 @@ from contextlib import closing
 import click
 
 from dialog.cli.output import echo_json
-from dialog.paths import config_folder
+from dialog.paths import profiles_file
 from world.errors import BadInput
 
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
@@ -21,14 +21,13 @@ def doctor(context: click.Context, robot: str, name: str | None, as_json: bool) 
 
     Exits 0 if the robot can take goals, 1 if it can't, and 3 if it can't be reached.
     """
-    from world.robots import PROFILES
     from world.robots.rosbridge.checkup import Verdict, check_up
     from world.robots.rosbridge.profiles import find_profile, remember
     from world.robots.rosbridge.robot import RosbridgeRobot
 
     if robot == "sim":
         raise BadInput("the built-in simulator has no link to check; give a URL, such as that of `wayword sim serve`")
-    profiles = config_folder() / PROFILES
+    profiles = profiles_file()
     profile, findings = find_profile(robot, profiles), []
     with closing(RosbridgeRobot(profile, passive=True)) as connected:
         if name is not None:

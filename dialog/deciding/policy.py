@@ -14,12 +14,13 @@ from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.lessons import Learn
 from dialog.state.moment import Moment
 from dialog.state.plan import MOST_STEPS, Series, split
-from dialog.state.steps import Face, GoTo, Move, Step
+from dialog.state.steps import Face, GoTo, Step
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import in_turn
+from world.robots.robot import Advance
 from world.scene import Thing
 
 
@@ -114,7 +115,7 @@ def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Quest
     if worries and not steps:
         return ask(*worries, Say.NOT_LEARNED())
     worries += [worry for one in run for worry in one.attempt.worries] if steps else []
-    lengths = [abs(step.metres) for step in steps if isinstance(step, Move)]
+    lengths = [abs(one.metres) for step in steps if isinstance(one := step.motion(moment.pose), Advance)]
     if far := sum(length for length in lengths if length > moment.longest_unconfirmed_move):
         worries.append(Say.LONG_WAY(far))
     if worries or (errand.is_unsure and steps):

@@ -9,7 +9,6 @@ from grounder.belief import Belief
 from grounder.catalogue import PLACE
 from grounder.cues import DIRECTIONS
 from grounder.meaning import Clause, Description, Family
-from grounder.parsing.parser import Reading
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import GAP, Tree
 from grounder.parsing.vocabulary import plural
@@ -45,20 +44,19 @@ def gist(ranked: Ranked, situation: Situation) -> str:
     return count if p == 1 else f"one of {count}"
 
 
-def outline(reading: Reading, situation: Situation, discourse: Discourse) -> tuple[Branch, ...]:
-    def branches(tree: Tree, guide: str, below: str) -> Iterator[Branch]:
-        chain = [tree]
-        while len(chain[-1].children) == 1:  # a run of only children says nothing more than its ends do
-            chain.append(chain[-1].children[0])
-        last = chain[-1]
-        noun_phrase = next((one for one in chain if one.label in _NOUN_PHRASES), None)
-        name = "" if last.label == last.word else (tree if last.children else last).label
-        yield Branch(guide, name, tree.text or last.word, _grounding(noun_phrase or tree, situation, discourse))
-        for number, child in enumerate(last.children, 1):
-            ends = number == len(last.children)
-            yield from branches(child, below + ("└ " if ends else "├ "), below + ("  " if ends else "│ "))
-
-    return tuple(branch for tree in reading.trees if tree.label != tree.word for branch in branches(tree, "", ""))
+def outline(
+    tree: Tree, situation: Situation, discourse: Discourse, guide: str = "", below: str = ""
+) -> Iterator[Branch]:
+    chain = [tree]
+    while len(chain[-1].children) == 1:  # a run of only children says nothing more than its ends do
+        chain.append(chain[-1].children[0])
+    last = chain[-1]
+    noun_phrase = next((one for one in chain if one.label in _NOUN_PHRASES), None)
+    name = "" if last.label == last.word else (tree if last.children else last).label
+    yield Branch(guide, name, tree.text or last.word, _grounding(noun_phrase or tree, situation, discourse))
+    for number, child in enumerate(last.children, 1):
+        fork, stem = ("└ ", "  ") if number == len(last.children) else ("├ ", "│ ")
+        yield from outline(child, situation, discourse, below + fork, below + stem)
 
 
 def _grounding(tree: Tree, situation: Situation, discourse: Discourse) -> str:

@@ -13,10 +13,11 @@ from dialog.state.errand import Errand, Question
 from dialog.state.moment import Moment
 from dialog.state.plan import Task
 from dialog.state.turn import Decision
-from dialog.state.view import Preview, Ranked
+from dialog.state.view import Branch, Preview, Ranked
 from grounder.belief import believe
 from grounder.meaning import Family
 from grounder.parsing.parser import Reading
+from grounder.parsing.settling import settled
 from grounder.situation import Situation
 from nlg.replies import Sentence
 from world.errors import BadInput
@@ -37,15 +38,26 @@ def preview(typed: str, discourse: Discourse, moment: Moment, phrases: Sequence[
     doubted = _doubted(readings[0], situation)
     marked = {span: why for phrase, why in doubted.items() for span in _spans(phrase, typed) if span[1] < len(typed)}
     summary = "; ".join(filter(None, [gist(lit, situation), *dict.fromkeys(marked.values())]))
-    branches = outline(readings[0], situation, discourse) if with_tree else ()
+    branches = _tree(readings, discourse, moment) if with_tree else ()
     return Preview(typed, things, lit, landmarks, tuple(marked), summary, branches)
 
 
-def afterview(decision: Decision, discourse: Discourse, situation: Situation) -> Preview:
+def afterview(decision: Decision, before: Discourse, then: Moment, now: Situation) -> Preview:
     """What stays in view while nothing is typed: the things that the last line was about, and its tree."""
-    branches = outline(decision.readings[0], situation, discourse) if decision.readings else ()
-    about = discourse.topic.focus if decision.belief and decision.belief.is_seen and not discourse.question else ()
-    return Preview("", situation.graph.catalogue.things, tuple((thing, 1.0) for thing in about), branches=branches)
+    branches, after = _tree(decision.readings, before, then) if decision.readings else (), decision.discourse
+    about = after.topic.focus if decision.belief and decision.belief.is_seen and not after.question else ()
+    return Preview("", now.graph.catalogue.things, tuple((thing, 1.0) for thing in about), branches=branches)
+
+
+def _tree(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -> tuple[Branch, ...]:
+    errand = errand_of(readings, discourse, moment)
+    later = list(rehearse(errand, discourse, moment))[1:] if errand.tasks[1:] else []
+    stages = {one.leaf.clause.target: (one.attempt.situation, one.attempt.discourse) for one in reversed(later)}
+    branches: list[Branch] = []
+    for tree in (one for one in readings[0].trees if one.label != one.word):
+        target = tree.meaning and tree.meaning.target
+        branches += outline(tree, *((target and stages.get(settled(target))) or (moment.situation, discourse)))
+    return tuple(branches)
 
 
 def _finished(typed: str, situation: Situation, question: Question | None, phrases: Sequence[str]) -> str:

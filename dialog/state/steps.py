@@ -2,21 +2,18 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 from grounder.meaning import Description
 from nlg.wording import metres
 from world.geometry import Pose, distance, wrap
-from world.robots.robot import Advance, Dock, Localise, Motion, Rotate
+from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Rotate
 from world.scene import Place, Thing
 
 Action = dict[str, Any]
 
 
 class Step:
-    travels: ClassVar[bool] = False  # leaves the spot, so that "go back" has somewhere to go
-    is_relative: ClassVar[bool] = False  # once it is part done, doing it again would overshoot
-
     def told(self) -> str:
         """As a command, which the robot would also understand."""
         raise NotImplementedError
@@ -27,6 +24,16 @@ class Step:
     def motion(self, pose: Pose) -> Motion | None:
         """None for the few steps that are more than one motion, which the pilot knows by their type."""
         return None
+
+    @property
+    def travels(self) -> bool:
+        """It leaves the spot, so that "go back" has somewhere to go."""
+        return isinstance(self.motion(Pose()), Drive | Advance | Dock)
+
+    @property
+    def is_relative(self) -> bool:
+        """It is the same motion from any pose, so doing it again once it is part done would overshoot."""
+        return isinstance(motion := self.motion(Pose()), Advance | Rotate) and motion == self.motion(Pose(1, 2, 3))
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,6 @@ class Head(Step):
 @dataclass(frozen=True)
 class Move(Step):
     metres: float
-    travels = is_relative = True
 
     def told(self) -> str:
         return f"move {'back' if self.metres < 0 else 'forward'} {metres(abs(self.metres))}"
@@ -92,7 +98,6 @@ class Move(Step):
 @dataclass(frozen=True)
 class Spin(Step):
     degrees: float
-    is_relative = True
 
     def told(self) -> str:
         return f"turn {'right' if self.degrees < 0 else 'left'} {round(abs(self.degrees), 1):g} degrees"
@@ -127,7 +132,6 @@ class Wait(Step):
 @dataclass(frozen=True)
 class Docking(Step):
     onto: bool
-    travels = True
 
     def told(self) -> str:
         return "dock" if self.onto else "undock"

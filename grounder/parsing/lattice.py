@@ -105,6 +105,8 @@ class Lattice:
                     yield Span(start, start + 1, Tree("QUALITY", token, OPEN_CLASS, word=token))
             if self._strange[start] and token.endswith(("ing", "in")) and self.tokens[start - 1 : start] in _BE:
                 yield Span(start, start + 1, Tree("LOCATED", token, OPEN_CLASS, word=token))  # "that's chilling by"
+            if token.endswith("ing") and self.tokens[start - 1 : start] == ["stop"]:
+                yield Span(start, start + 1, Tree("GERUND", token, word=token))  # whatever it is doing
             for end in range(start + 1, min(start + LONGEST_NAME, len(self.tokens)) + 1):
                 last = self.tokens[end - 1]
                 if not last[0].isalnum() or (end - 1 in structural and (len(last) > 1 or end - 1 == start)):

@@ -234,3 +234,17 @@ def test_a_route_may_run_over_several_sentences():
     with talking(PLAYGROUND) as say:
         assert not say("rounds means go to the box. Then go to the table.").visited
         assert say("rounds").visited == ("box", "table")
+
+
+def test_a_taught_route_wins_over_a_verb_that_the_robot_cannot_obey():
+    with talking(PLAYGROUND) as say:
+        say("dance means turn left, then turn right")
+        say("fetch means go to the kitchen")
+        assert [step.told() for step in say("dance").steps] == ["turn left 90 degrees", "turn right 90 degrees"]
+        assert say("fetch the red ball").decision == "refuse"
+
+
+@pytest.mark.parametrize("line", ["stop docking", "stop waiting", "please stop jiggling"])
+def test_stopping_whatever_it_is_doing_is_a_stop(line):
+    with talking(PLAYGROUND) as say:
+        assert say(line).record()["actions"] == [{"action": "stop"}]

@@ -82,3 +82,14 @@ def test_a_preview_of_anything_changes_nothing(conversation, words, unfinished):
     text = " ".join(words)[: -unfinished or None]
     assert all(0 <= start < end <= len(text) for start, end in seen(conversation, text).doubts)
     assert not (conversation.view.is_busy or conversation.lexicon.entries() or lit(conversation, "go to it"))
+
+
+def test_the_tree_shows_a_later_step_from_where_it_will_be_taken(conversation):
+    def last_thing(preview):
+        return [branch.grounding for branch in preview.branches if branch.words == "the ball on the left"][-1]
+
+    line = "turn around, then face the ball on the left"
+    unturned, turned = last_thing(seen(conversation, "face the ball on the left")), last_thing(seen(conversation, line))
+    assert turned != unturned
+    conversation.say(line).result()
+    assert last_thing(seen(conversation, "")) == turned

@@ -1,1 +1,1 @@
-"""A real TurtleBot, reached through rosbridge. `world.robots.connect` is the way in."""
+"""A real TurtleBot, reached through rosbridge. `RosbridgeRobot` is the way in."""

@@ -53,6 +53,7 @@ class RosbridgeRobot:
         detect: bool = True,
         passive: bool = False,
     ) -> None:
+        """`expected_map` is the one that the caller's coordinates belong to. On any other, it won't drive to them."""
         self.profile, self._detect, self._passive = profile, detect, passive
         self.longest_unconfirmed_move = profile.longest_unconfirmed_move
         self._listeners: list[Callable[[Notice], None]] = []
