@@ -38,23 +38,24 @@ def preview(typed: str, discourse: Discourse, moment: Moment, phrases: Sequence[
     doubted = _doubted(readings[0], situation)
     marked = {span: why for phrase, why in doubted.items() for span in _spans(phrase, typed) if span[1] < len(typed)}
     summary = "; ".join(filter(None, [gist(lit, situation), *dict.fromkeys(marked.values())]))
-    branches = _tree(readings, discourse, moment) if with_tree else ()
+    branches = _tree(readings[0], said, discourse, moment) if with_tree else ()
     return Preview(typed, things, lit, landmarks, tuple(marked), summary, branches)
 
 
 def afterview(decision: Decision, before: Discourse, then: Moment, now: Situation) -> Preview:
     """What stays in view while nothing is typed: the things that the last line was about, and its tree."""
-    branches, after = _tree(decision.readings, before, then) if decision.readings else (), decision.discourse
+    readings, after = decision.readings, decision.discourse
+    branches = _tree(readings[0], errand_of(readings, before, then), before, then) if readings else ()
     about = after.topic.focus if decision.belief and decision.belief.is_seen and not after.question else ()
     return Preview("", now.graph.catalogue.things, tuple((thing, 1.0) for thing in about), branches=branches)
 
 
-def _tree(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -> tuple[Branch, ...]:
-    errand = errand_of(readings, discourse, moment)
+def _tree(reading: Reading, errand: Errand, discourse: Discourse, moment: Moment) -> tuple[Branch, ...]:
+    """A later step is shown from where the earlier ones would leave the robot."""
     later = list(rehearse(errand, discourse, moment))[1:] if errand.tasks[1:] else []
     stages = {one.leaf.clause.target: (one.attempt.situation, one.attempt.discourse) for one in reversed(later)}
     branches: list[Branch] = []
-    for tree in (one for one in readings[0].trees if one.label != one.word):
+    for tree in (one for one in reading.trees if one.label != one.word):
         target = tree.meaning and tree.meaning.target
         branches += outline(tree, *((target and stages.get(settled(target))) or (moment.situation, discourse)))
     return tuple(branches)
