@@ -15,7 +15,7 @@ from dialog.state.turn import Turn
 from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone, View
 from dialog.turn_taking import Decide, TurnTaker
 from grounder.lexicon.store import Lexicon
-from grounder.parsing.marks import calls_a_halt
+from grounder.parsing.marks import calls_off, says_stop
 from nlg.suggestions import suggestions
 from world.perception.frame import Frame
 from world.robots.robot import LinkChanged, Notice
@@ -45,9 +45,11 @@ class Conversation:
 
     def say(self, text: str) -> Future[Turn]:
         """The whole turn, once the robot has come to rest. Listeners hear each part of it as it happens."""
-        if calls_a_halt(text):
+        stopping = None
+        if (is_stop := says_stop(text)) or calls_off(text):
             self.interrupt()
-        return self._take(text, partial(hear, text))
+            stopping = self._taker.brake.confirm() if is_stop or self._taker.mission else None
+        return self._take(text, partial(hear, text), stopping)
 
     def point_at(self, thing_id: str) -> Future[Turn]:
         return self._take(POINTING, partial(point_at, thing_id))
@@ -113,8 +115,8 @@ class Conversation:
                 worker.close()
             taker.executive.worker.close(0)  # it may be waiting on a camera that hangs
 
-    def _take(self, text: str, decide: Decide) -> Future[Turn]:
-        mission = Mission(text, self._taker.brake.flag())
+    def _take(self, text: str, decide: Decide, stopping: Future[bool] | None = None) -> Future[Turn]:
+        mission = Mission(text, self._taker.brake.flag(), stopping)
         self._submit(self._taker.take, mission, decide).add_done_callback(mission.fail_with)
         return mission.over
 

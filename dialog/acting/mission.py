@@ -22,6 +22,7 @@ from world.robots.robot import Outcome
 class Mission:
     text: str
     halt: Event  # from the brake
+    stopping: Future[bool] | None  # the stop that it sent to the robot as it was entered
     over: Future[Turn] = field(default_factory=Future)
     report: Report = field(default_factory=Report)
     leg: Future[Outcome] | None = None  # the steps that are under way

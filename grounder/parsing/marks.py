@@ -33,8 +33,12 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
     return frozenset(mark for mark, holds in found.items() if holds)
 
 
-def calls_a_halt(text: str) -> bool:
+def says_stop(text: str) -> bool:
     """Told at a glance, so that a stop need not wait for the parser, or for the lines ahead of it."""
+    return bool(STOP_WORD.search(text))
+
+
+def calls_off(text: str) -> bool:
+    """Likewise, but milder: "wait" and "never mind" are only about what we have been told to do."""
     senses = english().senses.get(" ".join(tokenise(text[:100])), ())
-    calls_off = any(sense.label in ("STOP", "WAIT") or sense.symbol == Act.CANCEL for sense in senses)
-    return calls_off or bool(STOP_WORD.search(text))
+    return any(sense.label in ("STOP", "WAIT") or sense.symbol == Act.CANCEL for sense in senses)

@@ -240,3 +240,16 @@ def test_only_one_thread_decides(monkeypatch):
         say("go to the door, then go to the sofa")
         say.conversation.preview("go to the door, then go to the sofa").result()
     assert threads == {"conversation"}
+
+
+def test_a_typed_stop_reaches_the_robot_while_the_conversation_is_busy(monkeypatch):
+    with talking() as say:
+        stopped, freed = threading.Event(), threading.Event()
+        monkeypatch.setattr(say.robot, "stop", lambda: stopped.set() or True)
+        say.conversation.listen(lambda news: freed.wait(60))
+        say.conversation.say("hello")
+        turn = say.conversation.say("stop")
+        reached = stopped.wait(10)
+        freed.set()
+        assert reached
+        assert turn.result(30).reply == "Stopped."
