@@ -11,6 +11,7 @@ from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 
 _REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
+_ARTICLES = ("the", "a", "an")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
@@ -31,7 +32,15 @@ def compose(pieces: list[Piece]) -> tuple[tuple[Clause, ...], list[Note]]:
             story.doubts.append(Note(piece.tree.text))
         else:
             story.add(piece)
+            story.doubts += _unknown_verb(piece) if several else []
     return story.finish(), story.doubts
+
+
+def _unknown_verb(piece: Piece) -> list[Note]:
+    """In "..., then polish the box" the new word stands where a verb does, so the last verb may not carry over."""
+    first, *rest = piece.tree.leaves()
+    is_verb = piece.clause.act is Act.MENTION and first.label == "QUALITY" and rest and rest[0].word in _ARTICLES
+    return [Note(first.word)] if is_verb else []
 
 
 def _with_pointing_words(piece: Piece) -> Clause:

@@ -248,3 +248,10 @@ def test_a_taught_route_wins_over_a_verb_that_the_robot_cannot_obey():
 def test_stopping_whatever_it_is_doing_is_a_stop(line):
     with talking(PLAYGROUND) as say:
         assert say(line).record()["actions"] == [{"action": "stop"}]
+
+
+@pytest.mark.parametrize("line", ["go to the box, then snarf the table", "face the table and glorp a red ball"])
+def test_an_unknown_verb_in_a_later_step_is_asked_about(line):
+    with talking(PLAYGROUND) as say:
+        turn = say(line)
+    assert (turn.decision, turn.pose) == ("ask", PLAYGROUND.scene.robot)
