@@ -1,6 +1,7 @@
 import math
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from threading import Event
 
@@ -84,6 +85,8 @@ def test_a_goal_replaced_by_another_program_is_not_called_blocked(model):
         other = RosbridgeRobot(Profile(url=it.url), it.robot.link.timing)
         ours = it.begin(Drive(FAR))
         eventually(lambda: it.moving)
+        # The result and the list of goals come by different connections. Here the result wins.
+        it.bridge.on_frame = lambda frame, _: frame.get("topic", "").endswith("_action/status") and time.sleep(0.2)
         other.perform(Drive(Pose()), Event(), lambda status: None)
         other.close()
         assert ours.result().result is Result.CANCELLED

@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from threading import Event
+from threading import Event, Thread
 from typing import Any
 
 from world.robots.robot import ARRIVED, CANCELLED, Outcome, Result
-from world.robots.rosbridge.link import Lane, Link, Subscription
+from world.robots.rosbridge.link import Lane, Link, Subscription, wait_until
 from world.robots.rosbridge.messages import Json, plain
 
 
@@ -136,7 +136,7 @@ NAV2_ERRORS = {  # from the actions of nav2_msgs, since Jazzy
 
 
 class Nav2(Actions):
-    RUNNING = frozenset({1, 2, 3})
+    RUNNING, ABORTED = frozenset({1, 2, 3}), 6
     _goal: Goal | None = None  # the latest that we sent
 
     def prepare(self, action: str, *, sending: bool) -> None:
@@ -149,7 +149,7 @@ class Nav2(Actions):
         frame = {"op": "send_action_goal", "id": goal.id, "action": request.action, "action_type": request.type}
         self._link[Lane.GOALS].send_ros_action_goal(
             frame | {"args": request.args, "feedback": True},
-            lambda result: goal.end(self._outcome(goal, result["status"].value, result["values"])),
+            lambda result: self._hear_result(goal, result["status"].value, result["values"]),
             partial(self._hear_feedback, goal),
             lambda failure: goal.end(Outcome(Result.REJECTED, f"the bridge says: {plain(failure['values'])}")),
         )
@@ -165,6 +165,15 @@ class Nav2(Actions):
     def _hear_feedback(self, goal: Goal, feedback: Any) -> None:
         self._stir(goal)
         goal.remaining = feedback.get("distance_remaining")
+
+    def _hear_result(self, goal: Goal, status: int, values: Json) -> None:
+        """Only the list of goals tells a replaced goal from a failed one, and the result may have overtaken it."""
+
+        def end() -> None:
+            wait_until(lambda: status != self.ABORTED or goal.listed or len(goal.uuids) > 1, self._link.timing.silence)
+            goal.end(self._outcome(goal, status, values))
+
+        Thread(target=end, daemon=True).start()
 
     def _hear_statuses(self, action: str, message: Json) -> None:
         statuses = {str(entry["goal_info"]["goal_id"]["uuid"]): entry["status"] for entry in message["status_list"]}
@@ -189,7 +198,7 @@ class Nav2(Actions):
             return Outcome(Result.BLOCKED, "the robot didn't reach its dock") if missed_dock else ARRIVED
         if status == 5:
             return CANCELLED
-        if status != 6:
+        if status != Nav2.ABORTED:
             return Outcome(Result.UNKNOWN, "the robot lost track of the goal")
         cause = next((text for codes, text in NAV2_ERRORS.items() if values.get("error_code") in codes), None)
         if len(goal.uuids) > 1 and not cause:  # Nav2 reports a replaced goal as aborted
