@@ -95,4 +95,5 @@ class Act(StrEnum):
     GREET = "greet", Role.SMALL_TALK
     WELLBEING = "wellbeing", Role.SMALL_TALK
     THANKS = "thanks", Role.SMALL_TALK
+    AMUSED = "amused", Role.SMALL_TALK
     BYE = "bye", Role.SMALL_TALK

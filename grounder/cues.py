@@ -11,6 +11,9 @@ class Cue(StrEnum):
     TO, TOWARD, NEAR, VIA = "to", "toward", "near", "via"
     START, PREVIOUS, HERE = "start", "previous", "here"  # spots to go to
     A, THE, THIS = "a", "the", "this"  # how a lesson introduces its word or its thing
+    DOORWAY = auto()  # the way is by a door
+    PACE = auto()  # "slowly"
+    EVER = auto()  # "never" forbids for good
     STRAIGHT = auto()  # "back up" is never "go back"
     AROUND = auto()
     VAGUE = auto()  # "a bit"
@@ -21,14 +24,16 @@ class Cue(StrEnum):
     IN_ALL = auto()  # "twice" counts the first time too
     CORRECTION = auto()  # "no, the blue one"
     INSTEAD = auto()  # measured from where the step that it corrects began
-    ABRUPT = auto()  # "no go", which may be "don't go"
+    ABRUPT = auto()  # "no go", which may be "don't go"; "help", which may be a cry
     LIKEWISE = auto()  # "what about the table?"
     STATED = auto()  # "it's the left one"
     DISMISSED = auto()  # "never mind the table"
     CHOOSE = auto()  # "take the left one" may only pick a destination
     PICKED, WISHED = "picked", "wished"  # by "take" or "pick", or by "I want"
     ONE_OF_THEM = auto()
-    PERHAPS = auto()  # "the ball is broken" may be no lesson
+    FRONTED = auto()  # the new word is the subject: "the dax is the box"
+    CAPITAL = auto()  # the word was written as names are
+    PERHAPS = auto()  # "the ball is broken" may be no lesson, and "check the lab" may need no arm
 
 
 LATERAL = frozenset({Cue.LEFT, Cue.RIGHT})

@@ -26,8 +26,6 @@ class Say(Enum):
     QUEUED = "I'll come to that next."
     PASSED_OVER = "I passed over {0:quoted}."
     UNCHECKED = "I couldn't check {0:quoted_or}."
-    OWN_ROUTE = "I choose my own route, so I may not go the way you said."
-    BY_DISTANCE = "I go by the distance, and won't check for the {0:echo}."
     NOT_IN_PHOTO = "I don't know of any {0:echo}, so it shows only what is in front of me."
     SEARCHING = "Still looking for {0}. I have seen {1:.0%} of the floor."
     ON_MY_WAY = "I'm still on my way."
@@ -49,6 +47,12 @@ class Say(Enum):
     WONT = "All right, I won't."
     NEVER_MIND = "All right, never mind."
     WHAT_INSTEAD = "All right. What would you like instead?"
+    IN_CASE = "I'm stopping, in case something is wrong. Say \"carry on\" if it isn't."
+    # Staying put
+    REMARKED = "I take that as a remark, so I've done nothing."
+    WARNED = "I take that as a warning, and I'll stay where I am."
+    CANT_ANSWER = "I can't answer that question. I can tell you what I see, where things are and what I'm doing."
+    TO_NAME_A_SPOT = 'To name this spot, say "call this spot {0}".'
     # Asking
     NOT_UNDERSTOOD = "I didn't understand {0:quoted}."
     READ_AS = 'I read "{0}" as "{1}".'
@@ -75,6 +79,7 @@ class Say(Enum):
     NAME_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "call the ... {0}".'
     WHERE_ARE_YOU = "I don't know where you are. What are you standing next to?"
     WHERE_TO = 'Where to? Say a thing, such as "to the nearest object", or a way, such as "forward 1 metre".'
+    SAY_AMOUNT = 'Please say it again with one plain amount, as in "back up 1.5 m" or "turn left 45 degrees".'
     HOW_FAR = "How far?"
     HOW_LONG = "For how many seconds?"
     HOW_MANY_DEGREES = "By how many degrees?"
@@ -86,9 +91,14 @@ class Say(Enum):
     NOTHING_TO_REPEAT = "I haven't done anything yet that I could do again. Where shall I go?"
     UNCHECKABLE = "I can't check {0:quoted_or}."
     LONG_WAY = "{0:metres} is a long way."
+    OWN_ROUTE = "I choose my own route, so I may not go the way you said."
+    BY_DISTANCE = "I go by the distance, and won't check for the {0:echo}."
+    ONE_SPEED = "I can't change my speed."
     NO_AVOIDING = "I steer clear of obstacles, but I can't promise to keep away from anything."
     STAYING = "I'll stay here until I know."
     NOT_FOLLOWED = "I didn't follow that."
+    NOT_ALL_FOLLOWED = "I didn't follow all of that."
+    TO_BE_SURE = "Let me make sure."
     YES_OR_NO = 'Please say "yes" or "no".'
     WAYS_OUT = "You can also say {0:quoted_or}."
     DECLINED = "All right, I won't. What would you like?"
@@ -99,7 +109,11 @@ class Say(Enum):
     NO_ARM = "I have no arm, so I can't {0} anything."
     ON_WHEELS = "I'm a small robot on wheels, and can't {0}."
     NO_PATHS = 'I choose my own route, so I can\'t follow "{0}".'
-    NO_CONDITIONS = "I can't act on a condition (\"{0} ...\"), so I've done none of that."
+    NO_SUCH_SKILL = 'I don\'t know how to "{0}" things.'
+    NO_CONDITIONS = "I can't act on a condition."
+    NO_TIMES = "I can't keep to a time: I act only at once."
+    NO_ALTERNATIVES = "I can't choose between alternatives."
+    NO_RULES = "I can't keep a standing rule. I go only where I'm sent, but my route may cross any free floor."
     NONE_DONE = "So I've done none of that."
     ABILITIES = f"I can {_ABILITIES}."
     GO_INSTEAD = "Shall I go to {0} instead?"
@@ -165,7 +179,10 @@ class Say(Enum):
     NOTHING_TO_UNDO = "I have learned nothing in this conversation that I could take back."
     UNDONE = "I've undone my last change to the lexicon."
     IS_IT_A_COLOUR = 'Does "{0}" mean {1}?'
-    IS_IT_A_NAME = 'Shall I learn "{0}" as a name?'
+    SHALL_I_LEARN = 'Shall I learn the word "{0}"?'
+    SHALL_I_REPLACE = '"{0}" already means something else. Shall I replace that?'
+    CHANGE_LEXICON = "Shall I take that as a lesson, and change my words?"
+    KNOWN_ALREADY = 'Yes, that is what I know "{0}" as.'
     AGREED, DISAGREED = "Yes, it is {0:a}.", "No, it is {0}."
     ONLY_KNOWN_AS = 'I know it only as {0:a}. To give it another word, say "that is a ...".'
     MISTAKE_NOTED = 'I have noted my mistake. To tell me what it is, say "no, that is a ...".'
@@ -186,6 +203,7 @@ class Say(Enum):
     IDENTITY = "I'm Wayword, a TurtleBot that you can talk to."
     WELCOME, GOODBYE, NO_HARM = "Glad to help.", "Goodbye.", "No harm done. What would you like?"
     WHAT_NEXT, WHAT_THEN = "Good. What next?", "All right. What would you like?"
+    WHAT_NOW = "What shall I do next?"
     NO_MATTER = "That's all right. Ask me what I can see, or what I can do."
     TELL_ME = "Tell me where to go, and I will."
     NO_CHOICE_ASKED = "I haven't asked you to choose anything. Where shall I go?"

@@ -15,7 +15,7 @@ from grounder.acts import Act
 from grounder.meaning import Clause
 from nlg.replies import worded
 from world.geometry import Pose
-from world.robots.robot import Outcome
+from world.robots.robot import Outcome, Result
 
 
 @dataclass
@@ -49,14 +49,19 @@ class Mission:
             self.over.set_exception(error)
 
     def unfinished(self, topic: Topic) -> Errand | None:
-        """What "carry on" would do. Additions are dropped, like any line that was waiting."""
-        left = tuple(self.report.steps[self.report.done :])
-        if isinstance(self.sequel, Question) or (left and left[0].is_relative):
+        """What "carry on" would do. If the link was lost in mid-step, there is no telling what is left of that."""
+        report = self.report
+        left = tuple(report.steps[report.done :])
+        if left and report.rest and report.rest != left[0]:
+            if report.outcome.result is Result.UNKNOWN:
+                return None
+            left = (report.rest, *left[1:])
+        if isinstance(self.sequel, Question):
             return None
-        rest = self.sequel if self.sequel and self.sequel.is_announced else Errand(topic=topic)
+        rest = self.sequel if self.sequel and self.sequel.is_announced else Errand(topic=topic, addition=self.sequel)
         if left:
             rest = rest._replace(plan=Series((Task(Clause(Act.RESUME), steps=left), rest.plan)))
-        return rest if rest.tasks else None
+        return rest if rest.tasks else rest.addition
 
     def ending(self) -> str:
         """A question or an answer at the end of a drive needs no "I'm there" after it."""

@@ -10,7 +10,7 @@ from dialog.sensing.surroundings import Surroundings
 from dialog.state.steps import Face, GoTo, LookFor, Photo, Step, Wait
 from dialog.state.view import Activity
 from nlg.replies import Say
-from world.geometry import Pose, distance
+from world.geometry import Pose, distance, wrap
 from world.planning.parking import REACH, parking_pose
 from world.robots.robot import ARRIVED, CANCELLED, Drive, Localise, Motion, Outcome, Result, Rotate, Status
 from world.scene import Place, Thing
@@ -27,6 +27,7 @@ class Pilot:
     halt: Event
     report: Report
     activity: Activity | None = None
+    _turned: float = 0.0  # in this step, counting whole turns
 
     @property
     def pose(self) -> Pose:
@@ -36,10 +37,12 @@ class Pilot:
         """The report's steps that are not yet done, up to the first that fails."""
         report, clock = self.report, self.surroundings.clock
         for step in report.steps[report.done :]:
-            self.activity, began = Activity(step.told()), clock.now()
+            self.activity, began, start, self._turned = Activity(step.told()), clock.now(), self.pose, 0.0
             outcome = CANCELLED if self.halt.is_set() else self.take(step)
             report.seconds += clock.now() - began
             if not outcome.arrived:
+                ahead = distance(start, self.pose) * math.cos(start.bearing(self.pose))
+                report.rest = step.rest(ahead, self._turned + wrap(self.pose.yaw - start.yaw - self._turned))
                 return outcome
             report.done += 1
             report.notes += [Say.CLAUSE(outcome.reason)] if outcome.reason else []
@@ -64,6 +67,7 @@ class Pilot:
 
         def on_progress(status: Status) -> None:
             nonlocal longest
+            self._turned += wrap(status.pose.yaw - start.yaw - self._turned)
             if not isinstance(motion, Localise):  # which goes nowhere
                 self.report.moved(start, status.pose)
             if self.surroundings.sight:

@@ -19,6 +19,7 @@ class Report:
     steps: list[Step] = field(default_factory=list)  # that were decided on
     done: int = 0  # how many of them
     outcome: Outcome = ARRIVED  # of the one after those, if it failed
+    rest: Step | None = None  # and what is left of that one
     visited: list[str] = field(default_factory=list)  # things' ids and named places' names
     notes: list[Sentence] = field(default_factory=list)  # about steps that were done
     trail: list[tuple[float, float]] = field(default_factory=list)

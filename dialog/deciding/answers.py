@@ -15,6 +15,8 @@ from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import GATES, NOUNS, Clause, Description, Family, Trait, among, just
 from grounder.parsing.anaphora import corrected, hinted, pronoun_of
+from grounder.parsing.marks import Mark
+from grounder.parsing.mood import Mood
 from grounder.situation import Situation
 from nlg.replies import Say, Sentence
 from world.scene import Thing
@@ -33,16 +35,23 @@ class Answered(NamedTuple):
 
 def answer(question: Question, said: Errand, situation: Situation) -> Answered | Sentence | None:
     """None if the line is no answer, and a reply if it ends the errand."""
-    if not (tasks := said.tasks):
+    if not (tasks := said.tasks) or not (said.mood.may_be_meant or said.mood is Mood.ECHO):
         return None
     first, chosen = tasks[0].clause, _numbered(question, tasks[0].clause)
     if chosen is not None and not 0 <= chosen < max(len(question.options), 1):
         return None
+    is_doubtful = said.mood is Mood.HEDGED
+    if chosen is not None and (is_doubtful or (first.act is Act.YES and question.asides)):
+        return None
+    if question.word and not _explains_the_word(question, said, first):
+        question = question._replace(about=About.WHICH, word="")
     # "Yes, and then go to the door"
     extra = [task for task in tasks[1:] if not (task.clause.act in (Act.NAME, Act.IDENTIFY) and question.word)]
     errand = question.errand._replace(plan=Series((question.errand.plan, *extra)))
     if extra or said.doubts:
         errand = errand._replace(doubts=errand.doubts + said.doubts, is_confirmed=False)
+    if is_doubtful or (said.mood is Mood.ECHO and not _names_one_on_offer(question, first, situation)):
+        errand = errand._replace(is_unsure=True, is_confirmed=False)
     question = question._replace(errand=errand)
     if question.about is About.CONFIRM:
         if chosen == 0 and not said.doubts:
@@ -82,6 +91,21 @@ def narrowed(question: Question, things: Sequence[Thing], situation: Situation) 
     return Answered(_settling(question, just(among(things))), lessons, (), _colour_lesson(question, thing), thing)
 
 
+def _explains_the_word(question: Question, said: Errand, first: Clause) -> bool:
+    """Only a direct answer teaches a word. "Sorry, I meant the table" and "go to the red one" just say where to go."""
+    if first.act.is_a(Role.LESSON, Role.ANSWER):
+        return True
+    picks_another = question.is_about_one and not (first.target and first.target.having(*NOUNS))  # "no, the left one"
+    is_direct = not (question.asides or said.doubts or said.mood is Mood.HEDGED or first.act in (Act.GO, Act.FIND))
+    return is_direct and (picks_another or Mark.REVISING not in said.marks)
+
+
+def _names_one_on_offer(question: Question, clause: Clause, situation: Situation) -> bool:
+    if not (clause.target and clause.target.having(*NOUNS)):
+        return True
+    return not set(question.pool).isdisjoint(situation.believe(clause.target.only(*GATES)).fitting())
+
+
 def _numbered(question: Question, clause: Clause) -> int | None:
     """Which option was picked by its number, or by "yes"."""
     if clause.act is Act.YES:
@@ -91,7 +115,7 @@ def _numbered(question: Question, clause: Clause) -> int | None:
         is_option = picked % 1 == 0 and (question.about is not About.DETAIL or picked <= len(question.options))
         return int(picked) - 1 if is_option else None
     target = (clause.target or Description()).without(Family.HINT, Family.ELLIPSIS)
-    if clause.act.is_a(Role.DESCRIPTION) and len(target.traits) == 1 and len(question.options) > 1:
+    if clause.act.is_a(Role.DESCRIPTION) and len(target.traits) == 1 < len(question.options) and not target.quantifier:
         for rank in target.having(Family.RANK):
             return {"first": rank.rank - 1, "last": len(question.options) - rank.rank}.get(rank.symbol)
     return None
@@ -102,7 +126,7 @@ def _detail(question: Question, clause: Clause, chosen: int | None, situation: S
         clause = situation.parser.read(question.options[chosen].text)[0].clauses[0]
     if clause.act in (Act.NO, Act.NONE):
         return Say.START_OVER()
-    if clause.act not in (Act.VERBLESS, Act.MENTION, Act.CHOICE):
+    if clause.negated or clause.act not in (Act.VERBLESS, Act.MENTION, Act.CHOICE):
         return None
     filled = corrected(question.task.clause, clause._replace(act=Act.VERBLESS)).uncued(Cue.CORRECTION)
     if filled.act is Act.WAIT and filled.amount:
@@ -178,7 +202,7 @@ def _description_in(clause: Clause, question: Question, situation: Situation) ->
             target = next((one.target for one in situation.parser.read(clause.text)[0].clauses), None)
         is_a_kind = act is Act.SYNONYM or (act is Act.DEFINITION and Cue.THE not in clause.cues)
         return target._replace(quantifier="any") if target and is_a_kind else target
-    if act is Act.IDENTIFY and question.word:  # "that's a box"
+    if act is Act.IDENTIFY and question.word and situation.parser.vocabulary.has_kind(clause.word):  # "that's a box"
         return just(Trait(Family.KIND, clause.word))._replace(quantifier="any")
     is_fragment = act is Act.VERBLESS or act.is_a(Role.DESCRIPTION)
     return target if is_fragment or _restates(clause, question.task.clause) else None

@@ -49,9 +49,11 @@ def put_on_arrival(question: Question, discourse: Discourse, moment: Moment) -> 
 
 
 def not_understood(doubts: Sequence[Note]) -> tuple[Sentence, ...]:
-    unread = [doubt.word for doubt in doubts if not doubt.taken_as]
-    guesses = [Say.READ_AS(doubt.word, doubt.taken_as) for doubt in doubts if doubt.taken_as]
-    return (Say.NOT_UNDERSTOOD(unread), *guesses) if unread else tuple(guesses)
+    unread = [doubt.word for doubt in doubts if doubt.word and not doubt.taken_as]
+    guesses = tuple(Say.READ_AS(doubt.word, doubt.taken_as) for doubt in doubts if doubt.taken_as)
+    if unread:
+        return Say.NOT_UNDERSTOOD(unread), *guesses
+    return guesses or ((Say.NOT_ALL_FOLLOWED(),) if doubts else ())
 
 
 def _asked(question: Question, says: tuple[Sentence, ...], discourse: Discourse, moment: Moment) -> Decision:

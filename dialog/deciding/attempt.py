@@ -34,6 +34,7 @@ class Attempt:
     says: list[Sentence] = field(default_factory=list)
     caveats: list[Sentence] = field(default_factory=list)  # what could not be checked
     worries: list[Sentence] = field(default_factory=list)  # reasons to ask before moving
+    lesson_checks: list[Sentence] = field(default_factory=list)  # what to ask before its lessons are saved
     lessons: list[Lesson] = field(default_factory=list)
     belief: Belief | None = None
     focus: tuple[Thing, ...] = ()

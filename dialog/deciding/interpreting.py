@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from dialog.deciding.referring import tied
+from dialog.deciding.trusting import mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand, Question
 from dialog.state.moment import Moment
@@ -11,8 +12,9 @@ from dialog.state.plan import MOST_STEPS, Plan, Repeat, Series, Task, mapped, ta
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, Cue
-from grounder.meaning import NOUNS, Amount, Clause, Description, Family
+from grounder.meaning import Amount, Clause, Description, Family
 from grounder.parsing.marks import Mark
+from grounder.parsing.mood import Mood
 from grounder.parsing.parser import MOST_CHARACTERS, Reading
 from grounder.parsing.spelling import differ_in_vowels
 from grounder.situation import Situation
@@ -33,31 +35,37 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     situation, topic = moment.situation, discourse.topic.between_commands()
     best, tasks, is_contested = _best(readings, situation)
     if discourse.question and (answer := _plain_answer(best, discourse.question, situation)):
-        return Errand(Task(answer), topic)
+        return Errand(Task(answer), topic, mood=Mood.HEDGED if Mark.WONDERING in best.marks else Mood.PLAIN)
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
     if tasks and not (is_addition and topic.last and not topic.last.clause.act.is_a(Role.INQUIRY)):
         first = tasks[0].clause
         if Mark.ELLIPTICAL in best.marks and first.act.is_a(Role.DESCRIPTION):
             first = first.cued(Cue.LIKEWISE)
+        if first.act is Act.PLACE and Cue.PERHAPS in first.cues and best.mood is Mood.HEDGED:
+            first = Clause(Act.POSE)  # "you're in the kitchen?"
         if first.act is Act.CHOICE and len(tasks) > 1 and not discourse.question:  # "180, then forward"
             first = first._replace(act=Act.VERBLESS)
         tasks[0] = tied(tasks[0]._replace(clause=first), discourse, situation.parser.vocabulary)._replace(is_tied=True)
-    is_wondering = Mark.WONDERING in best.marks and len(tasks) == 1 and tasks[0].clause.act.is_a(Role.DESCRIPTION)
+    unfinished = discourse.unfinished if acts[:1] == [Act.RESUME] else None
     return Errand(
         _planned(tasks, discourse, situation),
-        discourse.unfinished.topic if discourse.unfinished and acts[:1] == [Act.RESUME] else topic,
+        unfinished.topic if unfinished else topic,
         doubts=tuple(note for note in best.notes if not note.safe),
         passed_over=tuple(note.word for note in best.notes if note.safe and not note.taken_as),
-        condition=best.condition,
-        is_unsure=is_contested or is_wondering or any(_is_barely_a_command(task.clause) for task in tasks),
+        mood=mood_here(best, discourse),
+        marks=best.marks,
+        is_unsure=is_contested or needs_a_yes(best, discourse, moment),
         is_addition=is_addition,
+        addition=unfinished and unfinished.addition,
     )
 
 
 def _can_wait(reading: Reading) -> bool:
     """ "Then" puts anything after what is under way. "Also" puts an order there, but has a question answered now."""
     clauses, marks = reading.clauses, reading.marks
+    if reading.mood not in (Mood.PLAIN, Mood.BARE):
+        return False
     if not clauses or any(one.negated or one.act.is_a(Role.HALT, Role.IMPOSSIBLE, Role.ANSWER) for one in clauses):
         return False
     return Mark.THEN in marks or (Mark.ALSO in marks and any(one.act.is_a(Role.ORDER) for one in clauses))
@@ -67,7 +75,8 @@ def _plain_answer(reading: Reading, question: Question, situation: Situation) ->
     """ "OK" is a yes, and what means the same as an option is that option's number."""
     if Mark.ASSENT in reading.marks:
         return Clause(Act.YES)
-    if reading.is_safe and reading.clauses and not reading.clauses[0].act.is_a(Role.ANSWER, Role.HALT):
+    is_meant = reading.is_safe and reading.mood in (Mood.PLAIN, Mood.BARE)
+    if is_meant and reading.clauses and not reading.clauses[0].act.is_a(Role.ANSWER, Role.HALT):
         for number, option in enumerate(question.options, 1):
             if situation.parser.read(option.text[:MOST_CHARACTERS])[0].clauses == reading.clauses:
                 return Clause(Act.CHOICE, amount=Amount(number, ""))
@@ -130,15 +139,6 @@ def _outlined(readings: Sequence[Reading], situation: Situation) -> list[tuple[R
         found.append((reading._replace(cost=reading.cost + UNCLEAR * unclear), outline))
     found.sort(key=lambda pair: pair[0].cost)
     return [pair for pair in found if pair[0].is_safe == found[0][0].is_safe]
-
-
-def _is_barely_a_command(clause: Clause) -> bool:
-    """ "Next to the door" names no thing, and in "nice ball" the unknown word may be the whole point."""
-    if not clause.target or not clause.act.is_a(Role.DESCRIPTION):
-        return False
-    naming = clause.target.having(*NOUNS, Family.COLOUR, Family.RANK, Family.SIZE, Family.ATTRIBUTE, Family.AMONG)
-    is_idle = clause.act is Act.REMARK and (Cue.STATED in clause.cues or all(trait.negated for trait in naming))
-    return is_idle or bool(clause.target.having(Family.QUALITY))
 
 
 def _planned(tasks: list[Task], discourse: Discourse, situation: Situation, depth: int = 0) -> Plan:

@@ -14,7 +14,9 @@ from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act
 from grounder.catalogue import PLACE
 from grounder.cues import COMPASS, LATERAL, Cue
-from grounder.meaning import Clause, Description, Family, Trait
+from grounder.meaning import GATES, NOUNS, Clause, Description, Family, Trait, just
+from grounder.parsing.marks import Mark
+from grounder.parsing.nouns import is_a_room
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import a, echo
@@ -31,11 +33,32 @@ Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
 @handles(Act.GO, Act.TURN, Act.FACE, Act.FIND, Act.VERBLESS)
 def move(attempt: Attempt, clause: Clause) -> Hitch | None:
     manoeuvre, chance = likeliest(clause, attempt.situation.graph.weights)
+    if clause.cues == {Cue.PACE} and not (clause.target or clause.other or clause.amount):
+        return refuse(Say.ONE_SPEED())
     if manoeuvre is Manoeuvre.UNCLEAR or chance < choosing.SURE_ENOUGH:
         return _lacking(Say.WHERE_TO())
-    if Cue.VIA in clause.cues:
-        attempt.caveats.append(Say.OWN_ROUTE())
-    return _MANOEUVRES[manoeuvre](attempt, clause)
+    hitch = _MANOEUVRES[manoeuvre](attempt, clause)
+    if Cue.PACE in clause.cues:
+        attempt.worries.append(Say.ONE_SPEED())
+    is_routed = clause.cues & {Cue.VIA, Cue.STARTING} and not _is_the_only_way(attempt, clause)
+    if is_routed or (Mark.ROUTING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause)):
+        attempt.worries.append(Say.OWN_ROUTE())
+    return hitch
+
+
+def _has_an_idle_landmark(attempt: Attempt, clause: Clause) -> bool:
+    """Where there is only one table, "the table past the box" says how to get there, and not which."""
+    target = clause.target or Description()
+    is_placed = target.within or any(trait.landmarks for trait in target.having(Family.RELATION, Family.EXCEPT))
+    return bool(is_placed) and len(attempt.situation.believe(target.only(*GATES)).fitting()) == 1
+
+
+def _is_the_only_way(attempt: Attempt, clause: Clause) -> bool:
+    """A room is entered by its door, so "through the door" asks for nothing more, unless there is a choice of doors."""
+    vocabulary, doors = attempt.situation.parser.vocabulary, attempt.situation.believe(just(Trait(Family.KIND, "door")))
+    names = [noun.symbol for noun in clause.target.having(*NOUNS)] if clause.target else []
+    is_into_a_room = all(name in attempt.situation.places or is_a_room(name, vocabulary) for name in names)
+    return Cue.DOORWAY in clause.cues and len(doors.fitting()) <= 1 and is_into_a_room
 
 
 @handles(Act.MENTION, Act.REMARK)
@@ -150,7 +173,8 @@ def _straight(attempt: Attempt, clause: Clause) -> Hitch | None:
         return length
     length *= -1 if Cue.BACK in clause.cues else 1
     if clause.target:
-        attempt.caveats.append(Say.BY_DISTANCE(clause.target))
+        is_known = attempt.situation.believe(clause.target).is_seen  # then the two may disagree
+        (attempt.worries if is_known else attempt.caveats).append(Say.BY_DISTANCE(clause.target))
     if Cue.INSTEAD in clause.cues and (origin := attempt.topic.began_at):  # the first try already covered some of it
         robot = attempt.pose
         length -= (robot.x - origin.x) * math.cos(robot.yaw) + (robot.y - origin.y) * math.sin(robot.yaw)
@@ -214,7 +238,7 @@ def _length(attempt: Attempt, clause: Clause) -> float | Hitch:
     if Cue.SAME in clause.cues and moves and not amount:
         return abs(moves[-1].metres)
     if amount and not amount.unit:
-        return _lacking(Say.DO_YOU_MEAN([in_metres := f"{amount.value:g} metres"]), in_metres)
+        return _lacking(Say.DO_YOU_MEAN([in_metres := f"{amount.value:g} metre{'s' * (amount.value != 1)}"]), in_metres)
     if not amount or amount.unit != "metres":
         return _lacking(Say.HOW_FAR())
     return amount.value if amount.value <= LONGEST_MOVE else refuse(Say.TOO_FAR(LONGEST_MOVE))

@@ -8,7 +8,6 @@ from dialog.deciding.asking import not_understood, put
 from dialog.deciding.attempt import Attempt, ask, refuse
 from dialog.deciding.rehearsing import Rehearsed, rehearse
 from dialog.deciding.remembering import remembered
-from dialog.deciding.teaching import is_doubtful_name
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.lessons import Learn
@@ -17,6 +16,9 @@ from dialog.state.plan import MOST_STEPS, Series, split
 from dialog.state.steps import Face, GoTo, Step
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
+from grounder.meaning import Clause
+from grounder.parsing.leftovers import holds_an_amount
+from grounder.parsing.mood import Mood
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import in_turn
@@ -25,10 +27,16 @@ from world.scene import Thing
 
 
 def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
+    if refusal := talk.refuse_a_constraint(errand):
+        return _refused(refusal, discourse, moment)
     for task in (one for one in errand.tasks if one.clause.act.is_a(Role.IMPOSSIBLE) and not one.clause.negated):
         attempt = Attempt(task, errand, discourse, moment)
         refusal = talk.refuse_the_impossible(attempt, task.clause)
         return _refused(refusal, remembered(attempt), moment)._replace(belief=attempt.belief)
+    if holds_an_amount(errand.doubts) and any(_is_by_an_amount(task.clause) for task in errand.tasks):
+        return put(
+            ask(*not_understood(errand.doubts), Say.SAY_AMOUNT()), discourse, moment
+        )  # an offer would be a guess
     run = _run_through(rehearse(errand, discourse, moment), errand)
     if run[-1].hitch and any(one.attempt.foreseen_from and one.attempt.may_change for one in run):
         run = _run_through(rehearse(errand, discourse, moment, exactly=True), errand)  # the doubt may be the estimate's
@@ -44,6 +52,10 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
         discourse = discourse._replace(topic=discourse.topic._replace(focus=focus))
         return put(question, discourse, moment)._replace(belief=belief)
     return _set_off(errand, run, forecast)._replace(belief=belief)
+
+
+def _is_by_an_amount(clause: Clause) -> bool:
+    return clause.act.is_a(Role.MOTION) and not (clause.target or clause.other or clause.negated)
 
 
 def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -> Decision:
@@ -88,7 +100,9 @@ def _first_leg(run: list[Rehearsed]) -> list[Rehearsed]:
 
 
 def _refused(refusal: Refusal, discourse: Discourse, moment: Moment) -> Decision:
-    offer = Question(About.CONFIRM, errand=refusal.offer) if refusal.offer and moment.may_ask else None
+    offer = (
+        Question(About.CONFIRM, refusal.says[-1:], errand=refusal.offer) if refusal.offer and moment.may_ask else None
+    )
     return Decision(Stance.REFUSE, refusal.says, discourse, question=offer)
 
 
@@ -116,14 +130,17 @@ def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Quest
         return ask(*worries, Say.NOT_LEARNED())
     worries += [worry for one in run for worry in one.attempt.worries] if steps else []
     lengths = [abs(one.metres) for step in steps if isinstance(one := step.motion(moment.pose), Advance)]
-    if far := sum(length for length in lengths if length > moment.longest_unconfirmed_move):
-        worries.append(Say.LONG_WAY(far))
+    if sum(lengths) > moment.longest_unconfirmed_move:
+        worries.append(Say.LONG_WAY(sum(lengths)))
+    checks = [check for one in run for check in one.attempt.lesson_checks]
     if worries or (errand.is_unsure and steps):
         aims = tuple(one.target for one in steps if isinstance(one, GoTo | Face) and isinstance(one.target, Thing))
         option = Option(in_turn(told := _told(run)), aims)
-        return Question(About.CONFIRM, (*worries, Say.SHALL_I(told)), options=(option,), errand=waiting)
-    for clause in (one.leaf.clause for one in _first_leg(run) if is_doubtful_name(one.leaf.clause)):
-        return Question(About.CONFIRM, (Say.IS_IT_A_NAME(clause.word),), options=(Option("yes"),), errand=waiting)
+        return Question(About.CONFIRM, (*worries, *checks, Say.SHALL_I(told)), options=(option,), errand=waiting)
+    if checks or errand.mood is Mood.HEDGED:
+        return Question(
+            About.CONFIRM, tuple(checks) or (Say.CHANGE_LEXICON(),), options=(Option("yes"),), errand=waiting
+        )
     return None
 
 

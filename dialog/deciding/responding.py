@@ -8,6 +8,8 @@ from dialog.deciding.interpreting import errand_of
 from dialog.deciding.policy import carry_out
 from dialog.deciding.remembering import with_lessons
 from dialog.deciding.retracting import changed_answer
+from dialog.deciding.staying import stay_put
+from dialog.deciding.trusting import may_be_alarm
 from dialog.state.discourse import Discourse, Settled
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Learn
@@ -15,14 +17,16 @@ from dialog.state.moment import Moment
 from dialog.state.plan import Task
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
-from grounder.cues import Cue
 from grounder.meaning import Clause, Family, among, just
+from grounder.parsing.mood import Mood
 from grounder.parsing.parser import Reading
 from nlg.replies import Say, Sentence
-from nlg.suggestions import suggestions
 from world.errors import BadInput
 from world.geometry import Pose
 from world.text import normalise
+
+MOST_ASIDES = 2  # after more, an open question is forgotten
+_NO_ANSWERS = frozenset({Act.YES, Act.CHOICE, Act.SORRY, Act.UNSURE})
 
 
 def hear(text: str, discourse: Discourse, moment: Moment) -> Decision:
@@ -36,10 +40,16 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
     said, past = errand_of(readings, discourse, moment), discourse.settled
     if said.is_addition:
         decision = Decision(Stance.REPLY, (Say.QUEUED(),), discourse, sequel=said, is_queued=True)
-    elif past and (answer := changed_answer(past, readings[0], moment.situation, discourse.question)):
+    elif (
+        past
+        and said.mood.may_be_meant
+        and (answer := changed_answer(past, readings[0], moment.situation, discourse.question))
+    ):
         decision = _leaving_open(_answered(past.question, answer, past.asked_from, discourse, moment), None)
     else:
         decision = _take(said, discourse, moment)
+    if moment.is_busy and not (decision.forecast or decision.is_queued or decision.halts) and may_be_alarm(said):
+        decision = decision._replace(says=(*decision.says, Say.IN_CASE()), halts=True)
     return decision._replace(readings=tuple(readings))
 
 
@@ -55,7 +65,7 @@ def point_at(thing_id: str, discourse: Discourse, moment: Moment) -> Decision:
 def name_spot(word: str, x: float, y: float, discourse: Discourse, moment: Moment) -> Decision:
     """The robot will arrive there facing the way that it lies from here."""
     spot = Pose(x, y, moment.pose.turned(moment.pose.bearing(Pose(x, y))).yaw)
-    said = Errand(Task(Clause(Act.PLACE, word=normalise(word)).cued(Cue.THE)), discourse.topic)
+    said = Errand(Task(Clause(Act.PLACE, word=normalise(word))), discourse.topic)
     return _take(said, discourse, moment.at(spot))
 
 
@@ -66,6 +76,11 @@ def go_on(sequel: Errand | Question, discourse: Discourse, moment: Moment) -> De
     return _leaving_open(carry_out(sequel, discourse, moment), discourse.question)
 
 
+def stopped(discourse: Discourse) -> Discourse:
+    """After a stop by key, no question is left for a later "ok" to answer."""
+    return discourse._replace(question=None, is_wary=True)
+
+
 def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     question, acts = discourse.question, [task.clause.act for task in said.tasks]
     remarks = [act for act in acts if not act.is_a(Role.INQUIRY, Role.SMALL_TALK)]
@@ -74,18 +89,39 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     if (taught := discourse.taught) and not moment.may_ask and (acts == [Act.NO] or _rules_out(said, taught.thing_id)):
         discourse = discourse._replace(denied=discourse.denied | {taught})
     answer = question and answers.answer(question, said, moment.situation)
+    is_nearly_asked = said.mood is Mood.QUESTION and not remarks and len(_unread_words(said)) == 1
     if isinstance(answer, Sentence):
-        decision = Decision(Stance.REPLY, (answer,), discourse)
+        decision = Decision(Stance.REPLY, (answer,), discourse._replace(is_wary=False))
     elif question and answer:
         return _leaving_open(_answered(question, answer, moment.pose, discourse, moment), None)
-    elif question and question.options and {Act.YES, Act.CHOICE, Act.SORRY, Act.UNSURE}.issuperset(acts):
-        decision = Decision(Stance.ASK, _asked_again(question, said), discourse, question=question)
-    elif acts:
+    elif (
+        question
+        and question.awaits_a_choice
+        and _NO_ANSWERS.issuperset(acts)
+        and (acts or said.mood is not Mood.WARNING)
+    ):
+        decision = Decision(Stance.ASK, _asked_again(question, said), discourse, question=question._replace(asides=0))
+    elif acts and (said.mood.may_be_meant or is_nearly_asked):
         decision = carry_out(said, discourse, moment)
     else:
-        says = (*(not_understood(said.doubts) or [Say.LISTENING()]), Say.SUGGESTION(suggestions(moment.situation)[0]))
-        decision = Decision(Stance.ASK if said.doubts else Stance.REPLY, says, discourse, halts=bool(said.doubts))
-    return _leaving_open(decision, question if decision.stance is Stance.REPLY and not remarks else None)
+        decision = stay_put(said, discourse, moment)
+    is_aside = decision.stance is Stance.REPLY and said.mood.may_be_meant and not remarks and Act.BYE not in acts
+    is_fresh = question and is_aside and question.asides < MOST_ASIDES
+    decision = decision._replace(discourse=decision.discourse._replace(is_wary=_is_wary(said, decision)))
+    return _leaving_open(decision, question._replace(asides=question.asides + 1) if question and is_fresh else None)
+
+
+def _unread_words(said: Errand) -> list[str]:
+    return [word for doubt in said.doubts for word in doubt.word.split()]
+
+
+def _is_wary(said: Errand, decision: Decision) -> bool:
+    clauses = [task.clause for task in said.tasks]
+    if decision.forecast or any(clause.act is Act.NO for clause in clauses):
+        return False
+    is_held = any(clause.negated or clause.act in (Act.STOP, Act.WAIT, Act.CANCEL) for clause in clauses)
+    is_unclear = bool(said.doubts) or not said.mood.may_be_meant
+    return decision.discourse.is_wary or is_held or is_unclear or decision.stance is Stance.REFUSE
 
 
 def _leaving_open(decision: Decision, question: Question | None) -> Decision:
@@ -96,6 +132,7 @@ def _leaving_open(decision: Decision, question: Question | None) -> Decision:
 def _answered(
     question: Question, answer: answers.Answered, asked_from: Pose, discourse: Discourse, moment: Moment
 ) -> Decision:
+    discourse = discourse._replace(is_wary=False)
     taught = any(isinstance(lesson, Learn) for lesson in answer.lessons)
     discourse = with_lessons(discourse, answer.lessons, answer.chosen.id if answer.chosen else "")
     discourse = discourse._replace(settled=answer.chosen and Settled(question, answer.chosen, asked_from, taught))
@@ -109,11 +146,13 @@ def _answered(
 
 
 def _asked_again(question: Question, said: Errand) -> tuple[Sentence, ...]:
-    """After noise, "pardon?", "I don't know", a bare "yes" to a choice, or a number that is no option's."""
+    """After noise, "pardon?", "I don't know", a late or doubtful "yes", a bare one to a choice, or a number that is no option's."""
     is_at_a_loss = any(task.clause.act in (Act.SORRY, Act.UNSURE) for task in said.tasks)
-    lead = not_understood(said.doubts) or [Say.STAYING() if is_at_a_loss else Say.NOT_FOLLOWED()]
+    is_unsure = question.asides or said.mood is Mood.HEDGED
+    usual = Say.STAYING if is_at_a_loss else Say.TO_BE_SURE if is_unsure else Say.NOT_FOLLOWED
+    lead = not_understood(said.doubts) or [usual()]
     if question.about is About.CONFIRM:
-        return *lead, Say.YES_OR_NO()
+        return *lead, *question.says[-1:], Say.YES_OR_NO()
     ways_out = ["none", "whichever"] if question.about is About.WHICH else ["none"]
     return *lead, Say.IS_IT([option.text for option in question.options]), Say.WAYS_OUT(ways_out)
 

@@ -7,6 +7,7 @@ from dialog.state.errand import Errand, Refusal
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.meaning import Clause, Family
+from grounder.parsing.leftovers import Constraint, constraint_in
 from nlg.replies import Say
 from nlg.suggestions import suggestions
 
@@ -15,6 +16,7 @@ _STOCK_REPLIES = {
     Act.WELLBEING: Say.WELL,
     Act.IDENTITY: Say.IDENTITY,
     Act.THANKS: Say.WELCOME,
+    Act.AMUSED: Say.WHAT_NOW,
     Act.BYE: Say.GOODBYE,
     Act.SORRY: Say.NO_HARM,
     Act.YES: Say.WHAT_NEXT,
@@ -25,6 +27,11 @@ _STOCK_REPLIES = {
     Act.STOP: Say.STOPPING,
     Act.CANCEL: Say.NEVER_MIND,
     Act.NO: Say.WHAT_INSTEAD,
+}
+_LIMITS = {
+    Constraint.CONDITION: Say.NO_CONDITIONS,
+    Constraint.TIME: Say.NO_TIMES,
+    Constraint.ALTERNATIVE: Say.NO_ALTERNATIVES,
 }
 _REASONS = {Act.BEYOND: Say.NO_ARM, Act.FEAT: Say.ON_WHEELS, Act.PATH: Say.NO_PATHS}
 
@@ -40,11 +47,13 @@ def offer_help(attempt: Attempt, clause: Clause) -> None:
     attempt.say(Say.HELP(suggestions(attempt.situation)[:4]))
 
 
-def forbid(attempt: Attempt, clause: Clause) -> None:
+def forbid(attempt: Attempt, clause: Clause) -> Refusal | None:
     """Any negated clause."""
     attempt.halts, tasks = True, attempt.errand.tasks
+    if Cue.EVER in clause.cues:
+        return refuse(Say.NO_RULES())
     if attempt.errand.is_announced:
-        return
+        return None
     if all(task.clause.negated for task in tasks):
         attempt.say(Say.WONT())
     elif (
@@ -53,6 +62,14 @@ def forbid(attempt: Attempt, clause: Clause) -> None:
         or not (clause.act.is_a(Role.MOTION) or clause.act is Act.PHOTO)
     ):
         attempt.worries.append(Say.NO_AVOIDING())
+    return None
+
+
+def refuse_a_constraint(errand: Errand) -> Refusal | None:
+    """Offering to go at once is no use to someone who has said when, or on what condition."""
+    constraint = None if errand.is_confirmed else constraint_in(errand.doubts)
+    is_ordered = constraint and any(one.clause.act.is_a(Role.ORDER) and not one.clause.negated for one in errand.tasks)
+    return refuse(_LIMITS[constraint](), Say.NONE_DONE()) if constraint and is_ordered else None
 
 
 @handles(*_REASONS)
@@ -60,8 +77,6 @@ def refuse_the_impossible(attempt: Attempt, clause: Clause) -> Refusal:
     """All of the errand, with an offer to go to the thing that it was mainly about."""
     errand, tasks = attempt.errand, attempt.errand.tasks
     barred = [task for task in tasks if task.clause.act.is_a(Role.IMPOSSIBLE) and not task.clause.negated]
-    if len(tasks) > len(barred) and errand.condition:  # in "if the door is open", nothing is to be opened
-        return refuse(Say.NO_CONDITIONS(errand.condition))
     # That is the last verb's, since earlier ones lead up to it, and the first of its objects to have a known noun.
     described = [task for task in tasks if task.clause.target and not task.clause.negated]
     main = ([task for task in described if task in barred] or described or barred)[-1]
@@ -69,10 +84,12 @@ def refuse_the_impossible(attempt: Attempt, clause: Clause) -> Refusal:
     main = next((task for task, target in alike if target and not target.having(Family.NOVEL)), main)
     attempt.task = tied(main, attempt.discourse, attempt.situation.parser.vocabulary)
     last, target = barred[-1].clause, attempt.task.clause.target
-    says = [_REASONS[last.act](last.word), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
+    reason = Say.NO_SUCH_SKILL if Cue.PERHAPS in last.cues else _REASONS[last.act]
+    says = [reason(last.word), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
     if not target or last.act is Act.PATH or target.having(Family.PRONOUN, Family.PERSON):
         return refuse(*says, Say.ABILITIES())
-    if not (belief := attempt.believe(target)).is_seen or target.mentions(Family.NOVEL):
+    is_clear = not errand.doubts and errand.mood.may_be_meant and not target.mentions(Family.NOVEL)
+    if not ((belief := attempt.believe(target)).is_seen and is_clear):
         return refuse(*says, Say.ABILITIES())
     thing, chance = belief.top
     is_sure = chance >= min(choosing.SURE_ENOUGH, attempt.task.trust)  # the offer is a question anyway

@@ -1,15 +1,16 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
 from dialog.deciding import choosing, inquiries
-from dialog.deciding.attempt import HANDLERS, Attempt, Hitch, ask, handles, refuse
+from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
+from dialog.deciding.plainness import Plainness, plainness
 from dialog.state.lessons import Forget, Learn, Mistaken, Undo
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description, Family
-from grounder.parsing.spelling import is_rare
-from grounder.parsing.vocabulary import Vocabulary, singular
+from grounder.parsing.marks import Mark
+from grounder.parsing.vocabulary import singular
 from grounder.situation import Situation
 from nlg.describing import name
 from nlg.replies import Say, Sentence
@@ -21,6 +22,7 @@ AT_HAND = 1.2  # metres from a thing's edge, within which "this" means the thing
 _RESERVED = frozenset(
     {"STOP", "DONT", "NOT", "WAY", "STRAIGHT", "SIDE", "COMPASS", "RELATION", "EXTREME", "REPAIR", "LINK", "VERB"}
     | {"UNITS", "TEENS", "TENS", "ORDINAL", "UNIT", "COLOUR", "SIZE", "THING", "WAIT", "AGAIN", "PERSON"}
+    | {"COURTESY", "CONDITION", "NEVER", "PARTICLE", "MANNER", "FINITE", "INTERROGATIVE"}
 )
 
 
@@ -41,20 +43,29 @@ def new_kind(word: str, thing: Thing) -> Learn:
     return Learn((Entry(word, "kind", kind),), ((kind, thing.id),))
 
 
-def is_doubtful_name(clause: Clause) -> bool:
-    """In "the ball is broken" and "this is silly" the last word is everyday English, and probably no name."""
-    if Cue.PERHAPS not in clause.cues or Cue.THE in clause.cues or is_rare(clause.word.split()[0]):
-        return False
-    return not any(sense.label in ("ROOM", "KIND") for sense in Vocabulary().senses(clause.word))
+def _if_meant(handler: Handler) -> Handler:
+    """A remark teaches nothing, and a lesson that is only inferred waits for a "yes"."""
+
+    def weigh_first(attempt: Attempt, clause: Clause) -> Hitch | None:
+        how = plainness(clause, attempt.situation.parser.vocabulary, is_seeing=bool(attempt.moment.seen))
+        if how is Plainness.REMARK:
+            may_name_a_spot = clause.act is Act.PLACE and Cue.THE in clause.cues and Cue.THIS in clause.cues
+            return ask(Say.REMARKED(), *([Say.TO_NAME_A_SPOT(clause.word)] if may_name_a_spot else []))
+        if how is Plainness.INFERRED:
+            attempt.lesson_checks.append(Say.SHALL_I_LEARN(clause.word))
+        return handler(attempt, clause)
+
+    return weigh_first
 
 
 @handles(Act.NAME, Act.IDENTIFY)
+@_if_meant
 def name_or_identify(attempt: Attempt, clause: Clause) -> Hitch | None:
     """ "Call this Bob" names the thing in mind, or the place if there is none."""
     is_kind = clause.act is Act.IDENTIFY or Cue.A in clause.cues
     is_pointed = clause.target and clause.target.having(Family.PRONOUN, Family.PERSON) and Cue.THIS in clause.cues
     if is_pointed and not attempt.topic.focus and (not is_kind or _is_a_room(attempt, clause.word)):
-        return name_place(attempt, clause)
+        return name_place(attempt, Clause(Act.PLACE, word=clause.word))
     return choosing.about_one(_identify if is_kind else _give_name)(attempt, clause)
 
 
@@ -86,8 +97,10 @@ def deny(attempt: Attempt, clause: Clause, thing: Thing) -> None:
 
 
 @handles(Act.PLACE)
+@_if_meant
 def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
-    focus, is_a_place = attempt.topic.focus, Cue.THE in clause.cues or _is_a_room(attempt, clause.word)
+    focus = attempt.topic.focus  # "this is Bob" may be about the thing at hand
+    is_a_place = Cue.THE in clause.cues or Cue.THIS not in clause.cues or _is_a_room(attempt, clause.word)
     if not is_a_place and len(focus) == 1 and distance(attempt.pose, focus[0]) - focus[0].radius <= AT_HAND:
         return _give_name(attempt, clause, focus[0])
     entry = Entry(clause.word, "place", site=attempt.situation.site, pose=attempt.pose)
@@ -95,6 +108,7 @@ def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 
 @handles(Act.SYNONYM)
+@_if_meant
 def synonym(attempt: Attempt, clause: Clause) -> Hitch | None:
     meant = (clause.target or Description()).without(Family.ELLIPSIS)
     if len(meant.traits) != 1 or not meant.having(Family.KIND, Family.COLOUR):
@@ -120,7 +134,7 @@ def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
             simpler = Clause(Act.SYNONYM if is_a_label else Act.NAME, target, word=word)
             attempt.task = attempt.task._replace(clause=simpler)
             return HANDLERS[simpler.act](attempt, simpler)
-    if any(sense.label not in ("FILLER", "MINOR") for sense in parser.vocabulary.senses(meaning)):
+    if any(sense.label not in ("COURTESY", "FILLER", "MINOR") for sense in parser.vocabulary.senses(meaning)):
         return _learn(attempt, Entry(word, "phrase", meaning), Say.IS_PHRASE(word, meaning))
     if not clauses or not all(one.act.is_a(Role.ORDER) for one in clauses):
         return ask(Say.MEANING_UNREAD(word, meaning))
@@ -188,10 +202,23 @@ def _learn(attempt: Attempt, entry: Entry, announcement: Sentence) -> Hitch | No
         return refuse(Say.WORD_TAKEN(entry.word))
     if entry.category != "place" and entry.word in (place.name for place in situation.scene.places):
         return refuse(Say.IS_A_PLACE(entry.word))
+    here = ("", situation.site)
+    before = [
+        one._replace(weight=1.0)
+        for one in situation.entries
+        if one.word == entry.word and one.site in here and one.confirmed
+    ]
+    if entry in before:
+        return attempt.say(Say.KNOWN_ALREADY(entry.word))
     attempt.lessons.append(Learn((entry,)))
     attempt.say(announcement)
-    before = (one for one in situation.entries if (one.word, one.site) == (entry.word, entry.site) and one.confirmed)
-    return attempt.say(Say.REPLACED()) if any(one._replace(weight=1.0) != entry for one in before) else None
+    if not before and entry.word not in situation.places:
+        return None
+    taught = attempt.discourse.taught
+    is_put_right = Mark.REVISING in attempt.errand.marks and taught and taught.word == entry.word
+    if attempt.moment.may_ask and not is_put_right:
+        attempt.lesson_checks[:] = [Say.SHALL_I_REPLACE(entry.word)]
+    return attempt.say(Say.REPLACED())
 
 
 def _is_a_room(attempt: Attempt, word: str) -> bool:

@@ -10,7 +10,7 @@ from grounder.catalogue import PLACE
 from grounder.cues import DIRECTIONS
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.settling import settled
-from grounder.parsing.tree import GAP, Tree
+from grounder.parsing.tree import ASKING, GAP, HEDGING, Tree
 from grounder.parsing.vocabulary import plural
 from grounder.situation import Situation
 from nlg.wording import label, metres
@@ -61,7 +61,7 @@ def outline(
 
 def _grounding(tree: Tree, situation: Situation, discourse: Discourse) -> str:
     meaning = tree.meaning
-    if tree.label == GAP:
+    if tree.label in (GAP, ASKING, HEDGING):
         return "passed over"
     if isinstance(meaning, Clause) and tree.label == "CLAUSE":
         amount = meaning.amount and f"{meaning.amount.value:.4g} {meaning.amount.unit}".strip()

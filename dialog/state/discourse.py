@@ -30,6 +30,7 @@ class Discourse(NamedTuple):
     command: Plan | None = None  # the latest that moved the robot, for "again"
     intended: tuple[Step, ...] = ()  # and what it was expected to come to
     unfinished: Errand | None = None  # what a stop left of it
+    is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no

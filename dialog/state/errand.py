@@ -7,6 +7,8 @@ from dialog.state.plan import Plan, Series, Task, mapped, tasks_of
 from dialog.state.topic import Topic
 from grounder.acts import Act
 from grounder.meaning import Clause, Description
+from grounder.parsing.marks import Mark
+from grounder.parsing.mood import Mood
 from grounder.parsing.tree import Note
 from nlg.questions import Option
 from nlg.replies import Sentence
@@ -18,7 +20,8 @@ class Errand(NamedTuple):
     topic: Topic = Topic()  # its own, so that a question put in mid-drive can't change what its "it" means
     doubts: tuple[Note, ...] = ()  # words that were not understood
     passed_over: tuple[str, ...] = ()  # chat that was taken to have no bearing
-    condition: str = ""  # an unread "if" or "until"
+    mood: Mood = Mood.PLAIN
+    marks: frozenset[Mark] = frozenset()
     is_unsure: bool = False  # every word was read, but the whole could be taken another way
     is_addition: bool = False  # "then go to the door" waits for whatever is under way
     is_confirmed: bool = False
@@ -59,6 +62,7 @@ class Question(NamedTuple):
     options: tuple[Option, ...] = ()
     is_shown: bool = False  # the first option is "this one", which the robot drives up to
     spare: tuple[Thing, ...] = ()  # set aside by an answer about a whole set, whose edge may be blurred
+    asides: int = 0  # lines about something else, since it was asked
     errand: Errand = Errand()  # that waits on it
     task: Task = Task(Clause(Act.NONE))  # and which part of that
 
@@ -66,6 +70,10 @@ class Question(NamedTuple):
     def is_about_one(self) -> bool:
         """Whether "yes" and "no" would be about the first option."""
         return len(self.options) == 1 or self.is_shown
+
+    @property
+    def awaits_a_choice(self) -> bool:
+        return bool(self.options) or self.about is About.CONFIRM
 
     def followed_by(self, later: Errand) -> "Question":
         return self._replace(errand=self.errand.followed_by(later))

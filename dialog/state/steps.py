@@ -30,10 +30,9 @@ class Step:
         """It leaves the spot, so that "go back" has somewhere to go."""
         return isinstance(self.motion(Pose()), Drive | Advance | Dock)
 
-    @property
-    def is_relative(self) -> bool:
-        """It is the same motion from any pose, so doing it again once it is part done would overshoot."""
-        return isinstance(motion := self.motion(Pose()), Advance | Rotate) and motion == self.motion(Pose(1, 2, 3))
+    def rest(self, metres: float, radians: float) -> "Step":
+        """What is left of it, once the robot has come so far forward and turned so far left."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,9 @@ class Move(Step):
     def motion(self, pose: Pose) -> Motion:
         return Advance(self.metres)
 
+    def rest(self, metres: float, radians: float) -> Step:
+        return Move(self.metres - metres)
+
 
 @dataclass(frozen=True)
 class Spin(Step):
@@ -107,6 +109,9 @@ class Spin(Step):
 
     def motion(self, pose: Pose) -> Motion:
         return Rotate(math.radians(self.degrees))
+
+    def rest(self, metres: float, radians: float) -> Step:
+        return Spin(self.degrees - math.degrees(radians))
 
 
 @dataclass(frozen=True)

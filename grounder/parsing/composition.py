@@ -1,7 +1,5 @@
 """Works out how an utterance's clauses bear on each other: order, repairs, scene-setting and afterthoughts."""
 
-from typing import NamedTuple
-
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
@@ -11,68 +9,68 @@ from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 
 _REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
+_GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Act.NONE})  # to what follows them
 _ARTICLES = ("the", "a", "an")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
 
-class Piece(NamedTuple):
-    clause: Clause
-    tree: Tree
-
-
-def compose(pieces: list[Piece]) -> tuple[tuple[Clause, ...], list[Note]]:
-    """The clauses to act on, in order, and notes of the pieces that could not be fitted in."""
+def compose(pieces: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tree]]:
+    """The clauses to act on, in order; doubts about the whole; and the pieces that could not be fitted in."""
     story = _Story()
-    meant = [piece for piece in pieces if not piece.clause.act.is_a(Role.SMALL_TALK)]
-    several = sum(piece.clause.act not in (Act.LINK, Act.REPAIR, Act.AGAIN) for piece in meant) > 1
+    meant = [piece for piece in pieces if not piece.meaning.act.is_a(Role.SMALL_TALK)]
+    several = sum(piece.meaning.act not in (Act.LINK, Act.REPAIR, Act.AGAIN) for piece in meant) > 1
     for piece in pieces:
-        # Beside a real clause, a stray unknown word is not a place to go to.
-        if several and _is_stray(piece):
-            story.doubts.append(Note(piece.tree.text))
+        if _is_stray(piece, several):
+            story.misfits.append(piece)
         else:
             story.add(piece)
             story.doubts += _unknown_verb(piece) if several else []
-    return story.finish(), story.doubts
+    return story.finish(), story.doubts, story.misfits
 
 
-def _unknown_verb(piece: Piece) -> list[Note]:
+def _unknown_verb(piece: Tree) -> list[Note]:
     """In "..., then polish the box" the new word stands where a verb does, so the last verb may not carry over."""
-    first, *rest = piece.tree.leaves()
-    is_verb = piece.clause.act is Act.MENTION and first.label == "QUALITY" and rest and rest[0].word in _ARTICLES
+    first, *rest = piece.leaves()
+    is_verb = piece.meaning.act is Act.MENTION and first.label == "QUALITY" and rest and rest[0].word in _ARTICLES
     return [Note(first.word)] if is_verb else []
 
 
-def _with_pointing_words(piece: Piece) -> Clause:
+def _with_pointing_words(piece: Tree) -> Clause:
     """ "Call this the lab" may name the spot, and "come back" is no mere "go back"."""
-    clause, target = piece.clause, piece.clause.target
-    if clause.act in (Act.NAME, Act.IDENTIFY) and "this" in piece.tree.text.split():
+    clause: Clause = piece.meaning
+    target = clause.target
+    if clause.act in (Act.NAME, Act.IDENTIFY) and "this" in piece.text.split():
         return clause.cued(Cue.THIS)
-    may_be_hither = Cue.BACK in clause.cues or (target and target.having(Family.PERSON) and "here" in piece.tree.text)
-    if may_be_hither and {"come", "coming", "here"}.intersection(piece.tree.text.split()):
+    may_be_hither = Cue.BACK in clause.cues or (target and target.having(Family.PERSON) and "here" in piece.text)
+    if may_be_hither and {"come", "coming", "here"}.intersection(piece.text.split()):
         return clause.cued(Cue.HITHER)
     return clause
 
 
-def _is_stray(piece: Piece) -> bool:
-    target = piece.clause.target
-    if piece.clause.act != Act.MENTION or not (target and target.having(Family.NOVEL)):
+def _is_stray(piece: Tree, is_one_of_several: bool) -> bool:
+    """An unknown word with no article is no place to go to, if it stands alone or beside a real clause."""
+    target = piece.meaning.target
+    if piece.meaning.act != Act.MENTION or not (target and target.having(Family.NOVEL)):
         return False
-    return not any(leaf.label in ("DET", "SOME", "THIS") for leaf in piece.tree.leaves())
+    if not is_one_of_several and target.without(Family.NOVEL, Family.QUALITY).traits:
+        return False
+    return not any(leaf.label in ("DET", "SOME", "THIS") for leaf in piece.leaves())
 
 
 class _Story:
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
         self.doubts: list[Note] = []
+        self.misfits: list[Tree] = []
         self._described: list[Description] = []
         self._links: set[str] = set()  # since the last clause
         self._repair = ""
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
-        self._next_goes_first = self._began_with_first = False
+        self._next_goes_first = self._began_with_first = self._is_a_mere_afterthought = False
 
-    def add(self, piece: Piece) -> None:
+    def add(self, piece: Tree) -> None:
         clause = _with_pointing_words(piece)
         if clause.word == "first" and clause.act == Act.LINK and not self._links and len(self.clauses) > 1:
             moved = self.clauses.pop()  # "go to the desk, but face it first"
@@ -84,14 +82,15 @@ class _Story:
             in_order = clause.word == "first" or (clause.word == "after" and self._began_with_first)
             self._links.add("then" if in_order else clause.word)  # "first the desk, after the door"
         elif clause.act == Act.REPAIR:
+            self._is_a_mere_afterthought = piece.text in ("instead", "actually", "sorry", "i mean", "i meant")
             self._repair = max(self._repair, clause.word, key=_REPAIRS.index)
         elif clause.act.is_a(Role.SMALL_TALK):
             self._talk = clause
         else:
             if "later" in self._links:  # "after going there" puts that first, but "after, go there" means "then"
-                is_object = clause.act == Act.MENTION or piece.tree.text.split()[0].endswith("ing")
+                is_object = clause.act == Act.MENTION or piece.text.split()[0].endswith("ing")
                 self._links ^= {"later", "after" if is_object and not self._began_with_first else "then"}
-            self._add(clause, piece.tree)
+            self._add(clause, piece)
             self._links, self._repair = set(), ""
 
     def finish(self) -> tuple[Clause, ...]:
@@ -99,12 +98,11 @@ class _Story:
             return (Clause(Act.MENTION, just(Trait(Family.PRONOUN, "other")), cues=frozenset({Cue.CORRECTION})),)
         if self._repair in ("no", "wrong"):  # "go to the cone... no"
             return (Clause(Act.CANCEL if self.clauses else Act.NO),)
-        if self._links & {"but", "after", "before"} and self.clauses:
-            self.doubts.append(Note(min(self._links & {"but", "after", "before"})))
-        if self._next_goes_first:
-            self.doubts.append(Note("before"))
-        if self._opening and self.clauses and self.clauses[-1].act.is_a(Role.MOTION):
-            self.doubts.append(Note("that description"))
+        is_cut_off = bool(self.clauses and self._links & {"but", "after", "before", "later", "beforehand"})
+        is_unused = self._opening and self.clauses and self.clauses[-1].act.is_a(Role.MOTION)
+        is_cut_off |= bool(self.clauses and self._repair and not self._is_a_mere_afterthought)
+        if is_unused or ((is_cut_off or self._next_goes_first) and not self.misfits):
+            self.doubts.append(Note(""))
         if not self.clauses:
             return (self._talk,) if self._talk else (Clause(Act.SORRY),) if self._repair else ()
         meant = [clause for clause in self.clauses if clause.act not in (Act.CONTEXT, Act.STATEMENT)]
@@ -123,7 +121,7 @@ class _Story:
     def _settled(self, clause: Clause) -> Clause:
         target, other = clause.target and settled(clause.target), clause.other and settled(clause.other)
         for description in filter(None, (target, other)):
-            self.doubts += [Note("from") for part in description.parts() if part.having(Family.ORIGIN)]
+            self.doubts += [Note("") for part in description.parts() if part.having(Family.ORIGIN)]
         return clause._replace(target=target, other=other)
 
     def _add(self, clause: Clause, tree: Tree) -> None:
@@ -139,24 +137,24 @@ class _Story:
         if self._repair == "wrong" and is_fragment and not self._links:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
         elif last and last.act == Act.CHOICE and not self._is_set_off:
-            self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else "the number"))
+            self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else ""))
             self.clauses.pop()
             self._add(clause, tree)
-        elif last and (clause.act == Act.CANCEL or (clause.act == Act.STOP and not stepped)):
+        elif last and (clause.act in (Act.CANCEL, Act.NO) or (clause.act == Act.STOP and not stepped)):
             self.clauses = [clause]
         elif last and clause.act == Act.STOP:
             pass  # "and then stop" is what the robot does anyway
         elif last and last.act in (Act.STOP, Act.WAIT, Act.CANCEL) and is_fragment and not self._is_set_off:
             self._doubt(tree)  # "wait for the cone"
-        elif last and last.act == Act.CANCEL and clause.act == Act.WHICHEVER:
-            pass  # "never mind, whatever"
+        elif last and (last.act, clause.act) in ((Act.CANCEL, Act.WHICHEVER), (Act.YES, Act.AGAIN)) and not stepped:
+            pass  # "never mind, whatever"; "yes, do it"
         elif last and last.act != Act.CANCEL and (clause.act in (Act.NONE, Act.WHICHEVER) or is_contrary):
             self._doubt(tree)
         elif last and clause == Clause(Act.GO) and last.act == Act.MENTION:
             pass  # "the door, go"
-        elif last and last.act in (Act.YES, Act.CANCEL, Act.STOP, Act.WAIT, Act.NONE) and not (last.amount or stepped):
+        elif last and last.act in _GIVING_WAY and not (last.amount or stepped):
             self.clauses.pop()  # "yes, the left one"; "wait, go to the door"
-            self._repair = self._repair or ("" if last.act == Act.YES else "sorry")
+            self._repair = self._repair or ("" if last.act in (Act.YES, Act.UNSURE) else "sorry")
             self._add(clause, tree)
         elif last and self._repair and clause.act == Act.REMARK and last.act == Act.TURN and not last.target:
             self._doubt(tree)  # in "turn right, no, to the left", nothing on the left is meant
@@ -181,6 +179,8 @@ class _Story:
             if not (clause.cues & DIRECTIONS and last.amount) and (whole := merged(last, clause)):
                 self.clauses[-1] = whole._replace(negated=last.negated or clause.negated)
                 return True
+            if clause.amount and not clause.cues & (DIRECTIONS | {Cue.MORE}):  # which way, and is it a second move?
+                return self._doubt(tree)
             if not self._links and (_is_same_sort(last, clause) or not (clause.cues & DIRECTIONS and clause.amount)):
                 return self._doubt(tree)
         elif clause.act == Act.VERBLESS and not self._links:
@@ -289,7 +289,7 @@ class _Story:
         self._next_goes_first = "before" in self._links and (not has_last or bool(self._links & _FRONTING))
 
     def _doubt(self, tree: Tree) -> bool:
-        self.doubts.append(Note(tree.text))
+        self.misfits.append(tree)
         return True
 
 

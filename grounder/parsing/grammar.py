@@ -19,7 +19,12 @@ from grounder.parsing.notation import expand, statements
 _RULE = re.compile(r"(?P<spoken>\*)? *(?P<label>\w+) +-> (?P<body>.+?)(?: => (?P<meaning>.+?))?(?: +~ (?P<cost>\S+))?")
 _WORDS = re.compile(r"(?P<label>[A-Z_]+)(?: (?P<symbol>[^:~]+?))?(?: ~ (?P<cost>[^:]+))?: (?P<phrases>.+)")
 # The types of these functions' arguments. The last stands for all that follow it.
-_TYPED: dict[str, list[type[StrEnum] | None]] = {"clause": [Act, None, Cue], "cue": [Cue], "trait": [Family, None]}
+_TYPED: dict[str, list[type[StrEnum] | None]] = {
+    "clause": [Act, None, Cue],
+    "cue": [Cue],
+    "trait": [Family, None],
+    "cued": [None, Cue],
+}
 
 Slots = dict[str, Any]  # each child's meaning, by its category
 Meaning = Callable[[Slots], Any]
@@ -164,11 +169,13 @@ def _call(build: Callable[..., Any], node: ast.Call) -> Meaning:
     args = [_compile(arg) for arg in node.args]
     named = [(str(keyword.arg), _compile(keyword.value)) for keyword in node.keywords]
     required = [position for position, arg in enumerate(node.args) if isinstance(arg, ast.Call)]
+    required_by_name = [str(keyword.arg) for keyword in node.keywords if isinstance(keyword.value, ast.Call)]
 
     def meaning(slots: Slots) -> Any:
         values = [arg(slots) for arg in args]
         if required and any(values[position] is None for position in required):
             return None
-        return build(*values, **{key: arg(slots) for key, arg in named})
+        given = {key: arg(slots) for key, arg in named}
+        return None if any(given[key] is None for key in required_by_name) else build(*values, **given)
 
     return meaning

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grounder.parsing.grammar import english
+from grounder.parsing.nouns import is_solid
 from grounder.parsing.spelling import SLIP, is_english, is_rare, respellings, split_up
-from grounder.parsing.tokens import BREAK, PAUSE, numeral
-from grounder.parsing.tree import GAP, Note, Span, Tree
+from grounder.parsing.tokens import BREAK, PAUSE, numeral, punctuated
+from grounder.parsing.tree import ASKING, GAP, HEDGING, Note, Span, Tree
 from grounder.parsing.vocabulary import CONTENT, Vocabulary
 
 UNREAD = 6.0  # the cost of leaving a word unread
@@ -15,11 +17,17 @@ COMMA = 0.8  # of a comma in mid-phrase
 STUMBLE = 1.0  # of passing over a word that was broken off or said twice
 ASIDE = 3.5  # of passing over chat
 LONGEST_NAME = 3
+LONGEST_STATE = 3  # words after "I'm"
 LONGEST_RESTART = 5
+_HALVES = (("instead", "of"), ("rather", "than"))  # by itself, the first word would make a correction
 _BE = (["thats"], ["is"])
 _NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})
 _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREME", "ORDINAL", "RELATION", "UNIT"}
-_TELLING = _REPAIRABLE | _NUMBERS | {"BEARING", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
+_TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
+_TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TALK"}
+_PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
+_NO_MEANING = frozenset({"SITE", "CAUTION"})  # being in these lists doesn't make a word known
+_PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB"})
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
@@ -36,17 +44,22 @@ class Arc(NamedTuple):
 
 
 class Lattice:
-    def __init__(self, tokens: list[str], vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self._vocabulary, (tokens, marks) = vocabulary, punctuated(text)
         self.tokens = tokens = [word for token in tokens for word in split_up(token, vocabulary)]
+        marked = (at for at, token in enumerate([*tokens, BREAK]) if token in (BREAK, PAUSE))
+        self.marks = dict(zip(marked, marks, strict=True))  # the punctuation as it was typed, by position
         self._unknown = [not (token in (BREAK, PAUSE) or token[0].isdigit() or self._knows(token)) for token in tokens]
         self._arcs = [list(self._spellings(start)) for start in range(len(tokens))]
         listed = [span for start in range(len(tokens)) for span in self._phrases(start, Arc("", start))]
         covered = {at for span in listed if not span.tree.notes for at in range(span.start, span.end)}
         self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
         listed += self._numerals()
-        self.words = [span for span in listed if span.tree.label != "FILLER"] + [*self._open_class(listed)]
+        self.words = [span for span in listed if span.tree.label not in _PASSED] + [*self._open_class(listed)]
         self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed), *self._asides(listed)]
+        if re.search(r", [A-Z][a-z]+[.!]?$", text) and self._unknown[-1] and not is_english(tokens[-1]):
+            self.gaps.append(self._gap(len(tokens) - 1, len(tokens), ASIDE, (Note(tokens[-1], safe=True),)))  # ", Fido"
+        self.lead_ins = [_meaningless(span) for span in listed if span.tree.label in (ASKING, HEDGING)]
 
     def _knows(self, token: str) -> bool:
         return self._vocabulary.knows(token)
@@ -74,8 +87,10 @@ class Lattice:
         for arc in self._arcs[so_far.end] if so_far.end < len(self.tokens) else ():
             words = f"{so_far.words} {arc.words}".lstrip()
             longer = Arc(words, arc.end, so_far.cost + arc.cost, so_far.notes + arc.notes)
-            for label, symbol, cost in self._vocabulary.senses(words):
-                yield Span(start, arc.end, Tree(label, symbol, longer.cost + cost, (), words, longer.notes))
+            is_whole = (words, *self.tokens[arc.end : arc.end + 1]) not in _HALVES
+            for label, symbol, cost in self._vocabulary.senses(words) if is_whole else ():
+                if label not in _NO_MEANING:
+                    yield Span(start, arc.end, Tree(label, symbol, longer.cost + cost, (), words, longer.notes))
             if self._vocabulary.begins_phrase(words):
                 yield from self._phrases(start, longer)
 
@@ -84,6 +99,8 @@ class Lattice:
             if (value := numeral(token)) is not None:
                 self._strange[at] = False
                 yield Span(at, at + 1, Tree("NUMERAL", value, word=token))
+                if "/" in token and value < 1:
+                    yield Span(at, at + 1, Tree("VULGAR", value, word=token))
             elif re.fullmatch(r"[1-9]\d{0,2}(st|nd|rd|th)", token):
                 self._strange[at] = False
                 yield Span(at, at + 1, Tree("ORDINAL", int(token[:-2]), word=token))
@@ -95,14 +112,22 @@ class Lattice:
         nameable = {span.start for span in single if span.tree.label in ("NAME", "ROOM")}
         meaningful = {span.start for span in single if span.tree.label not in _ALSO_NOUNS}
         for start, token in enumerate(self.tokens):
-            if not self._strange[start] and start not in meaningful and any(span.start == start for span in single):
+            is_known = not self._strange[start] and start not in meaningful and any(s.start == start for s in single)
+            if is_known and self._may_be_a_thing(start):
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2, word=token))  # "the press"
-            if self._strange[start] and token[0].isalpha() and not self._is_broken_off(start):
+            if (
+                self._strange[start]
+                and token[0].isalpha()
+                and not self._is_broken_off(start)
+                and self._may_be_a_thing(start)
+            ):
                 slips = [span.tree.label for span in listed if span.start == start and span.tree.cost == SLIP]
                 misspelt = not {"KIND", "KINDS", "NAME"}.isdisjoint(slips) or (bool(slips) and len(token) > 4)
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2 * misspelt, word=token))
                 if not slips:
                     yield Span(start, start + 1, Tree("QUALITY", token, OPEN_CLASS, word=token))
+                if not slips and is_rare(token) and not token.endswith(("ed", "ing", "s", "ly")):
+                    yield Span(start, start + 1, Tree("COINED", token, OPEN_CLASS, word=token))  # a verb, perhaps
             if self._strange[start] and token.endswith(("ing", "in")) and self.tokens[start - 1 : start] in _BE:
                 yield Span(start, start + 1, Tree("LOCATED", token, OPEN_CLASS, word=token))  # "that's chilling by"
             if token.endswith("ing") and self.tokens[start - 1 : start] == ["stop"]:
@@ -118,14 +143,28 @@ class Lattice:
                 ):
                     yield Span(start, end, Tree("NEW", name, cost, word=name))
 
+    def _may_be_a_thing(self, at: int) -> bool:
+        """After a loose preposition, "the atrium" is a landmark. "On my signal" and "in theory" are something else."""
+        before = self.tokens[max(at - 3, 0) : at]
+        loose = [n for n, token in enumerate(before) if english().lists(token, "LOOSE")]
+        between = before[loose[-1] + 1 :] if loose else []
+        if not loose or any(sense.label in _PHRASE_ENDS for word in between for sense in self._vocabulary.senses(word)):
+            return True
+        is_the_verbs = english().lists(" ".join(self.tokens[: at - len(between) - 1][-1:]), "VERB")  # "look at"
+        return is_the_verbs or (between[:1] == ["the"] and is_solid(self.tokens[at], self._vocabulary))
+
     def _skips(self, listed: list[Span]) -> Iterator[Span]:
         for span in listed:
-            if span.tree.label == "FILLER" or (span.tree.label == "MINOR" and span.start):
+            is_last = self.tokens[span.end : span.end + 1] in ([], [BREAK], [PAUSE])
+            is_in_place = {"COURTESY": True, "FILLER": True, "CLOSING": is_last, "MINOR": span.start and not is_last}
+            if is_in_place.get(span.tree.label):
                 yield self._gap(span.start, span.end, span.tree.cost, span.tree.notes)
         if self.tokens[:2] == ["right", PAUSE]:
             yield self._gap(0, 2, 0.0)
         for at, token in enumerate(self.tokens):
-            if token == PAUSE:
+            if token == PAUSE and (
+                self.tokens[at - 1] != "stop" or "next" in self.tokens[:at]
+            ):  # "stop, the stairs" is two things
                 yield self._gap(at, at + 1, COMMA)
             elif self._is_broken_off(at):
                 yield self._gap(at, at + 1, STUMBLE)
@@ -152,7 +191,8 @@ class Lattice:
                     again = tokens[end : 2 * end - start]
                     trailed_off = bool(whole) and (self._strange[end - 1] or last == "deg") and len(last) <= 3
                     trailed_off &= token not in (BREAK, PAUSE, "then")  # ", then go to Bob, then go to..." is no slip
-                    if whole == again[: len(whole)] and (trailed_off or again[-1].startswith(last)):
+                    is_resumed = again[-1] == last or (last.isalpha() and again[-1].startswith(last))  # 2 is no 20
+                    if whole == again[: len(whole)] and token[0].isalpha() and (trailed_off or is_resumed):
                         # Two steps may well be alike, so a long repeat costs more than a second clause does.
                         yield self._gap(start, end, STUMBLE * (3 if whole and again[-1] == last else 1))
 
@@ -173,29 +213,29 @@ class Lattice:
                 yield self._gap(first, end, 0.0)
 
     def _asides(self, listed: list[Span]) -> Iterator[Span]:
-        """Chat that is set off from the command and says nothing of the scene, of motion or of any condition.
-
-        That is a remark before it ("I'm back, ..."), a reason after it, or one stray word at either end ("..., Fido").
-        """
-        tokens, length = self.tokens, len(self.tokens)
-        exact = [span for span in listed if not span.tree.notes]
+        """Chat whose very form keeps it out of the command: "I'm hungry, ..." and "... because it's warm there"."""
+        length, exact = len(self.tokens), [span for span in listed if not span.tree.notes]
         telling = {at for span in exact if span.tree.label in _TELLING for at in range(span.start, span.end)}
-        marks = [at for at, token in enumerate(tokens) if token in (BREAK, PAUSE, "so")]
-        stretches = [(0, marks[0])] if marks and marks[0] == 1 and self._is_a_stray(0) else []
-        stretches += [(length - 1, length)] if length - 2 in marks and self._is_a_stray(length - 1) else []
-        for start, _, word in exact:
-            end = next((at for at in marks if at > start + 1), length)
-            opens = word.label == "ABOUT_SPEAKER" and (not start or start - 1 in marks) and end < length
-            stretches += [(start, end)] if opens or (word.label == "BECAUSE" and start) else []
-        for start, end in stretches:
-            if telling.isdisjoint(range(start, end)):
-                yield self._gap(start, end, ASIDE, (Note(" ".join(tokens[start:end]), safe=True),))
-
-    def _is_a_stray(self, at: int) -> bool:
-        return self._strange[at] and self.tokens[at].isalpha() and not self.tokens[at].endswith(("ly", "ing", "wards"))
+        marks = [at for at, token in enumerate(self.tokens) if token in (BREAK, PAUSE, "so")]
+        for start, after, word in exact:
+            end = next((at for at in marks if at > after), length)
+            is_a_state = end - after <= LONGEST_STATE and not any(one.endswith("ing") for one in self.tokens[after:end])
+            opens = (
+                word.label == "ABOUT_SPEAKER"
+                and not start
+                and is_a_state
+                and self.marks.get(end) != ":"
+                and end < length
+            )
+            if (opens or (word.label == "BECAUSE" and start)) and telling.isdisjoint(range(after, end)):
+                yield self._gap(start, end, ASIDE, (Note(" ".join(self.tokens[start:end]), safe=True),))
 
     def _gap(self, start: int, end: int, cost: float, notes: tuple[Note, ...] = ()) -> Span:
         return Span(start, end, Tree(GAP, None, cost, (), " ".join(self.tokens[start:end]), notes))
+
+
+def _meaningless(span: Span) -> Span:
+    return span._replace(tree=span.tree._replace(meaning=None))
 
 
 def _sort_of(span: Span) -> str | None:

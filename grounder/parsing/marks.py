@@ -8,29 +8,47 @@ from grounder.acts import Act
 from grounder.lexicon.rules import STOP_WORD
 from grounder.parsing.grammar import english
 from grounder.parsing.tokens import tokenise
-from grounder.parsing.tree import GAP, Tree
+from grounder.parsing.tree import ASKING, GAP, Tree
 
 
 class Mark(StrEnum):
-    WONDERING = auto()  # "the sofa?", but not "could you go to the sofa?"
+    WONDERING = auto()  # it ends in a question mark
+    EXCITED = auto()  # by "!", or in capitals
     ELLIPTICAL = auto()  # "and the sofa", "the sofa?"
     ASSENT = auto()  # "ok" or "that one", which is a yes only while a question is open
+    REVISING = auto()  # "sorry, I meant the box" takes a word back, where "I mean the box" explains it
+    HALTING = auto()  # whatever else it says, it says to stop
+    ROUTING = auto()  # "past the box" and "not near the box" may give a way, and not pick out a thing
+    PLEASE = auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()
 
 
 def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[Mark]:
-    opening = takewhile(lambda leaf: leaf.label in ("LINK", GAP), (leaf for tree in trees for leaf in tree.leaves()))
+    leaves = [leaf for tree in trees for leaf in tree.leaves()]
+    opening = takewhile(lambda leaf: leaf.label in ("LINK", GAP, ASKING), leaves)
     links = [leaf for leaf in opening if leaf.label == "LINK" and leaf.word != "now" and "first" not in leaf.word]
     asks = text.rstrip().endswith("?")
     found = {
-        Mark.WONDERING: asks and not any(english().lists(token, "REQUESTING") for token in tokens),
-        Mark.ELLIPTICAL: asks or tokens[:1] == ["and"],
+        Mark.WONDERING: asks,
+        Mark.EXCITED: "!" in text or (text.isupper() and len(text) > 2),
+        Mark.ELLIPTICAL: asks or tokens[:1] in (["and"], ["also"]) or tokens[-1:] in (["too"], ["well"]),
         Mark.ASSENT: english().lists(" ".join(tokens), "ASSENT"),
+        Mark.REVISING: any(one.word == "instead" or (one.label == "REPAIR" and one.word != "i mean") for one in leaves),
+        Mark.HALTING: says_stop(text) or any(leaf.label == "STOP" for leaf in leaves),
+        Mark.ROUTING: any(map(_may_give_a_way, leaves, leaves[1:])),
+        Mark.PLEASE: any(english().lists(token, "BIDDING") for token in tokens),
         Mark.THEN: any(link.meaning in ("then", "later") for link in links),
         Mark.ALSO: any(link.word == "also" for link in links),
     }
     return frozenset(mark for mark, holds in found.items() if holds)
+
+
+def _may_give_a_way(word: Tree, following: Tree) -> bool:
+    if word.label in ("NOT", "EXCEPT"):
+        return following.label in ("RELATION", "BETWEEN")
+    is_listed = any(english().lists(phrase, "ROUTING") for phrase in (word.word, f"{word.word} {following.word}"))
+    return (is_listed and word.label in ("RELATION", "in")) or (word.label == "RELATION" and word.meaning == "far")
 
 
 def says_stop(text: str) -> bool:

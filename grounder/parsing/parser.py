@@ -5,16 +5,18 @@ from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
 from grounder.parsing.chart import WINDOW, constituents
-from grounder.parsing.composition import Piece, compose
+from grounder.parsing.composition import compose
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
+from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
-from grounder.parsing.tokens import BREAK, PAUSE, tokenise
+from grounder.parsing.mood import Mood, mood_of
+from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
 from world.errors import BadInput
@@ -31,15 +33,11 @@ class Reading(NamedTuple):
     notes: tuple[Note, ...]
     trees: tuple[Tree, ...]
     marks: frozenset[Mark] = frozenset()
+    mood: Mood = Mood.PLAIN
 
     @property
     def unread(self) -> list[str]:
-        return [note.word for note in self.notes if not (note.taken_as or note.safe)]
-
-    @property
-    def condition(self) -> str:
-        """The word, such as "if", by which an unread part of the line seems to hang on something."""
-        return next((word for word in self.unread if english().lists(word, "CONDITION")), "")
+        return [note.word for note in self.notes if note.word and not (note.taken_as or note.safe)]
 
     @property
     def is_safe(self) -> bool:
@@ -49,7 +47,7 @@ class Reading(NamedTuple):
 
 class Cover(NamedTuple):
     cost: float
-    trees: tuple[Tree, ...]
+    spans: tuple[Span, ...]
 
 
 class Parser:
@@ -61,7 +59,7 @@ class Parser:
         """The likeliest readings, best first. There is always one."""
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
-        lattice = Lattice(tokenise(text), self.vocabulary)
+        lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
         readings = _readings(text, lattice, _marked_starts(lattice))
         best = readings[0]
@@ -83,28 +81,35 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
     clauses = [_as_written(span, lattice, text) for span in found]
     readings: dict[tuple[Clause, ...], Reading] = {}
-    for cost, trees in _cheapest_covers(clauses, lattice.gaps, tokens):
+    covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
+    for cost, spans in _cheapest_covers(clauses, lattice.gaps + lattice.lead_ins, tokens):
         if cost > min((one.cost for one in readings.values()), default=cost) + WINDOW:
             break
-        meant, doubts = compose([Piece(tree.meaning, tree) for tree in trees if tree.meaning])
-        notes = [note for tree in trees for leaf in tree.leaves() for note in leaf.notes]
-        reading = Reading(meant, cost + UNREAD * sum(not doubt.taken_as for doubt in doubts), (*notes, *doubts), trees)
-        if meant not in readings or reading.cost < readings[meant].cost:
-            readings[meant] = reading
+        trees = tuple(span.tree for span in spans)
+        meant, doubts, misfits = compose([tree for tree in trees if tree.meaning])
+        cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
+        if meant not in readings or cost < readings[meant].cost:
+            readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
+            covers[meant] = spans
     ranked = sorted(readings.values(), key=lambda reading: reading.cost)
     kept = (
         reading
         for reading in ranked[: MOST_READINGS * max(len(ranked[0].clauses), 1)]
         if reading.cost <= ranked[0].cost + WINDOW
     )
-    return tuple(one._replace(marks=marks_of(text, tokens, one.trees)) for one in kept)
+    return tuple(
+        one._replace(
+            marks=marks_of(text, tokens, one.trees), mood=mood_of(covers[one.clauses], lattice.marks, one.clauses)
+        )
+        for one in kept
+    )
 
 
 def _marked_starts(lattice: Lattice) -> set[int]:
     """The start, and either side of punctuation and of words such as "then" and "sorry", give or take fillers."""
     starts = {0} | {at + 1 for at, token in enumerate(lattice.tokens) if token in (BREAK, PAUSE)}
     starts |= {edge for span in lattice.words if span.tree.label in ("LINK", "REPAIR", "TALK") for edge in span[:2]}
-    for gap in sorted(lattice.gaps, key=lambda gap: gap.start):
+    for gap in sorted(lattice.gaps + lattice.lead_ins, key=lambda gap: gap.start):
         starts |= {gap.end} if gap.start in starts else set()
     return starts
 
@@ -119,9 +124,14 @@ def _as_written(span: Span, lattice: Lattice, text: str) -> Span:
         rest = rest.replace(f" {PAUSE}", PAUSE).replace(f" {BREAK}", BREAK)
         cues = frozenset({Cue.THE} if rest.startswith("the ") else ())
         return Span(start, stop, tree._replace(meaning=clause._replace(text=rest, cues=cues)))
-    if Cue.PERHAPS in clause.cues and clause.word.capitalize() in text:
-        return Span(start, end, tree._replace(meaning=clause.uncued(Cue.PERHAPS)))
+    if clause.act.is_a(Role.LESSON) and clause.word and _is_capitalised(clause.word.split()[0], text):
+        return Span(start, end, tree._replace(meaning=clause.cued(Cue.CAPITAL)))
     return span
+
+
+def _is_capitalised(word: str, text: str) -> bool:
+    """In mid-sentence, and not for emphasis: "Bertha" and "HQ", but not "HUGE"."""
+    return bool(re.search(rf"[a-z] {re.escape(word.upper() if len(word) < 3 else word.capitalize())}", text))
 
 
 def _end_of_meaning(lattice: Lattice, start: int) -> int:
@@ -147,18 +157,20 @@ def _cheapest_covers(clauses: list[Span], gaps: list[Span], tokens: list[str]) -
         )
         pieces.append((Span(at, at + 1, mark), 0.0) if token in (BREAK, PAUSE) else (Span(at, at + 1, unread), UNREAD))
     before, after = {0: Cover(0.0, ())}, {len(tokens): Cover(0.0, ())}
-    for (start, end, tree), cost in sorted(pieces, key=lambda piece: piece[0].end):
+    for span, cost in sorted(pieces, key=lambda piece: piece[0].end):
+        start, end, _ = span
         if end not in before or before[start].cost + cost < before[end].cost:
-            before[end] = Cover(before[start].cost + cost, (*before[start].trees, tree))
-    for (start, end, tree), cost in sorted(pieces, key=lambda piece: -piece[0].start):
+            before[end] = Cover(before[start].cost + cost, (*before[start].spans, span))
+    for span, cost in sorted(pieces, key=lambda piece: -piece[0].start):
+        start, end, _ = span
         if start not in after or cost + after[end].cost < after[start].cost:
-            after[start] = Cover(cost + after[end].cost, (tree, *after[end].trees))
+            after[start] = Cover(cost + after[end].cost, (span, *after[end].spans))
     through = [(before[span.start].cost + cost + after[span.end].cost, span) for span, cost in pieces]
-    steps = sum(bool(tree.meaning and tree.meaning.target) for tree in after[0].trees)
+    steps = sum(bool(tree.meaning and tree.meaning.target) for *_, tree in after[0].spans)
     covers: dict[tuple[Clause, ...], Cover] = {}
-    for cost, (start, end, tree) in sorted(through, key=lambda pair: pair[0]):
+    for cost, span in sorted(through, key=lambda pair: pair[0]):
         if cost > after[0].cost + WINDOW + 1 or len(covers) == MOST_READINGS * (steps + 1):
             break
-        trees = (*before[start].trees, tree, *after[end].trees)
-        covers.setdefault(tuple(tree.meaning for tree in trees if tree.meaning), Cover(cost, trees))
+        spans = (*before[span.start].spans, span, *after[span.end].spans)
+        covers.setdefault(tuple(tree.meaning for *_, tree in spans if tree.meaning), Cover(cost, spans))
     return [*covers.values()] or [after[0]]

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.cues import COMPASS, DIRECTIONS, LATERAL, LENGTHWISE, Cue
+from grounder.lexicon import builtin
 from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Family, Trait
 
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
@@ -107,6 +108,11 @@ def definite(description: Description) -> Description | None:
     return None if description.quantifier or description.having(Family.NOVEL, Family.PERSON) else description
 
 
+def particular(description: Description) -> Description | None:
+    """ "Drive a square" and "go in circles" give a shape, and no thing to go to."""
+    return None if description.quantifier == "any" or description.number == SEVERAL else description
+
+
 def landmark(description: Description) -> Description | None:
     """In "on the far right" there is no far right thing that something is on."""
     is_bare = Trait(Family.ELLIPSIS, "bare") in description.traits
@@ -176,6 +182,12 @@ def measure(number: float, unit: tuple[float, str] = (1, "")) -> Amount:
     return Amount(float(number * unit[0]), unit[1], unit[0])
 
 
+def compound(first: Amount, second: Amount) -> Amount | None:
+    """ "1 m and 20 cm", but not "1 m 100 cm", which says one length twice."""
+    is_a_remainder = first.unit == second.unit and second.scale < first.scale and second.value < first.scale
+    return second._replace(value=first.value + second.value) if is_a_remainder else None
+
+
 def in_units(number: float, unit: str) -> Amount:
     return Amount(float(number), unit)
 
@@ -215,6 +227,32 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
         act = part.act if whole.act == Act.VERBLESS else whole.act
         whole = Clause(act, whole.target or part.target, whole.other or part.other, amount, cues)
     return whole
+
+
+def chosen(wanted: Clause, rejected: Clause) -> Clause | None:
+    """ "Left, not right" and "20 cm instead of 2 m" each set one thing against its like."""
+    return wanted if bool(wanted.amount) == bool(rejected.amount) else None
+
+
+def by_way_of(landmark: Description) -> Clause:
+    return cue(Cue.VIA, Cue.DOORWAY if _is_a(landmark, "door") else None)
+
+
+def screen(description: Description) -> Description | None:
+    """To watch the television is to face it, but "watch the stairs" is a warning."""
+    return description if _is_a(description, "television", "monitor", "screen") else None
+
+
+def _is_a(description: Description, *kinds: str) -> bool:
+    return any(builtin.kinds().symbol(noun.symbol.split()[-1]) in kinds for noun in description.having(Family.KIND))
+
+
+def cued(command: Clause, name: str) -> Clause:
+    return command.cued(Cue(name))
+
+
+def lesson(said: Clause) -> Clause | None:
+    return said if said.act.is_a(Role.LESSON) else None
 
 
 def forbidden(command: Clause) -> Clause:

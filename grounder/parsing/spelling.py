@@ -13,6 +13,8 @@ SLIP = 1.5  # the cost of a slip that is surely one
 STRETCH = 4.5  # of one that may not be, which the robot asks about
 COMMON = 2e-6  # rarer strings in running text are mostly typos themselves
 VOWELS = "aeiouy"
+_IDLE = {"COURTESY", "FILLER", "ASKING", "HEDGING"}
+_QUANTITIES = {"UNIT", "UNITS", "TEENS", "TENS", "SOME", "FRACTION"}
 KEYS = {
     letter: complex(column + 0.4 * row, row)
     for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
@@ -61,9 +63,9 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     close = process.extract(word, vocabulary.likely_words, scorer=OSA.distance, score_cutoff=reach, limit=8)
     closest = [(known, slips) for known, slips, _ in close if slips == close[0][1] and len(known) > 1]
     # Swapped letters are the slip least likely to fit by chance, unless all they make is a word of no account.
-    swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word) and _labels(pair[0], vocabulary) - {"FILLER"}]
+    swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word) and _labels(pair[0], vocabulary) - _IDLE]
     judged = [_judged(word, known, slips, vocabulary) for known, slips in swaps or closest]
-    return [one for one in judged if one.safe or _labels(one.words, vocabulary).isdisjoint(("FILLER", "HANDLE"))]
+    return [one for one in judged if one.safe or _labels(one.words, vocabulary).isdisjoint({*_IDLE, "HANDLE"})]
 
 
 def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
@@ -79,8 +81,11 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
 
 def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spelling:
     """A slip is safe to act on if the word could hardly be anything but that slip."""
-    real, labels = is_english(word), _labels(known, vocabulary)
-    if real:  # a "blur cylinder" is blue, but a bell may well not be a ball
+    labels = _labels(known, vocabulary)
+    real = is_english(word) or (frequencies().get(word, 0) >= COMMON and "KIND" in labels)  # a bun is no bin
+    if labels & _QUANTITIES and len(word) <= 4:  # "nan metres" is not "an metre"
+        safe = False
+    elif real:  # a "blur cylinder" is blue, but a bell may well not be a ball
         safe = known in vocabulary.labels.colours or _undoubled(word) == _undoubled(known)
     elif slips > 1:
         safe = _consonants(word) == _consonants(known)

@@ -1,40 +1,65 @@
-"""Splits typed text into lower-case words, numbers and punctuation."""
+"""Splits typed text into lower-case words, numbers and punctuation. Whatever might mean something is kept."""
 
 import re
 import unicodedata
 
-BREAK = "."  # stands for any mark that ends a sentence
+BREAK = "."  # stands for any run of marks that ends a sentence
 PAUSE = ","  # and this for any lighter one
 
 _TOKEN = re.compile(
     r"""
-    (?P<word> \d+(?:st|nd|rd|th)\b | \d{1,3}(?:,\d{3})+\b | \d*\.\d+ | \d+[,/]\d+ | \d+
+    (?P<word> \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
         | [^\W\d_] (?: [^\W_] | [\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e] )* )
-    | (?P<sign> (?<!\w)-(?=\.?\d) | (?<=\d)-(?=\d) | [°&=%<] | (?<=\d)['"] )
+    | (?P<sign> (?<!\w)-(?=\.?\d) | (?<=\d)-(?=\d) | (?<=\d)['"] | [&%/\\{}#@] | (?<=\d)\ ?\* | [*>](?=\ ?\d) )
     | (?P<pause> [,:()\u2013\u2014] | \.{2,} | \s-+\s | --+ )
     | (?P<break> [.?!;\n] )
+    | (?P<symbol> [^\w\s] )
     """,
     re.VERBOSE,
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
+_FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
 def tokenise(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("\u2044", "/").replace("\u2212", "-")
-    plain = re.sub(r"[-=]+>|\u2192", " then ", plain)
+    return punctuated(text)[0]
+
+
+def punctuated(text: str) -> tuple[list[str], list[str]]:
+    """The tokens, and the marks that each break or pause stands for. The last of those is what ends the line."""
     tokens: list[str] = []
-    for match in _TOKEN.finditer(_APOSTROPHE.sub("", plain)):
-        if match.lastgroup in ("word", "sign"):
-            tokens.append(match[0])
-        elif tokens and tokens[-1] not in (BREAK, PAUSE):
+    marks: list[str] = []
+    for match in _TOKEN.finditer(_plain(text)):
+        if match.lastgroup in ("word", "sign") or (match.lastgroup == "symbol" and _is_telling(match[0])):
+            tokens.append(match[0].strip())
+        elif match.lastgroup != "symbol" and tokens and tokens[-1] in (BREAK, PAUSE):
+            marks[-1] += match[0]
+        elif match.lastgroup != "symbol" and tokens:
             tokens.append(BREAK if match.lastgroup == "break" else PAUSE)
-    return tokens[:-1] if tokens and tokens[-1] in (BREAK, PAUSE) else tokens
+            marks.append(match[0])
+    return (tokens[:-1], marks) if tokens and tokens[-1] in (BREAK, PAUSE) else (tokens, [*marks, ""])
 
 
 def numeral(token: str) -> float | None:
-    """The value of a token in digits: 2, 1.5, 1,5, 1,000 or 3/4."""
-    if not token[-1].isdecimal() or token[0].isalpha():
-        return None
-    top, _, bottom = re.sub(r",(?=\d{3}\b)", "", token).replace(",", ".").partition("/")
-    return float(top) / float(bottom or 1) if float(bottom or 1) else None
+    """The value of a token in digits: 2, 1.5, 1,5 or 3/4. What 1,500 is depends on the writer's country."""
+    if re.fullmatch(r"\d*\.?\d+|0,\d+|\d+,\d\d?|\d+,000", token):
+        return float(token.replace(",000", "000").replace(",", "."))
+    fraction = re.fullmatch(r"(\d+)/([1-9]\d*)", token)
+    return float(fraction[1]) / float(fraction[2]) if fraction else None
+
+
+def _plain(text: str) -> str:
+    apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
+    plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
+    plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
+    return _APOSTROPHE.sub("", plain)
+
+
+def _is_telling(symbol: str) -> bool:
+    """A cross or a snail may change an order. A smile doesn't, and nor do quotes, hyphens or a prompt."""
+    return (
+        unicodedata.category(symbol) in ("Sm", "Sc", "So")
+        and symbol != ">"
+        and not _FRIENDLY.search(unicodedata.name(symbol, ""))
+    )

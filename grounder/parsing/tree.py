@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 GAP = "GAP"  # the label of words that were passed over
+ASKING, HEDGING = "ASKING", "HEDGING"  # and of those, such as "could you" and "we might", that only go before a clause
 
 
 class Note(NamedTuple):
     """A liberty that the parser took with a word."""
 
-    word: str
+    word: str  # empty if no one word is to blame
     taken_as: str = ""  # empty if the word was left unread
     safe: bool = False  # whether the robot may act on the reading without asking
 
@@ -29,6 +30,10 @@ class Tree(NamedTuple):
             waiting += reversed(tree.children)
             if not tree.children:
                 yield tree
+
+    @property
+    def is_unread(self) -> bool:
+        return self.label == GAP and any(not (note.safe or note.taken_as) for note in self.notes)
 
     @property
     def text(self) -> str:

@@ -1,7 +1,7 @@
 """Every word that can be understood here: the grammar's, the built-in nouns, the scene's labels and the lexicon."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -76,6 +76,20 @@ def _builtin_nouns() -> Phrases:
     return phrases
 
 
+def _with_other_numerals(phrase: str) -> Iterator[str]:
+    """ "Station 1" is "station one", and the other way round."""
+    words, spelled = phrase.split(), _spelled_numbers()
+    for table in (spelled, {word: digits for digits, word in spelled.items()}) if words[1:] else ():
+        yield " ".join(table.get(word, word) for word in words)
+
+
+@cache
+def _spelled_numbers() -> dict[str, str]:
+    return {
+        str(value): word for (label, value), word in english().preferred.items() if label in ("UNITS", "TEENS", "TENS")
+    }
+
+
 class Vocabulary:
     def __init__(self, labels: Labels | None = None, entries: Iterable[Entry] = ()) -> None:
         self.labels, self.entries = labels or Labels(), tuple(entries)
@@ -141,7 +155,8 @@ class Vocabulary:
 
     def _add(self, text: str, label: str, symbol: str, cost: float = 0.0) -> None:
         if phrase := " ".join(tokenise(text)):
-            self._own.add(phrase, Sense(label, symbol, cost))
+            for form in dict.fromkeys([phrase, *_with_other_numerals(phrase)]):
+                self._own.add(form, Sense(label, symbol, cost))
             if label == "ATTRIBUTE":
                 self.attribute_words[symbol] = text  # the last form is the plainest
 

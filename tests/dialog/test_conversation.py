@@ -51,7 +51,7 @@ def test_the_papers_conversation_with_a_new_word_that_survives_a_restart(tmp_pat
         ("go to the sofa, the blue ball and then the door | the far one", "sofa far door"),
         ("go to the green ball | none | go to the door", "door"),
         ("go to the purple door | yes", "door"),
-        ("go to the sofa tomorrow | yes", "sofa"),
+        ("go to the sofa slowly | yes", "sofa"),
         ("pick up the red ball | ok", "red"),
         ("go to it | the sofa", "sofa"),
         ("go to the zib | the sofa | no, I meant the door | go to the kitchen | go to the zib", "door"),
@@ -155,7 +155,7 @@ def test_regions_and_the_speaker():
         ("go to the blue ball | I don't know", '"whichever"'),
         ("go to the blue ball | pardon?", "big blue ball"),
         ("go to the sofa | go to the other sofa", "any other sofa"),
-        ("call the sofa Bob | call the door Bob", "replaces"),
+        ("call the sofa Bob | call the door Bob | yes", "replaces"),
         ("call the sofa kitchen", "is a place"),
         ("tour means go to the sofa | what is tour?", "go to the sofa"),
         ("hang on", "wait"),
@@ -169,8 +169,8 @@ def test_regions_and_the_speaker():
         ("call the sofa Bob | forget Bob | go to Bob", "don't know the word"),
         ("call the sofa Bob | undo | go to Bob", "don't know the word"),
         ("call the sofa stop", "already means something"),
-        ("the sofa is broken", "Shall I learn"),
-        ("tick means turn left | tock means tick twice | tick means tock twice | tick", "never end"),
+        ("the sofa is broken", "a remark"),
+        ("tick means turn left | tock means tick twice | tick means tock twice | yes | tick", "never end"),
     ],
 )
 def test_replies(turns, words):

@@ -1,0 +1,51 @@
+"""Whether "X is Y" is a lesson. "This is the lab" is one, "this is the problem" is not, and some are worth a question."""
+
+from enum import Enum, auto
+
+from grounder.acts import Act
+from grounder.cues import Cue
+from grounder.meaning import Clause, Family
+from grounder.parsing.nouns import is_listed, is_solid
+from grounder.parsing.spelling import frequencies, is_english, is_rare
+from grounder.parsing.vocabulary import Vocabulary
+
+EVERYDAY = 1e-4  # the frequency of such words as "wrong", "best" and "same"
+
+
+class Plainness(Enum):
+    PLAIN = auto()  # stored at once
+    INFERRED = auto()  # stored after a "yes"
+    REMARK = auto()
+
+
+def plainness(clause: Clause, vocabulary: Vocabulary, *, is_seeing: bool) -> Plainness:
+    """`is_seeing` says that the robot has a camera, and so meets things whose kind it has yet to learn."""
+    word, cues = clause.word, clause.cues
+    *modifiers, head = word.split()
+    is_coined, listed = not any(map(is_english, word.split())), is_listed(word, vocabulary)
+    if vocabulary.is_taught(word) and cues & {Cue.THE, Cue.FRONTED, Cue.CORRECTION}:
+        return Plainness.PLAIN
+    if Cue.PERHAPS not in cues:  # "call me later", "call the office manager" and "call it a day" name nothing
+        may_be_idle = Cue.A in cues or (clause.target and clause.target.having(Family.PERSON, Family.NAME))
+        is_a_name = is_coined or listed or cues & {Cue.CAPITAL, Cue.THE}
+        return Plainness.INFERRED if may_be_idle and not is_a_name else Plainness.PLAIN
+    is_judged = not vocabulary.senses(word) and any(map(_may_be_a_judgement, modifiers if head.isalpha() else ()))
+    if clause.act is Act.PLACE and Cue.THIS not in cues:  # "you're in the corner" may well be a complaint
+        is_plain = Cue.THE in cues and any(sense.label in ("ROOM", "KIND") for sense in vocabulary.senses(word))
+        is_likely = Cue.A not in cues and not is_judged and (listed or Cue.CAPITAL in cues or is_rare(head))
+    elif Cue.FRONTED in cues:  # "the dax is the box"
+        is_plain, is_likely = is_coined or listed, is_rare(head) or Cue.THE not in cues
+    elif clause.act is Act.IDENTIFY:  # "that's a drill"
+        is_likely = is_solid(word, vocabulary) and not is_judged
+        is_plain = is_likely and (is_coined or listed or is_seeing)
+    elif Cue.THE in cues:  # "this is the atrium", "the table is my desk"
+        is_likely = is_solid(word, vocabulary) or Cue.CAPITAL in cues
+        is_plain = is_likely and not is_judged and (clause.act is Act.PLACE or is_coined or listed)
+    else:  # with no article, a word after "is" is an adjective unless it looks like a name
+        is_plain = (Cue.CAPITAL in cues and is_rare(head)) or (clause.act is Act.PLACE and listed and not is_judged)
+        is_likely = Cue.CAPITAL in cues or head not in frequencies()
+    return Plainness.PLAIN if is_plain else Plainness.INFERRED if is_likely else Plainness.REMARK
+
+
+def _may_be_a_judgement(modifier: str) -> bool:
+    return frequencies().get(modifier, 0) > EVERYDAY or (len(modifier) > 5 and modifier.endswith("est"))

@@ -1,0 +1,72 @@
+"""How far a line can be taken at its word, given what went before it."""
+
+from dialog.state.discourse import Discourse
+from dialog.state.errand import Errand
+from dialog.state.moment import Moment
+from grounder.acts import Act, Role
+from grounder.cues import DIRECTIONS, Cue
+from grounder.meaning import NOUNS, Clause, Family, Trait, just
+from grounder.parsing.marks import Mark
+from grounder.parsing.mood import Mood
+from grounder.parsing.parser import Reading
+
+_CALM = frozenset({Act.THANKS, Act.YES, Act.GREET, Act.WELLBEING, Act.BYE, Act.RESUME})
+
+
+def mood_here(reading: Reading, discourse: Discourse) -> Mood:
+    """After "don't go to the box", "and the table" forbids that too."""
+    last = discourse.topic.last
+    is_after_a_ban = discourse.is_wary and last and (last.clause.negated or last.clause.act is Act.PATH)
+    goes_on = Mark.ELLIPTICAL in reading.marks and reading.mood in (Mood.BARE, Mood.ECHO)
+    return Mood.FORBIDDING if is_after_a_ban and goes_on else reading.mood
+
+
+def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
+    """A line with no verb is an order only where nothing else is likelier."""
+    if reading.mood is not Mood.BARE or not reading.clauses:
+        return reading.mood is not Mood.PLAIN
+    first, last = reading.clauses[0], discourse.topic.last
+    if any(
+        one.target and one.act.is_a(Role.DESCRIPTION) and one.target.having(Family.QUALITY) for one in reading.clauses
+    ):
+        return True  # in "nice ball" the unknown word may be the whole point
+    if Cue.CORRECTION in first.cues and first.target != just(Trait(Family.PRONOUN, "it")):  # "I mean it"
+        return not (discourse.question or (last and last.clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE)))
+    is_unbidden = moment.is_busy and not reading.marks & {Mark.THEN, Mark.ALSO}
+    is_echo = bool(last and last.clause.act.is_a(Role.INQUIRY)) and _is_about_the_focus(first, discourse, moment)
+    return discourse.is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
+
+
+def may_be_alarm(said: Errand) -> bool:
+    """While the robot drives, any line may be, unless it was understood as something else."""
+    clauses = [task.clause for task in said.tasks]
+    if not clauses or said.doubts or not said.mood.may_be_meant:
+        return True
+    if Mark.THEN in said.marks:  # it is about later
+        return False
+    if Mark.EXCITED in said.marks:
+        return any(clause.act is not Act.THANKS for clause in clauses)
+    return any(
+        Cue.ABRUPT in one.cues or not (one.act in _CALM or one.act.is_a(Role.INQUIRY, Role.LESSON)) for one in clauses
+    )
+
+
+def _is_slight(clause: Clause) -> bool:
+    """Too little to be an order by itself: "brown", "right", "2 m", "that", "here", "cones", "next to the door"."""
+    if clause.act is Act.VERBLESS and not (clause.target or clause.other):
+        ways = clause.cues & DIRECTIONS
+        return not (ways and clause.amount) and ways != {Cue.LEFT} and not clause.cues & {Cue.MORE, Cue.START}
+    if not (target := clause.target) or not (clause.act.is_a(Role.DESCRIPTION) or Cue.TO not in clause.cues):
+        return False
+    if Trait(Family.ELLIPSIS, "bare") in target.traits or Cue.STATED in clause.cues or clause.act is Act.REMARK:
+        naming = target.having(*NOUNS, Family.COLOUR, Family.RANK, Family.SIZE, Family.ATTRIBUTE)
+        is_placed = target.within or any(trait.landmarks or trait.family is Family.SIDE for trait in target.traits)
+        return not is_placed or all(trait.negated for trait in naming)
+    is_pronoun = not (target.without(Family.PRONOUN, Family.ELLIPSIS).traits or target.within or target.shape)
+    is_another = any(trait.symbol in ("other", "next", "previous") for trait in target.having(Family.PRONOUN))
+    return (is_pronoun and not is_another) or (target.number != 1 and not (target.quantifier or target.shape))
+
+
+def _is_about_the_focus(clause: Clause, discourse: Discourse, moment: Moment) -> bool:
+    focus = discourse.topic.focus
+    return bool(clause.target and len(focus) == 1 and [*focus] == moment.situation.believe(clause.target).fitting())

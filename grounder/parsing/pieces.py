@@ -1,0 +1,127 @@
+"""A line cut into stretches, and each of those into pieces that are known by the part that they play."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from grounder.acts import Act, Role
+from grounder.cues import Cue
+from grounder.meaning import Clause, Description, Family
+from grounder.parsing.grammar import english
+from grounder.parsing.tokens import BREAK, PAUSE
+from grounder.parsing.tree import ASKING, GAP, HEDGING, Span, Tree
+
+_VERBS = frozenset({"VERB", "VISIT", "BACK_UP", "RETURN", "HANDLE", "TAKE", "WAIT"})
+
+
+class Part(Enum):
+    JOINT = auto()  # "and", "then"
+    REPAIR = auto()
+    COURTESY = auto()  # "please", "robot"
+    ASIDE = auto()  # "oh", "I think", "lol"
+    ASKING = auto()  # "could you"
+    HEDGING = auto()  # "we could", "you"
+    ORDER = auto()  # with its verb in the imperative
+    REPORT = auto()  # "turned left", "going to the box"
+    FRAGMENT = auto()  # with no verb
+    HALT = auto()
+    TALK = auto()
+    INQUIRY = auto()
+    STATEMENT = auto()  # a lesson, or setting the scene
+    UNREAD = auto()
+
+
+LEADING = (Part.JOINT, Part.REPAIR, Part.COURTESY, Part.ASIDE)
+_ROLES = {Role.HALT: Part.HALT, Role.INQUIRY: Part.INQUIRY, Role.SETTING: Part.STATEMENT, Role.LESSON: Part.STATEMENT}
+
+
+class Piece(NamedTuple):
+    part: Part
+    tree: Tree
+
+    @property
+    def words(self) -> str:
+        return self.tree.word or self.tree.text
+
+    @property
+    def clause(self) -> Clause:
+        return self.tree.meaning or Clause(Act.LINK)
+
+    def is_listed(self, label: str) -> bool:
+        return english().lists(self.words, label)
+
+    def begins_with(self, label: str) -> bool:
+        return english().lists(self.words.partition(" ")[0], label)
+
+
+class Stretch(NamedTuple):
+    """Pieces with nothing between them that would begin a new clause."""
+
+    pieces: list[Piece]
+    mark: str  # the punctuation after it, as it was typed
+
+    def having(self, *parts: Part) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.part in parts]
+
+
+def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stretch]:
+    """A colon parts nothing, since what follows it is what the words before it are about."""
+    pieces: list[Piece] = []
+    for start, _, tree in spans:
+        if start not in marks or tree.word not in (BREAK, PAUSE):
+            piece = Piece(_part(tree, pieces), tree)
+            has_begun = any(one.part not in (*LEADING, Part.ASKING) for one in pieces)
+            if has_begun and piece.part in (Part.JOINT, Part.ASKING) and not piece.is_listed("BIDDING"):
+                yield Stretch(pieces, "")
+                pieces = []
+            pieces.append(piece)
+        elif pieces and marks[start] != ":":
+            yield Stretch(pieces, marks[start])
+            pieces = []
+    yield Stretch(pieces, marks[max(marks)])
+
+
+def _part(tree: Tree, before: list[Piece]) -> Part:
+    if tree.label in (ASKING, HEDGING):
+        return Part[tree.label]
+    if tree.is_unread or all(leaf.label in ("NOVEL", "QUALITY") for leaf in tree.leaves()):
+        return Part.UNREAD
+    if tree.label == GAP or (tree.meaning.act, tree.meaning.word) == (Act.LINK, "hesitation"):
+        is_chat = tree.notes or any(english().lists(tree.word or tree.text, one) for one in ("FILLER", "MINOR"))
+        return Part.ASIDE if is_chat and not english().lists(tree.word, "COURTESY") else Part.COURTESY
+    clause: Clause = tree.meaning
+    if clause.act in (Act.LINK, Act.REPAIR):
+        return Part.JOINT if clause.act is Act.LINK else Part.REPAIR
+    if clause.act is Act.REMARK and clause.target == Description():  # "you went to", "over there"
+        return Part.ASIDE
+    if clause.target and clause.target.having(Family.NAME) and next(tree.leaves()).label == "QUALITY":
+        return Part.UNREAD  # "spell kitchen"
+    if clause == Clause(Act.WAIT):
+        return Part.HALT
+    if _lacks_a_verb(clause, tree):
+        return Part.FRAGMENT
+    if clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE):
+        return Part.ORDER if clause.negated or _is_imperative(tree, before) else Part.REPORT
+    return next((part for role, part in _ROLES.items() if clause.act.is_a(role)), Part.TALK)
+
+
+def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
+    if clause.act is Act.AGAIN:
+        return not english().lists(tree.text.split()[0], "REPEATING")
+    if clause.act is Act.PHOTO:
+        return next(tree.leaves()).label in ("SOME", "DET", "PHOTO", "QUICK")
+    is_verbless = clause.act is Act.VERBLESS and Cue.PACE not in clause.cues and not clause.negated
+    return is_verbless or clause.act is Act.CHOICE or clause.act.is_a(Role.DESCRIPTION)
+
+
+def _is_imperative(tree: Tree, before: list[Piece]) -> bool:
+    """An inflected verb needs words that call for it: "would you mind going", "after you've visited"."""
+    words = tree.text.split()
+    if Cue.WISHED in tree.meaning.cues and english().lists(words[1], "LIKING") and words[0] != "id":
+        return False  # "I love the red ball"
+    verb = next((leaf.word.split()[0] for leaf in tree.leaves() if leaf.label in _VERBS), "")
+    is_past = (verb.endswith("ed") and not verb.endswith("eed")) or english().lists(verb, "PARTICIPLE")
+    if not (is_past or (verb.endswith("ing") and verb not in ("bring", "swing", "ring"))):
+        return True
+    leads = [word for piece in before if piece.part in (Part.JOINT, Part.ASKING) for word in piece.words.split()]
+    return next(tree.leaves()).label == "SELF" or any(english().lists(word, "INFLECTING") for word in leads)
