@@ -52,7 +52,7 @@ def parse_json(text: str, source: str, first_line: int = 1) -> Any:
         raise BadInput(f"{source}: {error}.") from error
 
 
-def parse_yaml(text: str, source: str) -> Any:
+def parse_yaml(text: str | bytes, source: str) -> Any:
     """Every scalar but null stays a string, for a schema to convert: YAML would make `no` False and `010` eight."""
     try:
         return yaml.load(text, _TextLoader)

@@ -1,5 +1,6 @@
 """What the schemas of users' files share: forgiving keys, and errors in plain words."""
 
+import math
 import reprlib
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -28,6 +29,12 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+def _in_radians(yaw: float) -> float:
+    if abs(yaw) > math.tau + 0.02:
+        raise ValueError(f"it should be in radians, and {yaw:g} is more than a full turn")
+    return yaw
+
+
 Label = Annotated[
     str,
     Field(max_length=LONGEST_LABEL),
@@ -35,6 +42,7 @@ Label = Annotated[
     AfterValidator(lru_cache(4096)(lambda label: _not_blank(normalise(label).rstrip(". ")))),
 ]
 NotAFlag = BeforeValidator(_not_a_flag)
+Yaw = Annotated[float, NotAFlag, AfterValidator(_in_radians)]
 
 
 def is_blank(value: Any) -> bool:

@@ -1,7 +1,6 @@
 """World files, which say what stands where, and the demo worlds."""
 
 import hashlib
-import math
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -11,13 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from world.errors import BadInput
 from world.files import read_data
 from world.geometry import Pose
 from world.scene import Place, Scene, Thing
-from world.schema import LONGEST_LABEL, Label, NotAFlag, Record, is_blank, validate
+from world.schema import LONGEST_LABEL, Label, NotAFlag, Record, Yaw, is_blank, validate
 from world.text import normalise, suggestion
 
 DEMOS = Path(__file__).parent / "demos"
@@ -112,12 +111,6 @@ def find_world(file_or_demo: str) -> World:
     return load_world(path)
 
 
-def _in_radians(yaw: float) -> float:
-    if abs(yaw) > math.tau + 0.02:
-        raise ValueError(f"it should be in radians, and {yaw:g} is more than a full turn")
-    return yaw
-
-
 def _listed(value: Any) -> Any:
     return [item for item in value if not is_blank(item)] if isinstance(value, list | tuple) else [value]
 
@@ -127,19 +120,18 @@ def _filled(value: Any) -> Any:
 
 
 _Metres = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST), NotAFlag]
-_Yaw = Annotated[float, NotAFlag, AfterValidator(_in_radians)]
 
 
 class _Robot(Record):
     x: _Metres = 0.0
     y: _Metres = 0.0
-    yaw: _Yaw = 0.0
+    yaw: Yaw = 0.0
 
 
 class _Speaker(Record):
     x: _Metres
     y: _Metres
-    yaw: _Yaw | None = None
+    yaw: Yaw | None = None
 
     def pose(self, robot: Pose) -> Pose:
         """A speaker faces the robot unless the file says otherwise."""
@@ -150,7 +142,7 @@ class _Place(Record):
     name: Label
     x: _Metres
     y: _Metres
-    yaw: _Yaw | None = None
+    yaw: Yaw | None = None
 
 
 class _Object(Record):

@@ -9,11 +9,18 @@ from world.geometry import Pose
 from world.maps import FREE, OCCUPIED, UNKNOWN, FloorMap, load_map
 
 PGM = b"P5\n# made by a mapper\n3 2\n255\n" + bytes([0, 205, 254, 254, 254, 0])
+CLEAN = "image: floor.pgm\nresolution: 0.5\norigin: [-1, 2, 0]\n"
 
 
 def write_map(folder, settings="", image=PGM, encoding="utf-8"):
     (folder / "floor.pgm").write_bytes(image)
-    (folder / "floor.yaml").write_text(f"image: floor.pgm\nresolution: 0.5\norigin: [-1, 2, 0]\n{settings}", encoding)
+    usual = [line for line in CLEAN.splitlines(keepends=True) if line.split()[0] not in settings]
+    (folder / "floor.yaml").write_text("".join(usual) + settings, encoding)
+    return folder / "floor.yaml"
+
+
+def retyped(folder, old, new):
+    write_map(folder).write_text(CLEAN.replace(old, new))
     return folder / "floor.yaml"
 
 
@@ -36,6 +43,60 @@ def test_the_images_bottom_row_lies_at_the_origin(tmp_path, encoding):
 )
 def test_settings_decide_what_a_shade_means(tmp_path, settings, top_row):
     assert load_map(write_map(tmp_path, settings)).cells[1].tolist() == top_row
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("origin", "Origin"),
+        ("origin", "mode: Trinary\nnegate: false\nFree Thresh: '0.196'\norigin"),
+        ("origin", "frame_id: map\nmodel: waffle\norigin_gps: [47, 8]\nzones: {a: 1}\norigin"),
+        ("0]", "-nan]"),
+        ("0.5", "5e-1"),
+        ("floor", "/home/robot/maps/floor"),
+        ("floor", "C:\\maps\\floor"),
+        ("\n", "\r\n"),
+    ],
+)
+def test_a_map_as_people_save_it_reads_like_a_clean_one(tmp_path, old, new):
+    clean = load_map(write_map(tmp_path))
+    floor = load_map(retyped(tmp_path, old, new))
+    assert (floor.digest, floor.cells.tolist()) == (clean.digest, clean.cells.tolist())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("origin", "orgin", 'Did you mean "origin"'),
+        ("origin", "offset", "origin: it is missing"),
+        ("origin", "negated: 1\norigin", 'Did you mean "negate"'),
+        ("origin", "free_threshold: 0.25\norigin", 'Did you mean "free_thresh"'),
+        ("origin", "mod: raw\norigin", 'Did you mean "mode"'),
+        ("origin", "origin: [0, 0, 0]\norigin", '"origin" is given twice'),
+        ("origin", "Origin: [0, 0, 0]\norigin", '"origin" is given twice'),
+        ("origin", "free_thresh: 0.65\noccupied_thresh: 0.2\norigin", "is over occupied_thresh"),
+        ("[-1, 2, 0]", "", "origin: it should be a list"),
+        ("0]", "90]", "radians"),
+    ],
+)
+def test_a_doubtful_map_is_refused_with_the_cause(tmp_path, old, new, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        load_map(retyped(tmp_path, old, new))
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        b"P5\n# 255 shades\n3 1\n15\n" + bytes([0, 12, 15]),
+        b"P2 3 1 15 0 12 15\n",
+        b"P5 3 1 1000\n" + np.array([0, 800, 1000], ">u2").tobytes(),
+        b"P2 3 1 1000 0 800 1000\n",
+        b"P5 3 1 65535\n" + np.array([0, 52428, 65535], ">u2").tobytes(),
+        b"P6 3 1 15\n" + bytes([0, 0, 0, 12, 12, 12, 15, 15, 15]),
+    ],
+)
+def test_white_is_whatever_level_the_image_says(tmp_path, image):
+    assert load_map(write_map(tmp_path, image=image)).cells.tolist() == [[OCCUPIED, UNKNOWN, FREE]]
 
 
 def test_transparent_pixels_are_unknown(tmp_path):
