@@ -8,6 +8,7 @@ from dialog.state.lessons import Feedback, Forget, Learn, Lesson, Mistaken, Undo
 from dialog.state.turn import Decision, Stance
 from grounder.lexicon import editing
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
 from nlg.replies import Say
 from world.errors import WaywordError
@@ -27,9 +28,9 @@ class Notebook:
             surroundings,
             surroundings.sight,
         )
-        self._changes: list[int] = []
+        self._changes: list[Change] = []
         self._studied: dict[str, str] = {}  # the kind that each thing was taught as, until it is reached
-        self._taught_in: dict[str, int] = {}  # the change that each kind was taught in
+        self._taught_in: dict[str, Change] = {}  # the change that each kind was taught in
 
     def saved(self, decision: Decision, utterance: str) -> Decision:
         """Save its lessons. If that fails, it comes back without its claims to have learned them."""
@@ -56,22 +57,30 @@ class Notebook:
         match lesson:
             case Learn(entries, pictured):
                 snapshots = {kind: self._sight.snapshots(thing) for kind, thing in pictured if self._sight}
-                change = lexicon.learn(entries, utterance=utterance, teacher=teacher, snapshots=snapshots)
-                self._changes.append(change)
+                change = self._note(lexicon.learn(entries, utterance=utterance, teacher=teacher, snapshots=snapshots))
                 self._studied |= {thing: kind for kind, thing in pictured}
                 self._taught_in |= {kind: change for kind, _ in pictured}
             case Forget(word):
-                self._changes.append(lexicon.forget(word, utterance=utterance, teacher=teacher))
+                self._note(lexicon.forget(word, utterance=utterance, teacher=teacher))
             case Mistaken(kind, thing):
                 self._disown(kind, thing, utterance)
-            case Undo() if not self._changes:
+            case Undo() if not (self._changes and self._is_on_record(self._changes[-1])):
                 raise WaywordError(Say.NOTHING_TO_UNDO())
             case Undo():
-                lexicon.undo(self._changes[-1], utterance=utterance, teacher=teacher)
+                lexicon.undo(self._changes[-1].id, utterance=utterance, teacher=teacher)
                 undone = self._changes.pop()
                 self._taught_in = {kind: change for kind, change in self._taught_in.items() if change != undone}
             case Feedback(word, meaning):
                 lexicon.confirm(word, meaning, utterance=utterance, teacher=teacher)
+
+    def _note(self, number: int) -> Change:
+        self._changes.append(change := editing.effect(self._lexicon, number)[0])
+        return change
+
+    def _is_on_record(self, change: Change) -> bool:
+        """The history may have been purged, or the file replaced by one in which the number is another change's."""
+        query = "select 1 from changes where (id, at, summary) = (?, ?, ?)"
+        return bool(self._lexicon.database.select(query, change.id, change.at, change.summary))
 
     def _keep_views_of(self, thing: Thing, sight: Sight, utterance: str) -> None:
         """With the lesson that named the thing, or for a kind that it surely is."""
@@ -82,7 +91,8 @@ class Notebook:
             kind, views = thing.kind, sight.snapshots(thing.id)[:VIEWS_AN_ARRIVAL]
         else:
             return
-        change = self._taught_in.get(kind)  # so that "undo" leaves nothing of a lesson behind
+        lesson = self._taught_in.get(kind)  # so that "undo" leaves nothing of a lesson behind
+        change = lesson.id if lesson and self._is_on_record(lesson) else None
         self._lexicon.add_snapshots(kind, views, utterance=utterance, teacher=self._teacher, change=change)
         sight.catch_up()  # now, so that the next sentence need not wait for it
 
@@ -91,9 +101,9 @@ class Notebook:
         stored = [one for one in lexicon.snapshots() if one.kind == kind]
         wrong = self._sight.showing(thing_id, stored) if self._sight else []
         if _is_guessed(kind, lexicon.entries()) or (wrong and wrong == stored):
-            self._changes.append(lexicon.forget(kind, utterance=utterance, teacher=teacher))
+            self._note(lexicon.forget(kind, utterance=utterance, teacher=teacher))
         elif wrong:
-            self._changes.append(editing.split(lexicon, [one.id for one in wrong], teacher=teacher))
+            self._note(editing.split(lexicon, [one.id for one in wrong], teacher=teacher))
         lexicon.deny(kind, kind, utterance=utterance, teacher=teacher)
 
 

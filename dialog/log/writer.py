@@ -102,8 +102,11 @@ class TurnLog:
         try:
             while not self._closing.wait(PAUSE) or self._waiting:
                 if self._waiting:
+                    if database and database.is_gone:
+                        database.close()
+                        database = None
                     database = database or Database(self._path, SCHEMA)
-                    with database.writing(durable=False) as connection:
+                    with database.writing() as connection:
                         self._write_waiting(connection)
         except WaywordError as error:
             self.problem = f"This conversation is no longer being logged. {error}"
@@ -112,8 +115,9 @@ class TurnLog:
                 database.close()
 
     def _write_waiting(self, connection: sqlite3.Connection) -> None:
-        # The row is also missing if the log was deleted while the chat went on.
-        if not connection.execute("select 1 from conversations where id = ?", [self.conversation]).fetchone():
+        # If the log was deleted or replaced while the chat went on, the row is missing or is another's.
+        query = "select 1 from conversations where (id, at, participant, options) = (:id, :at, :participant, :options)"
+        if not connection.execute(query, self._heading | {"id": self.conversation}).fetchone():
             self.conversation = self._begin(connection)
         for _ in range(len(self._waiting)):
             self._waiting.popleft()(connection)

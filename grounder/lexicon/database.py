@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import RLock
@@ -26,6 +26,14 @@ class Schema(NamedTuple):
     migrations: Sequence[Callable[["sqlite_utils.Database"], None]]
 
 
+class _Stamp(NamedTuple):
+    """Differs once a file is written or replaced."""
+
+    identity: tuple[int, int]
+    size: int
+    written: int
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -43,82 +51,133 @@ def insert(connection: sqlite3.Connection, table: str, row: Row) -> int:
 
 
 class Database:
-    """With no path it lives in memory. A `private` one is a copy in memory, and its file is never written."""
+    """With no path it lives in memory. A `private` one is a copy in memory, and its file is never written.
+
+    It goes by the path: it takes up a file that is put there in place of its own, and refuses to write while there is none.
+    """
 
     def __init__(self, path: Path | None, schema: Schema, *, private: bool = False) -> None:
         self.path, self._schema = path, schema
         self._lock = RLock()
-        self._checked = False
-        self._durable: bool | None = None
+        self._checked = self._in_transaction = False
+        self._openings = 0
+        self._seen: _Stamp | None = None
         with self._explained():
             if path and path.is_dir():
                 raise BadInput(f"{path} is a folder, not a {schema.name} file.")
-            if path and path.exists() and 0 < path.stat().st_size < SMALLEST_PAGE:  # SQLite may take it for empty
-                raise self._damaged()
             self.read_only = bool(path and not private and path.exists() and not _is_writable(path))
-            shared = None if private or self.read_only else path
-            if shared:
-                shared.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(
-                shared.absolute() if shared else ":memory:",
-                timeout=PATIENCE,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-            try:
-                if path and not shared and path.exists():
-                    self._copy_from(path)
-                self._bring_up_to_date()
-            except BaseException:
-                self._connection.close()
-                raise
+            self._file = None if private or self.read_only or not path else path.absolute()
+            if self._file:
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+            self._open()
+
+    @property
+    def is_gone(self) -> bool:
+        return self._file is not None and self._stamp() is None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Every query inside sees the same state."""
-        with self._lock, self._explained(), self._transaction("begin"):
+        with self._in_use(), self._transaction("begin"):
             yield self._connection
 
     @contextmanager
-    def writing(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
-        """All or nothing. Any write outlasts a killed process; a durable one also outlasts a power cut."""
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. It outlasts a killed process or a power cut."""
         if self.read_only:
             raise BadInput(f"The {self._schema.name} {self.path} is read-only, so nothing was saved.")
-        with self._lock, self._explained():
+        with self._in_use():
+            if self.is_gone:
+                raise self._gone()
             self._check_once()
-            if durable != self._durable and not self._connection.in_transaction:
-                self._connection.execute(f"pragma synchronous = {'full' if durable else 'normal'}")
-                self._durable = durable
             with self._transaction("begin immediate"):
                 yield self._connection
+            if self._file and not self._in_transaction:
+                self._empty_write_ahead_log()
+                before, after = self._seen, self._stamp()
+                if not (before and after and before.identity == after.identity):
+                    raise self._gone()
+                self._seen = after
 
     def select(self, query: str, *parameters: Any) -> list[Row]:
         with self.reading() as connection:
             return select(connection, query, *parameters)
 
-    def outside_version(self) -> int:
-        """Differs from the last one if another connection has written since."""
-        with self._lock, self._explained():
-            version: int = self._connection.execute("pragma data_version").fetchone()[0]
-            return version
+    def outside_version(self) -> tuple[int, int]:
+        """Differs from the last one if anyone else has written or replaced the file since."""
+        with self._in_use():
+            return self._openings, self._connection.execute("pragma data_version").fetchone()[0]
 
     def compact(self) -> None:
         """Give back the space of deleted rows, which also wipes them from the disk."""
-        with self._lock, self._explained():
-            self._connection.executescript("vacuum; pragma wal_checkpoint(truncate)")
+        with self._in_use():
+            self._connection.execute("vacuum")
+            if self._connection.execute("pragma wal_checkpoint(truncate)").fetchone()[0]:
+                raise WaywordError(
+                    f"Another program is reading {self.path}, so what was deleted stays on the disk until that closes."
+                )
 
     def close(self) -> None:
         with self._lock:
+            self._file = None
             self._connection.close()
+
+    def _open(self) -> None:
+        path, self._checked, self._seen = self.path, False, None
+        if path and path.exists() and 0 < path.stat().st_size < SMALLEST_PAGE:  # SQLite may take it for empty
+            raise self._damaged()
+        seen = self._stamp()
+        self._connection = sqlite3.connect(
+            self._file or ":memory:", timeout=PATIENCE, isolation_level=None, check_same_thread=False
+        )
+        try:
+            self._connection.execute("pragma synchronous = full")
+            if path and not self._file and path.exists():
+                self._copy_from(path)
+            self._bring_up_to_date()
+        except BaseException:
+            self._connection.close()
+            raise
+        self._seen = seen
+        self._openings += 1
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        """SQLite would go on with a file that has left its path, or with its cached pages of one that is copied over."""
+        with self._lock, self._explained():
+            if self._file and not self._in_transaction and (stamp := self._stamp()) != self._seen and stamp:
+                self._connection.close()
+                self._open()
+            yield
+
+    def _stamp(self) -> _Stamp | None:
+        with suppress(FileNotFoundError):
+            if self._file and (file := self._file.stat()).st_size:
+                return _Stamp((file.st_dev, file.st_ino), file.st_size, file.st_mtime_ns)
+        return None
+
+    def _empty_write_ahead_log(self) -> None:
+        """What stays in it is missing from a copy of the file, and would corrupt a file that took its place.
+
+        It is safe there, so it is left for the next write if a reader is in the way or the disk is full.
+        """
+        self._connection.execute("pragma busy_timeout = 0")
+        with suppress(sqlite3.OperationalError):
+            self._connection.execute("pragma wal_checkpoint(truncate)")
+        self._connection.execute(f"pragma busy_timeout = {PATIENCE * 1000:.0f}")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
-        if self._connection.in_transaction:
+        if self._in_transaction:
             yield
             return
-        with self._connection:
-            self._connection.execute(begin)
-            yield
+        self._in_transaction = True
+        try:
+            with self._connection:
+                self._connection.execute(begin)
+                yield
+        finally:
+            self._in_transaction = False
 
     def _copy_from(self, path: Path) -> None:
         # Without the right to write, a plain connection would leave side files behind, or fail to make them.
@@ -141,6 +200,7 @@ class Database:
         self._check_once()
         with self._transaction("begin immediate"):  # of two processes that start together, the second finds it done
             migrations.apply(Database(self._connection, execute_plugins=False))
+        self._empty_write_ahead_log()
 
     def _is_current(self) -> bool:
         name = self._schema.name
@@ -174,6 +234,11 @@ class Database:
         if not self._checked and self._connection.execute("pragma quick_check(1)").fetchone()[0] != "ok":
             raise self._damaged()
         self._checked = True
+
+    def _gone(self) -> WaywordError:
+        return WaywordError(
+            f"The {self._schema.name} {self.path} has been deleted or moved. Put it back, or restart for a new one."
+        )
 
     def _damaged(self) -> BadInput:
         return BadInput(

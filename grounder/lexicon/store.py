@@ -29,7 +29,7 @@ class Lexicon:
         self._entries: tuple[Entry, ...] = ()
         self._snapshots: tuple[StoredSnapshot, ...] = ()
         self._snapshot_rows: list[Row] = []
-        self._entries_version = self._snapshots_version = (-1, -1)
+        self._entries_version = self._snapshots_version = (-1, -1, -1)
 
     def __enter__(self) -> Self:
         return self
@@ -163,7 +163,7 @@ class Lexicon:
 
     def remember(self, site: str, things: Iterable[Thing]) -> None:
         """These replace whatever was remembered at the site."""
-        with self.database.writing(durable=False) as connection:
+        with self.database.writing() as connection:
             connection.execute("delete from objects where site = ?", [site])
             sightings.add(connection, site, things)
 
@@ -183,10 +183,10 @@ class Lexicon:
             finally:
                 self._edits += 1  # not before, since the change may itself read entries()
 
-    def _version(self) -> tuple[int, int]:
-        return self.database.outside_version(), self._edits
+    def _version(self) -> tuple[int, int, int]:
+        return *self.database.outside_version(), self._edits
 
     def _note(self, verdict: str, word: str, meaning: str, source: Row) -> None:
         row = {"word": rules.tidy_word(word), "meaning": well_formed(meaning), "verdict": verdict}
-        with self.database.writing(durable=False) as connection:
+        with self.database.writing() as connection:
             insert(connection, "feedback", row | source)

@@ -1,0 +1,60 @@
+"""What becomes of the user's files, as seen from the chat and the command line."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from dialog.cli import main
+from dialog.cli.options import default_lexicon
+from dialog.session import Settings, open_session
+from tests.worlds import FLAT, Talker, talking, until
+
+
+def run(*args, code=0, stdin=""):
+    result = CliRunner().invoke(main, list(map(str, args)), input=stdin, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result.output
+
+
+def records(*args, **options):
+    return [json.loads(line) for line in run(*args, "--json", **options).splitlines()]
+
+
+def words(*options):
+    return [record["word"] for record in records("lexicon", "list", *options)]
+
+
+def test_no_lesson_is_acknowledged_while_the_lexicon_is_away(tmp_path):
+    with talking(lexicon_path=default_lexicon()) as say:
+        say("call the sofa Bob")
+        default_lexicon().rename(tmp_path / "moved.db")
+        refusal = say("call the table Tim")
+        assert refusal.decision == "refuse" and "deleted or moved" in refusal.reply
+        assert say("go to Bob").visited == ("sofa",)
+        assert words("--lexicon", shutil.copy(tmp_path / "moved.db", tmp_path / "copy.db")) == ["bob"]
+        (tmp_path / "moved.db").rename(default_lexicon())
+        say("call the door Dora")
+    assert words() == ["bob", "dora"]
+
+
+@pytest.mark.parametrize("restore", [shutil.move, shutil.copy])
+def test_a_chat_takes_up_a_lexicon_that_replaces_its_own(tmp_path, restore):
+    run("lexicon", "add", "dax", "door", "--lexicon", tmp_path / "backup.db")
+    with talking(lexicon_path=default_lexicon()) as say:
+        say("call the sofa Bob")
+        restore(tmp_path / "backup.db", default_lexicon())
+        assert say("undo").decision == "refuse"  # change 1 is now the backup's
+        assert say("go to the dax").visited == ("door",)
+        say("call the table Tim")
+    assert words() == ["dax", "tim"]
+
+
+def test_a_chat_is_logged_afresh_after_its_log_is_deleted(home):
+    with open_session(Settings(FLAT)) as session:
+        (say := Talker(session))("hello")
+        until(lambda: records("log", "list"))
+        shutil.rmtree(home)
+        say("turn left")
+    assert [record["opening"] for record in records("log", "list")] == ["turn left"]
