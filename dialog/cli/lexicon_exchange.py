@@ -12,6 +12,7 @@ from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import PNG
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
+from world.privacy import make_file, make_folder
 from world.text import counted
 
 
@@ -91,8 +92,9 @@ def snapshots(word: str, folder: Path, lexicon_path: Path) -> None:
     for path, image in images.items():
         if path.exists() and path.read_bytes() != image:
             raise BadInput(f"{path} exists, and is another picture. Name another folder.")
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for path, image in images.items():
+        make_file(path)
         path.write_bytes(image)
         echo(str(path))
 

@@ -14,6 +14,7 @@ from dialog.log.writer import is_logging, off_switch
 from dialog.paths import history_file
 from grounder.lexicon.database import Row
 from world.errors import BadInput, WaywordError
+from world.privacy import make_folder
 from world.text import counted, local_time
 
 numbers_argument = click.argument("numbers", metavar="[CONVERSATION]...", type=int, nargs=-1)
@@ -203,7 +204,7 @@ def off(ctx: click.Context) -> None:
       wayword log off
       wayword chat --no-log    for one conversation
     """
-    off_switch().parent.mkdir(parents=True, exist_ok=True)
+    make_folder(off_switch().parent)
     off_switch().touch()
     ctx.invoke(status)
 

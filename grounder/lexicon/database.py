@@ -11,6 +11,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from world.errors import BadInput, WaywordError
+from world.privacy import make_file, make_folder
 
 if TYPE_CHECKING:
     import sqlite_utils
@@ -68,7 +69,8 @@ class Database:
             self.read_only = bool(path and not private and path.exists() and not _is_writable(path))
             self._file = None if private or self.read_only or not path else path.absolute()
             if self._file:
-                self._file.parent.mkdir(parents=True, exist_ok=True)
+                make_folder(self._file.parent)
+                make_file(self._file)  # SQLite gives its side files the same mode
             self._open()
 
     @property
