@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from dialog.paths import keep_data_private
 from world.errors import WaywordError
 from world.text import printable
 
@@ -83,3 +84,4 @@ def main() -> None:
       eval "$(_WAYWORD_COMPLETE=bash_source wayword)"
       _WAYWORD_COMPLETE=fish_source wayword | source
     """
+    keep_data_private()

@@ -1,6 +1,7 @@
 """How commands print: lines, tables and JSON in which users' text stays text, and exports."""
 
 import json
+import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ from typing import Any
 import click
 
 from world.errors import BadInput, WaywordError
+from world.privacy import make_file
 from world.text import printable
 
 WIDEST_PADDING = 40  # one long cell should not push a whole column off the screen
@@ -45,6 +47,8 @@ def write_out(text: str, path: Path | None, force: bool) -> None:
             return
         with TemporaryDirectory(dir=path.resolve().parent) as folder:
             Path(folder, path.name).write_bytes(text.encode())
+            make_file(path)
+            shutil.copymode(path, Path(folder, path.name))
             Path(folder, path.name).replace(path.resolve())
     except OSError as error:
         raise BadInput(f"Can't write {path}: {error.strerror}.") from error
