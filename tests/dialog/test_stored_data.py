@@ -1,6 +1,7 @@
 """What becomes of the user's files, as seen from the chat and the command line."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -58,3 +59,47 @@ def test_a_chat_is_logged_afresh_after_its_log_is_deleted(home):
         shutil.rmtree(home)
         say("turn left")
     assert [record["opening"] for record in records("log", "list")] == ["turn left"]
+
+
+def open_to_others(folder):
+    return sorted(path.name for path in [folder, *folder.rglob("*")] if path.stat().st_mode & 0o077)
+
+
+@pytest.fixture
+def usual_umask():
+    before = os.umask(0o002)
+    yield
+    os.umask(before)
+
+
+def test_new_files_are_private_and_old_ones_become_so(home, usual_umask):
+    with open_session(Settings(FLAT, default_lexicon())) as session:
+        Talker(session)("call the sofa Bob, then take a photo")
+        until(lambda: records("log", "list"))
+        assert {"lexicon.db-wal", "log.db-shm", "photos"} < {path.name for path in home.iterdir()}
+        assert open_to_others(home) == []
+        for path in [home, *home.rglob("*")]:
+            path.chmod(0o755 if path.is_dir() else 0o644)
+        assert words() == ["bob"] and open_to_others(home) == []
+
+
+def test_what_is_shared_on_purpose_stays_shared(tmp_path, home, usual_umask):
+    (lab := tmp_path / "lab").mkdir()
+    lab.chmod(0o2770)
+    run("lexicon", "add", "dax", "door", "--lexicon", lab / "words.db")
+    assert (lab / "words.db").stat().st_mode & 0o777 == 0o660
+    (lab / "words.db").chmod(0o644)
+    home.mkdir()
+    (home / "notes.txt").touch()
+    default_lexicon().symlink_to(lab / "words.db")
+    assert words() == words("--lexicon", lab / "words.db") == ["dax"]
+    assert open_to_others(home) == ["home", "lexicon.db", "notes.txt"]
+
+
+def test_a_new_export_is_private_and_a_replaced_one_keeps_its_mode(tmp_path, usual_umask):
+    run("lexicon", "add", "dax", "door")
+    run("lexicon", "export", file := tmp_path / "words.jsonl")
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o640)
+    run("lexicon", "export", file, "--force")
+    assert file.stat().st_mode & 0o777 == 0o640
