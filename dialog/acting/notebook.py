@@ -61,7 +61,7 @@ class Notebook:
                 self._studied |= {thing: kind for kind, thing in pictured}
                 self._taught_in |= {kind: change for kind, _ in pictured}
             case Forget(word):
-                self._note(lexicon.forget(word, utterance=utterance, teacher=teacher))
+                self._forget(word, utterance)
             case Mistaken(kind, thing):
                 self._disown(kind, thing, utterance)
             case Undo() if not (self._changes and self._is_on_record(self._changes[-1])):
@@ -72,6 +72,10 @@ class Notebook:
                 self._taught_in = {kind: change for kind, change in self._taught_in.items() if change != undone}
             case Feedback(word, meaning):
                 lexicon.confirm(word, meaning, utterance=utterance, teacher=teacher)
+
+    def _forget(self, word: str, utterance: str) -> None:
+        here = ("", self._surroundings.site)
+        self._note(self._lexicon.forget(word, sites=here, utterance=utterance, teacher=self._teacher))
 
     def _note(self, number: int) -> Change:
         self._changes.append(change := editing.effect(self._lexicon, number)[0])
@@ -101,7 +105,7 @@ class Notebook:
         stored = [one for one in lexicon.snapshots() if one.kind == kind]
         wrong = self._sight.showing(thing_id, stored) if self._sight else []
         if _is_guessed(kind, lexicon.entries()) or (wrong and wrong == stored):
-            self._note(lexicon.forget(kind, utterance=utterance, teacher=teacher))
+            self._forget(kind, utterance)
         elif wrong:
             self._note(editing.split(lexicon, [one.id for one in wrong], teacher=teacher))
         lexicon.deny(kind, kind, utterance=utterance, teacher=teacher)

@@ -8,7 +8,7 @@ import click
 from dialog.cli.options import lexicon_option, world_option
 from dialog.cli.output import echo
 from grounder.lexicon import builtin, editing, rules
-from grounder.lexicon.entry import Category
+from grounder.lexicon.entry import Category, Sites
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
 from world.text import counted
@@ -77,23 +77,27 @@ def add(
 @click.command()
 @click.argument("old")
 @click.argument("new")
+@world_option
+@site_option
 @lexicon_option
-def rename(old: str, new: str, lexicon_path: Path) -> None:
-    """Change a word and keep its meaning.
+def rename(old: str, new: str, world: "World | None", site: str | None, lexicon_path: Path) -> None:
+    """Change a word and keep its meaning, at every site unless you name one.
 
     \b
     Example:
       wayword lexicon rename dax "watering can"
     """
     with Lexicon(lexicon_path) as lexicon:
-        report(lexicon, editing.rename(lexicon, old, new, teacher=TEACHER))
+        report(lexicon, editing.rename(lexicon, old, new, sites=_reach(lexicon, world, site), teacher=TEACHER))
 
 
 @click.command()
 @click.argument("word")
 @click.argument("into")
+@world_option
+@site_option
 @lexicon_option
-def merge(word: str, into: str, lexicon_path: Path) -> None:
+def merge(word: str, into: str, world: "World | None", site: str | None, lexicon_path: Path) -> None:
     """Make WORD another word for INTO, which gains its snapshots.
 
     \b
@@ -101,7 +105,7 @@ def merge(word: str, into: str, lexicon_path: Path) -> None:
       wayword lexicon merge dax mailbox
     """
     with Lexicon(lexicon_path) as lexicon:
-        report(lexicon, editing.merge(lexicon, word, into, teacher=TEACHER))
+        report(lexicon, editing.merge(lexicon, word, into, sites=_reach(lexicon, world, site), teacher=TEACHER))
 
 
 @click.command()
@@ -127,7 +131,7 @@ def split(snapshots: tuple[int, ...], to: str | None, lexicon_path: Path) -> Non
 @site_option
 @lexicon_option
 def forget(word: str, meaning: str | None, world: "World | None", site: str | None, lexicon_path: Path) -> None:
-    """Forget a word, with its snapshots and confirmations.
+    """Forget a word, with its snapshots and confirmations, at every site unless you name one.
 
     \b
     Examples:
@@ -135,8 +139,7 @@ def forget(word: str, meaning: str | None, world: "World | None", site: str | No
       wayword lexicon forget "my desk" --world lab.yaml
     """
     with Lexicon(lexicon_path) as lexicon:
-        site = site or (world.site if world else None)
-        report(lexicon, lexicon.forget(word, meaning=meaning, site=site, teacher=TEACHER))
+        report(lexicon, lexicon.forget(word, meaning=meaning, sites=_reach(lexicon, world, site), teacher=TEACHER))
 
 
 @click.command()
@@ -160,8 +163,15 @@ def undo(change: int | None, lexicon_path: Path) -> None:
 def report(lexicon: Lexicon, number: int) -> None:
     change, lost = editing.effect(lexicon, number)
     echo(f"Change {change.id}: {change.summary}.")
+    if len(sites := editing.sites_touched(lexicon, number)) > 1:
+        echo(f"That was at {len(sites)} sites: {', '.join(sites)}. `wayword lexicon undo {change.id}` takes this back.")
     if lost:
         echo(f"{counted(lost, 'snapshot')} went with it. `wayword lexicon undo {change.id}` takes this back.")
+
+
+def _reach(lexicon: Lexicon, world: "World | None", site: str | None) -> Sites:
+    site = site or (world.site if world else None)
+    return ("", site) if site else None
 
 
 COMMANDS = [add, rename, merge, split, forget, undo]

@@ -13,6 +13,8 @@ class Learn:
 
 @dataclass(frozen=True)
 class Forget:
+    """What the word means here. Other sites keep their own meanings."""
+
     word: str
 
 

@@ -40,18 +40,19 @@ class Editor:
         self._form(f'Re-point "{sense.word}"', _meaning_fields(meaning, sense.category), learn, sense.word)
 
     def rename(self, sense: SenseRow) -> None:
-        rename = partial(editing.rename, self.lexicon, sense.word, teacher=TEACHER)
+        rename = partial(editing.rename, self.lexicon, sense.word, sites=(sense.site,), teacher=TEACHER)
         self._form(f'Rename "{sense.word}"', [Field("To", hint=printable(sense.word))], rename)
 
     def merge(self, sense: SenseRow) -> None:
-        merge = partial(editing.merge, self.lexicon, sense.word, teacher=TEACHER)
+        merge = partial(editing.merge, self.lexicon, sense.word, sites=(sense.site,), teacher=TEACHER)
         self._form(f'Merge "{sense.word}"', [Field("Into this word, which gains its snapshots")], merge, sense.word)
 
     def forget(self, sense: SenseRow) -> None:
         meaning = sense.meaning if sense.status == "guess" else None
-        forget = partial(self.lexicon.forget, sense.word, meaning=meaning, site=sense.site or None, teacher=TEACHER)
+        forget = partial(self.lexicon.forget, sense.word, meaning=meaning, sites=(sense.site,), teacher=TEACHER)
         guess = f' as "{meaning}"' if meaning else ""
-        question = f'Forget "{sense.word}"{guess}? It can be undone.'
+        where = sense.site and f" at the site {sense.site}"
+        question = f'Forget "{sense.word}"{guess}{where}? It can be undone.'
         self.app.push_screen(Confirm(question, lambda: self._save(forget, sense.word)))
 
     def drop(self, snapshot: int) -> None:

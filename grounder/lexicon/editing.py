@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grounder.lexicon import builtin, history, rules
 from grounder.lexicon.database import Row
-from grounder.lexicon.entry import Category, Entry, is_guessed_look
+from grounder.lexicon.entry import Category, Entry, Sites, is_guessed_look
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
@@ -78,43 +78,50 @@ def entry_for(
     return rules.tidy(entry._replace(site=site))
 
 
-def rename(lexicon: Lexicon, old: str, new: str, *, teacher: str = "") -> int:
+def rename(lexicon: Lexicon, old: str, new: str, *, sites: Sites = None, teacher: str = "") -> int:
     """Its snapshots, synonyms and confirmations follow the word, and so do the routes that mention it."""
     old, new = normalise(old), rules.tidy_word(new)
     kind = builtin.kinds().symbol(new)
     with lexicon.changing(f'renamed "{old}" to "{new}"', teacher=teacher) as journal:
-        rows, is_kind = _learned(lexicon, journal, old)
-        if journal.rows("words", word=new) or (is_kind and journal.rows("snapshots", kind=kind)):
+        rows, is_kind = _learned(lexicon, journal, old, sites)
+        own = {row["site"] for row in rows} or {""}
+        rivals = rules.at_sites(journal.rows("words", word=new), None if "" in own else ("", *own))
+        if rivals or (is_kind and journal.rows("snapshots", kind=kind)):
             raise WaywordError(f'"{new}" has been learned already. Merge the two, or forget it first.')
         for row in rows:
             journal.update("words", row, word=new, meaning=kind if rules.names_a_kind(row) else row["meaning"])
+        remaining = {row["meaning"] for row in journal.rows("words", word=old)}  # at other sites
         for row in journal.rows("feedback", word=old):
-            journal.update("feedback", row, word=new)
+            if row["meaning"] not in remaining:
+                journal.update("feedback", row, word=new)
         if is_kind:
             rules.move_kind(journal, old, kind)
         for guess in filter(is_guessed_look, map(rules.to_entry, rows)):
             rules.move_kind(journal, guess.meaning, new + guess.meaning.removeprefix(old))
         if not rows:
             rules.put(journal, Entry(new, "kind", kind))
-        if old not in builtin.kinds().symbols | builtin.colours().symbols:  # else the routes still make sense
+        if not remaining and old not in builtin.kinds().symbols | builtin.colours().symbols:  # else routes still work
             mention = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)", re.IGNORECASE)
             for row in journal.rows("words", category="route") + journal.rows("words", category="phrase"):
                 journal.update("words", row, meaning=mention.sub(lambda _: new, row["meaning"]))
     return journal.change
 
 
-def merge(lexicon: Lexicon, word: str, into: str, *, teacher: str = "") -> int:
+def merge(lexicon: Lexicon, word: str, into: str, *, sites: Sites = None, teacher: str = "") -> int:
     """`word` becomes another word for `into`, which gains its snapshots and synonyms."""
     word, into = normalise(word), normalise(into)
     if word == into:
         raise BadInput(f'"{word}" can\'t be merged into itself.')
     with lexicon.changing(f'merged "{word}" into "{into}"', teacher=teacher) as journal:
-        rows, is_kind = _learned(lexicon, journal, word)
+        rows, is_kind = _learned(lexicon, journal, word, sites)
         targets = [rules.to_entry(row) for row in journal.rows("words", word=into, confirmed=True)]
         targets = targets or [Entry(into, *interpret(lexicon, into))]
         categories = {row["category"] for row in rows} or {"kind"}
         if not (fitting := [target for target in targets if target.category in categories]):
             raise WaywordError(f'"{word}" is a {min(categories)} and "{into}" is a {targets[0].category}.')
+        own = {row["site"] for row in rows}
+        if not (fitting := [target for target in fitting if not target.site or target.site in own]):
+            raise WaywordError(f'"{word}" and "{into}" were learned at different sites.')
         for target in fitting:
             if (target.category, target.meaning) == ("kind", word):
                 raise WaywordError(f'"{into}" already means "{word}". To keep only "{into}", forget "{word}".')
@@ -153,10 +160,19 @@ def effect(lexicon: Lexicon, number: int) -> tuple[history.Change, int]:
         return history.changes(connection, "id = ?", number)[0], connection.execute(query, [number]).fetchone()[0]
 
 
-def _learned(lexicon: Lexicon, journal: Journal, word: str) -> tuple[list[Row], bool]:
+def sites_touched(lexicon: Lexicon, number: int) -> list[str]:
+    query = """select distinct json_extract(coalesce(old, new), '$.site') as site from edits
+        where change = ? and site != '' order by site"""
+    return [row["site"] for row in lexicon.database.select(query, number)]
+
+
+def _learned(lexicon: Lexicon, journal: Journal, word: str, sites: Sites) -> tuple[list[Row], bool]:
     """The word's rows, and whether it names a kind."""
-    rows = journal.rows("words", word=word)
-    is_kind = any(map(rules.names_a_kind, rows)) or bool(journal.rows("snapshots", kind=word))
+    rows = rules.at_sites(known := journal.rows("words", word=word), sites)
+    is_pictured = (sites is None or "" in sites) and bool(journal.rows("snapshots", kind=word))
+    is_kind = any(map(rules.names_a_kind, rows)) or is_pictured
+    if known and not rows and not is_kind:
+        raise WaywordError(f'"{word}" was learned only at other sites.')
     if not rows and not is_kind:
         raise WaywordError(f'"{word}" has not been learned.{suggestion(word, {e.word for e in lexicon.entries()})}')
     return rows, is_kind

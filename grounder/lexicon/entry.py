@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from world.geometry import Pose
 
 Category = Literal["kind", "colour", "name", "place", "route", "phrase"]
+Sites = tuple[str, ...] | None  # those that an edit reaches, or None for all. "" is that of kinds, colours and so on.
 
 PRESUMED = 0.8  # the weight at which a guess is acted on as if it were known
 

@@ -12,7 +12,7 @@ from typing import get_args
 
 from grounder.lexicon import builtin
 from grounder.lexicon.database import Row
-from grounder.lexicon.entry import Category, Entry, is_guessed_look
+from grounder.lexicon.entry import Category, Entry, Sites, is_guessed_look
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.snapshot import LARGEST_IMAGE, MOST_SNAPSHOTS, StoredSnapshot
 from world.errors import BadInput
@@ -73,6 +73,10 @@ def describe(entry: Entry) -> str:
         return "a kind of its own"
     noun = {"name": "the name of", "phrase": "another way to say"}.get(entry.category, f"the {entry.category}")
     return f'{noun} "{entry.meaning}"'
+
+
+def at_sites(rows: list[Row], sites: Sites) -> list[Row]:
+    return [row for row in rows if sites is None or row["site"] in sites]
 
 
 def names_a_kind(row: Row) -> bool:

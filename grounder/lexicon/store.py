@@ -7,7 +7,7 @@ from typing import Self
 
 from grounder.lexicon import history, rules, sightings
 from grounder.lexicon.database import Database, Row, insert, select
-from grounder.lexicon.entry import Entry
+from grounder.lexicon.entry import Entry, Sites
 from grounder.lexicon.history import Change
 from grounder.lexicon.journal import Journal, origin
 from grounder.lexicon.schema import SCHEMA
@@ -92,15 +92,14 @@ class Lexicon:
         return journal.change
 
     def forget(
-        self, word: str, *, meaning: str | None = None, site: str | None = None, utterance: str = "", teacher: str = ""
+        self, word: str, *, meaning: str | None = None, sites: Sites = None, utterance: str = "", teacher: str = ""
     ) -> int:
-        """All that was learned of a word, or only one meaning, or only what holds at one site."""
+        """All that was learned of a word, or only one meaning, or only what holds at some sites."""
         word = normalise(word)
         meanings = None if meaning is None else (meaning, normalise(meaning))
         with self.changing(f'forgot "{word}"', utterance=utterance, teacher=teacher) as journal:
             known = journal.rows("words", word=word)
-            here = [row for row in known if site is None or row["site"] in ("", site)]
-            rows = [row for row in here if not meanings or row["meaning"] in meanings]
+            rows = [row for row in rules.at_sites(known, sites) if not meanings or row["meaning"] in meanings]
             whole = rows == known and bool(rows or not meanings)
             gone = {row["meaning"] for row in rows} - {row["meaning"] for row in known if row not in rows}
             feedback = [row for row in journal.rows("feedback", word=word) if whole or row["meaning"] in gone]

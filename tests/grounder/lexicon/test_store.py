@@ -49,7 +49,7 @@ def test_a_confirmed_meaning_replaces_others_at_its_own_site_only(lexicon):
     for entry in here, there, moved:
         lexicon.learn([entry])
     assert set(lexicon.entries()) == {there, moved}
-    lexicon.forget("desk", site="a")
+    lexicon.forget("desk", sites=("a",))
     assert lexicon.entries() == (there,)
 
 
