@@ -161,6 +161,7 @@ class Say(Enum):
     REPLACED = 'That replaces what it meant before, which "undo" would bring back.'
     FORGOTTEN = 'I\'ve forgotten "{0}". Say "undo" to bring it back.'
     NEVER_TAUGHT = 'I was never taught "{0}", so there is nothing to forget.'
+    KEPT_ELSEWHERE = 'I learned "{0}" only on another map, so there is nothing to forget here.'
     TAKEN_BACK = 'I\'ve taken back "{0}".'
     NOTHING_TO_UNDO = "I have learned nothing in this conversation that I could take back."
     UNDONE = "I've undone my last change to the lexicon."

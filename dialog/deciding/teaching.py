@@ -131,8 +131,9 @@ def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.FORGET)
 def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
-    if all(entry.word != clause.word for entry in attempt.situation.entries):
-        return attempt.say(Say.NEVER_TAUGHT(clause.word))
+    sites = {entry.site for entry in attempt.situation.entries if entry.word == clause.word}
+    if sites.isdisjoint(("", attempt.situation.site)):
+        return attempt.say((Say.KEPT_ELSEWHERE if sites else Say.NEVER_TAUGHT)(clause.word))
     attempt.lessons.append(Forget(clause.word))
     return attempt.say(Say.FORGOTTEN(clause.word))
 
