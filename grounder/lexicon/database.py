@@ -54,7 +54,7 @@ def insert(connection: sqlite3.Connection, table: str, row: Row) -> int:
 class Database:
     """With no path it lives in memory. A `private` one is a copy in memory, and its file is never written.
 
-    It goes by the path: it takes up a file that is put there in place of its own, and refuses to write while there is none.
+    It takes up a file that is put at its path in place of its own, and refuses to write while there is none.
     """
 
     def __init__(self, path: Path | None, schema: Schema, *, private: bool = False) -> None:
@@ -145,9 +145,9 @@ class Database:
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
-        """SQLite would go on with a file that has left its path, or with its cached pages of one that is copied over."""
+        """SQLite would go on with a file that was replaced, or with its cached pages of one that was copied over."""
         with self._lock, self._explained():
-            if self._file and not self._in_transaction and (stamp := self._stamp()) != self._seen and stamp:
+            if self._file and not self._in_transaction and self._stamp() not in (None, self._seen):
                 self._connection.close()
                 self._open()
             yield

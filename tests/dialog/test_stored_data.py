@@ -103,3 +103,30 @@ def test_a_new_export_is_private_and_a_replaced_one_keeps_its_mode(tmp_path, usu
     file.chmod(0o640)
     run("lexicon", "export", file, "--force")
     assert file.stat().st_mode & 0o777 == 0o640
+
+
+def placed():
+    return [(record["word"], record["site"]) for record in records("lexicon", "list")]
+
+
+@pytest.fixture
+def labs():
+    for word, site in ("lab", "playground"), ("lab", "twins"), ("den", "twins"), ("den", "workshop"):
+        run("lexicon", "add", word, "--at", "1,1", "--site", site)
+    return placed()
+
+
+def test_the_chat_forgets_a_word_only_where_it_is(labs):
+    forgot, again = records("chat", stdin="forget lab\nforget lab\n")
+    assert "forgotten" in forgot["reply"] and "only on another map" in again["reply"]
+    assert set(labs) - set(placed()) == {("lab", "playground")}
+
+
+def test_an_edit_keeps_to_its_world_or_says_where_it_reached(labs):
+    run("lexicon", "add", "tour", "go to the lab", "--as", "route")
+    run("lexicon", "rename", "lab", "den", "--world", "playground")
+    assert "different sites" in run("lexicon", "merge", "den", "lab", "--site", "workshop", code=1)
+    run("lexicon", "merge", "lab", "den")
+    assert placed() == [("den", "playground"), ("den", "twins"), ("den", "workshop"), ("lab", "twins"), ("tour", "")]
+    assert "go to the lab" in run("lexicon", "show", "tour")
+    assert "3 sites: playground, twins, workshop" in run("lexicon", "forget", "den")

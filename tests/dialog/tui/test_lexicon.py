@@ -126,3 +126,10 @@ async def test_a_word_added_on_the_screen_works_in_the_chat():
         await user.press("f2")
         await user.type("go to the wug")
         await user.until(lambda: user.lit == {"cone"})
+
+
+async def test_an_edit_keeps_to_the_chosen_rows_site(lexicon):
+    lexicon.learn([Entry("den", "kind", "tent"), *(Entry("den", "name", "a", site) for site in ("hall", "lab"))])
+    async with browsing(lexicon, "den") as user:
+        await user.press("d", "y")
+        await user.until(lambda: [one.site for one in lexicon.entries() if one.word == "den"] == ["hall", "lab"])
