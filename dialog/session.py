@@ -61,6 +61,8 @@ def open_session(settings: Settings) -> Iterator[Session]:
         if surroundings.sight:
             stack.callback(surroundings.sight.close)
         options = {"robot": settings.robot, "perception": settings.perception, "may_ask": settings.may_ask}
+        if settings.lexicon_path and not settings.participant:  # where `log delete` will find these sentences too
+            options["lexicon"] = str(settings.lexicon_path.resolve())
         log = TurnLog(
             surroundings.world, options, lexicon.entries(), participant=settings.participant, enabled=settings.logging
         )

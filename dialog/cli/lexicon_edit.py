@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, get_args
 import click
 
 from dialog.cli.options import lexicon_option, world_option
-from dialog.cli.output import echo
-from grounder.lexicon import builtin, editing, rules
+from dialog.cli.output import echo, require_consent
+from grounder.lexicon import builtin, editing, erasing, rules
 from grounder.lexicon.entry import Category, Sites
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
@@ -133,6 +133,8 @@ def split(snapshots: tuple[int, ...], to: str | None, lexicon_path: Path) -> Non
 def forget(word: str, meaning: str | None, world: "World | None", site: str | None, lexicon_path: Path) -> None:
     """Forget a word, with its snapshots and confirmations, at every site unless you name one.
 
+    They stay in the history, for `undo`, until you run `purge`.
+
     \b
     Examples:
       wayword lexicon forget dax
@@ -160,6 +162,29 @@ def undo(change: int | None, lexicon_path: Path) -> None:
     echo(f"Undid change {undone.id}: {undone.summary}.")
 
 
+@click.command()
+@click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
+@lexicon_option
+def purge(yes: bool, lexicon_path: Path) -> None:
+    """Erase forgotten words and pictures for good.
+
+    The history goes with them, so no earlier change can be undone. All that the robot still knows stays.
+
+    \b
+    Example:
+      wayword lexicon forget dax && wayword lexicon purge
+    """
+    if not lexicon_path.exists():  # a mistyped path must not pass for a purged file
+        raise BadInput(f"There is no lexicon {lexicon_path} to purge.")
+    with Lexicon(lexicon_path) as lexicon:
+        changes, pictures = erasing.purgeable(lexicon)
+        what = f"{counted(pictures, 'forgotten picture')} and the history of {counted(changes, 'change')}"
+        if (changes or pictures) and not yes:
+            require_consent(f"Erase {what}, for good?")
+        erasing.purge(lexicon)
+    echo(f"Erased {what}.")
+
+
 def report(lexicon: Lexicon, number: int) -> None:
     change, lost = editing.effect(lexicon, number)
     echo(f"Change {change.id}: {change.summary}.")
@@ -174,4 +199,4 @@ def _reach(lexicon: Lexicon, world: "World | None", site: str | None) -> Sites:
     return ("", site) if site else None
 
 
-COMMANDS = [add, rename, merge, split, forget, undo]
+COMMANDS = [add, rename, merge, split, forget, undo, purge]

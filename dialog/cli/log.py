@@ -5,14 +5,16 @@ from pathlib import Path
 
 import click
 
-from dialog.cli.options import json_option, lexicon_option
+from dialog.cli.options import default_lexicon, json_option, lexicon_option
 from dialog.cli.output import echo, echo_json, echo_table, json_lines, require_consent, write_out
 from dialog.frontend.typing_history import TypingHistory
 from dialog.log.reader import LogReader, csv_table, missed_phrases
 from dialog.log.schema import default_log
 from dialog.log.writer import is_logging, off_switch
-from dialog.paths import history_file
+from dialog.paths import data_folder, history_file
 from grounder.lexicon.database import Row
+from grounder.lexicon.erasing import erase_sentences
+from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
 from world.privacy import make_folder
 from world.text import counted, local_time
@@ -103,8 +105,11 @@ def export(
 @participant_option
 @click.option("--all", "everything", is_flag=True, help="Delete the whole log.")
 @click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
-def delete(numbers: tuple[int, ...], participant: str | None, everything: bool, yes: bool) -> None:
-    """Delete conversations for good, and their lines from the typing history.
+@lexicon_option
+def delete(numbers: tuple[int, ...], participant: str | None, everything: bool, yes: bool, lexicon_path: Path) -> None:
+    """Delete conversations for good, and their sentences from the typing history and the lexicon.
+
+    The words that they taught stay. Sentences go from the lexicons that they used, and from --lexicon.
 
     \b
     Examples:
@@ -121,10 +126,13 @@ def delete(numbers: tuple[int, ...], participant: str | None, everything: bool, 
     if conversations and not yes:
         require_consent(f"Delete {what}, for good?")
     typed = [turn["text"] for turn in reader.turns(conversations)]
-    reader.delete(conversations)
+    failures = _erase_from_lexicons(reader, conversations, lexicon_path, everything)
     history = TypingHistory(history_file())
     history.forget(history.lines if everything else typed)
+    reader.delete(conversations)
     echo(f"Deleted {what}.")
+    if failures:
+        raise WaywordError(" ".join(failures))
 
 
 @log.command()
@@ -230,3 +238,22 @@ def chosen(reader: LogReader, number: int | None) -> Row:
     if conversations := reader.conversations([] if number is None else [number]):
         return conversations[-1]
     raise WaywordError("The log is empty.")
+
+
+def _erase_from_lexicons(
+    reader: LogReader, conversations: list[Row], lexicon_path: Path, everything: bool
+) -> list[str]:
+    """Returns what went wrong, since a lexicon that can't be written must not keep a conversation in the log."""
+    own = [one for one in conversations if not one["participant"]]  # a participant's lessons are never saved
+    taught = {turn["text"] for turn in reader.turns(own)}
+    failures = []
+    for path in reader.lexicons(own) | {lexicon_path.resolve()}:
+        # Others may teach in any lexicon but the default, and their sentences are not ours to erase.
+        is_all_ours = everything and path == data_folder().resolve() / default_lexicon().name
+        try:
+            if path.exists() and (taught or is_all_ours):
+                with Lexicon(path) as lexicon:
+                    erase_sentences(lexicon, None if is_all_ours else taught)
+        except WaywordError as error:
+            failures.append(f"Their sentences may still be in {path}. {error}")
+    return failures

@@ -5,6 +5,7 @@ import io
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
@@ -69,6 +70,12 @@ class LogReader:
             world, options, rows = map(json.loads, connection.execute(query, [conversation["id"]]).fetchone())
         entries = (Entry(*row) for row in rows)
         return Start(world, options, tuple(entry._replace(pose=entry.pose and Pose(*entry.pose)) for entry in entries))
+
+    def lexicons(self, conversations: Iterable[Row]) -> set[Path]:
+        """The files that they learned into, as far as the log says."""
+        numbers = {conversation["id"] for conversation in conversations}
+        rows = self._database.select("select id, json_extract(options, '$.lexicon') as path from conversations")
+        return {Path(row["path"]) for row in rows if row["path"] and row["id"] in numbers}
 
     def delete(self, conversations: Iterable[Row]) -> None:
         """They are wiped from the file too, since a participant may have asked for that."""

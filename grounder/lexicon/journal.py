@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any, Literal, get_args
 
 from grounder.lexicon.database import Row, insert, now, select
 from world.text import well_formed
@@ -31,8 +32,7 @@ class Journal:
 
     def update(self, table: Table, row: Row, **values: Any) -> None:
         if row | values != row:
-            assignments = ", ".join(f"{column} = ?" for column in values)
-            self.connection.execute(f"update {table} set {assignments} where id = ?", [*values.values(), row["id"]])
+            _update(self.connection, table, row["id"], values)
             self._note(table, row, row | values)
 
     def delete(self, table: Table, *rows: Row) -> None:
@@ -46,6 +46,23 @@ class Journal:
             "insert into edits (change, table_name, row_id, word, old, new) values (?, ?, ?, ?, ?, ?)",
             [self.change, table, row["id"], row.get("word") or row["kind"], _json(old), _json(new)],
         )
+
+
+def rewrite(connection: sqlite3.Connection, revised: Callable[[Row], Row]) -> None:
+    """Revise every row as if it had always been so. The history gains no step, and each can still be undone."""
+    for table in (*get_args(Table), "changes"):
+        for row in select(connection, f"select * from {table}"):
+            if values := dict(revised(row).items() - row.items()):
+                _update(connection, table, row["id"], values)
+    for edit in select(connection, "select id, old, new from edits"):
+        for side in "old", "new":
+            if edit[side] and revised(row := json.loads(edit[side])) != row:
+                _update(connection, "edits", edit["id"], {side: _json(revised(row))})
+
+
+def _update(connection: sqlite3.Connection, table: str, number: int, values: Row) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    connection.execute(f"update {table} set {assignments} where id = ?", [*values.values(), number])
 
 
 def _json(row: Row | None) -> str | None:

@@ -10,6 +10,9 @@ from click.testing import CliRunner
 from dialog.cli import main
 from dialog.cli.options import default_lexicon
 from dialog.session import Settings, open_session
+from grounder.lexicon.entry import Entry
+from grounder.lexicon.snapshot import Descriptor, StoredSnapshot
+from grounder.lexicon.store import Lexicon
 from tests.worlds import FLAT, Talker, talking, until
 
 
@@ -130,3 +133,42 @@ def test_an_edit_keeps_to_its_world_or_says_where_it_reached(labs):
     assert placed() == [("den", "playground"), ("den", "twins"), ("den", "workshop"), ("lab", "twins"), ("tour", "")]
     assert "go to the lab" in run("lexicon", "show", "tour")
     assert "3 sites: playground, twins, workshop" in run("lexicon", "forget", "den")
+
+
+def on_disk(folder, text):
+    return [path.name for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+
+
+@pytest.mark.parametrize("file", ["home/lexicon.db", "lab.db"])
+def test_a_deleted_conversations_sentences_leave_the_lexicon_and_its_lessons_stay(tmp_path, file):
+    lexicon = ("--lexicon", tmp_path / file)
+    run("chat", *lexicon, stdin="please call the box Bob\nplease call the table Tim\nplease forget Tim\n")
+    run("say", *lexicon, "call the red ball Rudi")
+    with Lexicon(tmp_path / file):  # as a running chat would, this keeps the side files there
+        run("log", "delete", 1, "--yes")
+        assert on_disk(tmp_path, "please") == []
+    assert [record["utterance"] for record in records("lexicon", "list", *lexicon)] == ["", "call the red ball Rudi"]
+    for change in 3, 1:
+        run("lexicon", "undo", change, *lexicon)
+    assert words(*lexicon) == ["rudi", "tim"]
+
+
+def test_deleting_the_whole_log_reaches_unlogged_sentences_and_names_a_lexicon_that_it_could_not(tmp_path):
+    run("say", "--no-log", "please call the box Bob")
+    run("say", "--lexicon", tmp_path / "lab.db", "please call the table Tim")
+    (tmp_path / "lab.db").write_text("damaged")
+    assert f"may still be in {tmp_path / 'lab.db'}" in run("log", "delete", "--all", "--yes", code=1)
+    assert on_disk(tmp_path, "please") == []
+
+
+def test_purging_erases_what_was_forgotten_and_nothing_else(home):
+    with talking(lexicon_path=default_lexicon()) as say:
+        for word in "dax", "secret":
+            picture = StoredSnapshot(f"{word} pixels".encode(), "photo", Descriptor("model", f"{word} vector".encode()))
+            say.lexicon.learn([Entry(word, "kind", word)], utterance=f"a {word}", snapshots={word: [picture]})
+        say("forget secret")
+        before = run("lexicon", "export")
+        assert "--yes" in run("lexicon", "purge", code=1) and on_disk(home, "secret pixels")
+        assert "1 forgotten picture" in run("lexicon", "purge", "--yes")
+        assert on_disk(home, "secret") == [] and run("lexicon", "export") == before
+        assert say("undo").decision == "refuse"

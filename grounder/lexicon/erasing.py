@@ -1,0 +1,44 @@
+"""Taking things out of a lexicon for good: from its tables, its history and the disk."""
+
+from collections.abc import Container
+
+from grounder.lexicon.database import Row
+from grounder.lexicon.journal import rewrite
+from grounder.lexicon.store import Lexicon
+
+_UNUSED = "digest not in (select digest from snapshots)"
+
+
+def purgeable(lexicon: Lexicon) -> tuple[int, int]:
+    """How many changes and pictures `purge` would erase."""
+    with lexicon.database.reading() as connection:
+        query = f"select (select count(*) from changes), (select count(*) from images where {_UNUSED})"
+        changes, pictures = connection.execute(query).fetchone()
+    return changes, pictures
+
+
+def purge(lexicon: Lexicon) -> None:
+    """Erase the history, and with it all that was forgotten, undone or replaced."""
+    with lexicon.database.writing() as connection:
+        for rows in "edits", "changes", f"descriptors where {_UNUSED}", f"images where {_UNUSED}":
+            connection.execute(f"delete from {rows}")
+    lexicon.database.compact()
+
+
+def erase_sentences(lexicon: Lexicon, sentences: Container[str] | None) -> None:
+    """These, or else all. What they taught stays, and can still be undone."""
+
+    def is_unwanted(sentence: str) -> bool:
+        return bool(sentence) and (sentences is None or sentence in sentences)
+
+    def without(row: Row) -> Row:
+        return row | {"utterance": ""} if is_unwanted(row["utterance"]) else row
+
+    database = lexicon.database
+    if database.read_only:  # no obstacle, unless it holds one
+        tables = ("words", "feedback", "snapshots", "changes")
+        if not any(is_unwanted(row["utterance"]) for one in tables for row in database.select(f"select * from {one}")):
+            return
+    with database.writing() as connection:
+        rewrite(connection, without)
+    database.compact()
