@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialog.conversation import Conversation
 from dialog.leaving import stopped_on_exit
+from dialog.log.reader import LogReader, world_then
 from dialog.log.writer import TurnLog
 from dialog.paths import profiles_file
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
+from grounder.lexicon import sites
 from grounder.lexicon.store import Lexicon
 from world.clock import Clock, InstantClock, RealClock
 from world.errors import BadInput, WaywordError
@@ -60,6 +63,9 @@ def open_session(settings: Settings) -> Iterator[Session]:
         surroundings = _simulated(settings, lexicon) if is_simulated else _remote(settings, lexicon, stack)
         if surroundings.sight:
             stack.callback(surroundings.sight.close)
+        settle = partial(sites.settle, lexicon, surroundings.world, surroundings.site, world_then)
+        settle()
+        stack.callback(settle)  # for what is added on the lexicon screen
         options = {"robot": settings.robot, "perception": settings.perception, "may_ask": settings.may_ask}
         if settings.lexicon_path and not settings.participant:  # where `log delete` will find these sentences too
             options["lexicon"] = str(settings.lexicon_path.resolve())
@@ -77,7 +83,7 @@ def open_session(settings: Settings) -> Iterator[Session]:
 
 
 def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
-    world = settings.world or demo_world()
+    world = sites.recognised(lexicon, settings.world or demo_world())
     sources = settings.perception or world.perception or ("map",)
     if "detections" in sources:
         raise BadInput("--perception detections needs a robot with a detector; the built-in simulator has none.")
@@ -168,8 +174,6 @@ def _map_of(world: World) -> FloorMap | None:
 
 def _past_sentences() -> Iterator[str]:
     """Read only once the conversation is idle."""
-    from dialog.log.reader import LogReader
-
     said = []
     with suppress(WaywordError), closing(LogReader()) as log:  # a log that can't be read is reported by its writer
         own = [one for one in log.conversations() if not one["participant"]]

@@ -8,6 +8,7 @@ from grounder.belief import Belief, believe
 from grounder.cache import Cache
 from grounder.catalogue import PLACE, Catalogue
 from grounder.dcg import Graph
+from grounder.lexicon.anchors import Anchors
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Description
 from grounder.parsing.parser import Parser
@@ -20,7 +21,7 @@ from world.scene import Place, Scene, Thing
 class Situation:
     graph: Graph
     parser: Parser
-    entries: tuple[Entry, ...]  # of every site
+    entries: tuple[Entry, ...]  # of every site. Here, a name means the id that its object has in this scene.
     site: str
     places: dict[str, Place]  # the world's and the learned
 
@@ -52,16 +53,19 @@ class Grounder:
         self.weights = weights or fitted.shipped()
         self.cache = cache or Cache()
         self._last: Situation | None = None
+        self._stored: tuple[Entry, ...] = ()
         self._words: tuple[Labels, tuple[Entry, ...]] | None = None
 
     def situation(self, scene: Scene, entries: tuple[Entry, ...] = (), site: str = "") -> Situation:
         last = self._last
-        if last and last.scene.things is scene.things and last.entries is entries and last.site == site:
+        if last and last.scene.things is scene.things and self._stored is entries and last.site == site:
             if scene == last.scene:
                 return last
             if (scene.places, scene.recognised) == (last.scene.places, last.scene.recognised):
                 self._last = replace(last, graph=Graph(scene, last.graph.catalogue, self.weights, self.cache))
                 return self._last
+        stored, anchors = entries, Anchors(scene.things)
+        entries = tuple(anchors.resolved(entry) if entry.site == site else entry for entry in stored)
         here = tuple(entry for entry in entries if entry.site in ("", site))
         places = {place.name: place for place in scene.places}
         places |= {e.word: Place(e.word, *e.pose) for e in here if e.category == "place" and e.pose}
@@ -71,7 +75,7 @@ class Grounder:
         words = (labels._replace(kinds=labels.kinds - {PLACE}), here)
         parser = last.parser if last and words == self._words else Parser(Vocabulary(*words))
         self._last = Situation(Graph(scene, catalogue, self.weights, self.cache), parser, entries, site, places)
-        self._words = words
+        self._stored, self._words = stored, words
         return self._last
 
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -35,12 +35,14 @@ class World:
     map_file: Path | None = None
     perception: tuple[Perception, ...] = ()  # empty unless the file chooses
     name: str | None = None
+    known_as: str | None = None  # the site of an earlier version of a file with no name
+    made_up_ids: frozenset[str] = field(default=frozenset(), compare=False)  # these follow the order of the lines
 
     @cached_property
     def site(self) -> str:
         """What learned places and names belong to. It outlasts moving the robot, or the file."""
-        if self.name:
-            return self.name
+        if known := self.name or self.known_as:
+            return known
         if self.map_file:
             from world.maps import load_map  # slow to import
 
@@ -72,14 +74,15 @@ def parse_world(data: Any, source: str = "world", folder: Path = Path()) -> Worl
     map_file = folder / file.map.strip().replace("\\", "/") if file.map else None
     if map_file and not os.path.isfile(map_file):
         raise BadInput(f"{source}, map: there is no file {map_file}.")
-    return World(scene, map_file, tuple(file.perception), file.name)
+    made_up = frozenset(thing.id for thing, entry in zip(scene.things, file.objects, strict=True) if not entry.id)
+    return World(scene, map_file, tuple(file.perception), file.name, made_up_ids=made_up)
 
 
 def world_data(world: World) -> dict[str, Any]:
     """What `parse_world` turns back into this world."""
     scene = world.scene
     return {
-        "name": world.name,
+        "name": world.name or world.known_as,
         "map": world.map_file and str(world.map_file.resolve()),
         "perception": world.perception,
         "robot": scene.robot._asdict(),

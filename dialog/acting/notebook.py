@@ -6,7 +6,7 @@ from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.lessons import Feedback, Forget, Learn, Lesson, Mistaken, Undo
 from dialog.state.turn import Decision, Stance
-from grounder.lexicon import editing
+from grounder.lexicon import editing, sites
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
@@ -43,6 +43,8 @@ class Notebook:
                 return decision._replace(says=(*says, Say.LESSON_LOST(error)))
             say = Say.VERBATIM if decision.lessons == (Undo(),) else Say.NOT_SAVED
             return Decision(Stance.REFUSE, (say(error),), decision.discourse, readings=decision.readings)
+        if any(isinstance(lesson, Learn) for lesson in decision.lessons):
+            sites.settle(self._lexicon, self._surroundings.world, self._surroundings.site)
         return decision
 
     def keep_views(self, visited: Sequence[str], utterance: str) -> None:

@@ -164,9 +164,8 @@ def browse(search: tuple[str, ...], world: "World | None", lexicon_path: Path) -
     from dialog.tui.lexicon import LexiconApp  # slow to import
     from dialog.tui.terminal import run
 
-    with Lexicon(lexicon_path) as store:
-        site, things = (world.site, world.scene.things) if world else ("", ())
-        run(LexiconApp(store, site, things, " ".join(search)))
+    with Lexicon(lexicon_path) as store, lexicon_edit.at_site(store, world) as site:
+        run(LexiconApp(store, site, world.scene.things if world else (), " ".join(search)))
 
 
 def _standing(sense: SenseRow) -> str:

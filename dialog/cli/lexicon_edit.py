@@ -1,5 +1,7 @@
 """The commands of `wayword lexicon` that change words."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -8,6 +10,7 @@ import click
 from dialog.cli.options import lexicon_option, world_option
 from dialog.cli.output import echo, require_consent
 from grounder.lexicon import builtin, editing, erasing, rules
+from grounder.lexicon.anchors import Anchors
 from grounder.lexicon.entry import Category, Sites
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
@@ -56,16 +59,18 @@ def add(
     meant = meaning if at is None else editing.read_pose(at)
     if meant is None:
         raise BadInput(f'--at takes X,Y or X,Y,YAW, in metres and radians, not "{at}".')
-    site, things = site or (world.site if world else ""), world.scene.things if world else ()
+    things = world.scene.things if world else ()
     if not category and any(thing.id == meaning for thing in things):
         category = "name"  # though the id may also be a kind, as "table" is
-    with Lexicon(lexicon_path) as lexicon:
+    with Lexicon(lexicon_path) as lexicon, at_site(lexicon, world, site) as site:
         try:
             entry = editing.entry_for(lexicon, word, meant, category, site, things)
         except editing.UnknownMeaning as error:
             raise BadInput(f"{error} To use it anyway, add --as kind, colour, route or phrase.") from error
         rivals = [old for old in lexicon.entries() if (old.word, old.site) == (entry.word, entry.site)]
-        before = [old for old in rivals if old._replace(confirmed=True, weight=1.0) != entry]
+        before = [
+            old for old in map(Anchors(things).resolved, rivals) if old._replace(confirmed=True, weight=1.0) != entry
+        ]
         report(lexicon, lexicon.learn([entry], teacher=TEACHER))
         for old in before:
             echo(f"It is no longer {rules.describe(old)}.")
@@ -185,6 +190,20 @@ def purge(yes: bool, lexicon_path: Path) -> None:
     echo(f"Erased {what}.")
 
 
+@contextmanager
+def at_site(lexicon: Lexicon, world: "World | None", site: str | None = None) -> Iterator[str]:
+    """The site that --world or --site means, if any. Names that are added there are anchored afterwards."""
+    if world is None:
+        yield site or ""
+        return
+    from dialog.log.reader import world_then  # slow to import
+    from grounder.lexicon import sites
+
+    world = sites.recognised(lexicon, world)
+    yield site or world.site
+    sites.settle(lexicon, world, site or world.site, world_then)
+
+
 def report(lexicon: Lexicon, number: int) -> None:
     change, lost = editing.effect(lexicon, number)
     echo(f"Change {change.id}: {change.summary}.")
@@ -195,8 +214,8 @@ def report(lexicon: Lexicon, number: int) -> None:
 
 
 def _reach(lexicon: Lexicon, world: "World | None", site: str | None) -> Sites:
-    site = site or (world.site if world else None)
-    return ("", site) if site else None
+    with at_site(lexicon, world, site) as site:
+        return ("", site) if site else None
 
 
 COMMANDS = [add, rename, merge, split, forget, undo, purge]

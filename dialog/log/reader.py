@@ -5,15 +5,19 @@ import io
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
 from grounder.lexicon.database import Database, Row
 from grounder.lexicon.entry import Entry
-from world.errors import BadInput
+from world.errors import BadInput, WaywordError
 from world.geometry import Pose
 from world.text import normalise, printable, well_formed
+
+if TYPE_CHECKING:
+    from world.worldfile import World
 
 COLUMNS = (
     *("conversation", "participant", "turn", "at", "text", "readings", "candidates", "decision", "reply"),
@@ -71,6 +75,13 @@ class LogReader:
         entries = (Entry(*row) for row in rows)
         return Start(world, options, tuple(entry._replace(pose=entry.pose and Pose(*entry.pose)) for entry in entries))
 
+    def holding(self, sentence: str, at: str) -> Row | None:
+        """The conversation in which it was said, nearest to that time and within the length of a long drive."""
+        query = """select id, abs(julianday(turns.at) - julianday(?)) * 24 as hours
+            from turns join conversations on conversation = id
+            where text = ? and participant = '' and hours < 1 order by hours limit 1"""
+        return next(iter(self._database.select(query, at, sentence)), None)
+
     def lexicons(self, conversations: Iterable[Row]) -> set[Path]:
         """The files that they learned into, as far as the log says."""
         numbers = {conversation["id"] for conversation in conversations}
@@ -86,6 +97,16 @@ class LogReader:
             used = "select world from conversations union select entries from conversations"
             connection.execute(f"delete from states where digest not in ({used})")
         self._database.compact()
+
+
+def world_then(sentence: str, at: str) -> "World | None":
+    """The one in which the sentence was said at that time, if the log still has it."""
+    from world.worldfile import parse_world  # slow to import
+
+    with suppress(WaywordError), closing(LogReader()) as log:
+        if sentence and (conversation := log.holding(sentence, at)):
+            return parse_world({"objects": log.start(conversation).world["objects"]})  # its map may have gone since
+    return None
 
 
 def missed_phrases(turns: Iterable[Row]) -> list[Misunderstanding]:

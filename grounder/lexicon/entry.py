@@ -15,7 +15,7 @@ class Entry(NamedTuple):
 
     kind    a kind: another ("crate" is "cube"), or the word itself for a new kind known by its snapshots
     colour  a colour: "rojo" is "red"
-    name    the id of one object at `site`
+    name    the id of one object at `site`, or else its anchor
     place   nothing; `pose` at `site` is the place
     route   a command: "patrol" is "go to the door, then the kitchen"
     phrase  any other words that the grammar knows: "izquierda" is "left"

@@ -3,7 +3,6 @@
 from collections.abc import Container
 
 from grounder.lexicon.database import Row
-from grounder.lexicon.journal import rewrite
 from grounder.lexicon.store import Lexicon
 
 _UNUSED = "digest not in (select digest from snapshots)"
@@ -39,6 +38,5 @@ def erase_sentences(lexicon: Lexicon, sentences: Container[str] | None) -> None:
         tables = ("words", "feedback", "snapshots", "changes")
         if not any(is_unwanted(row["utterance"]) for one in tables for row in database.select(f"select * from {one}")):
             return
-    with database.writing() as connection:
-        rewrite(connection, without)
+    lexicon.rewrite(without)
     database.compact()

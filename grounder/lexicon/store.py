@@ -1,6 +1,6 @@
 """The learned words, kept in SQLite."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -9,7 +9,7 @@ from grounder.lexicon import history, rules, sightings
 from grounder.lexicon.database import Database, Row, insert, select
 from grounder.lexicon.entry import Entry, Sites
 from grounder.lexicon.history import Change
-from grounder.lexicon.journal import Journal, origin
+from grounder.lexicon.journal import Journal, origin, rewrite
 from grounder.lexicon.schema import SCHEMA
 from grounder.lexicon.snapshot import Descriptor, StoredSnapshot
 from world.errors import WaywordError
@@ -169,6 +169,11 @@ class Lexicon:
     def remembered(self, site: str) -> tuple[Thing, ...]:
         with self.database.reading() as connection:
             return sightings.at(connection, site)
+
+    def rewrite(self, revised: Callable[[Row], Row]) -> None:
+        with self.database.writing() as connection:
+            self._edits += 1
+            rewrite(connection, revised)
 
     @contextmanager
     def changing(self, summary: str, *, utterance: str = "", teacher: str = "") -> Iterator[Journal]:

@@ -1,33 +1,17 @@
 """What becomes of the user's files, as seen from the chat and the command line."""
 
-import json
 import os
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from dialog.cli import main
 from dialog.cli.options import default_lexicon
 from dialog.session import Settings, open_session
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import Descriptor, StoredSnapshot
 from grounder.lexicon.store import Lexicon
+from tests.dialog.commands import records, run, words
 from tests.worlds import FLAT, Talker, talking, until
-
-
-def run(*args, code=0, stdin=""):
-    result = CliRunner().invoke(main, list(map(str, args)), input=stdin, catch_exceptions=False)
-    assert result.exit_code == code, result.output
-    return result.output
-
-
-def records(*args, **options):
-    return [json.loads(line) for line in run(*args, "--json", **options).splitlines()]
-
-
-def words(*options):
-    return [record["word"] for record in records("lexicon", "list", *options)]
 
 
 def test_no_lesson_is_acknowledged_while_the_lexicon_is_away(tmp_path):
