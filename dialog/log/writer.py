@@ -7,6 +7,7 @@ import os
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from threading import Event, Thread
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from dialog.log.schema import JSON_COLUMNS, SCHEMA, default_log
 from dialog.paths import config_folder
-from grounder.lexicon.database import Database, Row, insert, now
+from grounder.lexicon.database import Database, FileGone, Row, insert, now
 from grounder.lexicon.entry import Entry
 from world.errors import WaywordError
 from world.geometry import Pose
@@ -98,29 +99,34 @@ class TurnLog:
             self._writer.join()
 
     def _write(self) -> None:
-        database = None
         try:
-            while not self._closing.wait(PAUSE) or self._waiting:
-                if self._waiting:
-                    if database and database.is_gone:
-                        database.close()
-                        database = None
-                    database = database or Database(self._path, SCHEMA)
-                    with database.writing() as connection:
-                        self._write_waiting(connection)
+            while self._has_more():
+                with closing(Database(self._path, SCHEMA)) as database:
+                    try:
+                        self._write_waiting(database)
+                        while self._has_more():
+                            self._write_waiting(database)
+                    except FileGone:  # the next turn begins a new file, if this one was ever written
+                        if self.conversation is None:
+                            raise
+                        self.conversation = None
         except WaywordError as error:
             self.problem = f"This conversation is no longer being logged. {error}"
-        finally:
-            if database:
-                database.close()
 
-    def _write_waiting(self, connection: sqlite3.Connection) -> None:
+    def _has_more(self) -> bool:
+        """Waits for something to write, or for the end."""
+        while not (self._closing.wait(PAUSE) or self._waiting):
+            pass
+        return bool(self._waiting)
+
+    def _write_waiting(self, database: Database) -> None:
         # If the log was deleted or replaced while the chat went on, the row is missing or is another's.
         query = "select 1 from conversations where (id, at, participant, options) = (:id, :at, :participant, :options)"
-        if not connection.execute(query, self._heading | {"id": self.conversation}).fetchone():
-            self.conversation = self._begin(connection)
-        for _ in range(len(self._waiting)):
-            self._waiting.popleft()(connection)
+        with database.writing() as connection:
+            if not connection.execute(query, self._heading | {"id": self.conversation}).fetchone():
+                self.conversation = self._begin(connection)
+            for _ in range(len(self._waiting)):
+                self._waiting.popleft()(connection)
 
     def _begin(self, connection: sqlite3.Connection) -> int:
         from world.worldfile import world_data  # slow to import

@@ -27,6 +27,10 @@ class Schema(NamedTuple):
     migrations: Sequence[Callable[["sqlite_utils.Database"], None]]
 
 
+class FileGone(WaywordError):
+    """The open file is no longer the one at its path."""
+
+
 class _Stamp(NamedTuple):
     """Differs once a file is written or replaced."""
 
@@ -73,10 +77,6 @@ class Database:
                 make_file(self._file)  # SQLite gives its side files the same mode
             self._open()
 
-    @property
-    def is_gone(self) -> bool:
-        return self._file is not None and self._stamp() is None
-
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Every query inside sees the same state."""
@@ -89,7 +89,7 @@ class Database:
         if self.read_only:
             raise BadInput(f"The {self._schema.name} {self.path} is read-only, so nothing was saved.")
         with self._in_use():
-            if self.is_gone:
+            if self._file and not self._stamp():
                 raise self._gone()
             self._check_once()
             with self._transaction("begin immediate"):
@@ -237,8 +237,8 @@ class Database:
             raise self._damaged()
         self._checked = True
 
-    def _gone(self) -> WaywordError:
-        return WaywordError(
+    def _gone(self) -> FileGone:
+        return FileGone(
             f"The {self._schema.name} {self.path} has been deleted or moved. Put it back, or restart for a new one."
         )
 
