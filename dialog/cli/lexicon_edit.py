@@ -86,7 +86,9 @@ def add(
 @site_option
 @lexicon_option
 def rename(old: str, new: str, world: "World | None", site: str | None, lexicon_path: Path) -> None:
-    """Change a word and keep its meaning, at every site unless you name one.
+    """Change a word and keep its meaning.
+
+    It changes at every site, unless you name one.
 
     \b
     Example:
@@ -136,9 +138,9 @@ def split(snapshots: tuple[int, ...], to: str | None, lexicon_path: Path) -> Non
 @site_option
 @lexicon_option
 def forget(word: str, meaning: str | None, world: "World | None", site: str | None, lexicon_path: Path) -> None:
-    """Forget a word, with its snapshots and confirmations, at every site unless you name one.
+    """Forget a word, with its snapshots and confirmations.
 
-    They stay in the history, for `undo`, until you run `purge`.
+    It goes from every site, unless you name one. It stays in the history, for `undo`, until you run `purge`.
 
     \b
     Examples:
