@@ -1,23 +1,22 @@
 """World files, which say what stands where, and the demo worlds."""
 
 import hashlib
-import math
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from world.errors import BadInput
 from world.files import read_data
 from world.geometry import Pose
 from world.scene import Place, Scene, Thing
-from world.schema import LONGEST_LABEL, Label, NotAFlag, Record, is_blank, validate
+from world.schema import LONGEST_LABEL, Label, NotAFlag, Record, Yaw, is_blank, validate
 from world.text import normalise, suggestion
 
 DEMOS = Path(__file__).parent / "demos"
@@ -36,12 +35,14 @@ class World:
     map_file: Path | None = None
     perception: tuple[Perception, ...] = ()  # empty unless the file chooses
     name: str | None = None
+    known_as: str | None = None  # the site of an earlier version of a file with no name
+    made_up_ids: frozenset[str] = field(default=frozenset(), compare=False)  # these follow the order of the lines
 
     @cached_property
     def site(self) -> str:
         """What learned places and names belong to. It outlasts moving the robot, or the file."""
-        if self.name:
-            return self.name
+        if known := self.name or self.known_as:
+            return known
         if self.map_file:
             from world.maps import load_map  # slow to import
 
@@ -73,14 +74,15 @@ def parse_world(data: Any, source: str = "world", folder: Path = Path()) -> Worl
     map_file = folder / file.map.strip().replace("\\", "/") if file.map else None
     if map_file and not os.path.isfile(map_file):
         raise BadInput(f"{source}, map: there is no file {map_file}.")
-    return World(scene, map_file, tuple(file.perception), file.name)
+    made_up = frozenset(thing.id for thing, entry in zip(scene.things, file.objects, strict=True) if not entry.id)
+    return World(scene, map_file, tuple(file.perception), file.name, made_up_ids=made_up)
 
 
 def world_data(world: World) -> dict[str, Any]:
     """What `parse_world` turns back into this world."""
     scene = world.scene
     return {
-        "name": world.name,
+        "name": world.name or world.known_as,
         "map": world.map_file and str(world.map_file.resolve()),
         "perception": world.perception,
         "robot": scene.robot._asdict(),
@@ -112,12 +114,6 @@ def find_world(file_or_demo: str) -> World:
     return load_world(path)
 
 
-def _in_radians(yaw: float) -> float:
-    if abs(yaw) > math.tau + 0.02:
-        raise ValueError(f"it should be in radians, and {yaw:g} is more than a full turn")
-    return yaw
-
-
 def _listed(value: Any) -> Any:
     return [item for item in value if not is_blank(item)] if isinstance(value, list | tuple) else [value]
 
@@ -127,19 +123,18 @@ def _filled(value: Any) -> Any:
 
 
 _Metres = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST), NotAFlag]
-_Yaw = Annotated[float, NotAFlag, AfterValidator(_in_radians)]
 
 
 class _Robot(Record):
     x: _Metres = 0.0
     y: _Metres = 0.0
-    yaw: _Yaw = 0.0
+    yaw: Yaw = 0.0
 
 
 class _Speaker(Record):
     x: _Metres
     y: _Metres
-    yaw: _Yaw | None = None
+    yaw: Yaw | None = None
 
     def pose(self, robot: Pose) -> Pose:
         """A speaker faces the robot unless the file says otherwise."""
@@ -150,7 +145,7 @@ class _Place(Record):
     name: Label
     x: _Metres
     y: _Metres
-    yaw: _Yaw | None = None
+    yaw: Yaw | None = None
 
 
 class _Object(Record):

@@ -1,15 +1,15 @@
 """The learned words, kept in SQLite."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from grounder.lexicon import history, rules, sightings
 from grounder.lexicon.database import Database, Row, insert, select
-from grounder.lexicon.entry import Entry
+from grounder.lexicon.entry import Entry, Sites
 from grounder.lexicon.history import Change
-from grounder.lexicon.journal import Journal, origin
+from grounder.lexicon.journal import Journal, origin, rewrite
 from grounder.lexicon.schema import SCHEMA
 from grounder.lexicon.snapshot import Descriptor, StoredSnapshot
 from world.errors import WaywordError
@@ -29,7 +29,7 @@ class Lexicon:
         self._entries: tuple[Entry, ...] = ()
         self._snapshots: tuple[StoredSnapshot, ...] = ()
         self._snapshot_rows: list[Row] = []
-        self._entries_version = self._snapshots_version = (-1, -1)
+        self._entries_version = self._snapshots_version = (-1, -1, -1)
 
     def __enter__(self) -> Self:
         return self
@@ -92,15 +92,14 @@ class Lexicon:
         return journal.change
 
     def forget(
-        self, word: str, *, meaning: str | None = None, site: str | None = None, utterance: str = "", teacher: str = ""
+        self, word: str, *, meaning: str | None = None, sites: Sites = None, utterance: str = "", teacher: str = ""
     ) -> int:
-        """All that was learned of a word, or only one meaning, or only what holds at one site."""
+        """All that was learned of a word, or only one meaning, or only what holds at some sites."""
         word = normalise(word)
         meanings = None if meaning is None else (meaning, normalise(meaning))
         with self.changing(f'forgot "{word}"', utterance=utterance, teacher=teacher) as journal:
             known = journal.rows("words", word=word)
-            here = [row for row in known if site is None or row["site"] in ("", site)]
-            rows = [row for row in here if not meanings or row["meaning"] in meanings]
+            rows = [row for row in rules.at_sites(known, sites) if not meanings or row["meaning"] in meanings]
             whole = rows == known and bool(rows or not meanings)
             gone = {row["meaning"] for row in rows} - {row["meaning"] for row in known if row not in rows}
             feedback = [row for row in journal.rows("feedback", word=word) if whole or row["meaning"] in gone]
@@ -163,13 +162,18 @@ class Lexicon:
 
     def remember(self, site: str, things: Iterable[Thing]) -> None:
         """These replace whatever was remembered at the site."""
-        with self.database.writing(durable=False) as connection:
+        with self.database.writing() as connection:
             connection.execute("delete from objects where site = ?", [site])
             sightings.add(connection, site, things)
 
     def remembered(self, site: str) -> tuple[Thing, ...]:
         with self.database.reading() as connection:
             return sightings.at(connection, site)
+
+    def rewrite(self, revised: Callable[[Row], Row]) -> None:
+        with self.database.writing() as connection:
+            self._edits += 1
+            rewrite(connection, revised)
 
     @contextmanager
     def changing(self, summary: str, *, utterance: str = "", teacher: str = "") -> Iterator[Journal]:
@@ -183,10 +187,10 @@ class Lexicon:
             finally:
                 self._edits += 1  # not before, since the change may itself read entries()
 
-    def _version(self) -> tuple[int, int]:
-        return self.database.outside_version(), self._edits
+    def _version(self) -> tuple[int, int, int]:
+        return *self.database.outside_version(), self._edits
 
     def _note(self, verdict: str, word: str, meaning: str, source: Row) -> None:
         row = {"word": rules.tidy_word(word), "meaning": well_formed(meaning), "verdict": verdict}
-        with self.database.writing(durable=False) as connection:
+        with self.database.writing() as connection:
             insert(connection, "feedback", row | source)
