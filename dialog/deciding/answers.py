@@ -93,7 +93,7 @@ def narrowed(question: Question, things: Sequence[Thing], situation: Situation) 
 
 def _explains_the_word(question: Question, said: Errand, first: Clause) -> bool:
     """Only a direct answer teaches a word. "Sorry, I meant the table" and "go to the red one" just say where to go."""
-    if first.act.is_a(Role.LESSON, Role.ANSWER):
+    if first.act.is_a(Role.LESSON, Role.ANSWER) or (Cue.STATED in first.cues and Mark.REVISING not in said.marks):
         return True
     picks_another = question.is_about_one and not (first.target and first.target.having(*NOUNS))  # "no, the left one"
     is_direct = not (question.asides or said.doubts or said.mood is Mood.HEDGED or first.act in (Act.GO, Act.FIND))

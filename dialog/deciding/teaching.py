@@ -10,6 +10,7 @@ from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.marks import Mark
+from grounder.parsing.mood import Mood
 from grounder.parsing.vocabulary import singular
 from grounder.situation import Situation
 from nlg.describing import name
@@ -228,5 +229,14 @@ def _is_a_room(attempt: Attempt, word: str) -> bool:
 
 def _is_reserved(attempt: Attempt, word: str) -> bool:
     vocabulary, answers = attempt.situation.parser.vocabulary, (Act.YES, Act.NONE, Act.CANCEL)
-    senses = () if vocabulary.is_taught(word) else vocabulary.senses(word)
+    if vocabulary.is_taught(word):
+        return False
+    reading, senses = attempt.situation.parser.read(word)[0], vocabulary.senses(word)
+    if (
+        " " in word
+        and reading.is_safe
+        and reading.mood is Mood.PLAIN
+        and any(one.act.is_a(Role.MOTION) for one in reading.clauses)
+    ):
+        return True  # "turn left means turn left!"
     return any(sense.label in _RESERVED or (sense.label == "TALK" and sense.symbol in answers) for sense in senses)

@@ -10,6 +10,7 @@ from grounder.parsing.tree import Note, Tree
 
 _REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
 _GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Act.NONE})  # to what follows them
+_AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may end a line; other repairs need a sequel
 _ARTICLES = ("the", "a", "an")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
@@ -68,10 +69,11 @@ class _Story:
         self._repair = ""
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
-        self._next_goes_first = self._began_with_first = self._is_a_mere_afterthought = False
+        self._next_goes_first = self._began_with_first = False
+        self._last_word = ""
 
     def add(self, piece: Tree) -> None:
-        clause = _with_pointing_words(piece)
+        clause, self._last_word = _with_pointing_words(piece), piece.text
         if clause.word == "first" and clause.act == Act.LINK and not self._links and len(self.clauses) > 1:
             moved = self.clauses.pop()  # "go to the desk, but face it first"
             points_back = moved.target and moved.target.mentions(Family.PRONOUN, Family.ELLIPSIS) and self._described
@@ -82,7 +84,6 @@ class _Story:
             in_order = clause.word == "first" or (clause.word == "after" and self._began_with_first)
             self._links.add("then" if in_order else clause.word)  # "first the desk, after the door"
         elif clause.act == Act.REPAIR:
-            self._is_a_mere_afterthought = piece.text in ("instead", "actually", "sorry", "i mean", "i meant")
             self._repair = max(self._repair, clause.word, key=_REPAIRS.index)
         elif clause.act.is_a(Role.SMALL_TALK):
             self._talk = clause
@@ -99,8 +100,9 @@ class _Story:
         if self._repair in ("no", "wrong"):  # "go to the cone... no"
             return (Clause(Act.CANCEL if self.clauses else Act.NO),)
         is_cut_off = bool(self.clauses and self._links & {"but", "after", "before", "later", "beforehand"})
+        is_cut_off |= bool(self.clauses) and self._last_word == "and"
         is_unused = self._opening and self.clauses and self.clauses[-1].act.is_a(Role.MOTION)
-        is_cut_off |= bool(self.clauses and self._repair and not self._is_a_mere_afterthought)
+        is_cut_off |= bool(self.clauses and self._repair and self._last_word not in _AFTERTHOUGHTS)
         if is_unused or ((is_cut_off or self._next_goes_first) and not self.misfits):
             self.doubts.append(Note(""))
         if not self.clauses:
@@ -156,7 +158,7 @@ class _Story:
             self.clauses.pop()  # "yes, the left one"; "wait, go to the door"
             self._repair = self._repair or ("" if last.act in (Act.YES, Act.UNSURE) else "sorry")
             self._add(clause, tree)
-        elif last and self._repair and clause.act == Act.REMARK and last.act == Act.TURN and not last.target:
+        elif last and self._repair and last.act.is_a(Role.MOTION) and not last.target and _names_nothing(clause):
             self._doubt(tree)  # in "turn right, no, to the left", nothing on the left is meant
         elif last and self._repair and not stepped and not last.act.is_a(Role.SETTING) and not last.negated:
             self.clauses[-1] = corrected(last, clause)
@@ -201,6 +203,8 @@ class _Story:
         if not last.target:
             return not (clause.act == Act.MENTION and self._links) and self._doubt(tree)
         if clause.act == Act.MENTION:
+            if new == just(Trait(Family.PRONOUN, "it")) and not self._is_set_off:
+                return self._doubt(tree)  # "come to me on that"
             if Trait(Family.ELLIPSIS, "bare") in new.traits and not stepped and not compatible(last.target, new):
                 return self._doubt(tree)  # "the brown shoe, yellow"
             listed = stepped and Cue.STATED not in clause.cues
@@ -291,6 +295,10 @@ class _Story:
     def _doubt(self, tree: Tree) -> bool:
         self.misfits.append(tree)
         return True
+
+
+def _names_nothing(clause: Clause) -> bool:
+    return clause.act is Act.REMARK or (clause.act is Act.MENTION and not (clause.target or just()).having(*NOUNS))
 
 
 def _told_more(old: Description, new: Description) -> Description:

@@ -61,14 +61,16 @@ def _opening(stretch: list[Piece]) -> Mood:
     match first.part:
         case Part.ASKING if then in (Part.FRAGMENT, Part.REPORT) and Part.ORDER not in later:
             return Mood.QUESTION  # "would you like the box"
+        case Part.ASKING | Part.HEDGING if not rest:  # "turn left, and then you" has been cut short
+            return Mood.PLAIN if first.is_listed("TAG") else Mood.UNKNOWN
         case Part.ASKING:
             return _opening(rest)
         case Part.HEDGING if then is Part.ORDER and _may_be_told(rest[0]):
             is_bidden = first.words == "you" and any(one.is_listed("BIDDING") for one in stretch)  # "you go left now"
             return Mood.PLAIN if is_bidden else Mood.HEDGED
-        case Part.HEDGING if then not in (None, Part.STATEMENT, Part.INQUIRY, Part.HALT):
+        case Part.HEDGING if then not in (Part.STATEMENT, Part.INQUIRY, Part.HALT):
             return Mood.REMARK
-        case Part.ORDER if later & {Part.HEDGING, Part.REPORT}:
+        case Part.ORDER if later & {Part.HEDGING, Part.REPORT} or any(map(_is_an_odd_question, rest)):
             return Mood.HEDGED
         case Part.HALT if later & {*_MOVING, Part.STATEMENT} and first.is_listed("CALLING_OFF"):
             return Mood.FORBIDDING  # "cancel go left", where "wait go left" only changes the order
@@ -112,6 +114,11 @@ def _is_one_word_off(rest: list[Piece]) -> bool:
     clause = rest[0].clause
     is_order = rest[0].part is Part.ORDER and bool(clause.target or not clause.act.is_a(Role.IMPOSSIBLE))
     return is_order or (rest[0].part is Part.FRAGMENT and Cue.TO in clause.cues)
+
+
+def _is_an_odd_question(piece: Piece) -> bool:
+    """To run straight on from an order, as "what do you see" may."""
+    return piece.part is Part.INQUIRY and piece.clause.act is not Act.SEE and not piece.begins_with("TELLING")
 
 
 def _may_be_told(order: Piece) -> bool:

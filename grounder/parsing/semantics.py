@@ -221,12 +221,17 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
             or len(cues & LATERAL) > 1
             or len(cues & LENGTHWISE) > 1
             or len(cues.intersection(COMPASS)) > 1
-            or (Act.TURN in (whole.act, part.act) and amount and amount.unit == "metres")
+            or ((Act.TURN in (whole.act, part.act) or Cue.AROUND in cues) and amount and amount.unit == "metres")
         ):
             return None
         act = part.act if whole.act == Act.VERBLESS else whole.act
         whole = Clause(act, whole.target or part.target, whole.other or part.other, amount, cues)
     return whole
+
+
+def unaimed(motion: Clause) -> Clause | None:
+    """A particle goes before the goal. In "go to the box on", something has been left out."""
+    return None if motion.target or motion.other or motion.act is Act.VERBLESS else motion
 
 
 def chosen(wanted: Clause, rejected: Clause) -> Clause | None:
