@@ -59,9 +59,8 @@ def not_understood(doubts: Sequence[Note]) -> tuple[Sentence, ...]:
 def _asked(question: Question, says: tuple[Sentence, ...], discourse: Discourse, moment: Moment) -> Decision:
     if not moment.may_ask:
         return Decision(Stance.REFUSE, (Say.MAY_NOT_ASK(), *says), discourse)
-    return Decision(
-        Stance.ASK, says, discourse, halts=True, question=None if question.about is About.OPEN else question
-    )
+    waiting = None if question.about is About.OPEN else question
+    return Decision(Stance.ASK, says, discourse, halts=not question.errand.only_asks, question=waiting)
 
 
 def _turns_on_pose(option: Option, situation: Situation) -> bool:

@@ -18,6 +18,7 @@ from dialog.state.plan import Task
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
 from grounder.meaning import Clause, Family, among, just
+from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import Reading
 from nlg.replies import Say, Sentence
@@ -48,8 +49,8 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
         decision = _leaving_open(_answered(past.question, answer, past.asked_from, discourse, moment), None)
     else:
         decision = _take(said, discourse, moment)
-    if moment.is_busy and not (decision.forecast or decision.is_queued or decision.halts) and may_be_alarm(said):
-        decision = decision._replace(says=(*decision.says, Say.IN_CASE()), halts=True)
+    if moment.is_busy and not (decision.forecast or decision.is_queued):
+        decision = _halting_in_case(decision, said, discourse)
     return decision._replace(readings=tuple(readings))
 
 
@@ -109,6 +110,17 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     is_fresh = question and is_aside and question.asides < MOST_ASIDES
     decision = decision._replace(discourse=decision.discourse._replace(is_wary=_is_wary(said, decision)))
     return _leaving_open(decision, question._replace(asides=question.asides + 1) if question and is_fresh else None)
+
+
+def _halting_in_case(decision: Decision, said: Errand, before: Discourse) -> Decision:
+    """A needless halt costs one "carry on"."""
+    was_asked = before.question and before.question.errand.only_asks and decision.belief and not said.doubts
+    if not may_be_alarm(said) or (was_asked and not decision.halts and Mark.EXCITED not in said.marks):
+        return decision
+    is_an_offer = decision.question and decision.question.about is About.CONFIRM and not said.doubts
+    if decision.stance is Stance.ASK and said.mood not in (Mood.PLAIN, Mood.QUESTION) and not is_an_offer:
+        return Decision(Stance.REPLY, (Say.IN_CASE(),), stopped(before), halts=True)  # "the dog" needs no question
+    return decision if decision.halts else decision._replace(says=(*decision.says, Say.IN_CASE()), halts=True)
 
 
 def _unread_words(said: Errand) -> list[str]:

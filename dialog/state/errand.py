@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dialog.state.plan import Plan, Series, Task, mapped, tasks_of
 from dialog.state.topic import Topic
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.meaning import Clause, Description
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -32,6 +32,10 @@ class Errand(NamedTuple):
     @property
     def tasks(self) -> list[Task]:
         return list(tasks_of(self.plan))
+
+    @property
+    def only_asks(self) -> bool:
+        return bool(tasks := self.tasks) and all(task.clause.act.is_a(Role.INQUIRY) for task in tasks)
 
     def with_task(self, old: Task, new: Task) -> "Errand":
         """In each round of a repeat too, but not where the same words were merely said twice."""

@@ -52,7 +52,7 @@ def _with_pointing_words(piece: Tree) -> Clause:
 def _is_stray(piece: Tree, is_one_of_several: bool) -> bool:
     """An unknown word with no article is no place to go to, if it stands alone or beside a real clause."""
     target = piece.meaning.target
-    if piece.meaning.act != Act.MENTION or not (target and target.having(Family.NOVEL)):
+    if piece.meaning.act not in (Act.MENTION, Act.VERBLESS) or not (target and target.having(Family.NOVEL)):
         return False
     if not is_one_of_several and target.without(Family.NOVEL, Family.QUALITY).traits:
         return False

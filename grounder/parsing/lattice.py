@@ -15,6 +15,7 @@ UNREAD = 6.0  # the cost of leaving a word unread
 OPEN_CLASS = 2.5  # of taking an unknown word for a noun or an adjective
 COMMA = 0.8  # of a comma in mid-phrase
 STUMBLE = 1.0  # of passing over a word that was broken off or said twice
+LEAD_IN = 0.1  # of "let's", so that "let's say" is read whole
 ASIDE = 3.5  # of passing over chat
 LONGEST_NAME = 3
 LONGEST_STATE = 3  # words after "I'm"
@@ -235,7 +236,7 @@ class Lattice:
 
 
 def _meaningless(span: Span) -> Span:
-    return span._replace(tree=span.tree._replace(meaning=None))
+    return span._replace(tree=span.tree._replace(meaning=None, cost=span.tree.cost + LEAD_IN))
 
 
 def _sort_of(span: Span) -> str | None:

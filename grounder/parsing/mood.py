@@ -5,10 +5,11 @@ The shapes that pass are listed here, and the rest don't. So wording that nobody
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
+from itertools import dropwhile
 
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, Cue
-from grounder.meaning import NOUNS, Clause
+from grounder.meaning import NOUNS, Clause, Family
 from grounder.parsing.pieces import LEADING, Part, Piece, Stretch, stretches_of
 from grounder.parsing.tree import Span
 
@@ -45,8 +46,8 @@ def mood_of(spans: Sequence[Span], marks: dict[int, str], clauses: Sequence[Clau
         return _without_an_order(line, stretches, moods, clauses)
     if moods[0] in (Mood.QUESTION, Mood.FORBIDDING) and not (stretches[0].mark or stretches[0].having(Part.ASKING)):
         return moods[0]  # "what if you stop and turn left", "how would you get there"
-    if moods[0] is Mood.BARE and not stretches[0].having(Part.ORDER) and _is_a_lone_way(line.having(Part.FRAGMENT)[0]):
-        return Mood.HEDGED  # in "right and go to the box" there may be no turn
+    if moods[0] is Mood.BARE and clauses[1:] and _names_nothing(line.having(Part.FRAGMENT)[0]):
+        return Mood.HEDGED  # "right, and go to the box" and "next thing, go to the box" may have only one step
     is_plain = all(mood in (Mood.PLAIN, Mood.BARE, Mood.ECHO) for mood in moods) and not _wonders(stretches)
     return Mood.PLAIN if is_plain else Mood.HEDGED
 
@@ -126,6 +127,11 @@ def _may_be_told(order: Piece) -> bool:
     return not (order.clause.act.is_a(Role.IMPOSSIBLE) or order.words.startswith("keep"))
 
 
+def _names_nothing(fragment: Piece) -> bool:
+    target = fragment.clause.target
+    return not target.having(*NOUNS, Family.COLOUR) if target else _is_a_lone_way(fragment)
+
+
 def _is_a_lone_way(fragment: Piece) -> bool:
     clause = fragment.clause
     return clause.act is Act.VERBLESS and not (clause.amount or clause.target or clause.other)
@@ -162,16 +168,26 @@ def _without_an_order(line: Stretch, stretches: list[Stretch], moods: list[Mood]
     if not any(act.is_a(Role.ORDER, Role.DESCRIPTION) and act is not Act.WAIT for act in acts):
         is_doubted = "?" in line.mark and any(act.is_a(Role.LESSON, Role.ANSWER) for act in acts)
         return Mood.HEDGED if is_doubted and not line.having(Part.ASKING) else Mood.PLAIN
+    is_whole = all(note.safe for one in line.pieces for leaf in one.tree.leaves() for note in leaf.notes)
+    if not is_whole and _is_vague(clauses[0]):
+        return Mood.UNKNOWN
     is_bidden = any(
         one.part is Part.JOINT or one.is_listed("BIDDING") or Cue.TO in one.clause.cues for one in line.pieces
     )
     if "!" in line.mark and not (is_bidden or all(map(_only_picks, fragments))):
         return Mood.WARNING if line.having(Part.REPAIR) else Mood.ECHO
     is_unsure = any(one.clause.act is Act.UNSURE for one in line.pieces)
-    if "?" in line.mark or is_unsure or Mood.HEDGED in moods or line.having(Part.INQUIRY, Part.ASKING, Part.HEDGING):
+    is_asked = any("?" in one.mark for one in dropwhile(lambda one: not one.having(Part.FRAGMENT), stretches))
+    if is_asked or is_unsure or Mood.HEDGED in moods or line.having(Part.INQUIRY, Part.ASKING, Part.HEDGING):
         return Mood.HEDGED
     has_chatter = Mood.ECHO in moods or any(not one.is_listed("COURTESY") for one in line.having(Part.ASIDE, Part.TALK))
     return Mood.ECHO if has_chatter and not (is_bidden or line.having(Part.REPAIR)) else Mood.BARE
+
+
+def _is_vague(clause: Clause) -> bool:
+    """It is about nothing that the robot could offer to go to."""
+    target = clause.target
+    return bool(target and (target.mentions(Family.NOVEL) or not target.without(Family.PRONOUN, Family.QUALITY).traits))
 
 
 def _keeping_away(line: Stretch, stretches: list[Stretch], fragment: Piece) -> Mood | None:

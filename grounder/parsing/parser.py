@@ -24,6 +24,7 @@ from world.errors import BadInput
 MOST_CHARACTERS = 1000
 MOST_READINGS = 6  # for each clause
 SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
+SILENCE = 5.0  # of finding nothing said, so that "thanks" is passed over only beside something else
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
 
 
@@ -88,6 +89,7 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
         trees = tuple(span.tree for span in spans)
         meant, doubts, misfits = compose([tree for tree in trees if tree.meaning])
         cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
+        cost += SILENCE * (not meant)
         if meant not in readings or cost < readings[meant].cost:
             readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
             covers[meant] = spans

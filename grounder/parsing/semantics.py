@@ -229,6 +229,10 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
     return whole
 
 
+def waiting(time: Amount | None) -> Clause | None:
+    return None if time and time.unit != "seconds" else Clause(Act.WAIT, amount=time)
+
+
 def unaimed(motion: Clause) -> Clause | None:
     """A particle goes before the goal. In "go to the box on", something has been left out."""
     return None if motion.target or motion.other or motion.act is Act.VERBLESS else motion

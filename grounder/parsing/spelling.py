@@ -86,7 +86,7 @@ def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spel
     if labels & _QUANTITIES and len(word) <= 4:  # "nan metres" is not "an metre"
         safe = False
     elif real:  # a "blur cylinder" is blue, but a bell may well not be a ball
-        safe = known in vocabulary.labels.colours or _undoubled(word) == _undoubled(known)
+        safe = known in vocabulary.labels.colours or (_undoubled(word) == _undoubled(known) and "TALK" not in labels)
     elif slips > 1:
         safe = _consonants(word) == _consonants(known)
     else:  # one changed letter in a short word may make a new word rather than a typo: a wug is not a mug
