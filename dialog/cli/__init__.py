@@ -1,6 +1,7 @@
 """The `wayword` command: finds the subcommand, and turns failures into one line and an exit code."""
 
 import io
+import os
 import sys
 from pkgutil import resolve_name
 from typing import Any
@@ -36,6 +37,13 @@ COMMANDS = [
 
 
 class Wayword(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        """A closed stream becomes an empty one, which also keeps its number from going to a database or a socket."""
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:
+                setattr(sys, name, open(os.devnull, mode, errors="backslashreplace"))  # noqa: SIM115
+        return super().main(*args, **options)
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:

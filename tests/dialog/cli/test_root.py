@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from pkgutil import resolve_name
@@ -51,6 +52,17 @@ def test_a_closed_pipe_is_silent():
         process.stdin.write(b"\n")
         process.stdin.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout", "stderr"])
+@pytest.mark.parametrize(("args", "code"), [("say hello", 0), ("chat", 0), ("ground", 0), ("lexicon browse", 2)])
+def test_a_closed_stream_is_an_empty_one(monkeypatch, stream, args, code):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO()))
+    monkeypatch.setattr(sys, stream, None)
+    with pytest.raises(SystemExit) as ending:
+        main(args.split())
+    getattr(sys, stream).close()
+    assert ending.value.code == code
 
 
 @pytest.mark.parametrize("args", [["--help"], ["lexicon", "list"], ["log", "list"]])
