@@ -6,15 +6,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
+from typing import TYPE_CHECKING
 
-from dialog.conversation import Conversation
+if TYPE_CHECKING:  # slow to import
+    from dialog.conversation import Conversation
 
 ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
 UNCONFIRMED = "WARNING: the robot has not confirmed that it stopped, and MAY STILL BE DRIVING. Stop it by hand."
 
 
 @contextmanager
-def stopped_on_exit(conversation: Conversation) -> Iterator[None]:
+def stopped_on_exit(conversation: "Conversation") -> Iterator[None]:
     """On leaving the block for any reason, stop the robot and close it. Warns on stderr if that isn't confirmed.
 
     Inside it, SIGTERM and a closed terminal raise SystemExit, so that front ends unwind and restore the terminal.
@@ -37,6 +39,8 @@ def stopped_on_exit(conversation: Conversation) -> Iterator[None]:
         yield
     finally:
         leaving, confirmed = True, False
+        if catchable and hasattr(signal, "SIGTSTP"):  # Ctrl+Z must not cut the stop short
+            before[signal.SIGTSTP] = signal.signal(signal.SIGTSTP, signal.SIG_IGN)
         try:
             confirmed = conversation.close()
         finally:

@@ -75,7 +75,7 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
             from dialog.tui.app import ChatApp
             from dialog.tui.terminal import run
 
-            run(ChatApp(conversation, bool(options["participant"])), conversation.interrupt)
+            run(ChatApp(conversation, bool(options["participant"])))
 
 
 @click.command()
@@ -97,19 +97,32 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 def _in_lines(conversation: "Conversation", texts: Iterable[str], as_json: bool) -> bool:
     """Print each turn once the robot has come to rest, and say whether the last was done."""
+    from dialog.frontend.signals import SUSPENSIONS, handling, stop_and_confirm, suspend
     from dialog.state.turn import Stance
     from dialog.state.view import News, Remark, Subject
     from dialog.worker import result_of
 
+    is_done, was_halted = True, False
+
     def warn(news: News) -> None:
         """What belongs to no turn goes to standard error."""
-        if isinstance(news, Remark) and news.subject is Subject.SYSTEM:
+        if isinstance(news, Remark) and news.subject is not Subject.TURN:
             click.echo(printable(news.text), err=True)
 
+    def on_suspension(*_: object) -> None:
+        nonlocal was_halted
+        was_halted = True
+        with handling(SUSPENSIONS, lambda *_: None):  # pressed twice, it still takes one `fg`
+            if stop_and_confirm(conversation):
+                suspend(as_terminal=False)
+
     conversation.listen(warn)
-    is_done = True
-    for text in texts:
-        turn = result_of(conversation.say(text.strip()))
-        print(json.dumps(turn.record()) if as_json else "\n".join(map(printable, turn.lines())), flush=True)
-        is_done = not turn.failed and turn.decision in (Stance.ACT, Stance.REPLY)
+    with handling(SUSPENSIONS, on_suspension):
+        for text in texts:
+            if was_halted and not sys.stdin.isatty():  # nobody has typed this line since the stop
+                click.echo("The robot was stopped, so the rest of the input is dropped.", err=True)
+                raise click.Abort
+            turn = result_of(conversation.say(text.strip()))
+            print(json.dumps(turn.record()) if as_json else "\n".join(map(printable, turn.lines())), flush=True)
+            is_done = not turn.failed and turn.decision in (Stance.ACT, Stance.REPLY)
     return is_done

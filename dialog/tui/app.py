@@ -1,6 +1,5 @@
-"""The chat app. It hears every key first, so Esc stops the robot whatever is on screen."""
+"""The chat app."""
 
-import re
 from typing import Any
 
 from textual import events
@@ -10,13 +9,13 @@ from dialog.conversation import Conversation
 from dialog.state.view import News, Remark, Tone
 from dialog.tui.base import WaywordApp
 from dialog.tui.chat import ChatScreen
-from dialog.tui.terminal import is_halt
-from world.text import printable
 
-ALARM_SECONDS = 20
+MAP_KEYS = " +-=[]"
 
 
 class ChatApp(WaywordApp):
+    conversation: Conversation
+
     def __init__(self, conversation: Conversation, participant: bool = False) -> None:
         super().__init__()
         self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant)
@@ -25,19 +24,14 @@ class ChatApp(WaywordApp):
         return self.chat
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            if is_halt(event):
-                self.chat.halted_at = event.time
-                self.action_halt()
-                if event.key != "escape":
-                    return
-            elif self.screen is self.chat and re.fullmatch(r"[\w/]", event.character or ""):
-                self.chat.set_focus(self.chat.prompt)  # typing goes to the prompt from any pane
+        typed = event.character if isinstance(event, events.Key) and not event.is_forwarded else None
+        if typed and typed.isprintable() and self.screen is self.chat and typed not in MAP_KEYS:
+            self.chat.set_focus(self.chat.prompt)  # typing goes to the prompt from any pane
         await super().on_event(event)
 
     def action_halt(self) -> None:
         self.chat.status.resting = "Stopping…"
-        self.conversation.stop()
+        super().action_halt()
 
     async def action_quit(self) -> None:
         self.conversation.interrupt()
@@ -50,4 +44,4 @@ class ChatApp(WaywordApp):
     def show(self, news: News) -> None:
         self.chat.show(news)
         if isinstance(news, Remark) and news.tone in (Tone.ALARM, Tone.WARNING) and self.screen is not self.chat:
-            self.notify(printable(news.text), severity="error", timeout=ALARM_SECONDS, markup=False)
+            self.announce(news)

@@ -1,8 +1,8 @@
-"""What the chat and the lexicon browser share: looks, and the general commands."""
+"""What the chat and the lexicon browser share: looks, the general commands, and the keys that stop the robot."""
 
 import os
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -11,10 +11,21 @@ from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
 from textual.screen import Screen
 
+from dialog.frontend.signals import stop_and_confirm, suspend
+from dialog.state.view import Remark, Tone
 from dialog.tui import themes
+from dialog.tui.keyboard import is_halt
+from world.text import printable
+
+if TYPE_CHECKING:  # slow to import
+    from dialog.conversation import Conversation
+
+ALARM_SECONDS = 20
 
 
 class WaywordApp(App[None]):
+    """It hears every key first, so Esc stops the robot whatever is on screen."""
+
     TITLE = "Wayword"
     CSS_PATH = "wayword.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True)]
@@ -24,12 +35,44 @@ class WaywordApp(App[None]):
         self.animation_level = "none"
         themes.dress(self)
         self._first_theme = self.theme
+        self.conversation: Conversation | None = None
+        self.halted_at = 0.0  # a line that was entered before this is dropped
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.key == "ctrl+z":
+                return self.action_suspend_process()
+            if self.conversation and is_halt(event):
+                self.halted_at = event.time
+                self.action_halt()
+                if event.key != "escape":
+                    return None
         paging = isinstance(event, events.Key) and event.key in ("pageup", "pagedown")
         if paging and isinstance(self.screen, CommandPalette):  # Textual's palette crashes on paging an empty list
-            return
-        await super().on_event(event)
+            return None
+        return await super().on_event(event)
+
+    def interrupt(self) -> None:
+        """From any thread."""
+        if self.conversation:
+            self.conversation.interrupt()
+
+    def action_halt(self) -> None:
+        if self.conversation:
+            self.conversation.stop()
+
+    def action_suspend_process(self) -> None:
+        if (not self.conversation or stop_and_confirm(self.conversation)) and not self.is_headless:
+            with self.suspend():
+                suspend(as_terminal=True)
+        self.halted_at = events.Event().time
+
+    def announce(self, remark: Remark) -> None:
+        """Over a screen that has no place for it."""
+        if remark.tone in (Tone.ALARM, Tone.WARNING):
+            self.notify(printable(remark.text), severity="error", timeout=ALARM_SECONDS, markup=False)
+        else:
+            self.notify(printable(remark.text), markup=False)
 
     def pop_screen(self) -> AwaitComplete:
         """Enter pressed twice in a burst has Textual's palette close itself twice."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from textual import getters
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -18,6 +19,7 @@ from dialog.frontend.typing_history import TypingHistory
 from dialog.state.turn import Turn
 from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone
 from dialog.tui import keys
+from dialog.tui.base import WaywordApp
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
 from dialog.tui.lookout import Lookout
 from dialog.tui.mapview import MapView
@@ -35,6 +37,8 @@ ROOMY = (120, 34)  # columns and rows from which every pane shows at first
 
 
 class ChatScreen(Screen[None]):
+    app = getters.app(WaywordApp)
+
     AUTO_FOCUS = "Prompt"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "settle", "Stop", key_display="Esc"),
@@ -65,7 +69,6 @@ class ChatScreen(Screen[None]):
         self._asked: Turn | None = None
         self._suggestions: list[str] = []
         self._summary = ""
-        self.halted_at = 0.0
         self.status, self.transcript = StatusBar(self.conversation), Transcript()
         self.dropdown = Dropdown(over=self.transcript)
         self.camera, self.parse = CameraPane(conversation), ParsePane()
@@ -151,7 +154,7 @@ class ChatScreen(Screen[None]):
         self.prompt.offer()
 
     def on_prompt_entered(self, event: Prompt.Entered) -> None:
-        if event.pressed_at < self.halted_at:  # Esc overtook it
+        if event.pressed_at < self.app.halted_at:  # Esc overtook it
             self.show(Remark(str(Say.DROPPED(event.line)), Tone.WARNING))
         else:
             self.say(event.line)

@@ -16,6 +16,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer, Label, Static, Tab, Tabs
 
+from dialog.state.view import Remark
 from dialog.tui import details, keys
 from dialog.tui.base import WaywordApp
 from dialog.tui.dialogs import Help
@@ -222,7 +223,7 @@ class LexiconScreen(Screen[None]):
 
 
 class LexiconApp(WaywordApp):
-    """The screen alone, with no robot."""
+    """The screen alone. It has a robot only if a plain chat has opened it."""
 
     def __init__(self, lexicon: Lexicon, site: str = "", things: Sequence[Thing] = (), search: str = "") -> None:
         super().__init__()
@@ -230,6 +231,10 @@ class LexiconApp(WaywordApp):
 
     def get_default_screen(self) -> Screen[Any]:
         return self._screen()
+
+    def on_mount(self) -> None:
+        if self.conversation:
+            self.conversation.listen(lambda news: isinstance(news, Remark) and self.call_later(self.announce, news))
 
 
 def _cells(sense: SenseRow) -> tuple[list[str], str]:

@@ -1,40 +1,53 @@
 """Runs an app so that neither a slow terminal nor a vanished one can keep the robot from stopping."""
 
 import gc
-import re
+import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from threading import current_thread
 from typing import Any, TextIO
 
-from textual.app import App
+import click
 from textual.events import Key
 from textual.message import Message
 
+from dialog.frontend.signals import SUSPENSIONS, endings_deferred, handling
+from dialog.tui.base import WaywordApp
+from dialog.tui.keyboard import Keyboard, is_halt
 from world.errors import WaywordError
 
 SWITCH_INTERVAL = 0.0005  # seconds
-
-# Over a slow link, Esc and the letter typed after it arrive together, and read as Alt with that letter.
-_HALTING = re.compile(r"escape|ctrl\+c|alt\+(?:shift\+)?(?:[a-zA-Z]|space|enter)")
-
-
-def is_halt(event: Message) -> bool:
-    return isinstance(event, Key) and bool(_HALTING.fullmatch(event.key))
+HUNG_UP = 129  # the exit code that SIGHUP gives
+# Textual takes these, and never gives them back.
+_TAKEN = [getattr(signal, name) for name in ("SIGTSTP", "SIGCONT") if hasattr(signal, name)]
 
 
-def run(app: App[None], interrupt: Callable[[], None] = lambda: None) -> None:
+def run(app: WaywordApp) -> None:
+    """A plain chat that runs the command gives it, as click's `obj`, a way to borrow the terminal and the robot."""
+
     class Driver(app.driver_class):  # type: ignore[misc, name-defined]
         _file: Any
 
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options)
             self._file = _Forgiving(self._file)
+            for number in SUSPENSIONS:
+                signal.signal(number, lambda *_: self.process_message(Key("ctrl+z", None)))
+
+        def run_input_thread(self) -> None:
+            keyboard = Keyboard(self.fileno)
+            try:
+                while not self.exit_event.is_set() and self._key_thread is current_thread():  # SIGCONT starts another
+                    for message in keyboard.read():
+                        self.process_message(message)
+            except (EOFError, OSError):  # no SIGHUP need come, as under `nohup`
+                app.interrupt()
+                app.call_later(app.exit, return_code=HUNG_UP)
 
         def process_message(self, message: Message) -> None:
             """On the thread that reads keys, which goes on even while the app waits for the terminal."""
             if is_halt(message):
-                interrupt()
+                app.interrupt()
             super().process_message(message)
 
     app.driver_class = Driver
@@ -43,7 +56,10 @@ def run(app: App[None], interrupt: Callable[[], None] = lambda: None) -> None:
     # A key passes through three threads on its way to the screen, and each would wait out a background thread's turn.
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.freeze()  # or a key now and then waits for the collector to walk through every imported module
-    app.run()
+    borrow = click.get_current_context().obj or nullcontext
+    with borrow() as borrowed, handling(_TAKEN, lambda *_: app.interrupt()), endings_deferred(app.exit):
+        app.conversation = app.conversation or borrowed
+        app.run()
     if app.return_code:
         raise SystemExit(app.return_code)
 

@@ -108,6 +108,9 @@ async def test_the_map_is_worked_from_the_keyboard():
         await user.sees("following")
         user.burst(*"go to it", "enter")  # with the map focused
         await user.until(lambda: is_at(user, "near"))
+        await user.press("tab")
+        user.burst(*"!!!", "enter")
+        await user.until(lambda: "!!!" in user.chat)
 
 
 async def test_a_click_on_the_floor_names_a_place():
