@@ -43,6 +43,7 @@ class SlashCommands:
     ) -> None:
         self._conversation, self._history, self._show, self._last_sentence = conversation, history, show, ""
         shared = [
+            SlashCommand("/stop", "Stop the robot", lambda _: conversation.say("stop")),
             SlashCommand("/try", "Suggest things to say here", self._try, False),
             SlashCommand("/objects [WORD]", "List the nearest objects, with their ids", self._objects),
             SlashCommand("/point ID", 'Say "that one" of an object', conversation.point_at),
@@ -67,12 +68,20 @@ class SlashCommands:
         name, _, rest = line.partition(" ")
         if command := self.commands.get(name.casefold()):
             command.run(rest.strip())
-        elif line.startswith("/") and name.casefold() != "/stop":
+        elif line.startswith("/"):
             hint = suggestion(name, self.commands) or " /help lists them."
-            self._show(Remark(f"There is no command {name}.{hint}", Tone.WARNING))
+            self._refuse(f"There is no command {name}.{hint}")
         else:
             self._last_sentence = line
             self._conversation.say(line)
+
+    def _refuse(self, reason: str) -> None:
+        """It may be a mistyped stop, as even "/spot" may. A robot at rest keeps its open question."""
+        is_busy = self._conversation.view.is_busy
+        self._conversation.interrupt()  # even at rest, since a line that was just entered may be about to move it
+        self._show(Remark(f"I'm stopping, in case you meant that. {reason}" if is_busy else reason, Tone.WARNING))
+        if is_busy:
+            self._conversation.stop()
 
     def _once(self, found: Future[Found], lines: Callable[[Found], list[str]]) -> None:
         """It follows the replies to earlier lines. If it fails, the conversation says so."""
@@ -103,8 +112,7 @@ class SlashCommands:
         if math.hypot(x, y) <= FARTHEST:
             self._conversation.name_spot(word, x, y)
         else:
-            usage = "Give the place's x and y in metres, then its name: /spot 2 -1.5 reading corner"
-            self._show(Remark(usage, Tone.WARNING))
+            self._refuse("Give the place's x and y in metres, then its name: /spot 2 -1.5 reading corner")
 
     def _parse(self, sentence: str) -> None:
         def lines(seen: Preview) -> list[str]:

@@ -7,7 +7,7 @@ ANYWHERE: Section = (
     [
         ("Esc, Ctrl+C", "Stop the robot, and drop what is waiting"),
         ("Ctrl+P", "Commands and themes"),
-        ("Ctrl+Q", "Stop the robot and quit"),
+        ("Ctrl+Q, Ctrl+Z", "Stop the robot, and quit or suspend"),
     ],
 )
 CHAT: Section = (

@@ -4,7 +4,7 @@ from dialog.frontend.slash import SlashCommands
 from dialog.frontend.typing_history import TypingHistory
 from dialog.paths import history_file
 from dialog.state.view import Remark
-from tests.dialog.tui.desk import YARD
+from tests.dialog.tui.desk import CRAWL, YARD
 from tests.worlds import talking
 from world.worldfile import parse_world
 
@@ -37,6 +37,25 @@ def enter(say, line, history=None):
 def test_slash_commands_answer_without_a_turn(say, line, expected):
     enter(say, line)
     assert isinstance(say.news[0], Remark) and expected in say.news[0].text
+
+
+@pytest.mark.parametrize("line", ["/halt", "/srop", "/sotp", "/", "/ stop", "/spot", "/stop", "/objects", "/status"])
+def test_a_command_that_may_be_a_stop_halts_a_drive_and_says_so(line):
+    with talking(parse_world(YARD), speed=CRAWL) as say:
+        drive = say.conversation.say("go to the cone")
+        say.catch_up()
+        enter(say, line)
+        if line in ("/objects", "/status"):
+            assert say.conversation.view.is_busy and not drive.done()
+        else:
+            assert drive.result(20).failed
+            assert any("Stopped." in (news.text if isinstance(news, Remark) else news.reply) for news in say.news)
+
+
+def test_a_mistyped_command_leaves_a_question_open(say):
+    say("go to the ball")
+    enter(say, "/hlep")
+    assert say("the far one").visited == ("far",)
 
 
 def test_pointing_and_naming_need_no_picture(say):
