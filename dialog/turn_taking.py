@@ -11,7 +11,7 @@ from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
 from dialog.acting.pilot import Pilot
 from dialog.acting.searching import SeeingPilot
-from dialog.deciding.responding import go_on, stopped
+from dialog.deciding.responding import go_on
 from dialog.log.writer import TurnLog
 from dialog.previewing.anticipation import Anticipation
 from dialog.previewing.preview import afterview, preview
@@ -85,7 +85,7 @@ class TurnTaker:
 
     def report_stop(self, confirmed: Future[bool], cause: BaseException | None = None) -> None:
         is_still = not confirmed.exception() and confirmed.result()
-        self._discourse, self.asked = stopped(self._discourse), None
+        self._discourse, self.asked = self._discourse.stopped(), None
         ending = Say.STOPPED() if is_still else Say.STOP_UNCONFIRMED()
         if cause and repr(cause) != self._failure:  # showing it may be the very thing that fails
             self._failure = repr(cause)

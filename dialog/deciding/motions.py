@@ -49,7 +49,7 @@ def move(attempt: Attempt, clause: Clause) -> Hitch | None:
 def _has_an_idle_landmark(attempt: Attempt, clause: Clause) -> bool:
     """Where there is only one table, "the table past the box" says how to get there, and not which."""
     target = clause.target or Description()
-    is_placed = target.within or any(trait.landmarks for trait in target.having(Family.RELATION, Family.EXCEPT))
+    is_placed = target.within or target.having(Family.RELATION, Family.EXCEPT, Family.SIDE)
     return bool(is_placed) and len(attempt.situation.believe(target.only(*GATES)).fitting()) == 1
 
 

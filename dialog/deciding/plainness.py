@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from grounder.acts import Act
 from grounder.cues import Cue
-from grounder.meaning import Clause, Family
+from grounder.meaning import Clause, Description, Family
 from grounder.parsing.nouns import is_listed, is_solid
 from grounder.parsing.spelling import frequencies, is_english, is_rare
 from grounder.parsing.vocabulary import Vocabulary
@@ -26,7 +26,9 @@ def plainness(clause: Clause, vocabulary: Vocabulary, *, is_seeing: bool) -> Pla
     if vocabulary.is_taught(word) and cues & {Cue.THE, Cue.FRONTED, Cue.CORRECTION}:
         return Plainness.PLAIN
     if Cue.PERHAPS not in cues:  # "call me later", "call the office manager" and "call it a day" name nothing
-        may_be_idle = Cue.A in cues or (clause.target and clause.target.having(Family.PERSON, Family.NAME))
+        named = clause.target or Description()
+        is_a_saying = Cue.A in cues or (named.having(Family.PRONOUN) and vocabulary.senses(word))
+        may_be_idle = is_a_saying or named.having(Family.PERSON, Family.NAME)
         is_a_name = is_coined or listed or cues & {Cue.CAPITAL, Cue.THE}
         return Plainness.INFERRED if may_be_idle and not is_a_name else Plainness.PLAIN
     is_judged = not vocabulary.senses(word) and any(map(_may_be_a_judgement, modifiers if head.isalpha() else ()))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from dialog.deciding import answers
+from dialog.deciding.alarm import halting_in_case
 from dialog.deciding.asking import not_understood, put, put_on_arrival
 from dialog.deciding.interpreting import errand_of
 from dialog.deciding.policy import carry_out
 from dialog.deciding.remembering import with_lessons
 from dialog.deciding.retracting import changed_answer
 from dialog.deciding.staying import stay_put
-from dialog.deciding.trusting import may_be_alarm
+from dialog.deciding.trusting import is_wary_after
 from dialog.state.discourse import Discourse, Settled
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Learn
@@ -18,7 +19,6 @@ from dialog.state.plan import Task
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
 from grounder.meaning import Clause, Family, among, just
-from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import Reading
 from nlg.replies import Say, Sentence
@@ -41,16 +41,12 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
     said, past = errand_of(readings, discourse, moment), discourse.settled
     if said.is_addition:
         decision = Decision(Stance.REPLY, (Say.QUEUED(),), discourse, sequel=said, is_queued=True)
-    elif (
-        past
-        and said.mood.may_be_meant
-        and (answer := changed_answer(past, readings[0], moment.situation, discourse.question))
-    ):
+    elif past and (answer := changed_answer(past, readings[0], moment.situation, discourse.question)):
         decision = _leaving_open(_answered(past.question, answer, past.asked_from, discourse, moment), None)
     else:
         decision = _take(said, discourse, moment)
     if moment.is_busy and not (decision.forecast or decision.is_queued):
-        decision = _halting_in_case(decision, said, discourse)
+        decision = halting_in_case(decision, said, discourse)
     return decision._replace(readings=tuple(readings))
 
 
@@ -77,11 +73,6 @@ def go_on(sequel: Errand | Question, discourse: Discourse, moment: Moment) -> De
     return _leaving_open(carry_out(sequel, discourse, moment), discourse.question)
 
 
-def stopped(discourse: Discourse) -> Discourse:
-    """After a stop by key, no question is left for a later "ok" to answer."""
-    return discourse._replace(question=None, is_wary=True)
-
-
 def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     question, acts = discourse.question, [task.clause.act for task in said.tasks]
     remarks = [act for act in acts if not act.is_a(Role.INQUIRY, Role.SMALL_TALK)]
@@ -90,17 +81,14 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     if (taught := discourse.taught) and not moment.may_ask and (acts == [Act.NO] or _rules_out(said, taught.thing_id)):
         discourse = discourse._replace(denied=discourse.denied | {taught})
     answer = question and answers.answer(question, said, moment.situation)
-    is_nearly_asked = said.mood is Mood.QUESTION and not remarks and len(_unread_words(said)) == 1
+    unread = [word for doubt in said.doubts for word in doubt.word.split()]
+    is_nearly_asked = said.mood is Mood.QUESTION and not remarks and len(unread) == 1
+    is_no_answer = _NO_ANSWERS.issuperset(acts) and said.mood is not Mood.WARNING
     if isinstance(answer, Sentence):
         decision = Decision(Stance.REPLY, (answer,), discourse._replace(is_wary=False))
     elif question and answer:
         return _leaving_open(_answered(question, answer, moment.pose, discourse, moment), None)
-    elif (
-        question
-        and question.awaits_a_choice
-        and _NO_ANSWERS.issuperset(acts)
-        and (acts or said.mood is not Mood.WARNING)
-    ):
+    elif question and question.awaits_a_choice and is_no_answer:
         decision = Decision(Stance.ASK, _asked_again(question, said), discourse, question=question._replace(asides=0))
     elif acts and (said.mood.may_be_meant or is_nearly_asked):
         decision = carry_out(said, discourse, moment)
@@ -108,32 +96,8 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
         decision = stay_put(said, discourse, moment)
     is_aside = decision.stance is Stance.REPLY and said.mood.may_be_meant and not remarks and Act.BYE not in acts
     is_fresh = question and is_aside and question.asides < MOST_ASIDES
-    decision = decision._replace(discourse=decision.discourse._replace(is_wary=_is_wary(said, decision)))
+    decision = decision._replace(discourse=decision.discourse._replace(is_wary=is_wary_after(said, decision)))
     return _leaving_open(decision, question._replace(asides=question.asides + 1) if question and is_fresh else None)
-
-
-def _halting_in_case(decision: Decision, said: Errand, before: Discourse) -> Decision:
-    """A needless halt costs one "carry on"."""
-    was_asked = before.question and before.question.errand.only_asks and decision.belief and not said.doubts
-    if not may_be_alarm(said) or (was_asked and not decision.halts and Mark.EXCITED not in said.marks):
-        return decision
-    is_an_offer = decision.question and decision.question.about is About.CONFIRM and not said.doubts
-    if decision.stance is Stance.ASK and said.mood not in (Mood.PLAIN, Mood.QUESTION) and not is_an_offer:
-        return Decision(Stance.REPLY, (Say.IN_CASE(),), stopped(before), halts=True)  # "the dog" needs no question
-    return decision if decision.halts else decision._replace(says=(*decision.says, Say.IN_CASE()), halts=True)
-
-
-def _unread_words(said: Errand) -> list[str]:
-    return [word for doubt in said.doubts for word in doubt.word.split()]
-
-
-def _is_wary(said: Errand, decision: Decision) -> bool:
-    clauses = [task.clause for task in said.tasks]
-    if decision.forecast or any(clause.act is Act.NO for clause in clauses):
-        return False
-    is_held = any(clause.negated or clause.act in (Act.STOP, Act.WAIT, Act.CANCEL) for clause in clauses)
-    is_unclear = bool(said.doubts) or not said.mood.may_be_meant
-    return decision.discourse.is_wary or is_held or is_unclear or decision.stance is Stance.REFUSE
 
 
 def _leaving_open(decision: Decision, question: Question | None) -> Decision:
@@ -158,7 +122,7 @@ def _answered(
 
 
 def _asked_again(question: Question, said: Errand) -> tuple[Sentence, ...]:
-    """After noise, "pardon?", "I don't know", a late or doubtful "yes", a bare one to a choice, or a number that is no option's."""
+    """After noise, "pardon?", "I don't know", a "yes" that is late, doubtful or settles nothing, or a stray number."""
     is_at_a_loss = any(task.clause.act in (Act.SORRY, Act.UNSURE) for task in said.tasks)
     is_unsure = question.asides or said.mood is Mood.HEDGED
     usual = Say.STAYING if is_at_a_loss else Say.TO_BE_SURE if is_unsure else Say.NOT_FOLLOWED

@@ -8,6 +8,7 @@ from grounder.acts import Role
 from grounder.cues import Cue
 from grounder.meaning import Family, among
 from grounder.parsing.anaphora import pronoun_of
+from grounder.parsing.mood import Mood
 from grounder.parsing.parser import Reading
 from grounder.situation import Situation
 from world.scene import Thing
@@ -17,7 +18,7 @@ def changed_answer(
     past: Settled, reading: Reading, situation: Situation, now: Question | None
 ) -> answers.Answered | None:
     """None unless the words pick another of the things that were on offer, and none of those that are now."""
-    clause = reading.clauses[0] if len(reading.clauses) == 1 and reading.is_safe else None
+    clause = reading.clauses[0] if len(reading.clauses) == 1 and reading.is_safe and reading.mood is Mood.BARE else None
     if not (clause and clause.target and clause.act.is_a(Role.DESCRIPTION) and Cue.CORRECTION in clause.cues):
         return None
     said = clause.target.without(Family.ELLIPSIS, Family.PRONOUN)

@@ -3,14 +3,13 @@
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
+from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, Cue
 from grounder.meaning import NOUNS, Clause, Family, Trait, just
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import Reading
-
-_CALM = frozenset({Act.THANKS, Act.YES, Act.GREET, Act.WELLBEING, Act.BYE, Act.RESUME})
 
 
 def mood_here(reading: Reading, discourse: Discourse) -> Mood:
@@ -37,18 +36,14 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
     return discourse.is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
 
 
-def may_be_alarm(said: Errand) -> bool:
-    """While the robot drives, any line may be, unless it was understood as something else."""
+def is_wary_after(said: Errand, decision: Decision) -> bool:
+    """Whether the next line, if it only names a thing, may be going on with a warning or a ban."""
     clauses = [task.clause for task in said.tasks]
-    if not clauses or said.doubts or not said.mood.may_be_meant:
-        return True
-    if Mark.THEN in said.marks:  # it is about later
+    if decision.forecast or any(clause.act is Act.NO for clause in clauses):
         return False
-    if Mark.EXCITED in said.marks:
-        return any(clause.act is not Act.THANKS for clause in clauses)
-    return any(
-        Cue.ABRUPT in one.cues or not (one.act in _CALM or one.act.is_a(Role.INQUIRY, Role.LESSON)) for one in clauses
-    )
+    is_held = any(clause.negated or clause.act in (Act.STOP, Act.WAIT, Act.CANCEL) for clause in clauses)
+    is_unclear = bool(said.doubts) or not said.mood.may_be_meant
+    return decision.discourse.is_wary or is_held or is_unclear or decision.stance is Stance.REFUSE
 
 
 def _is_slight(clause: Clause) -> bool:
@@ -61,8 +56,8 @@ def _is_slight(clause: Clause) -> bool:
     if Trait(Family.ELLIPSIS, "bare") in target.traits or Cue.STATED in clause.cues or clause.act is Act.REMARK:
         naming = target.having(*NOUNS, Family.COLOUR, Family.RANK, Family.SIZE, Family.ATTRIBUTE)
         is_placed = target.within or any(trait.landmarks or trait.family is Family.SIDE for trait in target.traits)
-        is_placed = is_placed or (Cue.STATED not in clause.cues and target.having(*NOUNS))
-        return not is_placed or all(trait.negated for trait in naming)
+        is_named = Cue.STATED not in clause.cues and target.having(*NOUNS)
+        return not (is_placed or is_named) or all(trait.negated for trait in naming)
     is_pronoun = not (target.without(Family.PRONOUN, Family.ELLIPSIS).traits or target.within or target.shape)
     is_another = any(trait.symbol in ("other", "next", "previous") for trait in target.having(Family.PRONOUN))
     return (is_pronoun and not is_another) or (target.number != 1 and not (target.quantifier or target.shape))

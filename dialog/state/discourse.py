@@ -34,3 +34,7 @@ class Discourse(NamedTuple):
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no
+
+    def stopped(self) -> "Discourse":
+        """No question is left for a later "ok" to answer."""
+        return self._replace(question=None, is_wary=True)

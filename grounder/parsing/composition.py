@@ -100,7 +100,8 @@ class _Story:
         if self._repair in ("no", "wrong"):  # "go to the cone... no"
             return (Clause(Act.CANCEL if self.clauses else Act.NO),)
         is_cut_off = bool(self.clauses and self._links & {"but", "after", "before", "later", "beforehand"})
-        is_cut_off |= bool(self.clauses) and self._last_word == "and"
+        is_cut_off |= bool(self.clauses) and ("and" in self._links or self._last_word in ("and then", "followed by"))
+        is_cut_off |= bool(self.clauses) and "," in self._links and self._last_word in ("next", "after that", "finally")
         is_unused = self._opening and self.clauses and self.clauses[-1].act.is_a(Role.MOTION)
         is_cut_off |= bool(self.clauses and self._repair and self._last_word not in _AFTERTHOUGHTS)
         if is_unused or ((is_cut_off or self._next_goes_first) and not self.misfits):
@@ -136,7 +137,7 @@ class _Story:
             self._links.discard("hesitation")
             restates = last and (is_fragment or clause.act == Act.REMARK) and _is_same_sort(last, clause)
             self._repair = self._repair or ("sorry" if restates else "")
-        if self._repair == "wrong" and is_fragment and not self._links:
+        if self._repair == "wrong" and (is_fragment or clause.act is Act.AGAIN) and not self._links:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
         elif last and last.act == Act.CHOICE and not self._is_set_off:
             self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else ""))
@@ -200,7 +201,7 @@ class _Story:
         return False
 
     def _absorbed_description(self, last: Clause, clause: Clause, new: Description, tree: Tree, stepped: bool) -> bool:
-        if not last.target:
+        if not last.target or (last.target.having(Family.PERSON) and clause.act is not Act.MENTION):
             return not (clause.act == Act.MENTION and self._links) and self._doubt(tree)
         if clause.act == Act.MENTION:
             if new == just(Trait(Family.PRONOUN, "it")) and not self._is_set_off:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from grounder.acts import Act
 from grounder.lexicon.rules import STOP_WORD
 from grounder.parsing.grammar import english
-from grounder.parsing.tokens import tokenise
+from grounder.parsing.tokens import PAUSE, tokenise
 from grounder.parsing.tree import ASKING, GAP, Tree
 
 
@@ -33,7 +33,7 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.WONDERING: asks,
         Mark.EXCITED: "!" in text or (text.isupper() and len(text) > 2),
         Mark.ELLIPTICAL: asks or tokens[:1] in (["and"], ["also"]) or tokens[-1:] in (["too"], ["well"]),
-        Mark.ASSENT: english().lists(" ".join(tokens), "ASSENT"),
+        Mark.ASSENT: english().lists(" ".join(token for token in tokens if token != PAUSE), "ASSENT"),
         Mark.REVISING: any(one.word == "instead" or (one.label == "REPAIR" and one.word != "i mean") for one in leaves),
         Mark.HALTING: says_stop(text) or any(leaf.label == "STOP" for leaf in leaves),
         Mark.ROUTING: any(map(_may_give_a_way, leaves, leaves[1:])),
@@ -48,7 +48,9 @@ def _may_give_a_way(word: Tree, following: Tree) -> bool:
     if word.label in ("NOT", "EXCEPT"):
         return following.label in ("RELATION", "BETWEEN")
     is_listed = any(english().lists(phrase, "ROUTING") for phrase in (word.word, f"{word.word} {following.word}"))
-    return (is_listed and word.label in ("RELATION", "in")) or (word.label == "RELATION" and word.meaning == "far")
+    return (is_listed and word.label in ("RELATION", "in", "from")) or (
+        word.label == "RELATION" and word.meaning == "far"
+    )
 
 
 def says_stop(text: str) -> bool:

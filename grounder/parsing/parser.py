@@ -15,16 +15,16 @@ from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
-from grounder.parsing.mood import Mood, mood_of
+from grounder.parsing.mood import Mood
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
+from grounder.parsing.whole_line import mood_of
 from world.errors import BadInput
 
 MOST_CHARACTERS = 1000
 MOST_READINGS = 6  # for each clause
 SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
-SILENCE = 5.0  # of finding nothing said, so that "thanks" is passed over only beside something else
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
 
 
@@ -89,10 +89,11 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
         trees = tuple(span.tree for span in spans)
         meant, doubts, misfits = compose([tree for tree in trees if tree.meaning])
         cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
-        cost += SILENCE * (not meant)
         if meant not in readings or cost < readings[meant].cost:
             readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
             covers[meant] = spans
+    if any(meant and meant[0].act.is_a(Role.SMALL_TALK) and one.is_safe for meant, one in readings.items()):
+        readings.pop((), None)  # "thanks" is passed over only beside something else
     ranked = sorted(readings.values(), key=lambda reading: reading.cost)
     kept = (
         reading

@@ -31,7 +31,7 @@ class Part(Enum):
     UNREAD = auto()
 
 
-LEADING = (Part.JOINT, Part.REPAIR, Part.COURTESY, Part.ASIDE)
+_LEADING = (Part.JOINT, Part.REPAIR, Part.COURTESY, Part.ASIDE)
 _ROLES = {Role.HALT: Part.HALT, Role.INQUIRY: Part.INQUIRY, Role.SETTING: Part.STATEMENT, Role.LESSON: Part.STATEMENT}
 
 
@@ -47,6 +47,20 @@ class Piece(NamedTuple):
     def clause(self) -> Clause:
         return self.tree.meaning or Clause(Act.LINK)
 
+    @property
+    def labels(self) -> list[str]:
+        return [leaf.label for leaf in self.tree.leaves()]
+
+    @property
+    def is_chatter(self) -> bool:
+        return self.part in (Part.ASIDE, Part.TALK) and not self.is_listed("COURTESY")
+
+    @property
+    def is_a_lone_way(self) -> bool:
+        """ "Right" and "back" have other senses."""
+        clause = self.clause
+        return clause.act is Act.VERBLESS and not (clause.amount or clause.target or clause.other)
+
     def is_listed(self, label: str) -> bool:
         return english().lists(self.words, label)
 
@@ -60,6 +74,11 @@ class Stretch(NamedTuple):
     pieces: list[Piece]
     mark: str  # the punctuation after it, as it was typed
 
+    @property
+    def telling(self) -> list[Piece]:
+        """Without the pieces that could go with a stretch of any mood."""
+        return [piece for piece in self.pieces if piece.part not in _LEADING]
+
     def having(self, *parts: Part) -> list[Piece]:
         return [piece for piece in self.pieces if piece.part in parts]
 
@@ -70,7 +89,7 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
     for start, _, tree in spans:
         if start not in marks or tree.word not in (BREAK, PAUSE):
             piece = Piece(_part(tree, pieces), tree)
-            has_begun = any(one.part not in (*LEADING, Part.ASKING) for one in pieces)
+            has_begun = any(one.part not in (*_LEADING, Part.ASKING) for one in pieces)
             if has_begun and piece.part in (Part.JOINT, Part.ASKING) and not piece.is_listed("BIDDING"):
                 yield Stretch(pieces, "")
                 pieces = []
@@ -84,7 +103,8 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
 def _part(tree: Tree, before: list[Piece]) -> Part:
     if tree.label in (ASKING, HEDGING):
         return Part[tree.label]
-    if tree.is_unread or all(leaf.label in ("NOVEL", "QUALITY") for leaf in tree.leaves()):
+    is_a_loose_verb = tree.label == GAP and english().lists(tree.word, "FINITE")  # "left is fine"
+    if tree.is_unread or is_a_loose_verb or all(leaf.label in ("NOVEL", "QUALITY") for leaf in tree.leaves()):
         return Part.UNREAD
     if tree.label == GAP or (tree.meaning.act, tree.meaning.word) == (Act.LINK, "hesitation"):
         is_chat = tree.notes or any(english().lists(tree.word or tree.text, one) for one in ("FILLER", "MINOR"))

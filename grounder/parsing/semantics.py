@@ -109,8 +109,9 @@ def definite(description: Description) -> Description | None:
 
 
 def particular(description: Description) -> Description | None:
-    """ "Drive a square" and "go in circles" give a shape, and no thing to go to."""
-    return None if description.quantifier == "any" or description.number == SEVERAL else description
+    """ "Drive a square" and "go in circles" give a shape, and "go big" a manner."""
+    is_vague = description.quantifier == "any" or description.number == SEVERAL
+    return None if is_vague or Trait(Family.ELLIPSIS, "bare") in description.traits else description
 
 
 def landmark(description: Description) -> Description | None:

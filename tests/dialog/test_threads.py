@@ -39,12 +39,23 @@ def driving(text="go to the door", **settings):
         ("also don't go near the table", True),
         *((text, False) for text in ("what colour is the sofa", "also, where is the bin?", "call the sofa Bob")),
         ("then pick up the ball", False),
+        *((text, True) for text in ("srop", "too close", "you'll hit the table", "help", "!!!", "the sofa", "oh god")),
+        *((text, True) for text in ("what are you doing?!", "HEY", "wait a second", "there's a ball in front of you")),
+        *((text, False) for text in ("thanks!", "how far is the blue ball?", "what can you do?")),
     ],
 )
 def test_typing_while_it_drives(text, halts):
     with driving("go to the door, then the sofa") as say:
         assert say(text).reply
         assert say.arrive().visited == (() if halts else ("door", "sofa"))
+
+
+def test_carry_on_undoes_a_needless_halt():
+    with driving("go to the door, then the sofa") as say:
+        say("then go to the table")
+        assert "carry on" in say("yikes").reply
+        assert say.arrive().visited == ()
+        assert say("carry on").visited == ("door", "sofa", "table")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,119 @@
+"""The mood of a whole line, from those of its stretches. A line with no imperative in it has the most to prove."""
+
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from grounder.acts import Act, Role
+from grounder.cues import DIRECTIONS, Cue
+from grounder.meaning import NOUNS, Clause, Family
+from grounder.parsing.mood import Mood, mood_of_stretch
+from grounder.parsing.pieces import Part, Piece, Stretch, stretches_of
+from grounder.parsing.tree import Span
+
+_UNMEANT = (Mood.WARNING, Mood.FORBIDDING, Mood.QUESTION, Mood.REMARK, Mood.UNKNOWN)  # the first that is found counts
+_DEFINITE = frozenset({"DET", "THIS", "IT_IS", "WANT"})
+
+
+def mood_of(spans: Sequence[Span], marks: dict[int, str], clauses: Sequence[Clause]) -> Mood:
+    """`spans` cover the line, `marks` are its punctuation by position, and `clauses` are what it was read as."""
+    line = _Line(list(stretches_of(spans, marks)), clauses)
+    return line.with_an_order() if clauses and line.has_an_order else line.without_an_order()
+
+
+class _Line:
+    def __init__(self, stretches: list[Stretch], clauses: Sequence[Clause]) -> None:
+        self.stretches, self.clauses, self.moods = stretches, clauses, [*map(mood_of_stretch, stretches)]
+        pieces = [piece for one in stretches for piece in one.pieces]
+        self.whole = Stretch(pieces, "".join(one.mark for one in stretches))
+        self.fragments = self.whole.having(Part.FRAGMENT)
+        self.has_an_order = any(
+            mood.may_be_meant and one.having(Part.ORDER) for one, mood in zip(stretches, self.moods, strict=True)
+        )
+
+    def with_an_order(self) -> Mood:
+        opening, mood = self.stretches[0], self.moods[0]
+        if mood in (Mood.QUESTION, Mood.FORBIDDING) and not (opening.mark or opening.having(Part.ASKING)):
+            return mood  # "what if you stop and turn left", "how would you get there"
+        if mood is Mood.BARE and self.clauses[1:] and _names_nothing(self.fragments[0]):
+            return Mood.HEDGED  # "right, and go to the box" and "next thing, go to the box" may have only one step
+        is_plain = all(one in (Mood.PLAIN, Mood.BARE, Mood.ECHO) for one in self.moods) and not self._wonders()
+        return Mood.PLAIN if is_plain else Mood.HEDGED
+
+    def without_an_order(self) -> Mood:
+        whole, moods, acts = self.whole, self.moods, [clause.act for clause in self.clauses]
+        if self.fragments and (mood := self._keeping_away(self.fragments[0])):
+            return mood
+        is_described = Mood.BARE in moods or Mood.ECHO in moods or (self.fragments and whole.having(Part.STATEMENT))
+        for mood in (one for one in _UNMEANT if one in moods and not (one is Mood.UNKNOWN and is_described)):
+            return Mood.QUESTION if "?" in whole.mark and mood in (Mood.REMARK, Mood.UNKNOWN) else mood
+        if any(act.is_a(Role.ORDER, Role.DESCRIPTION) and act is not Act.WAIT for act in acts):
+            return self._of_fragments()
+        is_doubted = "?" in whole.mark and any(act.is_a(Role.LESSON, Role.ANSWER) for act in acts)
+        return Mood.HEDGED if is_doubted and not whole.having(Part.ASKING) else Mood.PLAIN
+
+    def _of_fragments(self) -> Mood:
+        """They are bare only if nothing around them makes a comment of them."""
+        whole, pieces, is_correction = self.whole, self.whole.pieces, bool(self.whole.having(Part.REPAIR))
+        is_all_read = all(note.safe for one in pieces for leaf in one.tree.leaves() for note in leaf.notes)
+        if not is_all_read and _is_vague(self.clauses[0]):
+            return Mood.UNKNOWN
+        is_bidden = any(
+            one.part is Part.JOINT or one.is_listed("BIDDING") or Cue.TO in one.clause.cues for one in pieces
+        )
+        if "!" in whole.mark and not (is_bidden or all(map(_only_picks, self.fragments))):
+            return Mood.WARNING if is_correction else Mood.ECHO
+        is_asked = any("?" in one.mark for one in dropwhile(lambda one: not one.having(Part.FRAGMENT), self.stretches))
+        is_unsure = Mood.HEDGED in self.moods or any(one.clause.act is Act.UNSURE for one in pieces)
+        if is_asked or is_unsure or whole.having(Part.INQUIRY, Part.ASKING, Part.HEDGING):
+            return Mood.HEDGED
+        is_weary = self.fragments[1:] and any(one.clause == Clause(Act.AGAIN) for one in pieces)  # "that dog again"
+        is_a_count = any(one.labels[-2:] == ["KIND", "SIDE"] and one.words.endswith("left") for one in self.fragments)
+        has_chatter = is_weary or is_a_count or any(one.is_chatter for one in pieces)  # "one cone left", "oh, the box"
+        return (
+            Mood.ECHO
+            if not is_correction and (Mood.ECHO in self.moods or (has_chatter and not is_bidden))
+            else Mood.BARE
+        )
+
+    def _wonders(self) -> bool:
+        """ "Turn left?" is a question, though "could you turn left?" and "turn left, will you?" are not."""
+        sentence: list[Piece] = []
+        for stretch in self.stretches:
+            sentence += stretch.pieces
+            parts = {one.part for one in sentence}
+            is_asked = Part.ASKING in parts or any(one.is_listed("TAG") or one.begins_with("SELF") for one in sentence)
+            if "?" in stretch.mark and not is_asked and (Part.ORDER in parts or Part.INQUIRY not in parts):
+                return True
+            sentence = [] if set(stretch.mark) & set(".?!;") else sentence
+        return False
+
+    def _keeping_away(self, fragment: Piece) -> Mood | None:
+        """ "No stairs", "wait, the dog" and "box ahead" name a thing to keep away from. "No, the stairs" doesn't."""
+        before, target = self.whole.pieces[: self.whole.pieces.index(fragment)], fragment.clause.target
+        labels, stretch = fragment.labels, next(one.pieces for one in self.stretches if fragment in one.pieces)
+        is_definite, is_a_pick = labels[0] in _DEFINITE, _only_picks(fragment)
+        follows_no = before and before[-1].words == "no" and before[-1] in stretch
+        if follows_no and not is_definite and (not is_a_pick or labels[0] in ("COMPARATIVE", "MANNER")):
+            return Mood.FORBIDDING
+        if is_a_pick or not target or (before and before[-1].part is Part.REPAIR):
+            return None
+        is_close_by = labels[-1] in ("AROUND_YOU", "PERSON") or any(trait.view for trait in target.traits)
+        follows_a_halt = any(one.clause.act in (Act.STOP, Act.WAIT) for one in before)
+        return Mood.WARNING if follows_a_halt or (is_close_by and not is_definite) else None
+
+
+def _only_picks(fragment: Piece) -> bool:
+    """ "The red one" and "left" choose among things in mind, and name no new one."""
+    clause = fragment.clause
+    return not clause.target.having(*NOUNS) if clause.target else bool(clause.cues & DIRECTIONS or clause.amount)
+
+
+def _names_nothing(fragment: Piece) -> bool:
+    target = fragment.clause.target
+    return not target.having(*NOUNS, Family.COLOUR) if target else fragment.is_a_lone_way
+
+
+def _is_vague(clause: Clause) -> bool:
+    """It is about nothing that the robot could offer to go to."""
+    target = clause.target
+    return bool(target and (target.mentions(Family.NOVEL) or not target.without(Family.PRONOUN, Family.QUALITY).traits))
