@@ -86,7 +86,10 @@ def check(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     holds = thing in belief.fitting() and sum(chance for _, chance in belief.ranked) >= choosing.SURE_ENOUGH
     is_unknown = belief.unchecked(thing) or claim.having(Family.NOVEL)
     attempt.say(Say.CANT_TELL() if is_unknown else Say.YES() if holds else Say.NO())
-    attempt.say(Say.IT_IS(attempt.name(thing), whereabouts(attempt.pose, thing)))
+    if Trait(Family.PERSON, "robot") in (clause.target or claim).traits:
+        pose(attempt, clause)
+    else:
+        attempt.say(Say.IT_IS(attempt.name(thing), whereabouts(attempt.pose, thing)))
 
 
 @handles(Act.COMPARE)

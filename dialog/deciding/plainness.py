@@ -1,4 +1,4 @@
-"""Whether "X is Y" is a lesson. "This is the lab" is one, "this is the problem" is not, and some are worth a question."""
+"""Whether "X is Y" is a lesson. "This is the lab" is one, "this is the problem" is not, and some are in doubt."""
 
 from enum import Enum, auto
 

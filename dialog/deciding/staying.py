@@ -6,8 +6,10 @@ from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance
+from grounder.belief import Belief
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
+from nlg.describing import name
 from nlg.replies import Say, Sentence
 from nlg.suggestions import suggestions
 
@@ -19,15 +21,17 @@ def stay_put(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     if said.mood is Mood.FORBIDDING:
         return Decision(Stance.REPLY, (Say.WONT(),), discourse, halts=True, belief=belief)
     is_understood = said.mood is Mood.WARNING or not (said.tasks or said.doubts)
-    says = () if moment.is_busy and said.mood is not Mood.QUESTION else _explained(said, moment)
+    says = () if moment.is_busy and said.mood is not Mood.QUESTION else _explained(said, moment, belief)
     return Decision(Stance.REPLY if is_understood else Stance.ASK, says, discourse, belief=belief)
 
 
-def _explained(said: Errand, moment: Moment) -> tuple[Sentence, ...]:
+def _explained(said: Errand, moment: Moment, belief: Belief | None) -> tuple[Sentence, ...]:
     if said.mood is Mood.WARNING:
         return (Say.WARNED(),)
     if said.mood is Mood.QUESTION:
         return (Say.CANT_ANSWER(),)
+    if said.mood is Mood.ECHO and belief and belief.is_seen:
+        return Say.REMARKED(), Say.SUGGESTION(f"go to {name(moment.situation, belief.top[0])}")
     example = Say.SUGGESTION(suggestions(moment.situation)[0])
     if said.mood in (Mood.REMARK, Mood.ECHO):
         return Say.REMARKED(), example

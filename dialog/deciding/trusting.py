@@ -31,6 +31,8 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
         return True  # in "nice ball" the unknown word may be the whole point
     if Cue.CORRECTION in first.cues and first.target != just(Trait(Family.PRONOUN, "it")):  # "I mean it"
         return not (discourse.question or (last and last.clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE)))
+    if first.amount and first.cues & DIRECTIONS:  # "back 40 cm" can be nothing else
+        return False
     is_unbidden = moment.is_busy and not reading.marks & {Mark.THEN, Mark.ALSO}
     is_echo = bool(last and last.clause.act.is_a(Role.INQUIRY)) and _is_about_the_focus(first, discourse, moment)
     return discourse.is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
@@ -49,8 +51,7 @@ def is_wary_after(said: Errand, decision: Decision) -> bool:
 def _is_slight(clause: Clause) -> bool:
     """Too little to be an order by itself: "brown", "right", "2 m", "that", "here", "cones", "next to the door"."""
     if clause.act is Act.VERBLESS and not (clause.target or clause.other):
-        ways = clause.cues & DIRECTIONS
-        return not (ways and clause.amount) and ways != {Cue.LEFT} and not clause.cues & {Cue.MORE, Cue.START}
+        return clause.cues & DIRECTIONS != {Cue.LEFT} and not clause.cues & {Cue.MORE, Cue.START}
     if not (target := clause.target) or not (clause.act.is_a(Role.DESCRIPTION) or Cue.TO not in clause.cues):
         return False
     if Trait(Family.ELLIPSIS, "bare") in target.traits or Cue.STATED in clause.cues or clause.act is Act.REMARK:

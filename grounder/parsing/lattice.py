@@ -89,8 +89,8 @@ class Lattice:
             words = f"{so_far.words} {arc.words}".lstrip()
             longer = Arc(words, arc.end, so_far.cost + arc.cost, so_far.notes + arc.notes)
             is_whole = (words, *self.tokens[arc.end : arc.end + 1]) not in _HALVES
-            for label, symbol, cost in self._vocabulary.senses(words) if is_whole else ():
-                if label not in _NO_MEANING:
+            for label, symbol, cost in self._vocabulary.senses(words):
+                if label not in _NO_MEANING and (is_whole or label.islower()):
                     yield Span(start, arc.end, Tree(label, symbol, longer.cost + cost, (), words, longer.notes))
             if self._vocabulary.begins_phrase(words):
                 yield from self._phrases(start, longer)

@@ -1,6 +1,7 @@
 """What sort of thing is being said. Holding a command is not enough: words are an order only if shaped like one."""
 
 from enum import StrEnum, auto
+from itertools import pairwise
 
 from grounder.acts import Act, Role
 from grounder.cues import Cue
@@ -34,6 +35,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
     (first, *rest), later = pieces, {piece.part for piece in pieces[1:]}
     then = rest[0].part if rest else None
     match first.part:
+        case Part.ORDER if first.words.startswith("look out"):
+            return Mood.WARNING
         case Part.ORDER:
             is_mixed = later & {Part.HEDGING, Part.REPORT} or any(map(_is_an_odd_question, rest))
             return Mood.HEDGED if is_mixed else Mood.PLAIN
@@ -73,7 +76,8 @@ def _after_a_fragment(first: Piece, rest: list[Piece]) -> Mood:
         return mood
     if any(one.part in (Part.REPORT, Part.HEDGING) or one.begins_with("FINITE") or one.is_chatter for one in rest):
         return Mood.REMARK  # "the ball is gone", "so far so good"
-    has_a_subject = mood and first.labels[0] not in ("DET", "THIS")  # "it's red", "you're right"
+    has_a_subject = bool(mood) and first.labels[0] not in ("DET", "THIS", "WANT")  # "it's red", "you're right"
+    has_a_subject |= any(pair[1] == "BE" and pair[0] != "THAT" for pair in pairwise(first.labels))
     if rest and rest[0].part is Part.ORDER and (first.clause.target or first.is_a_lone_way):  # "dogs go left"
         return Mood.REMARK if has_a_subject else Mood.HEDGED
     return Mood.ECHO if has_a_subject else Mood.BARE

@@ -1,7 +1,7 @@
 """Whether an unknown noun is likely to name something in a building, as "atrium" does and "problem" doesn't.
 
-English's commonest nouns are mostly abstract, and the few that are not are listed as kinds, rooms or sites. So a noun is
-taken to be solid if it is listed, or else if it is rare.
+English's commonest nouns are mostly abstract, and the few that are not are listed as kinds, rooms or sites. So a noun
+is taken to be solid if it is listed, or else if it is rare.
 """
 
 from grounder.parsing.spelling import is_rare

@@ -128,6 +128,8 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
 def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
     if clause.act is Act.AGAIN:
         return not english().lists(tree.text.split()[0], "REPEATING")
+    if clause.act is Act.TURN:  # "a left turn"
+        return not any(leaf.label in ("VERB", "VISIT", "MAKE", "WOULD") for leaf in tree.leaves())
     if clause.act is Act.PHOTO:
         return next(tree.leaves()).label in ("SOME", "DET", "PHOTO", "QUICK")
     is_verbless = clause.act is Act.VERBLESS and Cue.PACE not in clause.cues and not clause.negated
@@ -137,6 +139,8 @@ def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
 def _is_imperative(tree: Tree, before: list[Piece]) -> bool:
     """An inflected verb needs words that call for it: "would you mind going", "after you've visited"."""
     words = tree.text.split()
+    if before and before[-1].words in ("a", "an", "the"):
+        return False  # "quite a drive"
     if Cue.WISHED in tree.meaning.cues and english().lists(words[1], "LIKING") and words[0] != "id":
         return False  # "I love the red ball"
     verb = next((leaf.word.split()[0] for leaf in tree.leaves() if leaf.label in _VERBS), "")
@@ -144,4 +148,4 @@ def _is_imperative(tree: Tree, before: list[Piece]) -> bool:
     if not (is_past or (verb.endswith("ing") and verb not in ("bring", "swing", "ring"))):
         return True
     leads = [word for piece in before if piece.part in (Part.JOINT, Part.ASKING) for word in piece.words.split()]
-    return next(tree.leaves()).label == "SELF" or any(english().lists(word, "INFLECTING") for word in leads)
+    return any(english().lists(word, "INFLECTING") for word in (*leads, *words[: words.index(verb)]))

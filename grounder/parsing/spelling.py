@@ -65,7 +65,12 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     # Swapped letters are the slip least likely to fit by chance, unless all they make is a word of no account.
     swaps = [pair for pair in closest if sorted(pair[0]) == sorted(word) and _labels(pair[0], vocabulary) - _IDLE]
     judged = [_judged(word, known, slips, vocabulary) for known, slips in swaps or closest]
-    return [one for one in judged if one.safe or _labels(one.words, vocabulary).isdisjoint({*_IDLE, "HANDLE"})]
+    return [one for one in judged if one.safe or _is_worth_asking(word, _labels(one.words, vocabulary))]
+
+
+def _is_worth_asking(word: str, labels: set[str]) -> bool:
+    """An everyday word is likelier to be itself, unless it is next to a word that a command would turn on."""
+    return labels.isdisjoint({*_IDLE, "HANDLE"}) and (is_rare(word) or not labels.isdisjoint({*CONTENT, "WAY"}))
 
 
 def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
@@ -87,6 +92,8 @@ def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spel
         safe = False
     elif real:  # a "blur cylinder" is blue, but a bell may well not be a ball
         safe = known in vocabulary.labels.colours or (_undoubled(word) == _undoubled(known) and "TALK" not in labels)
+    elif len(word) <= 3 and known.endswith(word):  # "eek" is not "seek"
+        safe = False
     elif slips > 1:
         safe = _consonants(word) == _consonants(known)
     else:  # one changed letter in a short word may make a new word rather than a typo: a wug is not a mug

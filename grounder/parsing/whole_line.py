@@ -34,6 +34,8 @@ class _Line:
         opening, mood = self.stretches[0], self.moods[0]
         if mood in (Mood.QUESTION, Mood.FORBIDDING) and not (opening.mark or opening.having(Part.ASKING)):
             return mood  # "what if you stop and turn left", "how would you get there"
+        if any({"NOVEL", "WORD"} & {*one.labels[:2]} for one in self.whole.having(Part.INQUIRY)):
+            return Mood.QUESTION  # "what happens after you turn" is no question about "happens"
         if mood is Mood.BARE and self.clauses[1:] and _names_nothing(self.fragments[0]):
             return Mood.HEDGED  # "right, and go to the box" and "next thing, go to the box" may have only one step
         is_plain = all(one in (Mood.PLAIN, Mood.BARE, Mood.ECHO) for one in self.moods) and not self._wonders()
@@ -66,13 +68,12 @@ class _Line:
         is_unsure = Mood.HEDGED in self.moods or any(one.clause.act is Act.UNSURE for one in pieces)
         if is_asked or is_unsure or whole.having(Part.INQUIRY, Part.ASKING, Part.HEDGING):
             return Mood.HEDGED
+        opening = next((mood for mood in self.moods if mood is not Mood.PLAIN), None)
         is_weary = self.fragments[1:] and any(one.clause == Clause(Act.AGAIN) for one in pieces)  # "that dog again"
         is_a_count = any(one.labels[-2:] == ["KIND", "SIDE"] and one.words.endswith("left") for one in self.fragments)
         has_chatter = is_weary or is_a_count or any(one.is_chatter for one in pieces)  # "one cone left", "oh, the box"
         return (
-            Mood.ECHO
-            if not is_correction and (Mood.ECHO in self.moods or (has_chatter and not is_bidden))
-            else Mood.BARE
+            Mood.ECHO if not is_correction and (opening is Mood.ECHO or (has_chatter and not is_bidden)) else Mood.BARE
         )
 
     def _wonders(self) -> bool:
@@ -97,9 +98,12 @@ class _Line:
             return Mood.FORBIDDING
         if is_a_pick or not target or (before and before[-1].part is Part.REPAIR):
             return None
-        is_close_by = labels[-1] in ("AROUND_YOU", "PERSON") or any(trait.view for trait in target.traits)
-        follows_a_halt = any(one.clause.act in (Act.STOP, Act.WAIT) for one in before)
-        return Mood.WARNING if follows_a_halt or (is_close_by and not is_definite) else None
+        if any(one.clause.act in (Act.STOP, Act.WAIT) for one in before):
+            return Mood.WARNING
+        sides = target.having(Family.SIDE) if "DET" not in labels[:1] and not target.having(Family.COLOUR) else []
+        if any(side.symbol in ("ahead", "astern") for side in sides):
+            return Mood.WARNING
+        return Mood.HEDGED if any(side.view for side in sides) else None  # "table on your left"
 
 
 def _only_picks(fragment: Piece) -> bool:

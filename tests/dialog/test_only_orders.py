@@ -17,12 +17,13 @@ STAYS = """
     you keep turning left | we could go to the door | going to the kitchen | I want to go to the kitchen | nice sofa
     oh, the table | the red ball is gone | the table can move | one sofa left | that sofa again | yeah right | right
     here we go | brown | 2 m | go big | it's all on the table now | I love the sofa | write down go to the door
-    turn left and | go to the door, and then you | go to the sofa - scratch that | go to the sofa on
+    turn left and | go to the door, and then you | go to the sofa - scratch that | go to the sofa out
     go to the door slowly | go to the door via the sofa | go to the sofa past the table | go to the door in a line
     go to the sofa from the left | go from the sofa to the door | go to the door but keep away from the sofa
     go to the door on my whistle | go to the door on Sunday | go to the door after the talk | drive in a square
     go to the door or the sofa | go to the door if it is open | go to the door \N{SNAIL} | \N{CROSS MARK} turn left
-    step 3: turn right | go to the bun | come back to me on that
+    step 3: turn right | go to the bun | come back to me on that | the kitchen is back there | nice left turn
+    look out behind you | I thought you turned left | what happens after you turn around | eek the sofa
 """
 
 
@@ -52,7 +53,7 @@ def test_an_order_with_a_word_that_has_no_use_in_it_is_not_obeyed(order, frame, 
         the sofa | sofa please | to the sofa! | could you go to the sofa? | go to the sofa, will you? | go to the sofa!
         would you mind driving to the sofa | great, now the sofa | wait go to the sofa | never mind, go to the sofa
         I'm tired, go to the sofa | go to the sofa \N{SMILING FACE WITH SMILING EYES} | don't forget to go to the sofa
-        go to the sofa in the atrium | not the table, the sofa | next stop, the sofa
+        go to the sofa in the atrium | you want the sofa | not the table, the sofa | next stop, the sofa
     """),
 )
 def test_an_order_is_still_obeyed_however_it_is_put(text):
@@ -159,7 +160,7 @@ def test_a_doorway_is_no_constraint_only_where_there_is_no_other():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("are you a toaster?", "can't answer"),
+        ("are you alexa?", "can't answer"),
         ("quicker!!", "my speed"),
         ("the kettle is leaking", "a remark"),
         ("careful, the sofa", "a warning"),
@@ -195,7 +196,7 @@ def test_a_number_in_a_name_may_be_spelled_either_way(name, said):
 
 
 @pytest.mark.parametrize(("text", "x", "yaw"), [("back up 2 m", -2, 0), ("turn left 450 degrees", 0, math.pi / 2)])
-@pytest.mark.parametrize("ticks", [3, 40])
+@pytest.mark.parametrize("ticks", [3, 25])
 def test_carry_on_finishes_a_move_that_was_cut_short(text, x, yaw, ticks):
     with talking(FLAT) as say:
         countdown = iter(range(ticks, -10_000, -1))

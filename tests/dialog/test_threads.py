@@ -1,5 +1,6 @@
 """Typing while the robot drives, stops, and failures on any thread."""
 
+import math
 import threading
 from contextlib import contextmanager
 
@@ -132,11 +133,11 @@ def test_carry_on_takes_up_the_step_that_was_stopped_and_grounds_the_rest_in_its
         assert "nothing unfinished" in say("carry on").reply
 
 
-def test_a_move_that_is_part_done_is_not_carried_on():
-    with driving("move forward 1 m, then go to the door") as say:
+def test_carry_on_does_only_what_is_left_of_a_move():
+    with driving("back up 1 m, then turn around") as say:
         say("stop")
         say.arrive()
-        assert say("carry on").steps == ()
+        assert say("carry on").pose == pytest.approx((-1, 0, math.pi), abs=0.01)
 
 
 @pytest.mark.parametrize("stop", [Conversation.stop, lambda one: one.say("STOP!"), lambda one: one.say("cancel")])
