@@ -45,7 +45,9 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
         case Part.ASKING | Part.HEDGING if not rest:  # "turn left, and then you" has been cut short
             return Mood.PLAIN if first.is_listed("TAG") else Mood.UNKNOWN
         case Part.ASKING if then in (Part.FRAGMENT, Part.REPORT) and Part.ORDER not in later:
-            return Mood.QUESTION  # "would you like the box"
+            return (
+                Mood.BARE if then is Part.FRAGMENT and rest[0].clause.amount else Mood.QUESTION
+            )  # "would you like it"
         case Part.ASKING:
             return mood_of_stretch(Stretch(rest, stretch.mark))
         case Part.HEDGING if then is Part.ORDER and _may_follow_a_subject(rest[0]):

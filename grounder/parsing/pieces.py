@@ -103,7 +103,7 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
 def _part(tree: Tree, before: list[Piece]) -> Part:
     if tree.label in (ASKING, HEDGING):
         return Part[tree.label]
-    is_a_loose_verb = tree.label == GAP and english().lists(tree.word, "FINITE")  # "left is fine"
+    is_a_loose_verb = tree.label == GAP and tree.word == "is"  # "left is fine"
     if tree.is_unread or is_a_loose_verb or all(leaf.label in ("NOVEL", "QUALITY") for leaf in tree.leaves()):
         return Part.UNREAD
     if tree.label == GAP or (tree.meaning.act, tree.meaning.word) == (Act.LINK, "hesitation"):
@@ -139,7 +139,7 @@ def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
 def _is_imperative(tree: Tree, before: list[Piece]) -> bool:
     """An inflected verb needs words that call for it: "would you mind going", "after you've visited"."""
     words = tree.text.split()
-    if before and before[-1].words in ("a", "an", "the"):
+    if before and before[-1].words in ("a", "an", "the") and tree.meaning.act.is_a(Role.MOTION):
         return False  # "quite a drive"
     if Cue.WISHED in tree.meaning.cues and english().lists(words[1], "LIKING") and words[0] != "id":
         return False  # "I love the red ball"

@@ -66,7 +66,7 @@ class _Line:
             return Mood.WARNING if is_correction else Mood.ECHO
         is_asked = any("?" in one.mark for one in dropwhile(lambda one: not one.having(Part.FRAGMENT), self.stretches))
         is_unsure = Mood.HEDGED in self.moods or any(one.clause.act is Act.UNSURE for one in pieces)
-        if is_asked or is_unsure or whole.having(Part.INQUIRY, Part.ASKING, Part.HEDGING):
+        if is_asked or is_unsure or whole.having(Part.INQUIRY, Part.HEDGING):
             return Mood.HEDGED
         opening = next((mood for mood in self.moods if mood is not Mood.PLAIN), None)
         is_weary = self.fragments[1:] and any(one.clause == Clause(Act.AGAIN) for one in pieces)  # "that dog again"

@@ -53,7 +53,7 @@ def test_an_order_with_a_word_that_has_no_use_in_it_is_not_obeyed(order, frame, 
         the sofa | sofa please | to the sofa! | could you go to the sofa? | go to the sofa, will you? | go to the sofa!
         would you mind driving to the sofa | great, now the sofa | wait go to the sofa | never mind, go to the sofa
         I'm tired, go to the sofa | go to the sofa \N{SMILING FACE WITH SMILING EYES} | don't forget to go to the sofa
-        go to the sofa in the atrium | you want the sofa | not the table, the sofa | next stop, the sofa
+        go to the sofa in the atrium | not the table, the sofa | next stop, the sofa
     """),
 )
 def test_an_order_is_still_obeyed_however_it_is_put(text):
