@@ -39,7 +39,8 @@ def plainness(clause: Clause, vocabulary: Vocabulary, *, is_seeing: bool) -> Pla
         is_plain, is_likely = is_coined or listed, is_rare(head) or Cue.THE not in cues
     elif clause.act is Act.IDENTIFY:  # "that's a drill"
         is_likely = is_solid(word, vocabulary) and not is_judged
-        is_plain = is_likely and (is_coined or listed or is_seeing)
+        may_be_a_metaphor = clause.target and clause.target.having(Family.KIND, Family.NAME)  # "the lab is a pigsty"
+        is_plain = is_likely and not may_be_a_metaphor and (is_coined or listed or is_seeing)
     elif Cue.THE in cues:  # "this is the atrium", "the table is my desk"
         is_likely = is_solid(word, vocabulary) or Cue.CAPITAL in cues
         is_plain = is_likely and not is_judged and (clause.act is Act.PLACE or is_coined or listed)

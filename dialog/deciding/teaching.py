@@ -127,7 +127,10 @@ def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not meaning:
         return ask(Say.WHAT_MEANING(word))
     reading = parser.read(meaning)[0]
-    clauses = reading.clauses if reading.is_safe else ()
+    is_meant = reading.mood in (Mood.PLAIN, Mood.BARE) and not any(
+        Cue.CORRECTION in one.cues for one in reading.clauses
+    )
+    clauses = reading.clauses if reading.is_safe and is_meant else ()
     target = clauses[0].target if len(clauses) == 1 and clauses[0].act.is_a(Role.DESCRIPTION) else None
     if target and not target.having(Family.NOVEL, Family.QUALITY, Family.PRONOUN):
         is_a_label = len(target.without(Family.ELLIPSIS).traits) == 1 and target.having(Family.KIND, Family.COLOUR)

@@ -163,14 +163,18 @@ class Lattice:
         if self.tokens[:2] == ["right", PAUSE]:
             yield self._gap(0, 2, 0.0)
         for at, token in enumerate(self.tokens):
-            if token == PAUSE and (
-                self.tokens[at - 1] != "stop" or "next" in self.tokens[:at]
-            ):  # "stop, the stairs" is two things
+            if token == PAUSE and not self._parts_two_things(at):
                 yield self._gap(at, at + 1, COMMA)
             elif self._is_broken_off(at):
                 yield self._gap(at, at + 1, STUMBLE)
             elif self._strange[at]:
                 yield self._gap(at, at + 1, UNREAD, (Note(token),))
+
+    def _parts_two_things(self, at: int) -> bool:
+        """As in "stop, the stairs" and "1 m (100 cm)"."""
+        before, after = self.tokens[at - 1], self.tokens[at + 1]
+        is_restated = english().lists(before, "UNIT") and numeral(after) is not None
+        return is_restated or (before == "stop" and "next" not in self.tokens[:at])
 
     def _is_broken_off(self, at: int) -> bool:
         token = self.tokens[at]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.parsing.pieces import Part, Piece, Stretch
+from grounder.parsing.tokens import PAUSE
 
 
 class Mood(StrEnum):
@@ -64,6 +65,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
                 return Mood.ECHO  # "yeah the left one"
         case Part.INQUIRY:
             return Mood.QUESTION if later & {*_MOVING, Part.UNREAD} else Mood.PLAIN
+        case Part.STATEMENT if first.clause.act is Act.NAME and any(leaf.word == PAUSE for leaf in first.tree.leaves()):
+            return Mood.HEDGED  # "call the dog, Sue"
         case Part.STATEMENT if Part.REPORT not in later and (
             Part.ORDER not in later or first.clause.act is Act.CONTEXT
         ):

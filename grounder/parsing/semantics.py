@@ -186,7 +186,8 @@ def measure(number: float, unit: tuple[float, str] = (1, "")) -> Amount:
 def compound(first: Amount, second: Amount) -> Amount | None:
     """ "1 m and 20 cm", but not "1 m 100 cm", which says one length twice."""
     is_a_remainder = first.unit == second.unit and second.scale < first.scale and second.value < first.scale
-    return second._replace(value=first.value + second.value) if is_a_remainder else None
+    is_whole = round(first.value / first.scale, 6) % 1 == 0
+    return second._replace(value=first.value + second.value) if is_a_remainder and is_whole else None
 
 
 def in_units(number: float, unit: str) -> Amount:

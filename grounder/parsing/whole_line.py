@@ -51,7 +51,7 @@ class _Line:
         if any(act.is_a(Role.ORDER, Role.DESCRIPTION) and act is not Act.WAIT for act in acts):
             return self._of_fragments()
         is_doubted = "?" in whole.mark and any(act.is_a(Role.LESSON, Role.ANSWER) for act in acts)
-        return Mood.HEDGED if is_doubted and not whole.having(Part.ASKING) else Mood.PLAIN
+        return Mood.HEDGED if Mood.HEDGED in moods or (is_doubted and not whole.having(Part.ASKING)) else Mood.PLAIN
 
     def _of_fragments(self) -> Mood:
         """They are bare only if nothing around them makes a comment of them."""

@@ -142,6 +142,7 @@ def test_amounts_are_right(text, amount):
     lines("""
         forward nan metres | back up ,5 m | back up 1,200 m | back up 2e-1 m | back up 1. 5 m | back up 40 cm (0.4 m)
         move forward -2 m | move forward negative two metres | back up 2*3 m | back up 1 m 50 | back up 2² m
+        back up half a metre (50 cm) | back up 1 m, 50 cm
         back up 2.9 m 20 times | back up 6 m, then turn left, then back up 6 m
     """),
 )

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from dialog.frontend.signals import endings_deferred, stop_and_confirm
+from dialog.frontend.signals import endings_deferred, handling, stop_and_confirm
 from tests.dialog.tui.desk import YARD
 from tests.worlds import talking
 from world.robots.simulator import Simulator
@@ -15,10 +15,14 @@ def test_an_ending_lets_an_event_loop_wind_up_first():
 
     async def app():
         signal.raise_signal(signal.SIGTERM)
-        await asked_to_leave.wait()
+        await asyncio.wait_for(asked_to_leave.wait(), 30)
         steps.append("wound up")
 
-    with pytest.raises(SystemExit) as ending, endings_deferred(asked_to_leave.set):
+    with (
+        handling([signal.SIGTERM], signal.SIG_DFL),
+        pytest.raises(SystemExit) as ending,
+        endings_deferred(asked_to_leave.set),
+    ):
         asyncio.run(app())
     assert (steps, ending.value.code) == (["wound up"], 128 + signal.SIGTERM)
 
