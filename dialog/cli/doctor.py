@@ -21,7 +21,8 @@ def doctor(context: click.Context, robot: str, name: str | None, as_json: bool) 
 
     Exits 0 if the robot can take goals, 1 if it can't, and 3 if it can't be reached.
     """
-    from world.robots.rosbridge.checkup import Verdict, check_up
+    from world.robots.rosbridge.checkup import check_up
+    from world.robots.rosbridge.finding import Verdict
     from world.robots.rosbridge.profiles import find_profile, remember
     from world.robots.rosbridge.robot import RosbridgeRobot
 

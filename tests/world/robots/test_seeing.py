@@ -17,8 +17,8 @@ from world.robots.rosbridge.detections import MOST_MISSES, Detector
 from world.robots.rosbridge.messages import write_pose, xyz
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
+from world.robots.server.feed import Feed
 from world.robots.server.models import MODELS
-from world.robots.server.topics import Feed
 
 STAMP = {"sec": 5, "nanosec": 0}
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from world.geometry import Pose
 from world.perception.frame import Floats, Frame, Intrinsics
-from world.robots.rosbridge.discovery import SIMULATED, Layout, Stream
+from world.robots.rosbridge.discovery import SIMULATED, Layout
 from world.robots.rosbridge.link import Lane, Link, Subscription, wait_until
 from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, plain, stamp_of
 from world.robots.rosbridge.senses import Senses
+from world.robots.rosbridge.streams import Stream
 
 Decoded = TypeVar("Decoded")
 

@@ -1,26 +1,17 @@
 """Finding out what a robot offers, and under which names."""
 
-import re
-from dataclasses import dataclass
 from typing import Any
 
 from world.errors import NoConnection
 from world.robots.rosbridge.connection import Connection
 from world.robots.rosbridge.messages import plain, short_type
 from world.robots.rosbridge.profiles import Profile
+from world.robots.rosbridge.streams import likeliest_images, stream
 
 NAVIGATION = {1: "move_base", 2: "navigate_to_pose"}
 BEHAVIOURS = ("spin", "drive_on_heading", "backup", "dock", "undock")
 VELOCITIES = ("cmd_vel_mux/input/teleop", "cmd_vel")  # a TurtleBot 2's teleop input outranks its navigation
 SIMULATED = "/wayword/simulated"  # a topic by which `wayword sim serve` says that its images are rendered
-
-
-@dataclass(frozen=True)
-class Stream:
-    """One camera image, and the topics that carry it, the lightest first."""
-
-    topics: tuple[str, ...] = ()
-    calibration: str | None = None
 
 
 class Layout:
@@ -48,9 +39,9 @@ class Layout:
         self.plan = self._named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan")
         self.battery = self._typed("sensor_msgs/BatteryState")
         self.dock_status = self._typed("irobot_create_msgs/DockStatus")
-        colour, depth = self._likeliest_images()
-        self.colour = self._stream(self._choose(profile.colour, colour), "compressed")
-        self.depth = self._stream(self._choose(profile.depth, depth), "compressedDepth")
+        colour, depth = likeliest_images(self._all_typed)
+        self.colour = stream(self._choose(profile.colour, colour), "compressed", types)
+        self.depth = stream(self._choose(profile.depth, depth), "compressedDepth", types)
         self.detections = self._choose(profile.detections, self._typed("vision_msgs/Detection3DArray"))
         self.labels = self._typed("vision_msgs/LabelInfo") or self._typed("vision_msgs/VisionInfo")
 
@@ -79,28 +70,6 @@ class Layout:
         fitting = sorted((topic for topic in types if types[topic] == type_name), key=lambda t: (len(t), t))
         own = [topic for topic in fitting if namespace and topic.startswith(f"{namespace}/")]
         return own or [topic for topic in fitting if not topic.startswith(robots)]
-
-    def _likeliest_images(self) -> tuple[str | None, str | None]:
-        """The raw topics of colour and of depth."""
-        images = self._all_typed("sensor_msgs/Image") + [
-            topic.rpartition("/")[0]
-            for topic in self._all_typed("sensor_msgs/CompressedImage")
-            if topic.endswith(("/compressed", "/compressedDepth"))
-        ]
-        depths = [topic for topic in images if re.search("depth|stereo", topic)]
-        colours = [topic for topic in images if not re.search("depth|stereo|/ir/|infra|left|right|debug", topic)]
-        return (
-            min(colours, key=lambda t: (not re.search("rgb|color", t), "mono" in t, "preview" not in t), default=None),
-            min(depths, key=lambda topic: not re.search("registered|aligned", topic), default=None),
-        )
-
-    def _stream(self, chosen: str | None, packing: str) -> Stream:
-        if chosen is None:
-            return Stream()
-        raw = chosen.removesuffix(f"/{packing}")
-        topics = tuple(topic for topic in (f"{raw}/{packing}", raw) if topic in self.types) or (chosen,)
-        calibration = f"{raw.rpartition('/')[0]}/camera_info"
-        return Stream(topics, calibration if calibration in self.types else None)
 
 
 def discover(connection: Connection, profile: Profile, timeout: float, known: Layout | None = None) -> Layout:

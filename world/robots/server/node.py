@@ -11,9 +11,10 @@ from threading import Event
 from world.geometry import Pose
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Result, Rotate, Status
 from world.robots.rosbridge.messages import Json, finite, frame_of, full_type, read_pose, short_type
+from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Job, Navigator
-from world.robots.server.topics import LABELS_PARAMETER, Feed, Publishers
+from world.robots.server.topics import Publishers
 from world.robots.simulator import Simulator
 
 ACTION_TYPES = {
@@ -87,7 +88,7 @@ class Node:
             case "/rosapi/get_time":
                 return {"time": self.publishers.stamp()}
             case "/rosapi/get_param":
-                return {"value": json.dumps(self.publishers.labels if args["name"] == LABELS_PARAMETER else None)}
+                return {"value": json.dumps(self.publishers.vision.parameters().get(args["name"]))}
         action = service.removesuffix("/_action/cancel_goal")
         if ros == 1 or action == service or action not in actions:
             return None
