@@ -18,7 +18,7 @@ from grounder.lexicon.store import Lexicon
 from grounder.parsing.marks import calls_off, says_stop
 from nlg.suggestions import suggestions
 from world.perception.frame import Frame
-from world.robots.robot import LinkChanged, Notice
+from world.robots.robot import CameToRest, LinkChanged, Notice
 
 POINTING = "(pointing at one)"  # how a click on an object is logged
 
@@ -121,5 +121,6 @@ class Conversation:
         return mission.over
 
     def _notice(self, notice: Notice) -> None:
-        tone = Tone.WARNING if not isinstance(notice, LinkChanged) else Tone.SUCCESS if notice.up else Tone.ALARM
+        tone = Tone.SUCCESS if isinstance(notice, CameToRest) else Tone.WARNING
+        tone = tone if not isinstance(notice, LinkChanged) else Tone.SUCCESS if notice.up else Tone.ALARM
         self._submit(self._taker.tell, Remark(notice.message, tone, Subject.SYSTEM))

@@ -117,6 +117,7 @@ class Clause(NamedTuple):
     word: str = ""  # the word that is taught or asked about, or the verb that is beyond the robot
     text: str = ""  # what a taught word is to mean
     negated: bool = False
+    point: tuple[float, float] | None = None  # on the map
 
     def cued(self, *cues: Cue) -> "Clause":
         return self._replace(cues=self.cues.union(cues))

@@ -84,6 +84,7 @@ class Say(Enum):
     HOW_LONG = "For how many seconds?"
     HOW_MANY_DEGREES = "By how many degrees?"
     WHICH_WAY = "Left or right?"
+    WHICH_HEADING = 'Which way am I facing? Say it as "you are at {0} facing north".'
     WHICH_TWO = 'Between which two? Say it as "go between the ... and the ...".'
     ALREADY_THERE = "I'm already there. Where shall I go?"
     NOWHERE_YET = "I haven't gone anywhere yet. Where shall I go?"
@@ -118,7 +119,9 @@ class Say(Enum):
     ABILITIES = f"I can {_ABILITIES}."
     GO_INSTEAD = "Shall I go to {0} instead?"
     NO_CAMERA = "I have no camera, so I can't take photos. I can still drive, turn and answer questions."
-    NO_HEADING = "I can set my pose only to a place that has a heading, and {0} has none."
+    NO_PLACE = "I can set my pose only to a named place or to coordinates, and {0} is neither."
+    LOST = "The robot doesn't know where it is, since {0}."
+    TELL_ME_WHERE = 'Tell me, as in "you are at {0}", or click the spot on the map.'
     NO_SUCH_ID = 'No object has the id "{0}". /objects lists them.'
     NO_ROOM = "There is no room for me at {0}."
     NOT_FOUND = "I have looked everywhere that I can, and found no {0:echo}."
@@ -182,6 +185,7 @@ class Say(Enum):
     IS_IT_A_COLOUR = 'Does "{0}" mean {1}?'
     SHALL_I_LEARN = 'Shall I learn the word "{0}"?'
     SHALL_I_REPLACE = '"{0}" already means something else. Shall I replace that?'
+    SHALL_I_MOVE = '"{0}" is somewhere else. If I am lost, say "set your pose to the {0}". Shall I move the name?'
     CHANGE_LEXICON = "Shall I take that as a lesson, and change my words?"
     KNOWN_ALREADY = 'Yes, that is what I know "{0}" as.'
     AGREED, DISAGREED = "Yes, it is {0:a}.", "No, it is {0}."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from dialog.deciding.locating import as_a_pose
 from dialog.deciding.referring import tied
 from dialog.deciding.trusting import mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
@@ -39,7 +40,7 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
     if tasks and not (is_addition and topic.last and not topic.last.clause.act.is_a(Role.INQUIRY)):
-        first = tasks[0].clause
+        first = as_a_pose(tasks[0].clause, moment) if best.mood is Mood.PLAIN else tasks[0].clause
         if Mark.ELLIPTICAL in best.marks and first.act.is_a(Role.DESCRIPTION):
             first = first.cued(Cue.LIKEWISE)
         if first.act is Act.PLACE and Cue.PERHAPS in first.cues and best.mood is Mood.HEDGED:

@@ -8,7 +8,7 @@ from dialog.deciding.regions import beside_speaker, spot_in
 from dialog.deciding.teaching import AT_HAND
 from dialog.state.errand import About, Question
 from dialog.state.plan import MOST_STEPS
-from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Relocalise, Spin, Wait
+from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Spin, Wait
 from grounder import phrasebook
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act
@@ -26,6 +26,7 @@ from world.scene import Place, Thing
 LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
 LONGEST_WAIT = 3600.0  # seconds
+DOCK_NAMES = ("dock", "charger", "charging station")
 
 Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
 
@@ -105,16 +106,9 @@ def wait(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.DOCK, Act.UNDOCK)
 def dock(attempt: Attempt, clause: Clause) -> None:
-    attempt.take(Docking(clause.act is Act.DOCK))
-
-
-@handles(Act.RELOCALISE)
-@choosing.about_one
-def relocalise(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
-    place, label = attempt.situation.places.get(thing.id), attempt.name(thing)
-    if not place or place.yaw is None:
-        return refuse(Say.NO_HEADING(label))
-    return attempt.take(Relocalise(Pose(place.x, place.y, place.yaw), label))
+    places = (attempt.situation.places.get(name) for name in DOCK_NAMES)
+    at = next((Pose(place.x, place.y, place.yaw) for place in places if place and place.yaw is not None), None)
+    attempt.take(Docking(clause.act is Act.DOCK, at))
 
 
 @handles(Act.AVERT)

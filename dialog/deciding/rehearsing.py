@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
+from dialog.deciding import locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
@@ -12,7 +12,7 @@ from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn
 from dialog.state.moment import Moment
 from dialog.state.plan import Plan, Series, Task, split
-from dialog.state.steps import GoTo, LookFor, Step
+from dialog.state.steps import GoTo, LookFor, Relocalise, Step
 from grounder.acts import Act, Role
 from grounder.meaning import Description, Family
 from nlg.wording import echo
@@ -43,6 +43,8 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
         hitch, rest = (talk.forbid if clause.negated else HANDLERS[clause.act])(attempt, clause), plan
+        if moment.lost and locating.needs_the_pose(attempt):
+            hitch = locating.lost(moment)
         is_about_things = isinstance(hitch, Question) and hitch.about is not About.DETAIL
         if is_about_things and moment.seen and foreseen_from and attempt.may_change:  # the camera may yet settle it
             hitch = LookFor(target, f"the {echo(target)}", moment.pose)
@@ -60,6 +62,7 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
     moment = attempt.moment._replace(is_busy=attempt.moment.is_busy and not attempt.steps)
     for step in attempt.steps:
         moment = moment.at(_pose_after(step, moment, exactly))
+        moment = moment._replace(lost="") if isinstance(step, Relocalise) else moment
     for lesson in attempt.lessons:
         taught = lesson.entries if isinstance(lesson, Learn) else ()
         replaced = {lesson.word} if isinstance(lesson, Forget) else {entry.word for entry in taught}

@@ -1,6 +1,6 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
-from dialog.deciding import choosing, inquiries
+from dialog.deciding import choosing, inquiries, locating
 from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.plainness import Plainness, plainness
 from dialog.state.lessons import Forget, Learn, Mistaken, Undo
@@ -104,6 +104,8 @@ def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
     is_a_place = Cue.THE in clause.cues or Cue.THIS not in clause.cues or _is_a_room(attempt, clause.word)
     if not is_a_place and len(focus) == 1 and distance(attempt.pose, focus[0]) - focus[0].radius <= AT_HAND:
         return _give_name(attempt, clause, focus[0])
+    if attempt.moment.lost:
+        return locating.lost(attempt.moment)
     entry = Entry(clause.word, "place", site=attempt.situation.site, pose=attempt.pose)
     return _learn(attempt, entry, Say.SPOT_NAMED(clause.word))
 
@@ -222,7 +224,9 @@ def _learn(attempt: Attempt, entry: Entry, announcement: Sentence) -> Hitch | No
     taught = attempt.discourse.taught
     is_put_right = Mark.REVISING in attempt.errand.marks and taught and taught.word == entry.word
     if attempt.moment.may_ask and not is_put_right:
-        attempt.lesson_checks[:] = [Say.SHALL_I_REPLACE(entry.word)]
+        attempt.lesson_checks[:] = [
+            (Say.SHALL_I_MOVE if entry.pose and entry.word in situation.places else Say.SHALL_I_REPLACE)(entry.word)
+        ]
     return attempt.say(Say.REPLACED())
 
 

@@ -129,6 +129,7 @@ class SlashCommands:
             progress = f" ({activity.detail})" if activity and activity.detail else ""
             doing = f"Doing: {activity.doing}{progress}." if activity else "Nothing is under way."
             pose = f"At ({status.pose.x:.2f}, {status.pose.y:.2f}), facing {heading(status.pose.yaw)}."
+            pose = f"Not localised, since {status.lost}." if status.lost else pose
             return [f"Link: {status.link}.{battery} {pose} {doing}"]
 
         self._once(self._conversation.preview(""), lines)

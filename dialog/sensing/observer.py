@@ -22,12 +22,15 @@ class Observer:
                 sight.catch_up()
         except WaywordError as error:
             self.trouble = Say.OLD_WORDS(error)
+        status = robot.status
         return Moment(
             self._grounder.situation(surroundings.scene(), self._entries, surroundings.site),
             may_ask=self._may_ask,
             has_camera=surroundings.camera is not None,
             longest_unconfirmed_move=robot.longest_unconfirmed_move,
-            battery=robot.status.battery,
+            battery=status.battery,
+            lost=status.lost,
+            is_linked=status.link != "lost",
             is_busy=is_busy,
             floor_map=surroundings.floor_map(),
             seen=sight.seen() if sight else None,

@@ -41,6 +41,8 @@ class Moment(NamedTuple):
     longest_unconfirmed_move: float = 10.0  # metres
     battery: float | None = None
     is_busy: bool = False
+    lost: str = ""  # why the pose is not the robot's place on the map
+    is_linked: bool = True
     floor_map: FloorMap | None = None
     seen: Seen | None = None  # where there is more to discover than is known
 

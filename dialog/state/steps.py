@@ -137,6 +137,7 @@ class Wait(Step):
 @dataclass(frozen=True)
 class Docking(Step):
     onto: bool
+    at: Pose | None = None  # where the dock was taught
 
     def told(self) -> str:
         return "dock" if self.onto else "undock"
@@ -145,7 +146,7 @@ class Docking(Step):
         return {"action": "dock" if self.onto else "undock"}
 
     def motion(self, pose: Pose) -> Motion:
-        return Dock(self.onto)
+        return Dock(self.onto, self.at)
 
 
 @dataclass(frozen=True)

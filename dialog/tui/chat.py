@@ -180,8 +180,16 @@ class ChatScreen(Screen[None]):
                 self.transcript.said(f"call that spot {words[0]}")
                 self.conversation.name_spot(words[0], x, y)
 
+        def locate(form: Form, words: list[str]) -> None:
+            form.dismiss()
+            if words[0]:
+                self.say(f"you are at {x:g}, {y:g} facing {words[0]}")
+
         self.prompt.focus()
-        if thing:
+        if self.conversation.view.status.lost:
+            field = Field(f"At ({x:g}, {y:g}), it faces", hint="north, or degrees left of east")
+            self.app.push_screen(Form("The robot is here", [field], locate))
+        elif thing:
             self.transcript.said(f"that one ({label(thing)})")
             self.conversation.point_at(thing.id)
         else:

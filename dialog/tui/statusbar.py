@@ -61,6 +61,8 @@ class StatusBar(Widget):
     def _robot(self, status: Status, is_roomy: bool) -> Text:
         ink, lost = inks(self.app), status.link == "lost"
         text = Text.assemble((" LINK LOST ", ink.alarm)) if lost else Text.assemble(("● ", ink.success), status.link)
+        if status.lost and not lost:
+            text = Text.assemble((" NOT LOCALISED ", ink.alarm))
         if status.docked:
             text.append("  docked", ink.muted)
         if status.battery is not None:

@@ -171,6 +171,18 @@ def plus(first: float, second: float | None) -> float:
     return first + (second or 0)
 
 
+def negative(number: float) -> float:
+    return -number
+
+
+def point(x: float, y: float) -> tuple[float, float]:
+    return float(x), float(y)
+
+
+def bearing(compass: str) -> Amount:
+    return Amount(45.0 * COMPASS.index(Cue(compass)), "degrees")
+
+
 def ordinal(number: float) -> int:
     return max(round(number), 1)
 

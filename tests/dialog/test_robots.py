@@ -14,9 +14,12 @@ import pytest
 from click.testing import CliRunner
 
 from dialog.cli import main
-from tests.world.robots.rig import THINGS, eventually, room, served
+from tests.world.robots.rig import HASTY, THINGS, eventually, room, served
+from world.errors import NoConnection
 from world.geometry import Pose
 from world.robots.robot import Result
+from world.robots.rosbridge.profiles import Profile
+from world.robots.rosbridge.robot import RosbridgeRobot
 
 WAYWORD = [sys.executable, "-c", "from dialog.cli import main; main()"]
 
@@ -39,6 +42,7 @@ def test_doctor_passes_a_healthy_robot_and_sends_it_nothing(model):
         assert (result.exit_code, "note" in result.output) == (0, False), result.output
         assert doctor("lab").exit_code == 0
         sent = [frame for frame, by_us in it.frames if by_us]
+        sent = [frame for frame in sent if frame.get("action") != "/wayword/no_such_action"]
         assert {frame["op"] for frame in sent} == {"subscribe", "unsubscribe", "call_service"}
         assert not [frame for frame in sent if "cancel" in frame.get("service", "")]
 
@@ -49,6 +53,27 @@ def test_doctor_gives_a_fix_for_each_failure():
     failures = [finding for finding in map(json.loads, result.output.splitlines()) if finding["verdict"] == "FAIL"]
     assert result.exit_code == 1
     assert [finding["subject"] for finding in failures if finding["fix"]] == ["navigation", "odometry", "pose"]
+
+
+@pytest.mark.parametrize(
+    ("faults", "code", "words"),
+    [
+        ({"dead": True}, 1, "but no server"),
+        ({"old_bridge": True}, 1, "too old"),
+        ({"missing": frozenset({"navigate_to_pose", "odom"})}, 1, "ROS_SUPER_CLIENT"),
+        ({"namespaced_rosapi": True}, 0, "can take goals"),
+    ],
+)
+def test_doctor_tells_what_only_seems_to_be_wrong_from_what_only_seems_right(faults, code, words):
+    with served(**faults) as it:
+        result = doctor(it.url)
+    assert (result.exit_code, words in result.output) == (code, True), result.output
+
+
+@pytest.mark.parametrize("hung", [("",), ("/topics",)], ids=["the bridge", "rosapi"])
+def test_what_has_hung_is_to_be_restarted(hung):
+    with served(hung=hung) as it, pytest.raises(NoConnection, match=r"(?i)restart"):
+        RosbridgeRobot(Profile(url=it.url), replace(HASTY, connect=0.5))
 
 
 def test_a_bridge_without_rosapi_says_so():
@@ -96,9 +121,9 @@ def chat(sentences, *options):
 def test_a_conversation_ends_over_rosbridge_where_it_does_in_the_simulator(model, world):
     sentences = [
         "go to the kitchen",
-        "turn right and move forward half a metre",
+        "turn right 30 degrees and move forward 20 cm",
         "go to the red ball and then the traffic cone",
-        "back up 30 cm",
+        "back up 10 cm",
         "stop",
     ]
     expected = chat(sentences, "--world", world)

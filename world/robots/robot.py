@@ -29,6 +29,7 @@ class Rotate:
 @dataclass(frozen=True)
 class Dock:
     onto: bool  # False leaves the dock
+    at: Pose | None = None  # of the robot on its dock, if the caller knows it
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Status:
     path: tuple[tuple[float, float], ...] = ()  # what is left of the route, where the robot tells
     remaining: float | None = None  # metres
     docked: bool | None = None
+    lost: str = ""  # as a clause, why the pose is not the robot's place on the map
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,14 @@ class MapChanged:
     message: str
 
 
-Notice = LinkChanged | MapChanged
+@dataclass(frozen=True)
+class CameToRest:
+    """After a stop that could not be confirmed in time."""
+
+    message: str
+
+
+Notice = LinkChanged | MapChanged | CameToRest
 
 
 class Robot(Protocol):

@@ -19,8 +19,9 @@ from world.robots.simulator import Simulator
 from world.scene import Thing
 
 THINGS = (Thing("o1", "ball", 2.0, 0.0, "red"), Thing("o2", "traffic cone", 0.5, 2.5, "blue"))
-PATIENT = Timing(heartbeat=0.1, silence=5, acceptance=8, confirmation=8, advertising=0)  # a loaded machine is slow
-HASTY = Timing(connect=1.0, heartbeat=0.1, silence=0.7, acceptance=0.8, confirmation=0.6, advertising=0)
+# A loaded machine is slow.
+PATIENT = Timing(heartbeat=0.1, silence=5, acceptance=8, confirmation=8, stall=8, stale=8, lag=4, advertising=0)
+HASTY = Timing(connect=1.0, heartbeat=0.1, silence=0.7, acceptance=0.8, confirmation=0.6, lag=4, advertising=0)
 FAR = Pose(-900, 0)
 
 

@@ -16,7 +16,7 @@ from world.maps import OCCUPIED, FloorMap
 from world.robots.robot import ARRIVED, Advance, Dock, Drive, Localise, MapChanged, Result, Rotate
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.robot import RosbridgeRobot
-from world.robots.server.models import MODELS
+from world.robots.server.models import MODELS, NAMED_FAULTS
 
 DRIFT = Pose(1, 2, math.pi / 2)
 BEHAVIOURS = frozenset({"spin", "drive_on_heading", "backup"})
@@ -26,11 +26,13 @@ HUMBLE = replace(MODELS["tb3-jazzy"], distro="humble")
 
 @pytest.mark.parametrize("model", [*MODELS.values(), HUMBLE], ids=[*MODELS, "tb3-humble"])
 def test_every_robot_moves_as_told_in_valid_messages(model):
-    with connected(model, floor_map=room(), odometry_origin=DRIFT, nulls=True, fragment_size=3000) as it:
-        for motion in (Drive(Pose(3, 0, math.pi / 2)), Advance(1), Rotate(-math.pi / 2), Advance(-0.5)):
+    faults = {"odometry_origin": DRIFT, "nulls": True, "fragment_size": 3000}
+    with connected(model, settings={"speed": 0.5}, floor_map=room(), **faults) as it:
+        for motion in (Drive(Pose(3, 0, math.pi / 2)), Advance(0.4), Rotate(-math.pi / 2), Advance(-0.2)):
             assert it.do(motion) == ARRIVED
-        assert it.robot.status.pose == pytest.approx(Pose(2.5, 1, 0), abs=0.01)
-        assert it.simulator.status.pose == pytest.approx(Pose(2.5, 1, 0), abs=0.01)
+        error = 0.03 if model.ros == 1 else 0.01  # a steered base rolls on until the zero reaches it
+        assert it.robot.status.pose == pytest.approx(Pose(2.8, 0.4, 0), abs=error)
+        assert it.simulator.status.pose == pytest.approx(Pose(2.8, 0.4, 0), abs=error)
         assert it.robot.floor_map.digest == room().digest
         assert it.robot.camera.capture().colour.shape == (300, 400, 3)
         assert it.robot.stop()
@@ -41,6 +43,7 @@ def test_every_robot_moves_as_told_in_valid_messages(model):
         stamped = goal["args"]["pose"] if model.ros == 2 else goal["msg"]["goal"]["target_pose"]
         assert stamped["header"] == {"frame_id": "map"}
         velocities = [f["msg"] for f, by_us in it.frames if by_us and f["op"] == "publish" and "cmd_vel" in f["topic"]]
+        velocities = velocities[-1:] if model.ros == 1 else velocities  # only there does a base stop by itself
         assert {n for msg in velocities for part in msg.get("twist", msg).values() for n in part.values()} == {0}
 
 
@@ -127,6 +130,28 @@ def test_a_turtlebot_4_docks_and_must_undock_before_it_drives():
         assert {"irobot_create_msgs/DockResult", "irobot_create_msgs/UndockGoal"} <= check_traffic(list(it.frames), 2)
 
 
+def test_docking_from_afar_begins_with_a_drive_to_the_dock():
+    with connected("tb4") as it:
+
+        def leave():
+            assert it.do(Dock(onto=False)) == it.do(Drive(Pose(-3, -3))) == ARRIVED
+            eventually(lambda: not it.robot.senses.sees_dock)
+
+        leave()
+        assert "call this spot dock" in it.do(Dock(onto=True)).reason
+        assert it.do(Dock(onto=True, at=Pose())) == ARRIVED
+        eventually(lambda: it.robot.senses.dock)
+        leave()
+        assert it.do(Dock(onto=True)) == ARRIVED  # by where it has been seen docked
+
+
+def test_a_turtlebot_3_on_ros_1_is_empty_at_the_voltage_that_cuts_its_motors():
+    with connected("tb3-noetic") as it:
+        eventually(lambda: it.robot.status.battery == pytest.approx(1.0))
+        it.simulator._status = replace(it.simulator.status, battery=0.0)
+        eventually(lambda: it.robot.status.battery == pytest.approx(0.0))
+
+
 def test_a_turtlebot_3_has_no_dock_and_counts_its_battery_to_100():
     with connected() as it:
         assert it.do(Dock(onto=True)).result is Result.REJECTED
@@ -150,8 +175,9 @@ def test_a_new_map_stops_the_robot_and_bars_old_coordinates():
         assert len(it.goals) == 1
 
 
-def test_while_mapping_a_map_may_grow_but_not_be_replaced():
-    with connected(floor_map=room(), missing=SLAM) as it:
+@pytest.mark.parametrize("slam", [{"missing": SLAM}, NAMED_FAULTS["slam"]], ids=["alone", "with RViz"])
+def test_while_mapping_a_map_may_grow_but_not_be_replaced(slam):
+    with connected(floor_map=room(), **slam) as it:
         site = it.robot.site
         publish_map(it, room(split=90))
         assert (it.robot.site, it.notices, it.do(Drive(Pose(1, 1)))) == (site, [], ARRIVED)

@@ -57,7 +57,7 @@ def test_a_frame_that_cannot_be_sent_is_told_of(failures):
 def test_malformed_messages_and_listings_are_skipped(failures):
     with connected(timing=WATCHFUL) as it:
         answer, asked = it.bridge.node.answer, []
-        it.bridge.node.answer = lambda name, args: asked.append(name) or answer(name, args) | {"topics": None}
+        it.bridge.node.answer = lambda name, args: asked.append(name) or (answer(name, args) or {}) | {"topics": None}
         for junk in ({}, {"pose": None}, []):
             it.bridge.broadcast("/odom", junk)
         eventually(lambda: asked.count("/rosapi/topics") > 1)

@@ -13,14 +13,14 @@ from tests.world.robots.definitions import check_traffic
 from tests.world.robots.rig import FAR, HASTY, PATIENT, connected, eventually
 from world.geometry import Pose
 from world.robots.robot import Drive, Result, Rotate
-from world.robots.server.navigator import Job
+from world.robots.server.navigator import Job, Navigator
 
 BOTH = pytest.mark.parametrize("model", ["tb2", "tb4"])
 
 
 def foreign_goal(it):
     goal_id = base64.b64encode(os.urandom(16)).decode()
-    job = Job("move_base" if it.robot.layout.ros == 1 else "navigate_to_pose", goal_id, Drive(FAR), lambda *_: None)
+    job = Job("move_base" if it.robot.layout.ros == 1 else "navigate_to_pose", goal_id, Drive(FAR))
     it.bridge.node.navigator.submit(job)
     eventually(lambda: job.accepted)
     return job
@@ -54,7 +54,7 @@ def test_nothing_is_sent_once_halted():
 
 
 def test_a_stop_that_odometry_denies_is_not_confirmed():
-    with connected(timing=HASTY, speed=5) as it, patch.object(it.bridge.node.publishers, "_is_moving", lambda: True):
+    with connected(timing=HASTY, speed=5) as it, patch.object(Navigator, "is_moving", True):
         drive = it.begin(Drive(FAR))
         eventually(lambda: it.moving)
         assert not it.robot.stop()

@@ -1,5 +1,6 @@
 """Sending, following and cancelling one goal, in the two ways that ROS has: actionlib topics and ROS 2 actions."""
 
+import math
 import time
 import uuid
 from abc import ABC, abstractmethod
@@ -19,6 +20,7 @@ class Request:
     action: str
     type: str
     args: Json
+    reports: bool = True  # its server gives feedback several times a second
 
 
 @dataclass(eq=False)
@@ -33,6 +35,7 @@ class Goal:
     listed: Outcome | None = None  # how the server's status list says that it ended
     outcome: Outcome = CANCELLED  # valid once `over` is set
     over: Event = field(default_factory=Event)
+    is_called_off: bool = False  # for a reason of our own, and not by the user
     given_up: bool = False  # it was taken for gone without the server's saying so
     uuids: set[str] = field(default_factory=set)  # ROS 2 doesn't say which listed goal is ours; these may be
 
@@ -53,7 +56,8 @@ class Actions(ABC):
         self.active: dict[str, set[str]] = {}  # by action: the goals under way, ours or not
 
     @abstractmethod
-    def prepare(self, action: str, *, sending: bool) -> None: ...
+    def prepare(self, action: str, *, sending: bool, ours: bool) -> None:
+        """Follow its goals. With `sending`, be ready to cancel them, and if it is `ours`, to send them."""
 
     @abstractmethod
     def send(self, goal: Goal) -> None: ...
@@ -62,6 +66,12 @@ class Actions(ABC):
     def cancels(self, action: str, goal: Goal | None, *, everyones: bool) -> list[Json]:
         """The frames that cancel `goal`, and with `everyones` every goal of the action."""
 
+    def has_ignored_a_cancel(self, action: str) -> bool:
+        return False
+
+    def forget(self, action: str) -> None:
+        self.active.pop(action, None)
+
     def _stir(self, goal: Goal) -> None:
         goal.stir()
         if goal.given_up:
@@ -69,21 +79,23 @@ class Actions(ABC):
 
 
 class MoveBase(Actions):
-    RUNNING = frozenset({0, 1, 6, 7})
+    RUNNING, PREEMPTING = frozenset({0, 1, 6}), 6
+    SLOWEST_CANCEL = 0.3  # seconds; longer than a cycle of its controller
 
     def __init__(self, link: Link, on_stray: Callable[[Goal], None]) -> None:
         super().__init__(link, on_stray)
         self._goals: dict[str, Goal] = {}
+        self._preempting_since: dict[str, float] = {}  # by action
 
-    def prepare(self, action: str, *, sending: bool) -> None:
+    def prepare(self, action: str, *, sending: bool, ours: bool) -> None:
         statuses = Subscription("actionlib_msgs/GoalStatusArray", partial(self._hear_statuses, action))
         self._link.subscribe(f"{action}/status", statuses)
-        if sending:
+        if sending and ours:
             results = Subscription("move_base_msgs/MoveBaseActionResult", self._hear_result, latched=True, heard=True)
             self._link.subscribe(f"{action}/result", results)
             self._link.advertise(Lane.GOALS, f"{action}/goal", "move_base_msgs/MoveBaseActionGoal")
-            for lane in (Lane.BRAKE, Lane.WATCH):
-                self._link.advertise(lane, f"{action}/cancel", "actionlib_msgs/GoalID")
+        for lane in (Lane.BRAKE, Lane.VELOCITY) if sending else ():
+            self._link.advertise(lane, f"{action}/cancel", "actionlib_msgs/GoalID")
 
     def send(self, goal: Goal) -> None:
         self._goals = {name: old for name, old in self._goals.items() if old.given_up} | {goal.id: goal}
@@ -96,9 +108,16 @@ class MoveBase(Actions):
             messages.append({})
         return [{"op": "publish", "topic": f"{action}/cancel", "msg": msg} for msg in messages]
 
+    def has_ignored_a_cancel(self, action: str) -> bool:
+        return time.monotonic() - self._preempting_since.get(action, math.inf) > self.SLOWEST_CANCEL
+
     def _hear_statuses(self, action: str, message: Json) -> None:
         statuses = {status["goal_id"]["id"]: status for status in message["status_list"]}
         self.active[action] = {name for name, status in statuses.items() if status["status"] in self.RUNNING}
+        if any(status["status"] == self.PREEMPTING for status in statuses.values()):
+            self._preempting_since.setdefault(action, time.monotonic())
+        else:
+            self._preempting_since.pop(action, None)
         for name, goal in self._goals.items():
             if name in self.active[action]:
                 self._stir(goal)
@@ -117,6 +136,7 @@ class MoveBase(Actions):
             3: ARRIVED,
             4: Outcome(Result.BLOCKED, said or "move_base gave up"),
             5: Outcome(Result.REJECTED, said or "move_base refused the goal"),
+            7: CANCELLED,  # recalling: it never began, and stays listed for as long as it is cancelled again
             8: CANCELLED,
         }.get(status["status"], Outcome(Result.UNKNOWN, "move_base lost track of the goal"))
 
@@ -139,7 +159,7 @@ class Nav2(Actions):
     RUNNING, ABORTED = frozenset({1, 2, 3}), 6
     _goal: Goal | None = None  # the latest that we sent
 
-    def prepare(self, action: str, *, sending: bool) -> None:
+    def prepare(self, action: str, *, sending: bool, ours: bool) -> None:
         hear = partial(self._hear_statuses, action)
         statuses = Subscription("action_msgs/GoalStatusArray", hear, latched=True, heard=True)
         self._link.subscribe(f"{action}/_action/status", statuses)

@@ -1,7 +1,10 @@
 """What `wayword doctor` finds: each thing that Wayword needs of a robot, and the fix if it is missing."""
 
+import base64
 import time
+import uuid
 from collections.abc import Iterator
+from threading import Event
 
 import numpy as np
 
@@ -13,6 +16,10 @@ from world.robots.rosbridge.robot import RosbridgeRobot
 
 SLOW_LINK = 0.25  # seconds there and back
 LOW_BATTERY = 0.15
+UNSEEN = (
+    "If it is running, the bridge can't see it: start rosbridge with the robot's ROS_DOMAIN_ID and RMW_IMPLEMENTATION, "
+    "and, if the robot uses a discovery server, with ROS_DISCOVERY_SERVER and ROS_SUPER_CLIENT=True."
+)
 LAUNCH_NAVIGATION = {
     1: "roslaunch turtlebot3_navigation turtlebot3_navigation.launch map_file:=MAP.yaml (TurtleBot 3), or "
     "roslaunch turtlebot_navigation amcl_demo.launch map_file:=MAP.yaml (TurtleBot 2)",
@@ -22,8 +29,20 @@ LAUNCH_NAVIGATION = {
 
 
 def check_up(robot: RosbridgeRobot) -> Iterator[Finding]:
-    """Only listens, and asks rosapi."""
-    for check in (_link, _navigation, _moves, _odometry, _pose, _map, _velocity, check_vision, _power):
+    """It listens and asks. What it sends besides names no real goal or action, so it can't move or stop anything."""
+    for check in (
+        _link,
+        _actions,
+        _navigation,
+        _moves,
+        _odometry,
+        _pose,
+        _map,
+        _lidar,
+        _velocity,
+        check_vision,
+        _power,
+    ):
         yield from check(robot)
 
 
@@ -42,10 +61,23 @@ def _link(robot: RosbridgeRobot) -> Iterator[Finding]:
     yield Finding("ros", Verdict.OK, f"ROS {layout.ros} {layout.distro}".strip() + namespace)
 
 
+def _actions(robot: RosbridgeRobot) -> Iterator[Finding]:
+    """A bridge that knows of actions refuses a nonsensical one at once. An older one says nothing."""
+    if robot.layout.ros == 2:
+        refused, nonsense = Event(), {"action": "/wayword/no_such_action", "action_type": "wayword/action/None"}
+        frame = {"op": "send_action_goal", "id": "wayword-doctor", **nonsense, "args": {}}
+        robot.link[Lane.GOALS].send_ros_action_goal(frame, *[lambda _: refused.set()] * 3)
+        if not refused.wait(robot.link.timing.silence):
+            fix = "Install rosbridge 2.0 or later. Foxy and Galactic ship 1.3, so there build it from source."
+            yield Finding("actions", Verdict.FAIL, "this bridge is too old to send goals", fix)
+
+
 def _navigation(robot: RosbridgeRobot) -> Iterator[Finding]:
     layout, link = robot.layout, robot.link
     name, action = "move_base" if layout.ros == 1 else "Nav2", layout.navigation
     fix = f"Start it on the robot: {LAUNCH_NAVIGATION[layout.ros]}. If it runs under another name, set `navigation`."
+    if layout.ros == 2 and not layout.odometry:
+        fix = f"{fix} {UNSEEN}"
     if action not in layout.servers:
         where = f" at {action}" if action else ""
         yield Finding("navigation", Verdict.FAIL, f"no {name} action server{where}", fix, in_profile=True)
@@ -54,8 +86,18 @@ def _navigation(robot: RosbridgeRobot) -> Iterator[Finding]:
     elif layout.ros == 2 and (state := _lifecycle_state(robot)) not in (None, "active"):
         fix = "Nav2 rejects goals until it is active. It usually waits for an initial pose; otherwise relaunch it."
         yield Finding("navigation", Verdict.FAIL, f"Nav2 is {state}", fix)
+    elif layout.ros == 2 and state is None and not _is_served(robot):
+        text = f"{action} has a client, such as RViz, but no server"
+        yield Finding("navigation", Verdict.FAIL, text, fix, in_profile=True)
     else:
         yield Finding("navigation", Verdict.OK, f"{name} at {action}")
+
+
+def _is_served(robot: RosbridgeRobot) -> bool:
+    """Only a server answers when asked to cancel a goal that never was."""
+    nobodys = {"goal_info": {"goal_id": {"uuid": base64.b64encode(uuid.uuid4().bytes).decode()}}}
+    reply = robot.link[Lane.BRAKE].call(f"{robot.layout.navigation}/_action/cancel_goal", nobodys)
+    return reply.came.wait(robot.link.timing.silence) and reply.values is not None
 
 
 def _lifecycle_state(robot: RosbridgeRobot) -> str | None:
@@ -66,8 +108,11 @@ def _lifecycle_state(robot: RosbridgeRobot) -> str | None:
 
 def _moves(robot: RosbridgeRobot) -> Iterator[Finding]:
     lacking = [name for name in ("spin", "drive_on_heading", "backup") if name not in robot.layout.behaviours]
-    if robot.layout.ros == 1:
-        yield Finding("moves", Verdict.OK, "turns and relative moves go as move_base goals")
+    if robot.layout.ros == 1 and robot.profile.steer and robot.layout.velocity:
+        yield Finding("moves", Verdict.OK, "turns and straight moves go by velocity, under odometry")
+    elif robot.layout.ros == 1:
+        text = "turns and straight moves go as move_base goals, which may take a way round, and skip small ones"
+        yield Finding("moves", Verdict.NOTE, text, "Set `velocity`, and leave `steer` on.", in_profile=True)
     elif lacking:
         text = f"no {', '.join(lacking)}: those go as navigation goals, which are only good to about 0.25 m"
         yield Finding("moves", Verdict.NOTE, text, "Start Nav2's behavior_server with these plugins.")
@@ -81,18 +126,24 @@ def _odometry(robot: RosbridgeRobot) -> Iterator[Finding]:
         yield Finding("odometry", Verdict.OK, f"{topic}, {'moving' if robot.senses.is_moving else 'at rest'}")
     else:
         text = f"{f'{topic} is silent' if topic else 'no topic'}, so a stop can't be confirmed"
-        fix = "Start the robot's base (its bringup), or set `odometry`. On ROS 2, check ROS_DOMAIN_ID."
+        fix = "Start the robot's base (its bringup), or set `odometry`."
+        fix += f" {UNSEEN}" if robot.layout.ros == 2 else ""
         yield Finding("odometry", Verdict.FAIL, text, fix, in_profile=True)
 
 
 def _pose(robot: RosbridgeRobot) -> Iterator[Finding]:
     senses = robot.senses
+    (x, y, yaw), source, lost = senses.pose, senses.source, senses.lost
     text = plain(f"nothing links {senses.base_frame} to {senses.map_frame}")
-    if source := senses.source:
-        x, y, yaw = senses.pose
-        yield Finding("pose", Verdict.OK, f"x {x:.2f}, y {y:.2f}, heading {np.degrees(yaw):.0f}°, from {source}")
-    elif robot.layout.initial_pose:
-        fix = "Set the initial pose, with RViz's 2D Pose Estimate or by telling Wayword at which place the robot is."
+    if source:
+        text = f"x {x:.2f}, y {y:.2f}, heading {np.degrees(yaw):.0f}°, from {source}" + (lost and f", but {lost}")
+    if not lost:
+        yield Finding("pose", Verdict.OK, text)
+    elif robot.layout.initial_pose and robot.layout.amcl:
+        fix = (
+            'Tell it where it is. In the chat, click the spot on the map, or say "you are at 1.5, -2 facing north", '
+            'or "you are at the office" for a known place. RViz\'s 2D Pose Estimate works too.'
+        )
         yield Finding("pose", Verdict.FAIL, text, fix)
     else:
         fix = "Start AMCL or SLAM. If the frames have other names, set `map_frame` and `base_frame`."
@@ -113,6 +164,16 @@ def _map(robot: RosbridgeRobot) -> Iterator[Finding]:
         yield Finding("map", Verdict.OK, text)
 
 
+def _lidar(robot: RosbridgeRobot) -> Iterator[Finding]:
+    topic = robot.layout.scan
+    if wait_until(lambda: not topic or robot.senses.scan, robot.link.timing.silence) and topic:
+        yield Finding("lidar", Verdict.OK, topic)
+    else:
+        problem = f"{topic} is silent, or tf doesn't link it to the base" if topic else "no topic"
+        text = f"{problem}, so straight moves are checked against the map alone"
+        yield Finding("lidar", Verdict.NOTE, text, "Start the lidar's driver, or set `scan`.", in_profile=True)
+
+
 def _velocity(robot: RosbridgeRobot) -> Iterator[Finding]:
     layout = robot.layout
     ours = layout.velocity_type.removeprefix("geometry_msgs/")
@@ -124,7 +185,7 @@ def _velocity(robot: RosbridgeRobot) -> Iterator[Finding]:
         fix = "Correct or remove `velocity` and `stamped_velocity`."
         yield Finding("velocity", Verdict.NOTE, text, fix, in_profile=True)
     else:
-        yield Finding("velocity", Verdict.OK, f"{ours} on {layout.velocity}, only ever zero, to stop")
+        yield Finding("velocity", Verdict.OK, f"{ours} on {layout.velocity}")
 
 
 def _power(robot: RosbridgeRobot) -> Iterator[Finding]:

@@ -39,6 +39,8 @@ _ids = count(1)
 class Reply:
     """To a service call."""
 
+    service: str
+    asked_at: float = field(default_factory=time.monotonic)
     came: Event = field(default_factory=Event)
     values: Any = None  # stays None if the call failed
 
@@ -51,6 +53,7 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
         self.url = url
         self.closed = Event()
         self.is_stuck = False  # set by whoever finds that the bridge has stopped serving it
+        self._awaited: dict[str, Reply] = {}
         self._fragments: dict[object, list[str]] = {}
         self._reported_at = -REPORT_GAP
         self._exit = ExitStack()
@@ -71,9 +74,10 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
             raise NoConnection(f"can't reach a robot at {url}: {_explain(error)}") from None
         Thread(target=self._listen, daemon=True).start()
 
-    @property
-    def awaits_replies(self) -> bool:
-        return bool(self._pending_service_requests)
+    def overdue(self, seconds: float) -> str | None:
+        """The service whose answer has been awaited longest, if that is over so many seconds."""
+        oldest = next(iter(self._awaited.copy().values()), None)
+        return oldest.service if oldest and time.monotonic() - oldest.asked_at >= seconds else None
 
     def send_ros_message(self, message: Json) -> None:
         """roslibpy's own only logs a failure."""
@@ -88,21 +92,34 @@ class Connection(RosBridgeProtocol):  # type: ignore[misc]
         except (ConnectionClosed, OSError):
             self.closed.set()
 
-    def call(self, service: str, args: Json | None = None, then: Callable[[Any], None] | None = None) -> Reply:
-        def succeed(values: Any) -> None:
+    def call(
+        self,
+        service: str,
+        args: Json | None = None,
+        then: Callable[[Any], None] | None = None,
+        failed: Callable[[], None] | None = None,
+    ) -> Reply:
+        def hear(values: Any) -> None:
+            del self._awaited[name]
             reply.values = values
             reply.came.set()
-            if then:
+            if then and values is not None:
                 then(values)
+            elif failed and values is None:
+                failed()
 
-        reply = Reply()
-        request = {"op": "call_service", "id": f"call:{next(_ids)}", "service": service, "args": args or {}}
-        self.send_ros_service_request(request, succeed, lambda reason: reply.came.set())
+        name = f"call:{next(_ids)}"
+        reply = self._awaited[name] = Reply(service)
+        request = {"op": "call_service", "id": name, "service": service, "args": args or {}}
+        self.send_ros_service_request(request, hear, lambda reason: hear(None))
         return reply
 
     def ping(self) -> Reply:
-        """Any answer, even a failure, proves that commands get through. Incoming topics don't."""
-        return self.call("/rosapi/topic_type", {"topic": "/rosout"})
+        """Any answer proves that commands get through, as incoming topics don't.
+
+        The bridge itself answers for a service that doesn't exist, so this needs no other node to be well.
+        """
+        return self.call("/rosapi/wayword_ping")
 
     def publish(self, topic: str, message: Json) -> None:
         self.send_ros_message({"op": "publish", "topic": topic, "msg": message})
@@ -180,7 +197,7 @@ def _explain(error: Exception) -> str:
         case socket.gaierror() | UnicodeError():
             return "that host name is not known. Try the robot's IP address."
         case TimeoutError():
-            return "no answer. Is the robot on, and on this network?"
+            return "no answer. Is the robot on, and on this network? If it is, rosbridge may have hung: restart it."
         case WebSocketException() | EOFError():
             return "what listens there is not a websocket server. rosbridge's usual port is 9090."
     return plain(getattr(error, "strerror", None) or error)

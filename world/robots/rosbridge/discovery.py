@@ -10,6 +10,13 @@ from world.robots.rosbridge.streams import likeliest_images, stream
 
 NAVIGATION = {1: "move_base", 2: "navigate_to_pose"}
 BEHAVIOURS = ("spin", "drive_on_heading", "backup", "dock", "undock")
+# All that a stop cancels. Those that give goals to the others come first, or they would go on to their next leg.
+MOVERS = (
+    *("follow_waypoints", "follow_gps_waypoints", "dock_robot", "undock_robot", "navigate_through_poses"),
+    *NAVIGATION.values(),
+    *("follow_path", "assisted_teleop", *BEHAVIOURS),
+    *("navigate_to_position", "drive_distance", "drive_arc", "rotate_angle", "wall_follow", "dock_drive_action"),
+)
 VELOCITIES = ("cmd_vel_mux/input/teleop", "cmd_vel")  # a TurtleBot 2's teleop input outranks its navigation
 SIMULATED = "/wayword/simulated"  # a topic by which `wayword sim serve` says that its images are rendered
 
@@ -18,7 +25,7 @@ class Layout:
     """The names of what a robot offers, as its profile gives them or else as found. None is not offered."""
 
     def __init__(self, profile: Profile, ros: int, distro: str, types: dict[str, str], servers: list[str]) -> None:
-        self.ros, self.distro = ros, distro
+        self.ros, self.distro, self.rosapi = ros, distro, "/rosapi"
         self.types = types  # of every topic, as `pkg/Name`
         self.servers = servers  # of every action
         navigators = [action for action in servers if action.endswith(f"/{NAVIGATION[ros]}")]
@@ -26,6 +33,8 @@ class Layout:
         navigation = self._full(NAVIGATION[ros])
         self.navigation = self._choose(profile.navigation, navigation if navigation in servers else None)
         self.behaviours = {name: self._full(name) for name in BEHAVIOURS if ros == 2 and self._full(name) in servers}
+        others = (self._full(name) for name in MOVERS if self._full(name) in servers)
+        self.movers = list(dict.fromkeys([*others, *filter(None, [self.navigation])]))
         self.velocity = self._choose(profile.velocity, self._named(*VELOCITIES))
         stamped = types.get(self.velocity or "") == "geometry_msgs/TwistStamped"
         self.stamped_velocity = stamped if profile.stamped_velocity is None else profile.stamped_velocity
@@ -37,6 +46,7 @@ class Layout:
         self.initial_pose = self._named("initialpose")
         self.map = self._choose(profile.map, self._named("map", shared=True))
         self.plan = self._named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan")
+        self.scan = self._choose(profile.scan, self._named("scan") or self._typed("sensor_msgs/LaserScan"))
         self.battery = self._typed("sensor_msgs/BatteryState")
         self.dock_status = self._typed("irobot_create_msgs/DockStatus")
         colour, depth = likeliest_images(self._all_typed)
@@ -44,10 +54,6 @@ class Layout:
         self.depth = stream(self._choose(profile.depth, depth), "compressedDepth", types)
         self.detections = self._choose(profile.detections, self._typed("vision_msgs/Detection3DArray"))
         self.labels = self._typed("vision_msgs/LabelInfo") or self._typed("vision_msgs/VisionInfo")
-
-    @property
-    def actions(self) -> list[str]:
-        return [action for action in (self.navigation, *self.behaviours.values()) if action]
 
     def _full(self, name: str) -> str:
         return name if name.startswith("/") else f"{self.namespace}/{name}"
@@ -73,10 +79,10 @@ class Layout:
 
 
 def discover(connection: Connection, profile: Profile, timeout: float, known: Layout | None = None) -> Layout:
-    def ask(service: str) -> Any:
-        reply = connection.call(f"/rosapi/{service}")
+    def ask(service: str, **args: str) -> Any:
+        reply = connection.call(f"{rosapi}/{service}", args)
         if not reply.came.wait(timeout):
-            raise NoConnection(f"the bridge at {profile.url} doesn't answer /rosapi/{service}")
+            raise NoConnection(f"rosapi at {profile.url} has hung, and doesn't answer `{service}`. Restart rosbridge.")
         return reply.values or {}
 
     def names(answer: Any, key: str) -> list[str]:
@@ -84,8 +90,10 @@ def discover(connection: Connection, profile: Profile, timeout: float, known: La
             raise NoConnection(f"the bridge at {profile.url} gives no list of {key}")
         return [plain(name) for name in listed]
 
-    listing = ask("topics")
-    if "topics" not in listing:
+    for rosapi in [known.rosapi] if known else ["/rosapi", "rosapi"]:  # noqa: B007 (the second is in the bridge's namespace)
+        if "topics" in (listing := ask("topics")):
+            break
+    else:
         raise NoConnection(
             f"the bridge at {profile.url} runs without rosapi. Start it from its launch file, which starts both."
         )
@@ -97,8 +105,16 @@ def discover(connection: Connection, profile: Profile, timeout: float, known: La
         modern = version.get("version") == 2 or any("/msg/" in name for name in spelled.values())
         ros, distro = profile.ros or (2 if modern else 1), plain(version.get("distro", ""))
     types = {topic: short_type(name) for topic, name in spelled.items()}
-    actions = sorted(set(names(ask("action_servers"), "action_servers")))
-    return Layout(profile, ros, distro, types, actions)
+    # On ROS 1, rosapi overlooks a real move_base. No client of ours lists an action's feedback, so that shows a server.
+    fed_back = [one for one, name in types.items() if one.endswith("/feedback") and name.endswith("ActionFeedback")]
+    actions = (
+        names(ask("action_servers"), "action_servers") if ros == 2 else [one.rpartition("/")[0] for one in fed_back]
+    )
+    layout = Layout(profile, ros, distro, types, sorted(set(actions)))
+    layout.rosapi = rosapi
+    if layout.amcl and not (known and known.amcl) and ask("publishers", topic=layout.amcl).get("publishers") == []:
+        layout.amcl = None  # only a subscriber keeps it listed, as under SLAM
+    return layout
 
 
 def _namespace(profile: Profile, clues: list[str]) -> str:

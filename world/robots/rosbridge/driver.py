@@ -2,105 +2,113 @@
 
 import time
 from collections.abc import Callable
-from threading import Event, RLock, Thread
+from threading import Event, Thread
 
 from world.robots.robot import CANCELLED, LinkChanged, Notice, Outcome, Result
 from world.robots.rosbridge.actions import Goal, MoveBase, Nav2, Request
+from world.robots.rosbridge.brakes import REPEAT, Brakes
 from world.robots.rosbridge.discovery import Layout
-from world.robots.rosbridge.guard import Guard
 from world.robots.rosbridge.link import POLL, Lane, Link, wait_until
-from world.robots.rosbridge.messages import Json, full_type, unstamped, xyz
 from world.robots.rosbridge.senses import Senses
 
-REPEAT = 0.1  # seconds between cancels, and between reports of progress
 LINK_DOWN = Outcome(Result.REJECTED, "the link to the robot is down, so nothing was sent")
 LINK_LOST = Outcome(Result.UNKNOWN, "the link was lost, and the robot may still be driving")
 UNCONFIRMED = Outcome(Result.UNKNOWN, "the robot hasn't confirmed that it stopped, and may still be driving")
 IGNORED = Outcome(Result.REJECTED, "the robot didn't take the goal; its navigation may not be active yet")
-WENT_SILENT = Outcome(Result.UNKNOWN, "the robot's navigation went silent, so the goal was cancelled")
+WENT_SILENT = Outcome(Result.BLOCKED, "the robot's navigation stopped answering, so I stopped the robot")
+RAN_ON = Outcome(Result.UNKNOWN, "the robot's navigation stopped answering, and the robot may still be driving")
+
+Trouble = Callable[[], Outcome | None]  # asked as the robot moves, for any reason to stop it
 
 
 class Driver:
     def __init__(self, link: Link, senses: Senses, layout: Layout, notify: Callable[[Notice], None]) -> None:
-        self._link, self._senses, self._layout, self._notify = link, senses, layout, notify
-        self._timing = link.timing
+        self._link, self._senses, self._notify, self._timing = link, senses, notify, link.timing
         self.actions = (MoveBase if layout.ros == 1 else Nav2)(link, self._cancel_stray)
+        self.brakes = Brakes(link, senses, self.actions, layout, notify)
         self.goal: Goal | None = None
-        self._guard = Guard()
-        self._gate = RLock()  # a goal leaves wholly before a stop's first cancel, or not at all
-        self._stopping = RLock()  # held until a stop is confirmed, since its cancels would hit the next goal too
-        self._cancelled_at = self._stray_at = 0.0
-        self._unsettled = False  # a goal was stopped, and odometry has yet to show the robot at rest
+        self._stray_at = 0.0
 
     @property
     def has_goal(self) -> bool:
         return self.goal is not None and not self.goal.over.is_set()
 
     def prepare(self, layout: Layout, *, sending: bool) -> None:
-        self._layout = layout
-        for action in layout.actions:
-            self.actions.prepare(action, sending=sending)
+        self.brakes.layout = layout
+        for action in layout.movers:
+            self.actions.prepare(action, sending=sending, ours=action == layout.navigation)
         if sending and layout.velocity:
-            self._link.advertise(Lane.BRAKE, layout.velocity, layout.velocity_type)
+            self._link.advertise(Lane.VELOCITY, layout.velocity, layout.velocity_type)
 
-    def run(self, request: Request, halt: Event, on_progress: Callable[[], None]) -> Outcome:
+    def run(self, request: Request, halt: Event, watch: Trouble) -> Outcome:
         goal = self._send(request, halt)
         if isinstance(goal, Outcome):
             return goal
+        trouble = None
         try:
-            while not goal.over.wait(REPEAT) and not halt.is_set():
+            while not (goal.over.wait(REPEAT) or halt.is_set() or trouble):
                 if self._link.losses != goal.losses:
+                    self.brakes.confirm(goal)  # it can't be confirmed, but then word comes once the robot is at rest
                     return LINK_LOST
-                on_progress()
+                trouble = watch()
         except BaseException:
             halt.set()
             raise
-        if halt.is_set():
-            if not self._confirm_stop(goal):
+        if halt.is_set() or trouble:
+            goal.is_called_off = True
+            if not self.brakes.confirm(goal):
                 return UNCONFIRMED
-            return goal.outcome if goal.outcome.arrived else CANCELLED
+            return goal.outcome if goal.outcome.arrived and not trouble else trouble or CANCELLED
         if self._link.losses != goal.losses:
             return LINK_LOST
+        if goal.outcome == WENT_SILENT:
+            return WENT_SILENT if self.brakes.confirm(goal) else RAN_ON
         if goal.outcome == CANCELLED:
             return Outcome(Result.CANCELLED, "another program cancelled the goal")
         return goal.outcome
 
+    def make_ready(self, halt: Event) -> Outcome | None:
+        """Why no motion may begin now, if none may."""
+        link, losses = self._link, self._link.losses
+        if not link.up:
+            return LINK_DOWN
+        if self.goal and self.has_goal and not self.brakes.confirm(self.goal):
+            return Outcome(Result.UNKNOWN, "the robot hasn't confirmed that its last motion stopped")
+        with self.brakes.stopping:
+            self.brakes.release()
+            clear = self._lanes_are_clear(halt) or self._lanes_are_clear(halt)  # the first may find one to renew
+        if halt.is_set():
+            return CANCELLED
+        return None if clear and link.up and link.losses == losses else LINK_DOWN
+
     def stop(self) -> bool:
         """Stop means stop, whoever sent the goal."""
-        with self._gate:
+        with self.brakes.gate:
             goal = self.goal if self.has_goal else None
             if goal:
                 goal.halt.set()
             self._cancel(goal, everyones=True)
-        return self._confirm_stop(goal)
+        return self.brakes.confirm(goal)
 
-    def stop_own_goal(self) -> bool:
-        with self._gate:
-            running = self.has_goal or self._unsettled
+    def stop_own_motion(self) -> bool:
+        with self.brakes.gate:
+            running = self.has_goal or self.brakes.is_unsettled
         return not running or self.stop()
 
     def close(self) -> None:
-        if not self.has_goal:
-            self._guard.disarm()
-        self._guard.release()
+        if not (self.has_goal or self.brakes.is_unsettled):
+            self.brakes.guard.disarm()
+        self.brakes.guard.release()
 
     def _send(self, request: Request, halt: Event) -> Goal | Outcome:
-        link, losses = self._link, self._link.losses
-        if not link.up:
-            return LINK_DOWN
-        if self.goal and self.has_goal and not self._confirm_stop(self.goal):
-            return Outcome(Result.UNKNOWN, "the robot hasn't confirmed that its last motion stopped")
-        with self._stopping:
-            clear = self._lanes_are_clear(halt) or self._lanes_are_clear(halt)  # the first may find one to renew
-        with self._gate:
-            if halt.is_set():
-                return CANCELLED
-            if not clear or not link.up or link.losses != losses:
-                return LINK_DOWN
+        losses = self._link.losses
+        if hindrance := self.make_ready(halt):
+            return hindrance
+        with self.brakes.gate:
             goal = Goal(request, halt, losses)
-            self._arm_guard(goal)  # first, so that if it fails no unsent goal is left waiting for its end
+            self.brakes.arm_guard(goal)  # first, so that if it fails no unsent goal is left waiting for its end
             self.goal = goal
-            if halt.is_set():  # starting the guard takes a moment
+            if halt.is_set() or self._link.losses != losses:  # starting the guard takes a moment
                 goal.end(CANCELLED)
             else:
                 self.actions.send(goal)
@@ -113,60 +121,65 @@ class Driver:
         for lane in (Lane.GOALS, Lane.BRAKE):
             if link[lane].is_stuck and link.up and not halt.is_set():
                 link.renew(lane)
-        if self._layout.ros == 1:
+        if link.ros == 1:
             halt.wait(link.advertised_at + self._timing.advertising - time.monotonic())
-        halt.wait(self._cancelled_at + REPEAT - time.monotonic())
+        halt.wait(self.brakes.cancelled_at + REPEAT - time.monotonic())
         lanes = [link[Lane.GOALS], link[Lane.BRAKE]]
         for connection in lanes:
             connection.ping()
 
         def settled() -> bool:
-            return not any(connection.awaits_replies for connection in lanes)
+            return not any(connection.overdue(0) for connection in lanes)
 
         wait_until(lambda: settled() or halt.is_set() or not link.up, self._timing.silence)
         if not settled() and not halt.is_set():
             for connection in lanes:
-                connection.is_stuck = connection.awaits_replies
+                connection.is_stuck = bool(connection.overdue(0))
         return settled()
 
     def _mind(self, goal: Goal) -> None:
         """Runs beside each goal until it is over, whether or not anyone still waits for it."""
         link, timing = self._link, self._timing
-        doomed_at, armed_for, rounds = None, 0, 0
+        doomed_at, armed_for = None, 0
         while not goal.over.is_set() and not link.closing.is_set():
             now, stale = time.monotonic(), link.losses != goal.losses
+            is_halted = goal.halt.is_set() or goal.is_called_off
             if len(goal.uuids) != armed_for:
                 armed_for = len(goal.uuids)
-                self._arm_guard(goal)
-            # Silence counts only while the link is known to have worked.
-            quiet = link.proven_at - max(goal.alive_at, link.up_since, self._senses.moved_at if goal.accepted else 0)
-            patience = timing.stall if goal.accepted and not (stale or goal.halt.is_set()) else timing.acceptance
+                self.brakes.arm_guard(goal)
             if goal.listed and (stale or now - goal.alive_at > timing.silence):  # its result isn't coming
                 goal.end(goal.listed)
-            elif link.up and quiet > patience:
+            elif link.up and not goal.listed and self._is_dead(goal, is_doomed=stale or is_halted):
                 self._give_up(goal)
-            elif link.up and (stale or goal.halt.is_set()):
-                doomed_at, rounds = doomed_at or now, rounds + 1
+            elif link.up and (stale or is_halted):
+                doomed_at = doomed_at or now
                 # After a lost link only our own goal is cancelled, unless that has no effect.
-                everyones = goal.halt.is_set() or now - max(doomed_at, link.up_since) > timing.confirmation
-                self._cancel(goal, everyones=everyones, spare_lane=rounds % 4 == 0)
+                self._cancel(goal, everyones=is_halted or now - max(doomed_at, link.up_since) > timing.confirmation)
                 goal.over.wait(REPEAT)
-            elif goal.halt.is_set():
+            elif is_halted:
                 goal.over.wait(POLL)
             else:
                 goal.halt.wait(2 * POLL)
-        with self._gate:
-            if goal.over.is_set() and self.goal is goal:
-                self._guard.disarm()
+        with self.brakes.gate:
+            if goal.over.is_set() and self.goal is goal and not goal.given_up:
+                self.brakes.guard.disarm()
         if goal.over.is_set() and link.losses != goal.losses:
             ending = {Result.ARRIVED: "had been reached", Result.CANCELLED: "is now cancelled"}
             how = ending.get(goal.outcome.result, "is no longer running")
             self._notify(LinkChanged(True, f"The goal from before the link was lost {how}."))
 
+    def _is_dead(self, goal: Goal, is_doomed: bool) -> bool:
+        """Silence counts only while the link is known to have worked. Motion is no sign of life: a base may coast."""
+        link, timing = self._link, self._timing
+        quiet = link.proven_at - max(goal.alive_at, link.up_since)
+        if not goal.accepted or (is_doomed and link.losses != goal.losses):  # a new connection gets no feedback
+            return quiet > timing.acceptance
+        return quiet > (timing.stall if goal.request.reports else timing.acceptance if is_doomed else timing.docking)
+
     def _give_up(self, goal: Goal) -> None:
-        self._cancel(goal, everyones=False)
-        self._link[Lane.GOALS].is_stuck = self._layout.ros == 2  # an older bridge would wait on this goal for ever
-        self.actions.active.pop(goal.request.action, None)  # a dead server never takes back its last list
+        self._cancel(goal, everyones=goal.accepted)  # the planner's death may leave the controller driving
+        self._link[Lane.GOALS].is_stuck = self._link.ros == 2  # an older bridge would wait on this goal for ever
+        self.actions.forget(goal.request.action)
         goal.given_up = True
         goal.end(WENT_SILENT if goal.accepted else IGNORED)
 
@@ -176,67 +189,8 @@ class Driver:
             for frame in self.actions.cancels(goal.request.action, goal, everyones=False):
                 self._link[Lane.BRAKE].send_ros_message(frame)
 
-    def _cancel(self, goal: Goal | None, *, everyones: bool, spare_lane: bool = False) -> None:
-        with self._gate:
-            if goal and goal is not self.goal:
-                return
-            own = goal.request.action if goal else self._layout.navigation
-            frames = self.actions.cancels(own, goal, everyones=everyones) if own else []
-            for action, running in list(self.actions.active.items()):
-                if everyones and running and action != own:
-                    frames += self.actions.cancels(action, None, everyones=True)
-            connection = self._link[Lane.WATCH if spare_lane else Lane.BRAKE]
-            for frame in frames:
-                if frame["op"] == "call_service":
-                    connection.call(frame["service"], frame["args"])
-                else:
-                    connection.send_ros_message(frame)
-            if everyones:
-                for frame in self._zero_velocity():
-                    self._link[Lane.BRAKE].send_ros_message(frame)
-                self._unsettled |= self.has_goal
-            self._cancelled_at = time.monotonic()
-
-    def _confirm_stop(self, goal: Goal | None) -> bool:
-        """By the goal's end, and then by odometry that says that the robot is still."""
-        link, timing = self._link, self._timing
-        deadline = time.monotonic() + timing.confirmation
-        if goal and not goal.accepted:  # a rejected goal has no result, so only time can tell
-            deadline += timing.acceptance
-        with self._stopping:
-            if goal:
-                wait_until(lambda: goal.over.is_set() or not link.up, deadline - time.monotonic())
-            if (goal and not goal.over.is_set()) or not link.up:
-                return False
-            ended, reply = time.monotonic(), link[Lane.BRAKE].ping()
-
-            def at_rest() -> bool:
-                idle = not any(list(self.actions.active.values()))
-                return reply.came.is_set() and idle and self._senses.still_at > ended and not self._senses.is_moving
-
-            while not wait_until(at_rest, 3 * REPEAT):
-                if time.monotonic() > max(deadline, ended + timing.confirmation / 2) or not link.up:
-                    return False
-                with self._gate:
-                    if not self.has_goal:
-                        self._cancel(None, everyones=True)
-            self._unsettled = False
-            return True
-
-    def _zero_velocity(self) -> list[Json]:
-        """The only velocity that is ever sent. A TurtleBot 3 on ROS 2 keeps the last one that it heard."""
-        twist: Json = {"linear": xyz((0, 0, 0)), "angular": xyz((0, 0, 0))}
-        if self._layout.stamped_velocity:
-            twist = {"header": unstamped(self._senses.base_frame), "twist": twist}
-        return [{"op": "publish", "topic": self._layout.velocity, "msg": twist}] if self._layout.velocity else []
-
-    def _arm_guard(self, goal: Goal) -> None:
-        action, layout = goal.request.action, self._layout
-        # Everybody's goals are cancelled only once, so that a Wayword started again at once can drive.
-        once = self.actions.cancels(action, None, everyones=True)
-        frames = self.actions.cancels(action, goal, everyones=False) + self._zero_velocity()
-        twist = full_type(layout.velocity_type, layout.ros)
-        types = {f"{action}/cancel": "actionlib_msgs/GoalID", layout.velocity: twist}
-        topics = {frame["topic"] for frame in frames if frame["op"] == "publish"}
-        first = [{"op": "advertise", "topic": topic, "type": types[topic]} for topic in topics]
-        self._guard.arm(self._link.url, first + once, frames, self._timing.acceptance)
+    def _cancel(self, goal: Goal | None, *, everyones: bool) -> None:
+        with self.brakes.gate:
+            if not goal or goal is self.goal:
+                self.brakes.is_unsettled |= everyones and self.has_goal
+                self.brakes.apply(goal, everyones=everyones)

@@ -68,23 +68,28 @@ def carry_out(url: str, first: list[Json], repeated: list[Json], seconds: float)
     give_up, heard = time.monotonic() + PATIENCE, False
     while time.monotonic() < give_up:
         try:
-            connection = Connection(url, timeout=3)
+            connection, for_calls = Connection(url, timeout=3), Connection(url, timeout=3)
         except NoConnection:
             if heard:  # the bridge took the orders, and has since shut down
                 return
         else:
-            for frame in first:
-                connection.send_ros_message(frame)
+            _send(first, connection, for_calls)
             greeting, done = connection.ping(), time.monotonic() + seconds
             while time.monotonic() < done and not connection.closed.is_set():
-                for frame in repeated:
-                    connection.send_ros_message(frame)
+                _send(repeated, connection, for_calls)
                 time.sleep(REPEAT)
             if not connection.closed.is_set() and connection.ping().came.wait(3):
                 return
             heard |= greeting.came.is_set()
             connection.abort()
+            for_calls.abort()
         time.sleep(REPEAT)
+
+
+def _send(frames: list[Json], connection: Connection, for_calls: Connection) -> None:
+    """A call that gets no answer would hold up the zero velocity behind it."""
+    for frame in frames:
+        (for_calls if frame["op"] == "call_service" else connection).send_ros_message(frame)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from threading import Event, RLock, Thread
 
 from world.errors import NoConnection
-from world.robots.rosbridge.connection import Connection
+from world.robots.rosbridge.connection import Connection, Reply
 from world.robots.rosbridge.messages import Json, full_type
 
 POLL = 0.01  # seconds
@@ -23,7 +23,10 @@ class Timing:
     silence: float = 1.9  # an unanswered ping this old means that the link is lost
     acceptance: float = 4.0  # a goal with no sign of life for this long was refused, or is gone
     confirmation: float = 3.0  # for a cancelled robot to come to rest
-    stall: float = 20.0  # an accepted goal with no feedback and no motion
+    stall: float = 1.5  # without feedback, after which an accepted goal's server is taken for dead
+    docking: float = 120.0  # likewise for the Create 3's actions, which seldom give any
+    stale: float = 2.0  # after which a transform or a scan that is not renewed has expired
+    lag: float = 0.5  # the oldest odometry that is steered by
     advertising: float = 0.7  # for a new ROS 1 publisher to find its subscribers
     review: float = 5.0  # between looks for new or silent topics
 
@@ -34,6 +37,7 @@ class Lane(Enum):
     WATCH = auto()  # heartbeat, pose and status
     GOALS = auto()  # an older ROS 2 bridge reads nothing more from this while a goal runs
     BRAKE = auto()  # cancels only
+    VELOCITY = auto()  # never a call that might go unanswered
     BULK = auto()  # maps, images and detections
 
 
@@ -44,7 +48,7 @@ class Subscription:
     lane: Lane = Lane.WATCH
     throttle: int = 0  # milliseconds
     latched: bool = False  # silence is normal once it has been heard
-    heard: bool = False
+    heard: bool = False  # or it is silent for as long as the robot is idle
     since: float = field(default_factory=time.monotonic)  # last heard, or subscribed to
 
 
@@ -62,6 +66,7 @@ class Link:
         self.url, self.timing = url, timing
         self.on_change: Callable[[bool], None] = lambda up: None
         self.ros = 1  # the version, once it is known, which decides how types are spelled
+        self.rosapi: str | None = None  # where its services are, once that is known and for as long as they answer
         self.losses = 0
         self.up = False
         self.up_since = self.advertised_at = 0.0
@@ -96,10 +101,14 @@ class Link:
         return subscription is not None and subscription.heard
 
     def revive_silent_topics(self) -> None:
-        """The bridge copies its QoS from the publishers of the moment, so a later one may go unheard."""
+        """The bridge copies its QoS from the publishers of the moment, so on ROS 2 a later one may go unheard."""
         with self._lock:
             for topic, old in list(self._subscriptions.items()):
-                if not (old.latched and old.heard) and time.monotonic() - old.since > self.timing.review:
+                if (
+                    self.ros == 2
+                    and not (old.latched and old.heard)
+                    and time.monotonic() - old.since > self.timing.review
+                ):
                     self.unsubscribe(topic)
                     self.subscribe(topic, old)
 
@@ -135,7 +144,7 @@ class Link:
             for lane in Lane:
                 fresh[lane] = self._connect()
             if not fresh[Lane.WATCH].ping().came.wait(self.timing.connect):
-                raise NoConnection(f"{self.url} is a websocket server, but it doesn't answer as rosbridge does")
+                raise NoConnection(f"{self.url} takes connections, but doesn't answer. If it is rosbridge, restart it.")
             with self._lock:
                 if self.closing.is_set():
                     raise NoConnection("closed")
@@ -190,15 +199,21 @@ class Link:
                     self.on_change(True)
 
     def _watch_until_lost(self) -> None:
-        reply, asked = self[Lane.WATCH].ping(), time.monotonic()
+        reply = self._heartbeat()
         while not self.closing.wait(5 * POLL):
-            age = time.monotonic() - asked
+            age = time.monotonic() - reply.asked_at
             if any(self[lane].closed.is_set() for lane in Lane if lane is not Lane.BULK):
                 return
             if not reply.came.is_set():
                 if age > self.timing.silence:
+                    self.rosapi = None  # it may be rosapi that hangs, and the robot must be stoppable without it
                     return
                 continue
-            self.proven_at = asked
+            self.proven_at = reply.asked_at
             if age > self.timing.heartbeat:
-                reply, asked = self[Lane.WATCH].ping(), time.monotonic()
+                reply = self._heartbeat()
+
+    def _heartbeat(self) -> Reply:
+        """By way of rosapi where it can be, since the bridge logs an error for each plain ping."""
+        watch = self[Lane.WATCH]
+        return watch.call(f"{self.rosapi}/topic_type", {"topic": "/rosout"}) if self.rosapi else watch.ping()

@@ -1,4 +1,4 @@
-"""Which of the robot's own actions carry out a motion. All of them check for collisions; no velocity is streamed."""
+"""Which of the robot's own actions carry out a motion. All of them check for collisions."""
 
 import math
 
@@ -25,7 +25,7 @@ def behaviour_for(motion: Drive | Advance | Rotate | Dock, behaviours: dict[str,
             }
             return Request(behaviours[name], f"nav2_msgs/action/{'DriveOnHeading' if metres > 0 else 'BackUp'}", args)
         case Dock(onto) if (name := "dock" if onto else "undock") in behaviours:
-            return Request(behaviours[name], f"irobot_create_msgs/action/{name.title()}", {})
+            return Request(behaviours[name], f"irobot_create_msgs/action/{name.title()}", {}, reports=False)
     return None
 
 
@@ -37,7 +37,7 @@ def poses_for(motion: Drive | Advance | Rotate, start: Pose) -> list[Pose]:
         case Advance(metres):
             return [start.advanced(metres)]
         case Rotate(radians):
-            parts = 1 if abs(radians) <= math.pi + 1e-6 else math.ceil(abs(radians) / WIDEST_TURN)
+            parts = math.ceil(abs(radians) / WIDEST_TURN)
             return [start.turned(radians * (n + 1) / parts) for n in range(parts)]
 
 

@@ -34,6 +34,7 @@ class Profile(Record):
     pose: Literal["tf", "amcl"] | None = None
     odometry: Name | None = None
     map: Name | None = None
+    scan: Name | None = None
     colour: Name | None = None
     depth: Name | None = None
     detections: Name | None = None
@@ -41,6 +42,8 @@ class Profile(Record):
     base_frame: Name | None = None
     labels: list[str] | dict[str, str] = Field(default_factory=list)  # the detector's classes, by number
     longest_unconfirmed_move: float = Field(default=3.0, ge=0)  # metres
+    radius: float = Field(default=0.18, gt=0, le=1)  # metres, that a straight move needs on either side
+    steer: bool = True  # on ROS 1, turns and straight moves go by velocity
     speed: float = Field(default=0.15, gt=0, le=0.5)  # of relative moves, metres a second
 
 

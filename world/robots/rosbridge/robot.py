@@ -1,9 +1,9 @@
 """A TurtleBot 2, 3 or 4 behind the Robot interface, with its map, camera and detector."""
 
-import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from threading import Event, Lock, Thread
 
 from world.errors import NoConnection
@@ -32,13 +32,10 @@ from world.robots.rosbridge.driver import LINK_DOWN, Driver
 from world.robots.rosbridge.link import Lane, Link, Subscription, Timing, wait_until
 from world.robots.rosbridge.mapping import MapWatch
 from world.robots.rosbridge.messages import Json, frame_of, unstamped, write_pose
-from world.robots.rosbridge.motions import behaviour_for, navigation_to, poses_for
+from world.robots.rosbridge.moving import FAR_OFF, WRONG_MAP, Mover
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
 from world.scene import Thing
-
-FAR_OFF = 0.45  # metres from a goal: more than any TurtleBot's arrival tolerance and its error of localisation
-WRONG_MAP = "the robot's map is not the one that the known places and objects belong to"
 
 
 class RosbridgeRobot:
@@ -61,7 +58,8 @@ class RosbridgeRobot:
         self.link = Link(profile.url, timing or Timing())
         try:
             self.layout = discover(self.link[Lane.WATCH], profile, self.link.timing.connect)
-            self.senses = Senses(profile)
+            self.link.rosapi = self.layout.rosapi
+            self.senses = Senses(profile, self.link.timing, lambda: self.floor_map if self.layout.amcl else None)
             self.maps = MapWatch(expected_map, lambda: self.layout.amcl is None, self._on_new_map)
             self.detector = Detector(self.senses, profile.labels)
             self._camera = RosCamera(self.link, self.senses, lambda: self.layout)
@@ -79,7 +77,8 @@ class RosbridgeRobot:
         goal, senses = self._driver.goal if self._driver.has_goal else None, self.senses
         path = senses.path if goal and goal.request.action == self.layout.navigation else ()
         link = "connected" if self.link.up else "lost"
-        return Status(senses.pose, link, senses.battery, path, goal.remaining if goal else None, senses.docked)
+        remaining, lost = goal.remaining if goal else None, senses.lost if self.link.up else "the link to it is down"
+        return Status(senses.pose, link, senses.battery, path, remaining, senses.docked, lost)
 
     @property
     def floor_map(self) -> FloorMap | None:
@@ -114,7 +113,7 @@ class RosbridgeRobot:
                     return LINK_DOWN
                 if isinstance(motion, Localise):
                     return self._localise(motion.pose, halt)
-                return self._move(motion, halt, lambda: on_progress(self.status))
+                return self._move(motion, halt, on_progress)
             finally:
                 self._halt = Event()
 
@@ -126,57 +125,28 @@ class RosbridgeRobot:
         """Leaves alone a robot that somebody else is driving. If the stop fails, the guard process keeps trying."""
         self._halt.set()
         try:
-            return self._driver.stop_own_goal()
+            return self._driver.stop_own_motion()
         finally:
             self.link.close()
             self._driver.close()
 
-    def _move(self, motion: Drive | Advance | Rotate | Dock, halt: Event, on_progress: Callable[[], None]) -> Outcome:
+    def _move(self, motion: Drive | Advance | Rotate | Dock, halt: Event, tell: Callable[[Status], None]) -> Outcome:
+        def on_progress(remaining: float | None) -> None:
+            tell(self.status if remaining is None else replace(self.status, remaining=remaining))
+
         if self.layout.navigation is None:
             self._review()  # it may have been launched since
-        layout, senses, start = self.layout, self.senses, self.senses.pose
-        if motion in (Advance(0), Rotate(0)) or (isinstance(motion, Dock) and senses.docked is motion.onto):
-            return ARRIVED
-        if senses.docked and not isinstance(motion, Dock):
-            return Outcome(Result.REJECTED, "the robot is on its dock; undock it first")
-        if behaviour := behaviour_for(motion, layout.behaviours, self.profile.speed):
-            requests = [behaviour]
-        elif isinstance(motion, Dock):
-            return Outcome(Result.REJECTED, "this robot has no docking action")
-        elif layout.navigation is None:
-            return Outcome(
-                Result.REJECTED, "the robot's navigation is not running; `wayword doctor` tells how to start it"
-            )
-        elif senses.source is None:
-            return Outcome(Result.REJECTED, "the robot doesn't know where it is on its map; set its initial pose")
-        elif self.maps.changed and isinstance(motion, Drive):
-            return Outcome(Result.REJECTED, WRONG_MAP)
-        else:
-            poses = poses_for(motion, start)
-            requests = [navigation_to(pose, senses.map_frame, layout.navigation, layout.ros) for pose in poses]
-        senses.path, losses = (), self.link.losses
-        for request in requests:
-            outcome = self._driver.run(request, halt, on_progress) if self.link.losses == losses else LINK_DOWN
-            if not outcome.arrived:
-                break
-        if outcome.result in (Result.ARRIVED, Result.BLOCKED):
-            self._await_resting_pose()
-        if outcome.arrived and not isinstance(motion, Dock):
-            return Outcome(Result.ARRIVED, _shortfall(motion, start, senses.pose))
-        return outcome
-
-    def _await_resting_pose(self) -> None:
-        """A result can overtake the last of the poses, which travel on another connection."""
-        senses, ended, patience = self.senses, time.monotonic(), self.link.timing.silence / 2
-        wait_until(lambda: senses.still_at > ended and not senses.is_moving, patience)
-        rested = time.monotonic()
-        wait_until(lambda: senses.placed_at > rested or senses.source != "tf", patience / 2)
+        known = self.layout, self.profile, self.floor_map, self.maps.changed
+        return Mover(self.link, self._driver, self.senses, *known, halt, on_progress).move(motion)
 
     def _localise(self, pose: Pose, halt: Event) -> Outcome:
         self._review()
         topic, senses = self.layout.initial_pose, self.senses
         if topic is None:
             return Outcome(Result.REJECTED, "this robot takes no initial pose, since it is not running AMCL")
+        pose = scan.fitted(pose, self.floor_map) if self.floor_map and (scan := senses.scan) else pose
+        if objection := senses.against(pose):
+            return Outcome(Result.REJECTED, objection)
         self.link.advertise(Lane.WATCH, topic, "geometry_msgs/PoseWithCovarianceStamped")
         if halt.wait(self.link.advertised_at + self.link.timing.advertising - time.monotonic()):
             return CANCELLED
@@ -186,7 +156,7 @@ class RosbridgeRobot:
 
         def taken() -> bool:
             now = senses.pose
-            return bool(senses.source) and distance(now, pose) < FAR_OFF and abs(wrap(now.yaw - pose.yaw)) < 0.4
+            return not senses.lost and distance(now, pose) < FAR_OFF and abs(wrap(now.yaw - pose.yaw)) < 0.4
 
         if wait_until(lambda: taken() or halt.is_set(), self.link.timing.acceptance):
             return ARRIVED if taken() else CANCELLED
@@ -206,6 +176,7 @@ class RosbridgeRobot:
         awaited = [layout.odometry, layout.tf_static, layout.dock_status, layout.detections if self._detect else None]
         wait_until(lambda: self.senses.source and all(map(link.has_heard, filter(None, awaited))), timing.silence)
 
+        wait_until(lambda: not layout.scan or self.senses.scan, timing.heartbeat)
         if self.detections is not None and layout.labels:
             wait_until(lambda: self.detector.announced, timing.heartbeat)
 
@@ -218,7 +189,7 @@ class RosbridgeRobot:
     def _review(self) -> None:
         """Take up whatever has been launched on the robot since we last looked."""
         with self._reviewing, suppress(NoConnection):
-            if self.link[Lane.BULK].closed.is_set():
+            if self.link[Lane.BULK].closed.is_set() or self.link[Lane.BULK].overdue(self.link.timing.review):
                 self.link.renew(Lane.BULK)
             if not self._driver.has_goal:
                 # Once there is a robot, it is the one we keep to, whoever else appears.
@@ -250,15 +221,3 @@ class RosbridgeRobot:
     def _notify(self, notice: Notice) -> None:
         for listener in self._listeners:
             listener(notice)
-
-
-def _shortfall(motion: Drive | Advance | Rotate, start: Pose, end: Pose) -> str:
-    """A navigator reports success within its tolerance, which may be more than a small move. Empty if all is well."""
-    goal = poses_for(motion, start)[-1]
-    metres, radians = distance(end, goal), abs(wrap(end.yaw - goal.yaw))
-    allowed = min(FAR_OFF, max(0.05, abs(motion.metres) / 2)) if isinstance(motion, Advance) else FAR_OFF
-    if metres > allowed:
-        return f"by its own estimate the robot is {metres:.2f} m from the goal"
-    if isinstance(motion, Rotate) and radians > min(0.4, max(0.05, abs(motion.radians) / 2)):
-        return f"by its own estimate the robot is {math.degrees(radians):.0f}° off the heading"
-    return ""

@@ -1,6 +1,7 @@
 """The robot's tree of coordinate frames, as told on /tf and /tf_static."""
 
 import math
+import time
 from collections import deque
 
 import numpy as np
@@ -35,13 +36,18 @@ def flatten(transform: Matrix) -> Pose:
 
 
 class Transforms:
-    def __init__(self) -> None:
-        self._parents: dict[str, tuple[str, deque[tuple[float, Matrix]]]] = {}
+    """One that is not static expires unless it is renewed, since its publisher may have died."""
 
-    def hear(self, message: Json) -> None:
+    def __init__(self, lifetime: float = math.inf) -> None:
+        self._parents: dict[str, tuple[str, deque[tuple[float, Matrix]]]] = {}
+        self._lifetime = lifetime
+        self._expiries: dict[str, float] = {}  # on our clock, since the robot's may be hours off
+
+    def hear(self, message: Json, *, static: bool = False) -> None:
         for edge in message["transforms"]:
             child, parent = edge["child_frame_id"].lstrip("/"), frame_of(edge)
             sample = stamp_of(edge), matrix(edge["transform"]["translation"], edge["transform"]["rotation"])
+            self._expiries[child] = math.inf if static else time.monotonic() + self._lifetime
             known_parent, history = self._parents.get(child, (None, None))
             if history and known_parent == parent:
                 history.append(sample)
@@ -59,6 +65,8 @@ class Transforms:
         transform = np.eye(4)
         found = {frame: transform}
         while frame in self._parents and len(found) < DEEPEST and self._parents[frame][0] not in found:
+            if self._expiries[frame] < time.monotonic():
+                break
             frame, history = self._parents[frame]
             step = min(reversed(history.copy()), key=lambda sample: abs(sample[0] - stamp)) if stamp else history[-1]
             found[frame] = transform = step[1] @ transform

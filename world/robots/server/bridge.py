@@ -77,6 +77,7 @@ class Bridge:
         self._server.shutdown()
         for job in self.node.navigator.jobs:
             job.halt.set()
+        self.node.navigator.wheels.command(0.0, 0.0)
 
     def _serve(self, connection: ServerConnection) -> None:
         client = _Client(self, connection)
@@ -134,12 +135,15 @@ class _Client:
                 self._advertised[frame["topic"]] = frame["type"]
             case "publish" if self._node.topic(frame["topic"], self._advertised.get(frame["topic"])):
                 self._node.hear(frame["topic"], frame["msg"])
+            case "call_service" if frame["service"].endswith(self._bridge.faults.hung):
+                if self._bridge.faults.blocking:
+                    self._gone.wait()
             case "call_service":
                 values = self._node.answer(frame["service"], frame.get("args") or {})
                 reply = {"op": "service_response", "id": frame.get("id"), "service": frame["service"]}
                 missing = f"Service {frame['service']} does not exist"
                 self.send(reply | {"values": missing if values is None else values, "result": values is not None})
-            case "send_action_goal" if self._node.model.ros == 2:
+            case "send_action_goal" if self._node.model.ros == 2 and not self._bridge.faults.old_bridge:
                 self._start_action(frame)
             case "cancel_action_goal":
                 self._node.cancel(frame["action"], self._jobs[frame["id"]].id)

@@ -1,5 +1,6 @@
 """How the four robots differ on the wire, and the ways in which a bridge can be made to misbehave."""
 
+import math
 from dataclasses import dataclass, field
 
 from world.geometry import Pose
@@ -17,6 +18,9 @@ class Model:
     namespace: str = ""
     battery_scale: float | None = 1.0  # what a full battery reads, if it is told at all
     has_dock: bool = False
+    patience: float = 0.5  # seconds after the last velocity at which the base stops by itself
+    tolerance: tuple[float, float] = (0.0, 0.0)  # metres and radians within which a goal succeeds with no motion
+    scan_width: int = 360  # degrees
 
 
 MODELS = {
@@ -28,9 +32,12 @@ MODELS = {
         depth_encoding="32FC1",
         velocity="cmd_vel_mux/input/teleop",
         battery_scale=None,
+        patience=0.6,
+        tolerance=(0.15, 0.3),
+        scan_width=58,
     ),
-    "tb3-noetic": Model(ros=1, distro="noetic", colour="camera/image"),
-    "tb3-jazzy": Model(ros=2, distro="jazzy", colour="camera/image_raw", battery_scale=100.0),
+    "tb3-noetic": Model(ros=1, distro="noetic", colour="camera/image", tolerance=(0.05, 0.17)),
+    "tb3-jazzy": Model(ros=2, distro="jazzy", colour="camera/image_raw", battery_scale=100.0, patience=math.inf),
     "tb4": Model(
         ros=2,
         distro="jazzy",
@@ -49,13 +56,21 @@ class Faults:
 
     acceptance_delay: float = 0.0  # seconds before a goal is accepted; on ROS 2, cancels meanwhile are lost
     lost_cancels: int = 0  # this many more are ignored
-    blocking: bool = False  # on ROS 2, a goal blocks its connection until it ends
+    blocking: bool = False  # on ROS 2, a goal or a call blocks its connection until it ends
     rejecting: bool = False  # goals are refused, on ROS 2 without a word
     fragment_size: int = 10_000_000  # on ROS 2, longer messages go in pieces
     nulls: bool = False  # numbers that a robot may not know are NaN, which arrives as null
     odometry_origin: Pose = field(default_factory=Pose)  # on the map: drift
     missing: frozenset[str] = frozenset()  # topics and actions that are not offered, without their namespace
     unlocalised: bool = False  # there is no pose on the map until an initial one is set
+    misplaced: Pose | None = None  # where AMCL puts the origin of odometry, wrongly, until then
+    silent: frozenset[str] = frozenset()  # topics that are listed, but have no publisher
+    dead: bool = False  # navigation is listed, but answers nothing
+    lifetime: float = math.inf  # seconds into a goal at which it dies, leaving the base with its last velocity
+    recovery_spin: float = 0.0  # on ROS 1, seconds for which each goal begins with a spin that heeds no cancel
+    hung: tuple[str, ...] = ()  # endings of the names of services that never answer
+    old_bridge: bool = False  # it doesn't know of ROS 2's actions
+    namespaced_rosapi: bool = False
 
 
 NAMED_FAULTS: dict[str, dict[str, object]] = {
@@ -66,6 +81,15 @@ NAMED_FAULTS: dict[str, dict[str, object]] = {
     "fragments": {"fragment_size": 20_000},
     "nulls": {"nulls": True},
     "drift": {"odometry_origin": Pose(1.0, 2.0, 1.0)},
-    "slam": {"missing": frozenset({"amcl_pose", "initialpose"})},
+    "slam": {"missing": frozenset({"initialpose"}), "silent": frozenset({"amcl_pose"})},
     "unlocalised": {"unlocalised": True},
+    "misplaced": {"misplaced": Pose(1.0, 2.0, 1.0)},
+    "silent-tf": {"silent": frozenset({"tf"})},
+    "no-navigation": {"dead": True},
+    "dying": {"lifetime": 2.0},
+    "recovery-spin": {"recovery_spin": 6.0},
+    "hung-cancels": {"hung": ("/cancel_goal",)},
+    "hung-rosapi": {"hung": ("/topics", "/topic_type")},
+    "old-bridge": {"old_bridge": True},
+    "namespaced-rosapi": {"namespaced_rosapi": True},
 }

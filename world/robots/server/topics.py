@@ -1,15 +1,17 @@
 """The messages that the simulated robot publishes."""
 
+import math
 import time
-from collections.abc import Callable
 
 import numpy as np
 
 from world.geometry import Pose
 from world.maps import FloorMap, into_frame
 from world.robots.rosbridge.messages import Json, write_pose, xyz
+from world.robots.server import lidar
 from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
+from world.robots.server.navigator import Navigator
 from world.robots.server.vision import Vision
 from world.robots.simulator import SPEED, Simulator
 
@@ -17,8 +19,8 @@ CLOCK_OFFSET = -3600.0  # seconds; a robot's clock is seldom the laptop's
 
 
 class Publishers:
-    def __init__(self, robot: Simulator, model: Model, faults: Faults, is_moving: Callable[[], bool]) -> None:
-        self._robot, self._model, self._faults, self._is_moving = robot, model, faults, is_moving
+    def __init__(self, robot: Simulator, model: Model, faults: Faults, navigator: Navigator) -> None:
+        self._robot, self._model, self._faults, self._navigator = robot, model, faults, navigator
         self.vision = Vision(robot, model, faults, self.header)
         self._open_floor = _open_floor([robot.status.pose[:2], *((thing.x, thing.y) for thing in robot.things)])
 
@@ -32,6 +34,7 @@ class Publishers:
             "tf_static": Feed("tf2_msgs/TFMessage", self._tf_static),
             "amcl_pose": Feed("geometry_msgs/PoseWithCovarianceStamped", self._amcl, 0.5),
             "initialpose": Feed("geometry_msgs/PoseWithCovarianceStamped"),
+            "scan": Feed("sensor_msgs/LaserScan", self._scan, 0.2),
             "map": Feed("nav_msgs/OccupancyGrid", self.grid),
             "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Feed("nav_msgs/Path", self._plan, 0.5),
             model.velocity: Feed(twist),
@@ -70,8 +73,9 @@ class Publishers:
         return Pose(x, y, pose.yaw - origin.yaw)
 
     def _odometry(self) -> Json:
-        speed = SPEED if self._is_moving() else 0
-        twist = {"twist": {"linear": xyz((speed, 0, 0)), "angular": xyz((0, 0, 0))}, "covariance": [0.0] * 36}
+        ahead, turning = self._navigator.wheels.velocity
+        ahead = SPEED if self._navigator.is_moving and not (ahead or turning) else ahead
+        twist = {"twist": {"linear": xyz((ahead, 0, 0)), "angular": xyz((0, 0, turning))}, "covariance": [0.0] * 36}
         pose = self._covaried(self._dead_reckoned())
         return {"header": self.header("odom"), "child_frame_id": self._model.base_frame, "pose": pose, "twist": twist}
 
@@ -82,11 +86,19 @@ class Publishers:
     def _tf(self) -> Json:
         edges = [self._edge("odom", self._model.base_frame, write_pose(self._dead_reckoned()))]
         if not self._faults.unlocalised:
-            edges.append(self._edge("map", "odom", write_pose(self._faults.odometry_origin)))
+            edges.append(self._edge("map", "odom", write_pose(self._faults.misplaced or self._faults.odometry_origin)))
         return {"transforms": edges}
 
     def _tf_static(self) -> Json:
-        return {"transforms": [self._edge(*edge) for edge in self.vision.mounts()]}
+        mounts = [(self._model.base_frame, "base_scan", write_pose(Pose())), *self.vision.mounts()]
+        return {"transforms": [self._edge(*edge) for edge in mounts]}
+
+    def _scan(self) -> Json:
+        bearings = np.radians(np.arange(self._model.scan_width) - self._model.scan_width // 2)
+        found = [None if math.isinf(one) else round(one, 3) for one in lidar.ranges(self._robot, bearings).tolist()]
+        angles = {"angle_min": float(bearings[0]), "angle_max": float(bearings[-1]), "angle_increment": math.radians(1)}
+        limits = {"time_increment": 0.0, "scan_time": 0.2, "range_min": 0.12, "range_max": lidar.REACH}
+        return {"header": self.header("base_scan"), **angles, **limits, "ranges": found, "intensities": []}
 
     def _amcl(self) -> Json | None:
         if self._faults.unlocalised:
@@ -102,11 +114,18 @@ class Publishers:
         unknown = dict.fromkeys(("voltage", "temperature", "current", "charge", "capacity", "design_capacity"))
         codes = {f"power_supply_{name}": 0 for name in ("status", "health", "technology")}
         blanks = {"cell_voltage": [], "cell_temperature": [], "location": "", "serial_number": "", "present": True}
+        if self._model.ros == 1:  # a TurtleBot 3's firmware
+            unknown["voltage"] = volts = 11.0 + 1.3 * charge
+            charge = volts / 11.1
         percentage = None if self._faults.nulls else charge
         return {"header": self.header(), "percentage": percentage} | unknown | codes | blanks
 
     def _dock_status(self) -> Json:
-        return {"header": self.header(), "dock_visible": False, "is_docked": bool(self._robot.status.docked)}
+        return {
+            "header": self.header(),
+            "dock_visible": self._navigator.sees_dock,
+            "is_docked": bool(self._robot.status.docked),
+        }
 
 
 def _open_floor(points: list[tuple[float, float]]) -> FloorMap:
