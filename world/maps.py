@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ class FloorMap:
     cells: NDArray[np.int8]  # [row, column] of FREE, OCCUPIED and UNKNOWN; row 0 is at the origin, as in ROS
     resolution: float  # metres a cell
     origin: Pose = field(default_factory=Pose)  # the outer corner of cell [0, 0]
+    ignored_yaw: float = 0.0  # that the origin was given with, but that doesn't turn the cells
 
     def __post_init__(self) -> None:
         self.cells.setflags(write=False)
@@ -48,10 +49,18 @@ class FloorMap:
         cells[chance < 0] = UNKNOWN
         return cls(cells, resolution, origin)
 
+    def as_navigated(self) -> "FloorMap":
+        """As AMCL and the costmaps lay it out, which ignore the origin's yaw. It keeps its digest."""
+        return replace(self, origin=self.origin._replace(yaw=0.0), ignored_yaw=self.given_origin.yaw)
+
+    @property
+    def given_origin(self) -> Pose:
+        return self.origin._replace(yaw=self.origin.yaw + self.ignored_yaw)
+
     @cached_property
     def digest(self) -> str:
         """Names the map. It is the same from a file as from a robot, which sends the resolution as a float32."""
-        layout = [*self.cells.shape, *(round(number * 1e4) for number in (self.resolution, *self.origin))]
+        layout = [*self.cells.shape, *(round(number * 1e4) for number in (self.resolution, *self.given_origin))]
         return hashlib.sha256(repr(layout).encode() + (self.cells == OCCUPIED).tobytes()).hexdigest()[:12]
 
     @property

@@ -130,6 +130,13 @@ def test_cells_and_metres_agree_on_a_rotated_map():
     assert np.array_equal(floor.to_cells(floor.to_metres(rows, columns)), (rows, columns))
 
 
+def test_navigation_ignores_the_origins_yaw_but_the_site_keeps_its_released_name(tmp_path):
+    floor = load_map(retyped(tmp_path, "0]", "1.57]"))
+    navigated = floor.as_navigated().as_navigated()
+    assert navigated.bounds == (-1, 2, 0.5, 3)
+    assert navigated.digest == floor.digest == "ee7d00b2d328"
+
+
 def test_the_digest_survives_the_wire_but_not_a_moved_wall():
     def digest(cells, resolution=0.05, x=0.0):
         return FloorMap.from_occupancy(cells, resolution, Pose(x)).digest

@@ -1,26 +1,32 @@
 import base64
 import math
 import struct
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from tests.world.robots.definitions import check_traffic
-from tests.world.robots.rig import HASTY, THINGS, connected, eventually
+from tests.world.robots.rig import HASTY, THINGS, connected, eventually, room
 from world.geometry import Pose
+from world.maps import OCCUPIED
 from world.perception.frame import Intrinsics
 from world.perception.rendering import SimulatedCamera
 from world.robots.robot import Drive
 from world.robots.rosbridge import images
+from world.robots.rosbridge.checkup_vision import check_vision
 from world.robots.rosbridge.detections import MOST_MISSES, Detector
 from world.robots.rosbridge.messages import write_pose, xyz
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
+from world.robots.rosbridge.streams import find_streams
 from world.robots.server.feed import Feed
 from world.robots.server.models import MODELS
+from world.scene import Thing
 
 STAMP = {"sec": 5, "nanosec": 0}
+WAFFLE = "intel_realsense_r200_depth"
 
 
 @pytest.mark.parametrize("name", ["tb2", "tb4"])
@@ -49,6 +55,73 @@ def test_a_silent_or_unreadable_compressed_topic_gives_way_to_the_raw_one(messag
             "sensor_msgs/CompressedImage", lambda: message
         )
         assert it.robot.camera.capture().depth is not None
+
+
+@pytest.mark.parametrize(
+    ("model", "fault", "colour", "depth"),
+    [
+        ("tb2", "silent_depth", "/camera/rgb/image_raw", "/camera/depth/image_raw"),
+        ("tb3-jazzy", "waffle_camera", f"/{WAFFLE}/image_raw", f"/{WAFFLE}/depth/image_raw"),
+    ],
+)
+def test_the_camera_finds_the_topics_that_work_and_keeps_to_them(model, fault, colour, depth):
+    with connected(model, **{fault: True}) as it:
+        assert it.robot.camera.capture().depth is not None
+        topics = it.robot.camera.topics
+        assert [topic.partition("/compressed")[0] for topic in topics.values()] == [colour, depth]
+        eventually(lambda: any(f["op"] == "unsubscribe" and "image" in f["topic"] for f, _ in list(it.frames)))
+        it.frames.clear()
+        assert it.robot.camera.capture().depth is not None
+        asked = {frame["topic"] for frame, _ in list(it.frames) if frame["op"] == "subscribe"}
+        assert {topic for topic in asked if "image" in topic} == set(topics.values())
+
+
+def streams(names, namespace="", **settings):
+    types = {f"{namespace}/{name}": "sensor_msgs/Image" for name in names.split()}
+    profile = Profile(url="ws://127.0.0.1", **settings)
+    found = find_streams(profile, namespace, types, lambda name: [topic for topic in types if types[topic] == name])
+    return [" ".join(topic.removeprefix(f"{namespace}/") for topic in stream.topics) for stream in found]
+
+
+@pytest.mark.parametrize("namespace", ["", "/wright", "/left", "/depth", "/stereo_lab/rgb"])
+@pytest.mark.parametrize(
+    ("colour", "depth", "others"),
+    [
+        (f"{WAFFLE}/image_raw", f"{WAFFLE}/depth/image_raw", ""),
+        (f"{WAFFLE}/image_raw", "", ""),
+        ("depth_camera/image", "depth_camera/depth_image", ""),
+        ("upright/image_raw", "depth_camera/image_raw", ""),
+        ("camera/image raspicam_node/image", "", "camera/debug_image"),
+        ("oakd/rgb/preview/image_raw", "oakd/stereo/image_raw", "oakd/left/image_raw oakd/right/image_rect"),
+        ("oakd/rgb/preview/image_raw", "oakd/rgb/preview/depth", ""),
+        ("d4/color/image_raw", "d4/aligned_depth_to_color/image_raw d4/depth/image_rect_raw", "d4/infra1/image_raw"),
+    ],
+)
+def test_images_are_told_apart_by_name_whatever_the_robot_is_called(namespace, colour, depth, others):
+    assert streams(f"{others} {depth} {colour}", namespace) == [colour, depth]
+
+
+def test_a_dead_folder_of_topics_does_not_crowd_out_another_and_a_profile_is_obeyed():
+    names = " ".join(f"depth_registered/image{n}" for n in range(9)) + " depth/image rgb/image"
+    assert streams(names)[1].split()[:2] == ["depth_registered/image0", "depth/image"]
+    assert streams(names, "/tb", colour="", depth="depth/image") == ["", "depth/image"]
+
+
+@pytest.mark.parametrize(
+    ("model", "why", "fix"), [("tb4", "a stock TurtleBot 4", "RGBD"), ("tb2", "no topic", "`depth`")]
+)
+def test_doctor_says_how_to_get_depth(model, why, fix):
+    with connected(model, stock_camera=True) as it:
+        camera, depth, detector = check_vision(it.robot)
+    assert (camera.verdict, depth.verdict, detector.text) == ("ok", "note", "none")
+    assert (why in depth.text, fix in depth.fix) == (True, True)
+
+
+def test_a_turned_map_lies_as_navigation_lays_it_and_keeps_its_places():
+    turned = replace(room(split=80), origin=Pose(-5, -5, 1.57))
+    with connected(floor_map=turned.as_navigated(), expected_map=turned) as it:
+        assert it.robot.floor_map.at([(3.05, 0)]).tolist() == [OCCUPIED]
+        assert (it.robot.site, it.notices) == (turned.digest, [])
 
 
 def test_an_image_that_tf_cannot_place_is_only_a_photo():
@@ -96,12 +169,30 @@ def test_the_detectors_objects_are_there_from_the_start(model):
         assert {(t.kind, t.x, t.y) for t in it.robot.detections} == {(t.kind, t.x, t.y) for t in THINGS}
 
 
-def detector(labels=()):
-    """Its frame `eye` is at (1, 2) on the map, looking north."""
-    senses, pose = Senses(Profile(url="ws://127.0.0.1")), write_pose(Pose(1, 2, math.pi / 2))
-    transform = {"translation": pose["position"], "rotation": pose["orientation"]}
-    edge = {"header": {"stamp": STAMP, "frame_id": "/map"}, "child_frame_id": "eye", "transform": transform}
-    senses.transforms.hear({"transforms": [edge]})
+@pytest.mark.parametrize("model", ["tb2", "tb4"])
+def test_depthais_objects_are_placed_measured_and_named_from_the_start(model):
+    things = [Thing("a", "chair", 2, 0.3, size=0.5, z=0.25), Thing("b", "diningtable", 3, -0.4, size=0.7, z=0.2)]
+    with connected(model, things=things, depthai=True) as it:
+        assert [thing.kind for thing in it.robot.detections] == ["chair", "dining table"]
+        for seen, true in zip(it.robot.detections, things, strict=True):
+            assert (seen.x, seen.y, seen.z) == pytest.approx((true.x, true.y, true.z), abs=0.02)
+            assert seen.size == pytest.approx(true.size, rel=0.1)
+        assert "vision_msgs/Detection3DArray" in check_traffic(list(it.frames), MODELS[model].ros)
+
+
+def test_doctor_notices_a_detector_that_has_no_depth():
+    with connected("tb4", things=[Thing("a", "cup", 0.3, 0, z=0.5)], depthai=True) as it:
+        assert it.robot.detections == ()
+        assert "no plausible position" in list(check_vision(it.robot))[-1].text
+
+
+def detector(labels=(), turn=0):
+    """Its frame `eye` is at (1, 2) on the map, looking north, and a moment later has turned by `turn`."""
+    senses = Senses(Profile(url="ws://127.0.0.1"))
+    for nanoseconds, yaw in ((0, math.pi / 2), (100_000_000, math.pi / 2 + turn)):
+        pose, header = write_pose(Pose(1, 2, yaw)), {"stamp": STAMP | {"nanosec": nanoseconds}, "frame_id": "/map"}
+        transform = {"translation": pose["position"], "rotation": pose["orientation"]}
+        senses.transforms.hear({"transforms": [{"header": header, "child_frame_id": "eye", "transform": transform}]})
     return Detector(senses, list(labels))
 
 
@@ -127,6 +218,53 @@ def at(x, *results, **more):
 def test_every_version_of_vision_msgs_lands_on_the_map(results):
     (thing,) = show(detector(["cup", "trash can"]), at(3, *results))
     assert (thing.kind, thing.size, (thing.x, thing.y, thing.z)) == ("trash can", 0.4, pytest.approx((1, 5, 0.1)))
+
+
+def boxed(centre, size, position, **more):
+    result = {"hypothesis": {"class_id": "chair", "score": 0.9}, "pose": {"pose": {"position": xyz(position)}}}
+    return {"results": [result], "bbox": {"center": {"position": xyz(centre)}, "size": xyz(size)}} | more
+
+
+@pytest.mark.parametrize("side", [300, 416, 640])
+def test_a_box_in_pixels_has_one_size_whatever_the_network_and_its_id_tracks_nothing(side):
+    seeing = detector()
+    for right in (-0.37, 0.37):
+        pixel = ((0.5 + right / 1.48) * side, side / 2, 0)
+        things = show(seeing, boxed(pixel, (side / 5, side / 2, 0.01), (right, 0, 2), id="9"))
+    assert [thing.size for thing in things] == pytest.approx([0.74, 0.74])
+
+
+def test_a_thing_seen_in_part_grows_but_never_shrinks():
+    seeing, sizes = detector(), []
+    for pixels, ahead in ((300, 0.7), (200, 2), (300, 0.7)):
+        (thing,) = show(seeing, boxed((150, 150, 0), (pixels, pixels, 0.01), (0, 0, ahead)))
+        sizes.append(round(thing.size, 1))
+    assert sizes == [0.5, 1, 1]
+
+
+def test_what_is_seen_in_a_swift_turn_is_passed_over():
+    assert [len(show(detector(turn=turn), at(3))) for turn in (0.02, 0.2)] == [1, 0]
+
+
+def test_a_position_may_be_given_in_the_result_alone():
+    (thing,) = show(detector(), boxed((0, 0, 0), (0, 0, 0), (3, 0, 0.1)))
+    assert (thing.x, thing.y, thing.size) == (pytest.approx(1), pytest.approx(5), None)
+
+
+@pytest.mark.parametrize(
+    ("centre", "size", "position"),
+    [
+        pytest.param((8, 6, 0), (9, 9, 0.01), (0, 0, 0), id="pixels without depth"),
+        pytest.param((0, 0, 0), (0, 0, 0), (0, 0, 0), id="blank"),
+        pytest.param((2000, 0, 1), (0.4, 0.4, 0.4), (0, 0, 0), id="millimetres"),
+        pytest.param((2, 0, 1), (80, 120, 1), (0, 0, 0), id="huge"),
+        pytest.param((2, 0, -3), (1, 1, 1), (0, 0, 0), id="underground"),
+        pytest.param((2, 0, 9), (1, 1, 1), (0, 0, 0), id="overhead"),
+    ],
+)
+def test_an_implausible_detection_is_no_object(centre, size, position):
+    seeing = detector()
+    assert (show(seeing, boxed(centre, size, position)), seeing.implausible) == ((), 1)
 
 
 def test_a_bare_number_is_an_unknown_kind_and_junk_is_skipped():

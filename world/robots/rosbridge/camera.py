@@ -1,128 +1,118 @@
 """The robot's camera. Images are fetched one at a time, so they are fresh and never pile up on a slow network."""
 
 import math
+import time
 from collections.abc import Callable
-from functools import partial
+from contextlib import closing
 from threading import Lock
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
 from world.geometry import Pose
-from world.perception.frame import Floats, Frame, Intrinsics
+from world.perception.frame import Floats, Frame, Image, Intrinsics
+from world.robots.rosbridge.channel import Channel, Inbox, Shot
 from world.robots.rosbridge.discovery import SIMULATED, Layout
-from world.robots.rosbridge.link import Lane, Link, Subscription, wait_until
-from world.robots.rosbridge.messages import MALFORMED, Json, frame_of, plain, stamp_of
+from world.robots.rosbridge.link import Link, wait_until
+from world.robots.rosbridge.messages import Json, plain
 from world.robots.rosbridge.senses import Senses
-from world.robots.rosbridge.streams import Stream
-
-Decoded = TypeVar("Decoded")
 
 
 class RosCamera:
     def __init__(self, link: Link, senses: Senses, layout: Callable[[], Layout]) -> None:
         self._link, self._senses, self._layout = link, senses, layout
         self._lock = Lock()
-        self._calibrations: dict[str | None, Json] = {}
-        self._failed: dict[str, None] = {}  # topics, the latest to fail last
+        self._calibrations: dict[str, Json] = {}
+        self._awaited_in_vain: set[str] = set()  # calibrations
+        self.topics: dict[str, str | None] = {}  # where "colour" and "depth" last came from; None if from nowhere
         self.problems: dict[str, str] = {}  # why the latest frame lacks "colour" or "depth"
 
     def capture(self) -> Frame | None:
         """Waits for a new image, a few seconds at most. The frame has depth only if that can be placed on the map."""
+        from world.robots.rosbridge import images
+
         with self._lock:
             layout = self._layout()
             if not self._link.up or not layout.colour.topics:
                 return None
-            frame = self._capture(layout)
-            streams = {"colour": layout.colour, "depth": layout.depth}
-            spares = [
-                self._choose(streams[role]) for role in self.problems if self._failed.keys() & streams[role].topics
-            ]
-            return self._capture(layout) if any(topic not in self._failed for topic in spares) else frame
+            with closing(Inbox(self._link, layout.types)) as inbox:
+                colour = Channel(layout.colour, images.read_colour, inbox, self._calibrations)
+                depth = Channel(layout.depth, images.read_depth, inbox, self._calibrations)
+                channels: dict[str, Channel[Any]] = {"colour": colour}
+                if layout.depth.topics:
+                    channels["depth"] = depth
+                self._fetch_images(channels)
+                self._fetch_calibrations(channels, inbox)
+            shots = {role: channel.shot() for role, channel in channels.items()}
+            self.topics = {role: shot.topic if shot else None for role, shot in shots.items()}
+            self.problems = {role: channels[role].problem for role, shot in shots.items() if shot is None}
+            if (photo := shots["colour"]) is None:
+                return None
+            lens = self._lens(colour, photo)
+            if ranges := shots.get("depth"):
+                aligned = self._align(ranges, self._lens(depth, ranges), photo, lens)
+                return self._place(photo, aligned, lens, ranges.stamp, layout)
+            return self._place(photo, None, lens, photo.stamp, layout)
 
-    def _choose(self, stream: Stream) -> str:
-        """The lightest topic that hasn't failed, or else each in turn."""
-        order = list(self._failed)
-        return min(stream.topics, key=lambda topic: order.index(topic) if topic in order else -1)
+    def _fetch_images(self, channels: dict[str, Channel[Any]]) -> None:
+        """Ask the topic that worked last time, or else the likeliest. If that is slow, ask all the others too."""
+        timing, began = self._link.timing, time.monotonic()
+        proven = {role: topic for role in channels if (topic := self.topics.get(role)) in channels[role].stream.topics}
+        for role, channel in channels.items():
+            channel.ask(proven.get(role) or channel.stream.topics[0])
+        for role, channel in channels.items():
+            patience = timing.silence if role in proven else 1.5 * timing.heartbeat
+            self._wait(channel.has_answered, began + patience - time.monotonic())
+            if channel.shot() is None:
+                channel.ask(*channel.stream.topics)
+        hopeful = [channels[role] for role in channels if self.topics.get(role, True)] or list(channels.values())
+        self._wait(lambda: all(channel.has_answered() for channel in hopeful), timing.connect)
+        self._wait(lambda: all(channel.has_the_best() for channel in channels.values()), timing.heartbeat)
 
-    def _capture(self, layout: Layout) -> Frame | None:
+    def _fetch_calibrations(self, channels: dict[str, Channel[Any]], inbox: Inbox) -> None:
+        timing = self._link.timing
+        wanted = {topic for channel in channels.values() if (topic := channel.calibration)} - self._calibrations.keys()
+        patience = timing.heartbeat if wanted <= self._awaited_in_vain else timing.connect
+        self._wait(lambda: all(topic in inbox.heard for topic in wanted), patience)
+        self._calibrations |= {topic: inbox.heard[topic] for topic in wanted if topic in inbox.heard}
+        self._awaited_in_vain |= wanted - self._calibrations.keys()
+
+    def _wait(self, condition: Callable[[], bool], seconds: float) -> None:
+        wait_until(lambda: condition() or not self._link.up, seconds)
+
+    def _lens(self, channel: Channel[Any], shot: Shot[Any]) -> Intrinsics | None:
         from world.robots.rosbridge import images
 
-        self.problems = {}
-        colour_topic = self._choose(layout.colour)
-        depth_topic = self._choose(layout.depth) if layout.depth.topics else None
-        calibrations = [s.calibration for s in (layout.colour, layout.depth) if s.calibration not in self._calibrations]
-        heard = self._fetch(layout, [topic for topic in (colour_topic, depth_topic, *calibrations) if topic])
-        self._calibrations |= {topic: heard[topic] for topic in calibrations if topic and topic in heard}
-        colour = self._decode("colour", colour_topic, heard, images.read_colour)
-        depth = self._decode("depth", depth_topic, heard, images.read_depth) if depth_topic else None
-        if colour is None:
-            return None
-        lens = images.read_lens(self._calibrations.get(layout.colour.calibration), colour.shape)
-        colour_frame, stamp = frame_of(heard[colour_topic]), stamp_of(heard[colour_topic])
-        if depth is not None and depth_topic:
-            depth = self._align(depth, frame_of(heard[depth_topic]), colour_frame, lens, colour.shape, layout)
-            stamp = stamp_of(heard[depth_topic])
+        calibration = self._calibrations.get(channel.stream.calibrations.get(shot.topic, ""))
+        return images.read_lens(calibration, shot.pixels.shape)
+
+    def _place(
+        self, photo: Shot[Image], depth: Floats | None, lens: Intrinsics | None, stamp: float, layout: Layout
+    ) -> Frame:
         simulated = SIMULATED in layout.types
-        placed = self._senses.into_map(colour_frame, stamp)
+        placed = self._senses.into_map(photo.frame, stamp)
         if placed is None:
-            self.problems.setdefault("depth", f"tf doesn't link {plain(colour_frame)} to the map")
-            return Frame(colour, None, lens, self._senses.pose, height=0.0, simulated=simulated)
+            self.problems.setdefault("depth", f"tf doesn't link {plain(photo.frame)} to the map")
+            return Frame(photo.pixels, None, lens, self._senses.pose, height=0.0, simulated=simulated)
         # An optical frame looks along z, with y pointing down. Some drivers name the body's frame, which looks along x.
         forward = placed[:3, 0] if placed[2, 2] > 0.7 else placed[:3, 2]
         x, y, height = placed[:3, 3].tolist()
         pose, pitch = Pose(x, y, math.atan2(forward[1], forward[0])), -math.asin(np.clip(forward[2], -1, 1))
-        return Frame(colour, depth, lens, pose, height, pitch, simulated)
-
-    def _fetch(self, layout: Layout, topics: list[str]) -> dict[str, Json]:
-        heard: dict[str, Json] = {}
-        for topic in topics:
-            guess = "sensor_msgs/CompressedImage" if "/compressed" in topic else "sensor_msgs/Image"
-            name = layout.types.get(topic, guess)
-            self._link.subscribe(topic, Subscription(name, partial(heard.__setitem__, topic), Lane.BULK, throttle=1000))
-        awaited = [topic for topic in topics if topic not in self._failed] or topics
-        try:
-            wait_until(lambda: all(topic in heard for topic in awaited) or not self._link.up, self._link.timing.connect)
-            wait_until(lambda: len(heard) == len(topics), self._link.timing.heartbeat)
-        finally:
-            for topic in topics:
-                self._link.unsubscribe(topic)
-        for topic in topics:
-            self._failed.pop(topic, None)
-            if topic not in heard:
-                self._failed[topic] = None
-        return dict(heard)
-
-    def _decode(self, role: str, topic: str, heard: dict[str, Json], read: Callable[[Json], Decoded]) -> Decoded | None:
-        if topic not in heard:
-            self.problems[role] = f"{topic} is silent"
-            return None
-        try:
-            frame_of(heard[topic]), stamp_of(heard[topic])  # a bad header makes it unreadable too
-            return read(heard[topic])
-        except MALFORMED as error:
-            self.problems[role], self._failed[topic] = f"{topic} can't be read: {plain(error)}", None
-            return None
+        return Frame(photo.pixels, depth, lens, pose, height, pitch, simulated)
 
     def _align(
-        self,
-        depth: Floats,
-        frame: str,
-        colour_frame: str,
-        lens: Intrinsics | None,
-        shape: tuple[int, ...],
-        layout: Layout,
+        self, ranges: Shot[Floats], own_lens: Intrinsics | None, photo: Shot[Image], lens: Intrinsics | None
     ) -> Floats | None:
         from world.robots.rosbridge import images
 
         if lens is None:
             self.problems["depth"] = "the colour camera sends no calibration"
             return None
-        own_lens = images.read_lens(self._calibrations.get(layout.depth.calibration), depth.shape)
-        offset = self._senses.transforms.between(colour_frame, frame)
-        if own_lens and offset is not None and (frame != colour_frame or own_lens != lens):
+        depth, shape, in_one_frame = ranges.pixels, photo.pixels.shape, ranges.frame == photo.frame
+        offset = self._senses.transforms.between(photo.frame, ranges.frame)
+        if own_lens and offset is not None and (not in_one_frame or own_lens != lens):
             return images.register(depth, own_lens, offset, lens, shape)
-        if frame == colour_frame and math.isclose(depth.shape[0] / depth.shape[1], shape[0] / shape[1], rel_tol=0.02):
+        if in_one_frame and math.isclose(depth.shape[0] / depth.shape[1], shape[0] / shape[1], rel_tol=0.02):
             return images.stretch(depth, shape)
         self.problems["depth"] = "depth is not registered to colour, and has no calibration or tf to do so with"
         return None

@@ -32,6 +32,8 @@ DEPTH_TYPES = {"16UC1": "u2", "mono16": "u2", "32FC1": "f4"}
 
 def read_colour(message: Json) -> Image:
     if "format" in message:
+        if message["format"].startswith(tuple(DEPTH_TYPES)):
+            raise ValueError("it is depth, not colour")
         image = _decompress(_data(message), cv2.IMREAD_COLOR)
         return image if "compressed rgb" in message["format"] else np.ascontiguousarray(image[..., ::-1])
     if message["encoding"] not in TO_RGB:

@@ -18,7 +18,7 @@ def read_grid(message: Json) -> FloorMap:
     if not 0 < info["height"] * info["width"] <= MOST_CELLS or resolution < 0.001:
         raise ValueError("an empty or oversized map")
     cells = np.asarray(message["data"], np.int8).reshape(info["height"], info["width"])
-    return FloorMap.from_occupancy(cells, resolution, read_pose(info["origin"]))
+    return FloorMap.from_occupancy(cells, resolution, read_pose(info["origin"])).as_navigated()
 
 
 def grew_from(new: FloorMap, old: FloorMap) -> bool:
@@ -37,7 +37,8 @@ class MapWatch:
         self.current: FloorMap | None = None
         self.digest: str | None = None  # of the first map heard
         self.changed = False
-        self._expected, self._is_mapping, self._on_change = expected, is_mapping, on_change
+        self._expected = expected and expected.as_navigated()
+        self._is_mapping, self._on_change = is_mapping, on_change
 
     def hear(self, message: Json) -> None:
         new, old = read_grid(message), self.current or self._expected

@@ -13,13 +13,18 @@ from world.perception import rendering
 from world.perception.frame import Frame
 from world.robots.rosbridge.discovery import SIMULATED
 from world.robots.rosbridge.messages import Json, write_pose, xyz
+from world.robots.server import depthai
+from world.robots.server.depthai import Report
 from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
 from world.robots.simulator import Simulator
+from world.scene import Thing
 
 OPTICAL_FRAME = "camera_optical_frame"
 DETECTOR_RANGE, MOST_DETECTIONS = 10.0, 200
 LABELS_PARAMETER = "/detector/labels"
+WAFFLE = "intel_realsense_r200_depth"
+SILENT_DEPTH, SPARE_DEPTH = "camera/depth_registered/image_raw", "camera/depth/image_raw"
 DEPTH_A, DEPTH_B = 10100.0, -1009.0  # compressedDepth's defaults for 32FC1
 
 
@@ -31,23 +36,30 @@ class Vision:
 
     def topics(self) -> dict[str, Feed]:
         """By name, without the namespace."""
-        model = self._model
-        topics = {
-            model.colour: Feed("sensor_msgs/Image", self._colour, 0.3),
-            f"{model.colour}/compressed": Feed("sensor_msgs/CompressedImage", self._compressed_colour, 0.3),
-            "detections": Feed("vision_msgs/Detection3DArray", self._detections, 0.3),
-            SIMULATED: Feed("std_msgs/Empty"),
-        }
-        for image in filter(None, (model.colour, model.depth)):
-            topics[f"{image.rpartition('/')[0]}/camera_info"] = Feed("sensor_msgs/CameraInfo", self._calibration, 0.3)
-        if model.depth:
-            topics[model.depth] = Feed("sensor_msgs/Image", self._depth, 0.3)
-            topics[f"{model.depth}/compressedDepth"] = Feed("sensor_msgs/CompressedImage", self._compressed_depth, 0.3)
-        if model.ros == 1:
+        colour, depth, faults = self._model.colour, self._model.depth, self._faults
+        if faults.waffle_camera:
+            colour, depth = f"{WAFFLE}/image_raw", f"{WAFFLE}/depth/image_raw"
+        topics = self._stream(colour, self._colour, "compressed", self._compressed_colour)
+        topics[SIMULATED] = Feed("std_msgs/Empty")
+        if faults.stock_camera:
+            return topics
+        if faults.silent_depth:
+            listed = self._stream(SILENT_DEPTH, self._depth, "compressedDepth", self._compressed_depth)
+            topics |= {name: Feed(feed.type) for name, feed in listed.items()}
+            depth = SPARE_DEPTH if depth == SILENT_DEPTH else depth
+        if depth:
+            topics |= self._stream(depth, self._depth, "compressedDepth", self._compressed_depth)
+        if faults.depthai and "detections" not in faults.missing:
+            return topics | {depthai.TOPIC: Feed("vision_msgs/Detection3DArray", self._depthai_detections, 0.3)}
+        topics["detections"] = Feed("vision_msgs/Detection3DArray", self._ideal_detections, 0.3)
+        if self._model.ros == 1:
             topics["vision_info"] = Feed("vision_msgs/VisionInfo", self._vision_info)
         return topics
 
     def parameters(self) -> Json:
+        """By the names that rosapi takes."""
+        if self._faults.depthai:
+            return {self._model.namespace + depthai.LABELS_PARAMETER[self._model.ros]: self.labels}
         return {LABELS_PARAMETER: self.labels}
 
     def mounts(self) -> list[tuple[str, str, Json]]:
@@ -56,6 +68,13 @@ class Vision:
         mount = {"position": xyz((0, 0, rendering.HEIGHT)), "orientation": xyz((0, math.sin(tilt), 0, math.cos(tilt)))}
         optical = {"position": xyz((0, 0, 0)), "orientation": xyz((-0.5, 0.5, -0.5, 0.5))}
         return [(self._model.base_frame, "camera_link", mount), ("camera_link", OPTICAL_FRAME, optical)]
+
+    def _stream(self, image: str, raw: Callable[[], Json], packing: str, packed: Callable[[], Json]) -> dict[str, Feed]:
+        return {
+            image: Feed("sensor_msgs/Image", raw, 0.3),
+            f"{image}/{packing}": Feed("sensor_msgs/CompressedImage", packed, 0.3),
+            f"{image.rpartition('/')[0]}/camera_info": Feed("sensor_msgs/CameraInfo", self._calibration, 0.3),
+        }
 
     @cached_property
     def _camera(self) -> rendering.SimulatedCamera:
@@ -114,25 +133,43 @@ class Vision:
             "database_version": 0,
         }
 
-    def _detections(self) -> Json:
-        """An ideal detector, which sees all round."""
-        pose, header = self._robot.status.pose, self._header("map")
-        near = sorted(self._robot.things, key=lambda thing: distance(pose, thing))[:MOST_DETECTIONS]
-        covariance = [None if self._faults.nulls else 0.0] * 36
-        detections = []
-        for thing in (thing for thing in near if distance(pose, thing) <= DETECTOR_RANGE):
-            centre = write_pose(Pose()) | {"position": xyz((thing.x, thing.y, thing.z or thing.radius))}
-            detection: Json = {"header": header, "bbox": {"center": centre, "size": xyz([2 * thing.radius] * 3)}}
-            result: Json = {"pose": {"pose": write_pose(Pose(thing.x, thing.y)), "covariance": covariance}}
-            if self._model.ros == 1:
-                result |= {"id": self.labels.index(thing.kind or ""), "score": 0.9}
-                counts = {"height": 0, "width": 0, "point_step": 0, "row_step": 0, "fields": [], "data": ""}
-                detection["source_cloud"] = {"header": header, "is_bigendian": False, "is_dense": False, **counts}
-            else:
-                result["hypothesis"] = {"class_id": thing.kind or "", "score": 0.9}
-                detection["id"] = thing.id
-            detections.append(detection | {"results": [result]})
+    def _ideal_detections(self) -> Json:
+        """It sees all round."""
+        header, detections = self._header("map"), []
+        for thing in self._near():
+            box = Report((thing.x, thing.y, thing.z or thing.radius), (2 * thing.radius,) * 3, (thing.x, thing.y, 0))
+            detections.append(self._detection(header, box, thing))
         return {"header": header, "detections": detections}
+
+    def _depthai_detections(self) -> Json:
+        """Only the array has a header, and nothing is tracked."""
+        blank = self._header() | {"stamp": dict.fromkeys(self._header()["stamp"], 0)}
+        detections = [
+            self._detection(blank, report, thing)
+            for thing in self._near()
+            if (report := depthai.report(thing, self._robot.status.pose))
+        ]
+        return {"header": self._header(OPTICAL_FRAME), "detections": detections}
+
+    def _near(self) -> list[Thing]:
+        pose = self._robot.status.pose
+        near = sorted(self._robot.things, key=lambda thing: distance(pose, thing))[:MOST_DETECTIONS]
+        return [thing for thing in near if distance(pose, thing) <= DETECTOR_RANGE]
+
+    def _detection(self, header: Json, report: Report, thing: Thing) -> Json:
+        number = self.labels.index(thing.kind or "")
+        label, tracking_id = (str(number), "") if self._faults.depthai else (thing.kind or "", thing.id)
+        centre, pose = (write_pose(Pose()) | {"position": xyz(point)} for point in (report.centre, report.position))
+        detection: Json = {"header": header, "bbox": {"center": centre, "size": xyz(report.size)}}
+        result: Json = {"pose": {"pose": pose, "covariance": [None if self._faults.nulls else 0.0] * 36}}
+        if self._model.ros == 1:
+            result |= {"id": number, "score": 0.9}
+            counts = {"height": 0, "width": 0, "point_step": 0, "row_step": 0, "fields": [], "data": ""}
+            detection["source_cloud"] = {"header": header, "is_bigendian": False, "is_dense": False, **counts}
+        else:
+            result["hypothesis"] = {"class_id": label, "score": 0.9}
+            detection["id"] = tracking_id
+        return detection | {"results": [result]}
 
 
 def _text(data: bytes) -> str:
