@@ -50,7 +50,7 @@ def serve(
         raise BadInput(f"--speed must be between 0.01 and 1,000,000, not {speed:g}")
     loaded = find_world(world) if world else demo_world()
     map_path = Path(map_file) if map_file else loaded.map_file
-    floor_map = load_map(map_path) if map_path else None
+    floor_map = load_map(map_path).as_navigated() if map_path else None
     robot = Simulator(loaded.scene.things, loaded.scene.robot, floor_map, RealClock(speed))
     settings: dict[str, Any] = {key: value for name in faults for key, value in NAMED_FAULTS[name].items()}
     trouble = Faults(**settings)

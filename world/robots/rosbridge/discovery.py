@@ -6,7 +6,7 @@ from world.errors import NoConnection
 from world.robots.rosbridge.connection import Connection
 from world.robots.rosbridge.messages import plain, short_type
 from world.robots.rosbridge.profiles import Profile
-from world.robots.rosbridge.streams import likeliest_images, stream
+from world.robots.rosbridge.streams import find_streams
 
 NAVIGATION = {1: "move_base", 2: "navigate_to_pose"}
 BEHAVIOURS = ("spin", "drive_on_heading", "backup", "dock", "undock")
@@ -39,9 +39,7 @@ class Layout:
         self.plan = self._named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan")
         self.battery = self._typed("sensor_msgs/BatteryState")
         self.dock_status = self._typed("irobot_create_msgs/DockStatus")
-        colour, depth = likeliest_images(self._all_typed)
-        self.colour = stream(self._choose(profile.colour, colour), "compressed", types)
-        self.depth = stream(self._choose(profile.depth, depth), "compressedDepth", types)
+        self.colour, self.depth = find_streams(profile, self.namespace, types, self._all_typed)
         self.detections = self._choose(profile.detections, self._typed("vision_msgs/Detection3DArray"))
         self.labels = self._typed("vision_msgs/LabelInfo") or self._typed("vision_msgs/VisionInfo")
 

@@ -206,8 +206,7 @@ class RosbridgeRobot:
         awaited = [layout.odometry, layout.tf_static, layout.dock_status, layout.detections if self._detect else None]
         wait_until(lambda: self.senses.source and all(map(link.has_heard, filter(None, awaited))), timing.silence)
 
-        if self.detections is not None and layout.labels:
-            wait_until(lambda: self.detector.announced, timing.heartbeat)
+        wait_until(lambda: not self.detector.names.are_awaited, timing.silence)
 
     def _keep_reviewing(self) -> None:
         while not self.link.closing.wait(self.link.timing.review):

@@ -56,6 +56,11 @@ class Faults:
     odometry_origin: Pose = field(default_factory=Pose)  # on the map: drift
     missing: frozenset[str] = frozenset()  # topics and actions that are not offered, without their namespace
     unlocalised: bool = False  # there is no pose on the map until an initial one is set
+    # These four decide which topics there are, so they are read only at the start.
+    stock_camera: bool = False  # colour alone, with no depth and no detector, as on a TurtleBot 4 out of its box
+    waffle_camera: bool = False  # colour and depth under the names that Nav2's simulated Waffle has
+    silent_depth: bool = False  # the likeliest depth topic is listed, but only another one sends
+    depthai: bool = False  # the detector is a TurtleBot 4's own, which gives pixels, and classes as numbers
 
 
 NAMED_FAULTS: dict[str, dict[str, object]] = {
@@ -68,4 +73,8 @@ NAMED_FAULTS: dict[str, dict[str, object]] = {
     "drift": {"odometry_origin": Pose(1.0, 2.0, 1.0)},
     "slam": {"missing": frozenset({"amcl_pose", "initialpose"})},
     "unlocalised": {"unlocalised": True},
+    "stock-camera": {"stock_camera": True},
+    "waffle-camera": {"waffle_camera": True},
+    "silent-depth": {"silent_depth": True},
+    "depthai": {"depthai": True},
 }

@@ -58,7 +58,7 @@ class Publishers:
         floor = self._robot.floor_map or self._open_floor
         height, width = floor.cells.shape
         info: Json = {"resolution": float(np.float32(floor.resolution)), "width": width, "height": height}
-        info = {"map_load_time": self.stamp(), **info, "origin": write_pose(floor.origin)}
+        info = {"map_load_time": self.stamp(), **info, "origin": write_pose(floor.given_origin)}
         return {"header": self.header("map"), "info": info, "data": floor.cells.ravel().tolist()}
 
     def _covaried(self, pose: Pose) -> Json:
