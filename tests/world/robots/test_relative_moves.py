@@ -48,7 +48,7 @@ def test_a_blocked_move_is_refused_before_it_begins(model, metres):
 
 
 def test_it_stops_for_what_steps_in_its_way():
-    with connected("tb3-noetic", things=()) as it:
+    with connected("tb3-noetic", things=[Thing("foot", "shoe", -3, 0)]) as it:
         eventually(lambda: it.robot.senses.scan)
         move = it.begin(Advance(3))
         eventually(lambda: it.moving)

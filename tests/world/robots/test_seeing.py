@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.world.robots.definitions import check_traffic
-from tests.world.robots.rig import HASTY, THINGS, connected, eventually, room
+from tests.world.robots.rig import HASTY, PATIENT, THINGS, connected, eventually, room
 from world.geometry import Pose
 from world.maps import OCCUPIED
 from world.perception.frame import Intrinsics

@@ -56,7 +56,7 @@ def test_nothing_is_sent_once_halted():
 def test_a_stop_that_odometry_denies_is_not_confirmed():
     with connected(timing=HASTY, speed=5) as it, patch.object(Navigator, "is_moving", True):
         drive = it.begin(Drive(FAR))
-        eventually(lambda: it.moving)
+        eventually(lambda: it.robot.status.path)
         assert not it.robot.stop()
         assert drive.result().result is Result.UNKNOWN
 

@@ -109,7 +109,7 @@ class Senses:
 
     def into_map(self, frame: str, stamp: float | None = None) -> Matrix | None:
         """None while the robot is lost, so that nothing that it sees is put in the wrong place."""
-        return None if frame != self.map_frame and self.lost else self._into_map(frame, stamp)
+        return None if frame != self.map_frame and self.source and self.lost else self._into_map(frame, stamp)
 
     def _into_map(self, frame: str, stamp: float | None = None) -> Matrix | None:
         by_tf = self.transforms.between(self.map_frame, frame, stamp)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import os
 import socket
 import time
@@ -16,6 +17,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection, serve
 
 from world.errors import WaywordError
+from world.robots.rosbridge.link import wait_until
 from world.robots.rosbridge.messages import MALFORMED, Json
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Job
@@ -156,10 +158,11 @@ class _Client:
                 self.send({"op": "action_feedback", "values": values} | about)
 
         def follow(job: Job | None) -> None:
-            if job and job.over.wait() and job.accepted:
+            wait_until(lambda: not job or job.over.is_set() or self._gone.is_set(), math.inf)
+            if job and job.over.is_set() and job.accepted:
                 self.send({"op": "action_result", "result": True} | about | self._node.result(job))
             else:
-                self._gone.wait()  # the real bridge waits for ever for a goal that was rejected
+                self._gone.wait()  # the real bridge waits for ever for a goal that was rejected, or whose server died
 
         try:
             job = self._node.start_action(request, send_feedback)
