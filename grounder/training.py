@@ -80,7 +80,8 @@ def _fit(choices: list[_Choice], misfits: bool) -> Weights:
     """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
     names = sorted({name for choice in choices for name in choice.features})
     column = {name: number for number, name in enumerate(names)}
-    starts = np.cumsum([0, *(len(choice.offsets) for choice in choices)])
+    sizes = np.array([len(choice.offsets) for choice in choices])
+    starts = np.append(0, sizes.cumsum())
     entries = [
         (value, np.arange(start, start + len(value)), np.full(len(value), column[name]))
         for start, choice in zip(starts, choices, strict=False)
@@ -88,15 +89,18 @@ def _fit(choices: list[_Choice], misfits: bool) -> Weights:
     ]
     values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
     matrix = sparse.csr_array((values, (rows, columns)), shape=(starts[-1], len(names)))
+    matrix.eliminate_zeros()
     offsets = np.concatenate([choice.offsets for choice in choices])
     right = starts[:-1] + [choice.right for choice in choices]
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = matrix @ weights + offsets
-        totals = np.logaddexp.reduceat(scores, starts[:-1])
-        surplus = np.exp(scores - np.repeat(totals, np.diff(starts)))
+        scores -= np.maximum.reduceat(scores, starts[:-1]).repeat(sizes)  # so that no odds overflow
+        odds = np.exp(scores)
+        totals = np.add.reduceat(odds, starts[:-1])
+        surplus = odds / totals.repeat(sizes)
         surplus[right] -= 1
-        value = (totals - scores[right]).sum() + RIDGE * weights @ weights / 2
+        value = (np.log(totals) - scores[right]).sum() + RIDGE * weights @ weights / 2
         return value, matrix.T @ surplus + RIDGE * weights
 
     bounds = [(None, 0 if misfits and not name.startswith("unseen.") else None) for name in names]
