@@ -79,6 +79,7 @@ class LexiconScreen(Screen[None]):
         self._page = Static()
         self._senses: list[SenseRow] = []
         self._entries: object = None
+        self._edited = ""  # the word to show next, which outlives a load that a later one cancels
 
     def compose(self) -> ComposeResult:
         yield from filter(None, [self._header])
@@ -97,7 +98,8 @@ class LexiconScreen(Screen[None]):
         self.app.theme_changed_signal.subscribe(self, lambda _: self.on_table_moved())
 
     def reload(self, word: str = "") -> None:
-        self._load(word)
+        self._edited = word or self._edited
+        self._load()
         for screen in self.app.screen_stack:
             if isinstance(screen, Records):
                 screen.reload()
@@ -109,15 +111,18 @@ class LexiconScreen(Screen[None]):
                 self.reload()
 
     @work(group="load", exclusive=True)
-    async def _load(self, word: str) -> None:
+    async def _load(self) -> None:
         try:
+            # Noted first, or the watch would restart a slow load for ever, and miss an edit made during one.
+            self._entries = await asyncio.to_thread(self.lexicon.entries)
             senses = await asyncio.to_thread(browsing.senses, self.lexicon, built_in=True)
             self._senses = sorted(senses, key=lambda sense: sense.status == "built-in")
+            word, self._edited = self._edited, ""
             if word and not any(sense.word == word for sense in self._matching()):
                 word = word if self._reveal(word) else ""
             self._filter(word or (self.table.current.word if self.table.current else ""), self.table.index)
-            self._entries = await asyncio.to_thread(self.lexicon.entries)
         except WaywordError as error:
+            self._entries = None  # so that the watch tries again
             self._page.update(Content(printable(str(error))))
 
     def _reveal(self, word: str) -> bool:

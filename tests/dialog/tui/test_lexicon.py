@@ -76,6 +76,13 @@ async def test_words_are_added_repointed_renamed_and_merged(lexicon):
         assert meanings(lexicon)["dax"] == "dax"
 
 
+async def test_an_edited_word_is_shown_although_another_reload_overtakes_it(lexicon):
+    async with browsing(lexicon) as user:
+        user.app.screen.reload("daxy")
+        user.app.screen.reload()
+        await user.until(lambda: user.app.screen.table.current.word == "daxy")
+
+
 async def test_forgetting_is_asked_about_and_undone(lexicon):
     async with browsing(lexicon) as user:
         await user.press("d", "a", "x", "enter")  # meant for the search box
