@@ -76,9 +76,9 @@ def test_a_plain_conversation(tmp_path):
     with chat(tmp_path, "--plain", "--speed", "0.1") as terminal:
         terminal.send("go to the blue ball\r", r"2\. the")
         for stop in ("\x1b", "\x03"):
-            terminal.send("2\r" if stop == "\x1b" else "go to the kitchen\r", "")
+            terminal.send("2\r" if stop == "\x1b" else "go to the kitchen\r", "I'll go")
             terminal.send("/status\r", "Link: ")
-            terminal.send(stop, "Stopped")
+            terminal.send(stop, STOPPED)
         terminal.send("/status\r", "Nothing is under way")
         terminal.send("/lexicon add wug cone\r", "Change ")
         terminal.send("/lexicon add\r", "Error: ")

@@ -53,7 +53,15 @@ class User:
             self.app.post_message(events.Key("space" if key == " " else key, key if len(key) == 1 else None))
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def settle(self):
+        """Textual's pilot takes a process that is getting no CPU time to have dealt with all its messages."""
+        await self.pilot.pause(0)
+        while any(node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))):
+            await self.pilot.pause(0)
 
     async def type(self, text, *then):
         self.burst(*text)
@@ -68,6 +76,7 @@ class User:
     async def catch_up(self):
         await asyncio.wrap_future(self.conversation.suggestions())
         await self.pilot.pause()
+        await self.settle()
 
     async def until(self, condition):
         deadline = time.monotonic() + 20
