@@ -1,8 +1,20 @@
-import pytest
-from hypothesis import settings
+import gc
+import os
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+import pytest
+from hypothesis import HealthCheck, settings
+
+UNTIMED = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}  # a loaded machine is no failure
+settings.register_profile("seeded", derandomize=True, database=None, max_examples=60, **UNTIMED)
 settings.load_profile("seeded")
+
+# The workers keep every core busy, so a library's own threads would only spin in each other's way.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+gc.set_threshold(20_000)  # the usual 700 has tests spend up to a third of their time looking for garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and tests last to the end, so the collector need not walk through them
 
 
 @pytest.fixture(autouse=True)
