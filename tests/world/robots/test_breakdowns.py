@@ -26,14 +26,14 @@ def test_when_navigation_dies_the_base_is_stopped(model, faults):
 
 
 def test_a_server_that_never_answers_holds_up_no_cancel_to_another():
-    with connected(speed=1, blocking=True, hung=("navigate_to_pose/_action/cancel_goal",)) as it:
-        with connect(it.url, proxy=None) as other:
-            spin = {"action": "/spin", "action_type": "nav2_msgs/action/Spin", "args": {"target_yaw": 100}}
-            it.robot.stop()  # which blocks the lane for cancels
-            other.send(json.dumps({"op": "send_action_goal", **spin}))
-            eventually(lambda: it.moving)
-            assert it.robot.stop()
-            assert not it.moving
+    hung = ("navigate_to_pose/_action/cancel_goal",)
+    with connected(speed=1, blocking=True, hung=hung) as it, connect(it.url, proxy=None) as other:
+        spin = {"action": "/spin", "action_type": "nav2_msgs/action/Spin", "args": {"target_yaw": 100}}
+        it.robot.stop()  # which blocks the lane for cancels
+        other.send(json.dumps({"op": "send_action_goal", **spin}))
+        eventually(lambda: it.moving)
+        assert it.robot.stop()
+        assert not it.moving
 
 
 def test_a_hung_rosapi_keeps_no_cancel_from_being_sent():

@@ -177,8 +177,7 @@ class RosbridgeRobot:
         wait_until(lambda: self.senses.source and all(map(link.has_heard, filter(None, awaited))), timing.silence)
 
         wait_until(lambda: not layout.scan or self.senses.scan, timing.heartbeat)
-        if self.detections is not None and layout.labels:
-            wait_until(lambda: self.detector.announced, timing.heartbeat)
+        wait_until(lambda: not self.detector.names.are_awaited, timing.silence)
 
     def _keep_reviewing(self) -> None:
         while not self.link.closing.wait(self.link.timing.review):

@@ -71,6 +71,11 @@ class Faults:
     hung: tuple[str, ...] = ()  # endings of the names of services that never answer
     old_bridge: bool = False  # it doesn't know of ROS 2's actions
     namespaced_rosapi: bool = False
+    # These four decide which topics there are, so they are read only at the start.
+    stock_camera: bool = False  # colour alone, with no depth and no detector, as on a TurtleBot 4 out of its box
+    waffle_camera: bool = False  # colour and depth under the names that Nav2's simulated Waffle has
+    silent_depth: bool = False  # the likeliest depth topic is listed, but only another one sends
+    depthai: bool = False  # the detector is a TurtleBot 4's own, which gives pixels, and classes as numbers
 
 
 NAMED_FAULTS: dict[str, dict[str, object]] = {
@@ -92,4 +97,8 @@ NAMED_FAULTS: dict[str, dict[str, object]] = {
     "hung-rosapi": {"hung": ("/topics", "/topic_type")},
     "old-bridge": {"old_bridge": True},
     "namespaced-rosapi": {"namespaced_rosapi": True},
+    "stock-camera": {"stock_camera": True},
+    "waffle-camera": {"waffle_camera": True},
+    "silent-depth": {"silent_depth": True},
+    "depthai": {"depthai": True},
 }
