@@ -41,6 +41,7 @@ class Bridge:
         self.thawed = Event()
         self.thawed.set()
         self._clients: set[_Client] = set()
+        self._is_closed = False
         try:
             self._server = serve(
                 self._serve, "127.0.0.1", port, compression=None, ping_interval=None, close_timeout=0.2, logger=log
@@ -74,6 +75,7 @@ class Bridge:
             client.drop()
 
     def close(self) -> None:
+        self._is_closed = True
         self.disconnect()
         self.thaw()
         self._server.shutdown()
@@ -85,7 +87,8 @@ class Bridge:
         client = _Client(self, connection)
         self._clients.add(client)
         try:
-            client.run()
+            if not self._is_closed:  # a client reconnects as soon as it is dropped
+                client.run()
         finally:
             self._clients.discard(client)
 
