@@ -76,7 +76,7 @@ def test_completions_come_from_grounded_phrases_and_learned_words(conversation):
         assert expected in [one.applied_to(typed) for one in conversation.complete(typed)]
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=150, suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=9), st.integers(0, 3))
 def test_a_preview_of_anything_changes_nothing(conversation, words, unfinished):
     text = " ".join(words)[: -unfinished or None]

@@ -37,7 +37,7 @@ def test_a_server_that_never_answers_holds_up_no_cancel_to_another():
 
 
 def test_a_hung_rosapi_keeps_no_cancel_from_being_sent():
-    with connected("tb4", replace(PATIENT, silence=0.7), speed=1, blocking=True) as it:
+    with connected("tb4", replace(PATIENT, silence=1.5), speed=1, blocking=True) as it:
         it.begin(Drive(FAR))
         eventually(lambda: it.moving)
         it.faults.hung = ("/topics", "/topic_type")

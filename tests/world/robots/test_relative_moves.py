@@ -57,7 +57,7 @@ def test_it_stops_for_what_steps_in_its_way():
 
 
 def test_it_is_not_steered_by_odometry_that_has_fallen_silent():
-    with connected("tb3-noetic", replace(PATIENT, lag=0.5, confirmation=0.5)) as it:
+    with connected("tb3-noetic", replace(PATIENT, lag=0.3, stale=1, confirmation=0.5)) as it:
         turn = it.begin(Rotate(100))
         eventually(lambda: it.moving)
         it.faults.silent = frozenset({"odom"})

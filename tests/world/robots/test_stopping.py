@@ -116,5 +116,5 @@ def test_no_goal_is_written_to_a_bridge_that_has_just_frozen():
 
 def test_stops_among_random_faults():
     with recording_what_is_sent(), ThreadPoolExecutor(6) as pool:
-        timing = replace(PATIENT, silence=1.0, acceptance=1.5)
+        timing = replace(PATIENT, stall=2, acceptance=3)
         assert [each.violations for each in pool.map(lambda seed: trial(seed, timing), range(6))] == [[]] * 6

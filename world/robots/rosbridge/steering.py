@@ -85,13 +85,14 @@ def steer(
                 outcome = Outcome(Result.ARRIVED)
             elif link.losses != losses:
                 outcome = LINK_LOST
-            elif now - senses.odometry_at > link.timing.lag:
+            elif now - senses.odometry_at > link.timing.stale:
                 outcome = NO_ODOMETRY
             elif any(list(driver.actions.active.values())):
                 outcome = OVERRULED
             elif not (outcome := NO_HEADWAY if now - best_at > STUCK else watch(left)):
                 pace = max(min(GAIN * abs(left), fastest, pace + axis.acceleration * PERIOD), axis.slowest)
-                signed, keeping_straight = math.copysign(pace, left), -GAIN * progress.turned()
+                pace *= now - senses.odometry_at < link.timing.lag  # it waits out a hiccup of the link
+                signed, keeping_straight = math.copysign(pace, left), -GAIN * progress.turned() * bool(pace)
                 with brakes.gate:
                     if not halt.is_set():
                         brakes.send_velocity(*((signed, keeping_straight) if is_straight else (0.0, signed)))
