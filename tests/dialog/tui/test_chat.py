@@ -5,6 +5,7 @@ from PIL import Image
 from dialog.paths import history_file
 from dialog.state.view import Remark, Tone
 from tests.dialog.tui.desk import CRAWL, YARD, chatting
+from tests.world.robots.rig import served
 from world.geometry import distance
 
 
@@ -122,6 +123,17 @@ async def test_a_click_on_the_floor_names_a_place():
         (entry,) = user.conversation.lexicon.entries()
         assert (entry.word, entry.category) == ("nook", "place")
         assert entry.pose[:2] == pytest.approx((3, 0), abs=0.3)
+
+
+async def test_a_click_tells_a_lost_robot_where_it_is():
+    with served(things=(), unlocalised=True) as it:
+        async with chatting(robot=it.url, perception=("map",)) as user:
+            await user.sees("NOT LOCALISED")
+            await user.click_map(3, 0)
+            await user.sees("The robot is here")
+            await user.type("north", "enter")
+            await user.until(lambda: "NOT LOCALISED" not in user.text)
+            assert it.simulator.status.pose == pytest.approx((3, 0, 1.57), abs=0.5)
 
 
 async def test_the_robot_is_stopped_from_every_screen():
