@@ -1,5 +1,7 @@
 """Works out how an utterance's clauses bear on each other: order, repairs, scene-setting and afterthoughts."""
 
+from itertools import pairwise
+
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
@@ -26,15 +28,14 @@ def compose(pieces: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tr
             story.misfits.append(piece)
         else:
             story.add(piece)
-            story.doubts += _unknown_verb(piece) if several else []
+            story.doubts += _unknown_verbs(piece)
     return story.finish(), story.doubts, story.misfits
 
 
-def _unknown_verb(piece: Tree) -> list[Note]:
-    """In "..., then polish the box" the new word stands where a verb does, so the last verb may not carry over."""
-    first, *rest = piece.leaves()
-    is_verb = piece.meaning.act is Act.MENTION and first.label == "QUALITY" and rest and rest[0].word in _ARTICLES
-    return [Note(first.word)] if is_verb else []
+def _unknown_verbs(piece: Tree) -> list[Note]:
+    """In "polish the box" and "my boss loves the box", the new word stands where a verb does."""
+    pairs = pairwise(piece.leaves())
+    return [Note(word.word) for word, after in pairs if word.label == "QUALITY" and after.word in _ARTICLES]
 
 
 def _with_pointing_words(piece: Tree) -> Clause:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from grounder.acts import Act, Role
@@ -114,8 +115,8 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
         return Part.JOINT if clause.act is Act.LINK else Part.REPAIR
     if clause.act is Act.REMARK and clause.target == Description():  # "you went to", "over there"
         return Part.ASIDE
-    if clause.target and clause.target.having(Family.NAME) and next(tree.leaves()).label == "QUALITY":
-        return Part.UNREAD  # "spell kitchen"
+    if clause.act is Act.MENTION and _holds_an_unknown_verb(clause, tree):
+        return Part.UNREAD
     if clause == Clause(Act.WAIT):
         return Part.HALT
     if _lacks_a_verb(clause, tree):
@@ -123,6 +124,15 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
     if clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE):
         return Part.ORDER if clause.negated or _is_imperative(tree, before) else Part.REPORT
     return next((part for role, part in _ROLES.items() if clause.act.is_a(role)), Part.TALK)
+
+
+def _holds_an_unknown_verb(clause: Clause, tree: Tree) -> bool:
+    """ "Spell kitchen", "my boss loves the box"."""
+    leaves = list(tree.leaves())
+    is_before_a_name = leaves[0].label == "QUALITY" and (clause.target or Description()).having(Family.NAME)
+    return bool(is_before_a_name) or any(
+        one.label == "QUALITY" and after.word == "the" for one, after in pairwise(leaves)
+    )
 
 
 def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:

@@ -179,7 +179,10 @@ def test_the_reply_says_what_the_line_seems_to_be(text, words):
     assert "Is it" not in reply
 
 
-@pytest.mark.parametrize("text", lines("you turned left | mind the sofa | it's unsafe to go to the door | move -2 m"))
+@pytest.mark.parametrize(
+    "text",
+    lines("you turned left | my boss loves the sofa | mind the sofa | it's unsafe to go to the door | move -2 m"),
+)
 def test_no_motion_is_offered_where_none_is_likely(text):
     assert "Shall I" not in first_turn(text).reply
 
