@@ -65,7 +65,7 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
                 return Mood.ECHO  # "yeah the left one"
         case Part.INQUIRY:
             return Mood.QUESTION if later & {*_MOVING, Part.UNREAD} else Mood.PLAIN
-        case Part.STATEMENT if first.clause.act is Act.NAME and any(leaf.word == PAUSE for leaf in first.tree.leaves()):
+        case Part.STATEMENT if first.clause.act is Act.NAME and first.tree.children[-2].word == PAUSE:
             return Mood.HEDGED  # "call the dog, Sue"
         case Part.STATEMENT if Part.REPORT not in later and (
             Part.ORDER not in later or first.clause.act is Act.CONTEXT

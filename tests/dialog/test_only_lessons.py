@@ -84,7 +84,7 @@ def test_a_place_of_the_world_is_moved_only_after_a_yes():
 
 
 def test_a_lesson_that_is_put_right_at_once_needs_no_yes():
-    assert learned("call the sofa Bob | no, Bob is the door") == {"bob": "door"}
+    assert learned("call the sofa Bob | no, Bob is the door, not the sofa") == {"bob": "door"}
 
 
 def test_saying_a_lesson_twice_leaves_one_thing_to_undo():
