@@ -78,12 +78,13 @@ class Grammar:
             self._add_rule(rule)
         for literal in sorted({part for rule in self.rules for part in rule.body if not part.isupper()}):
             self.senses[literal].append(Sense(literal, literal))
+        self._listed = {(phrase, sense.label) for phrase, senses in self.senses.items() for sense in senses}
         # Left corners: the categories that a label may begin, and those that any of some labels may begin with.
         self.can_begin = cache(lambda label: _reachable({label}, self._begins))
         self.begins_with = lru_cache(maxsize=4096)(lambda labels: _reachable(labels, self._begun_by))
 
     def lists(self, phrase: str, label: str) -> bool:
-        return any(sense.label == label for sense in self.senses.get(phrase, ()))
+        return (phrase, label) in self._listed
 
     def _read_rules(self, line: str) -> list[Rule]:
         parts = _RULE.fullmatch(line)

@@ -155,10 +155,9 @@ class Lattice:
         return is_the_verbs or (between[:1] == ["the"] and is_solid(self.tokens[at], self._vocabulary))
 
     def _skips(self, listed: list[Span]) -> Iterator[Span]:
-        for span in listed:
+        for span in (one for one in listed if one.tree.label in ("COURTESY", "FILLER", "CLOSING", "MINOR")):
             is_last = self.tokens[span.end : span.end + 1] in ([], [BREAK], [PAUSE])
-            is_in_place = {"COURTESY": True, "FILLER": True, "CLOSING": is_last, "MINOR": span.start and not is_last}
-            if is_in_place.get(span.tree.label):
+            if {"CLOSING": is_last, "MINOR": span.start and not is_last}.get(span.tree.label, True):
                 yield self._gap(span.start, span.end, span.tree.cost, span.tree.notes)
         if self.tokens[:2] == ["right", PAUSE]:
             yield self._gap(0, 2, 0.0)

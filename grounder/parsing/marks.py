@@ -47,10 +47,10 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
 def _may_give_a_way(word: Tree, following: Tree) -> bool:
     if word.label in ("NOT", "EXCEPT"):
         return following.label in ("RELATION", "BETWEEN")
+    if word.label not in ("RELATION", "in", "from"):
+        return False
     is_listed = any(english().lists(phrase, "ROUTING") for phrase in (word.word, f"{word.word} {following.word}"))
-    return (is_listed and word.label in ("RELATION", "in", "from")) or (
-        word.label == "RELATION" and word.meaning == "far"
-    )
+    return is_listed or (word.label == "RELATION" and word.meaning == "far")
 
 
 def says_stop(text: str) -> bool:

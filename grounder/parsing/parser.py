@@ -100,12 +100,16 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
         for reading in ranked[: MOST_READINGS * max(len(ranked[0].clauses), 1)]
         if reading.cost <= ranked[0].cost + WINDOW
     )
-    return tuple(
-        one._replace(
-            marks=marks_of(text, tokens, one.trees), mood=mood_of(covers[one.clauses], lattice.marks, one.clauses)
-        )
-        for one in kept
-    )
+    # Most rivals differ only inside a description, and then the line has the same shape.
+    shapes: dict[object, tuple[frozenset[Mark], Mood]] = {}
+    judged = []
+    for one in kept:
+        spans = covers[one.clauses]
+        shape = one.notes, *((span.end, span.tree.meaning and span.tree.meaning[:1]) for span in spans)
+        if shape not in shapes:
+            shapes[shape] = marks_of(text, tokens, one.trees), mood_of(spans, lattice.marks, one.clauses)
+        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1]))
+    return tuple(judged)
 
 
 def _marked_starts(lattice: Lattice) -> set[int]:
