@@ -35,6 +35,23 @@ class Place(NamedTuple):
     yaw: float | None = None
 
 
+class Room(NamedTuple):
+    """Where rooms overlap, a spot is in the smallest."""
+
+    polygon: tuple[tuple[float, float], ...]
+    names: tuple[str, ...] = ()  # the first is the one that the robot uses
+    colour: str | None = None
+
+
+class Door(NamedTuple):
+    """The middle of an opening between two rooms."""
+
+    x: float
+    y: float
+    width: float
+    rooms: tuple[int, int]  # their positions among the scene's
+
+
 @dataclass(frozen=True)
 class Scene:
     """`things` stays the very same tuple from one snapshot to the next until one of them changes."""
@@ -43,6 +60,8 @@ class Scene:
     robot: Pose = field(default_factory=Pose)
     speaker: Pose | None = None
     places: tuple[Place, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    doors: tuple[Door, ...] = ()
     complete: bool = True  # there is nothing more to discover, so searching is pointless
     recognised: frozenset[str] | None = None  # the kinds that perception can name; None is all of them
 
