@@ -131,7 +131,7 @@ def _holds_an_unknown_verb(clause: Clause, tree: Tree) -> bool:
     leaves = list(tree.leaves())
     is_before_a_name = leaves[0].label == "QUALITY" and (clause.target or Description()).having(Family.NAME)
     return bool(is_before_a_name) or any(
-        one.label == "QUALITY" and after.word == "the" for one, after in pairwise(leaves)
+        (one.label == "QUALITY" or one.is_unread) and after.word == "the" for one, after in pairwise(leaves)
     )
 
 

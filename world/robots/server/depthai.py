@@ -16,13 +16,13 @@ SIDE, FOCAL_LENGTH = 300, 420.0  # pixels, of the square that its default networ
 NEAREST = 0.4  # metres; stereo finds no depth nearer than this, and the position is then all zeros
 
 
-class Report(NamedTuple):
+class Spotted(NamedTuple):
     centre: Sequence[float]  # of `bbox`
     size: Sequence[float]
     position: Sequence[float]  # in `results`
 
 
-def report(thing: Thing, robot: Pose) -> Report | None:
+def report(thing: Thing, robot: Pose) -> Spotted | None:
     """The box is in whole pixels, and the position in metres with y pointing up. None if it is out of view."""
     offset = np.array([thing.x - robot.x, thing.y - robot.y, (thing.z or thing.radius) - rendering.HEIGHT])
     right, down, ahead = (camera_axes(robot.yaw, rendering.PITCH) @ offset).tolist()
@@ -32,4 +32,4 @@ def report(thing: Thing, robot: Pose) -> Report | None:
     low, high = np.clip([middle - half, middle + half], 0, SIDE).astype(int)
     right, down = ((low + high - SIDE) / 2 * ahead / FOCAL_LENGTH).tolist()  # of the part that is in view
     position = (right, -down, ahead) if ahead >= NEAREST else (0, 0, 0)
-    return Report((*(low + high) / 2, 0), (*(high - low), 0.01), position)
+    return Spotted((*(low + high) / 2, 0), (*(high - low), 0.01), position)
