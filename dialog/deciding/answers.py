@@ -96,7 +96,13 @@ def _explains_the_word(question: Question, said: Errand, first: Clause) -> bool:
     if first.act.is_a(Role.LESSON, Role.ANSWER) or (Cue.STATED in first.cues and Mark.REVISING not in said.marks):
         return True
     picks_another = question.is_about_one and not (first.target and first.target.having(*NOUNS))  # "no, the left one"
-    is_direct = not (question.asides or said.doubts or said.mood is Mood.HEDGED or first.act in (Act.GO, Act.FIND))
+    is_direct = not (
+        question.asides
+        or said.doubts
+        or said.mood is Mood.HEDGED
+        or first.act in (Act.GO, Act.FIND)
+        or Cue.TO in first.cues
+    )
     return is_direct and (picks_another or Mark.REVISING not in said.marks)
 
 

@@ -4,8 +4,11 @@ from collections.abc import Callable
 
 from dialog.deciding.attempt import Attempt, Handler, Hitch, ask
 from dialog.deciding.discovering import believed, which
+from dialog.deciding.interpreting import HARMLESS
+from grounder.acts import Act
 from grounder.belief import Belief
 from grounder.meaning import NOUNS, Clause, Description, Family
+from grounder.parsing.nouns import is_a_room
 from nlg.replies import Say
 from nlg.wording import said
 from world.geometry import distance
@@ -56,6 +59,11 @@ def about_one(handler: Callable[[Attempt, Clause, Thing], Hitch | None]) -> Hand
     return settle_first
 
 
+def _is_somewhere(landmark: Description, attempt: Attempt) -> bool:
+    is_a_site = any(is_a_room(one.symbol, attempt.situation.parser.vocabulary) for one in landmark.having(Family.NOVEL))
+    return is_a_site or bool(landmark.having(Family.KIND, Family.NAME))
+
+
 def _note_unchecked(attempt: Attempt, belief: Belief, thing: Thing) -> None:
     """What is not known contradicts nothing, but may only be taken on trust where it could not change the choice."""
     description = belief.description
@@ -65,7 +73,10 @@ def _note_unchecked(attempt: Attempt, belief: Belief, thing: Thing) -> None:
     alone = description.having(*NOUNS) and len(attempt.situation.believe(description.only(*NOUNS)).fitting()) == 1
     is_anothers = any("'s " in name for name in thing.names) and any(one.symbol.endswith("s") for one in unchecked)
     is_mere_looks = all(trait.family in (Family.COLOUR, Family.ATTRIBUTE) for trait in unchecked)
+    marks = [mark for trait in unchecked for mark in trait.landmarks]  # "on the beep" and "in the dark" are no places
+    alone = alone and (attempt.task.clause.act is Act.FIND or all(_is_somewhere(mark, attempt) for mark in marks))
     if (alone and not is_anothers) or is_mere_looks or not attempt.moment.may_ask:
         attempt.caveats.append(Say.UNCHECKED([*map(said, unchecked)]))
     else:
         attempt.worries.append(Say.UNCHECKABLE([*map(said, unchecked)]))
+        attempt.belief = belief if attempt.errand.is_confirmed else belief.capped(HARMLESS)

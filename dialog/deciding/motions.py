@@ -25,6 +25,7 @@ from world.scene import Place, Thing
 
 LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
+FEWEST_DEGREES = 7  # a smaller number with no unit may be radians, turns or a count
 LONGEST_WAIT = 3600.0  # seconds
 DOCK_NAMES = ("dock", "charger", "charging station")
 
@@ -179,6 +180,8 @@ def _straight(attempt: Attempt, clause: Clause) -> Hitch | None:
 def _turn(attempt: Attempt, clause: Clause) -> Hitch | None:
     side = min(clause.cues & LATERAL, default=None)
     before = next((step.degrees for step in reversed(attempt.topic.steps) if isinstance(step, Spin)), None)
+    if clause.amount and not clause.amount.unit and clause.amount.value < FEWEST_DEGREES:
+        return _lacking(Say.DO_YOU_MEAN([in_degrees := f"{clause.amount.value:g} degrees"]), in_degrees)
     if clause.amount:
         degrees = clause.amount.value
     elif Cue.SAME in clause.cues and before:

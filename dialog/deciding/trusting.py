@@ -29,6 +29,9 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
         one.target and one.act.is_a(Role.DESCRIPTION) and one.target.having(Family.QUALITY) for one in reading.clauses
     ):
         return True  # in "nice ball" the unknown word may be the whole point
+    is_a_cry = Mark.EXCITED in reading.marks and len([*reading.trees[0].leaves()]) == len(reading.trees) == 1
+    if (is_a_cry and first.target) or (first.act is Act.AGAIN and Cue.CORRECTION in first.cues):
+        return True  # "STAIRS", "wrong again"
     if Cue.CORRECTION in first.cues and first.target != just(Trait(Family.PRONOUN, "it")):  # "I mean it"
         return not (discourse.question or (last and last.clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE)))
     if first.amount and first.cues & DIRECTIONS:  # "back 40 cm" can be nothing else

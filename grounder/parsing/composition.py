@@ -165,7 +165,11 @@ class _Story:
         elif last and self._repair and not stepped and not last.act.is_a(Role.SETTING) and not last.negated:
             self.clauses[-1] = corrected(last, clause)
             self._described += filter(None, [self.clauses[-1].target])
-        elif not (last and self._absorbed(last, clause, tree, stepped)):
+        elif last and self._absorbed(last, clause, tree, stepped):
+            pass
+        elif last and clause.act is Act.VERBLESS and clause.amount and not clause.cues & {*DIRECTIONS, Cue.MORE}:
+            self._doubt(tree)  # which way, and is it a second move at all?
+        else:
             self._append(clause)
 
     def _absorbed(self, last: Clause, clause: Clause, tree: Tree, stepped: bool) -> bool:
@@ -183,8 +187,6 @@ class _Story:
             if not (clause.cues & DIRECTIONS and last.amount) and (whole := merged(last, clause)):
                 self.clauses[-1] = whole._replace(negated=last.negated or clause.negated)
                 return True
-            if clause.amount and not clause.cues & (DIRECTIONS | {Cue.MORE}):  # which way, and is it a second move?
-                return self._doubt(tree)
             if not self._links and (_is_same_sort(last, clause) or not (clause.cues & DIRECTIONS and clause.amount)):
                 return self._doubt(tree)
         elif clause.act == Act.VERBLESS and not self._links:

@@ -34,7 +34,7 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.EXCITED: "!" in text or (text.isupper() and len(text) > 2),
         Mark.ELLIPTICAL: asks or tokens[:1] in (["and"], ["also"]) or tokens[-1:] in (["too"], ["well"]),
         Mark.ASSENT: english().lists(" ".join(token for token in tokens if token != PAUSE), "ASSENT"),
-        Mark.REVISING: any(one.word == "instead" or (one.label == "REPAIR" and one.word != "i mean") for one in leaves),
+        Mark.REVISING: any(map(_revises, leaves)),
         Mark.HALTING: says_stop(text) or any(leaf.label == "STOP" for leaf in leaves),
         Mark.ROUTING: any(map(_may_give_a_way, leaves, leaves[1:])),
         Mark.PLEASE: any(english().lists(token, "BIDDING") for token in tokens),
@@ -42,6 +42,11 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.ALSO: any(link.word == "also" for link in links),
     }
     return frozenset(mark for mark, holds in found.items() if holds)
+
+
+def _revises(leaf: Tree) -> bool:
+    is_a_turnabout = leaf.word in ("instead", "just", "then", "fine") or leaf.meaning == Act.CANCEL
+    return is_a_turnabout or (leaf.label == "REPAIR" and leaf.word != "i mean")
 
 
 def _may_give_a_way(word: Tree, following: Tree) -> bool:

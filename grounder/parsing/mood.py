@@ -4,9 +4,11 @@ from enum import StrEnum, auto
 from itertools import pairwise
 
 from grounder.acts import Act, Role
-from grounder.cues import Cue
+from grounder.cues import DIRECTIONS, Cue
+from grounder.meaning import NOUNS
 from grounder.parsing.pieces import Part, Piece, Stretch
 from grounder.parsing.tokens import PAUSE
+from grounder.parsing.tree import GAP
 
 
 class Mood(StrEnum):
@@ -33,14 +35,18 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
     """It goes by how the stretch begins. The shapes that pass are listed, and any other is a remark."""
     if not (pieces := stretch.telling):
         return Mood.PLAIN
+    if stretch.pieces[0].part is Part.ASIDE and stretch.pieces[0].labels[0] == "BE":
+        return Mood.QUESTION  # "is there time to go"
     (first, *rest), later = pieces, {piece.part for piece in pieces[1:]}
     then = rest[0].part if rest else None
     match first.part:
         case Part.ORDER if first.words.startswith("look out"):
             return Mood.WARNING
+        case Part.ORDER if first.labels[:2] in (["can", GAP], ["do", GAP]):
+            return Mood.QUESTION  # "can the robot turn"
         case Part.ORDER:
             is_mixed = later & {Part.HEDGING, Part.REPORT} or any(map(_is_an_odd_question, rest))
-            return Mood.HEDGED if is_mixed else Mood.PLAIN
+            return Mood.HEDGED if is_mixed or _may_borrow_a_way(first, rest) else Mood.PLAIN
         case Part.FRAGMENT:
             return _after_a_fragment(first, rest)
         case Part.ASKING | Part.HEDGING if not rest:  # "turn left, and then you" has been cut short
@@ -81,8 +87,10 @@ def _after_a_fragment(first: Piece, rest: list[Piece]) -> Mood:
         return mood
     if any(one.part in (Part.REPORT, Part.HEDGING) or one.begins_with("FINITE") or one.is_chatter for one in rest):
         return Mood.REMARK  # "the ball is gone", "so far so good"
-    has_a_subject = bool(mood) and first.labels[0] not in ("DET", "THIS", "WANT")  # "it's red", "you're right"
-    has_a_subject |= any(pair[1] == "BE" and pair[0] != "THAT" for pair in pairwise(first.labels))
+    has_a_subject = mood and first.labels[0] not in ("DET", "THIS", "WANT")  # "it's red", "you're right"
+    if any(label == "BE" and before != "THAT" for before, label in pairwise(first.labels)):
+        is_about_a_thing = first.clause.target and first.labels[0] != "IT_IS" and first.clause.target.having(*NOUNS)
+        return Mood.REMARK if is_about_a_thing else Mood.ECHO  # "the table is white"
     if rest and rest[0].part is Part.ORDER and (first.clause.target or first.is_a_lone_way):  # "dogs go left"
         return Mood.REMARK if has_a_subject else Mood.HEDGED
     return Mood.ECHO if has_a_subject else Mood.BARE
@@ -103,6 +111,12 @@ def _is_one_word_off(rest: list[Piece]) -> bool:
     clause = rest[0].clause
     is_order = rest[0].part is Part.ORDER and bool(clause.target or not clause.act.is_a(Role.IMPOSSIBLE))
     return is_order or (rest[0].part is Part.FRAGMENT and Cue.TO in clause.cues)
+
+
+def _may_borrow_a_way(order: Piece, rest: list[Piece]) -> bool:
+    """ "Move 60 cm backwards, 2 ft" may be one move, or two."""
+    is_aimless = order.clause.amount and order.clause.act.is_a(Role.MOTION) and not order.clause.cues & DIRECTIONS
+    return bool(is_aimless and rest and rest[0].part is Part.FRAGMENT and rest[0].clause.cues & DIRECTIONS)
 
 
 def _is_an_odd_question(piece: Piece) -> bool:

@@ -9,15 +9,16 @@ from grounder.parsing.vocabulary import Vocabulary
 
 
 def is_listed(phrase: str, vocabulary: Vocabulary) -> bool:
-    return not _labels(phrase, vocabulary).isdisjoint({"KIND", "KINDS", "ROOM", "SITE"})
+    labels = _labels(phrase, vocabulary)
+    return not labels.isdisjoint({"KIND", "KINDS", "ROOM", "SITE"}) or ("ANY_SITE" in labels and " " in phrase)
 
 
 def is_a_room(phrase: str, vocabulary: Vocabulary) -> bool:
-    return not _labels(phrase, vocabulary).isdisjoint({"ROOM", "SITE"})
+    return not _labels(phrase, vocabulary).isdisjoint({"ROOM", "SITE", "ANY_SITE"})
 
 
 def is_solid(phrase: str, vocabulary: Vocabulary) -> bool:
-    return is_listed(phrase, vocabulary) or is_rare(phrase.split()[-1])
+    return is_listed(phrase, vocabulary) or is_a_room(phrase, vocabulary) or is_rare(phrase.split()[-1])
 
 
 def _labels(phrase: str, vocabulary: Vocabulary) -> set[str]:

@@ -127,12 +127,11 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
 
 
 def _holds_an_unknown_verb(clause: Clause, tree: Tree) -> bool:
-    """ "Spell kitchen", "my boss loves the box"."""
+    """ "Spell kitchen", "my boss loves the box", "outside the box"."""
     leaves = list(tree.leaves())
     is_before_a_name = leaves[0].label == "QUALITY" and (clause.target or Description()).having(Family.NAME)
-    return bool(is_before_a_name) or any(
-        (one.label == "QUALITY" or one.is_unread) and after.word == "the" for one, after in pairwise(leaves)
-    )
+    strays = (one.word for one, after in pairwise(leaves) if (after.label, after.word) == (GAP, "the"))
+    return bool(is_before_a_name) or any(word != "the" for word in strays)
 
 
 def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:

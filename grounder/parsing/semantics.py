@@ -196,9 +196,9 @@ def measure(number: float, unit: tuple[float, str] = (1, "")) -> Amount:
 
 
 def compound(first: Amount, second: Amount) -> Amount | None:
-    """ "1 m and 20 cm", but not "1 m 100 cm", which says one length twice."""
+    """ "1 m and 20 cm", but not "1 m 100 cm" or "1 m 3 ft", which say one length twice."""
     is_a_remainder = first.unit == second.unit and second.scale < first.scale and second.value < first.scale
-    is_whole = round(first.value / first.scale, 6) % 1 == 0
+    is_whole = all(round(ratio, 6) % 1 == 0 for ratio in (first.value / first.scale, first.scale / second.scale))
     return second._replace(value=first.value + second.value) if is_a_remainder and is_whole else None
 
 
@@ -249,7 +249,7 @@ def waiting(time: Amount | None) -> Clause | None:
 
 def unaimed(motion: Clause) -> Clause | None:
     """A particle goes before the goal. In "go to the box on", something has been left out."""
-    return None if motion.target or motion.other or motion.act is Act.VERBLESS else motion
+    return None if motion.target or motion.other or motion.cues & LATERAL or motion.act is Act.VERBLESS else motion
 
 
 def chosen(wanted: Clause, rejected: Clause) -> Clause | None:

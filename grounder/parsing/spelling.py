@@ -12,6 +12,7 @@ from grounder.parsing.vocabulary import CONTENT, Vocabulary
 SLIP = 1.5  # the cost of a slip that is surely one
 STRETCH = 4.5  # of one that may not be, which the robot asks about
 COMMON = 2e-6  # rarer strings in running text are mostly typos themselves
+RAREST = 660  # centibels: words that are rarer than one in four million are left out
 VOWELS = "aeiouy"
 _IDLE = {"COURTESY", "FILLER", "ASKING", "HEDGING"}
 _QUANTITIES = {"UNIT", "UNITS", "TEENS", "TENS", "SOME", "FRACTION"}
@@ -30,9 +31,10 @@ class Spelling(NamedTuple):
 
 @cache
 def frequencies() -> dict[str, float]:
-    from wordfreq import get_frequency_dict  # slow to import, and clean sentences never need it
+    from wordfreq import available_languages, read_cBpack  # slow to import, and clean sentences never need it
 
-    return dict(get_frequency_dict("en", "small"))
+    by_centibel = read_cBpack(available_languages("large")["en"])[:RAREST]
+    return {word: 10 ** (-centibels / 100) for centibels, words in enumerate(by_centibel) for word in words}
 
 
 def is_english(word: str) -> bool:
@@ -87,9 +89,9 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
 def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spelling:
     """A slip is safe to act on if the word could hardly be anything but that slip."""
     labels = _labels(known, vocabulary)
-    real = is_english(word) or (frequencies().get(word, 0) >= COMMON and "KIND" in labels)  # a bun is no bin
-    if labels & _QUANTITIES and len(word) <= 4:  # "nan metres" is not "an metre"
-        safe = False
+    real = is_english(word) or (word in frequencies() and _is_a_noun_by_a_letter(word, known, labels))
+    if (labels & _QUANTITIES and len(word) <= 4) or (len(word) == 2 and labels <= {*_IDLE, "TALK"}):
+        safe = False  # "nan metres" is not "an metre", and "half pi" is not "half, hi"
     elif real:  # a "blur cylinder" is blue, but a bell may well not be a ball
         safe = known in vocabulary.labels.colours or (_undoubled(word) == _undoubled(known) and "TALK" not in labels)
     elif len(word) <= 3 and known.endswith(word):  # "eek" is not "seek"
@@ -101,6 +103,12 @@ def _judged(word: str, known: str, slips: float, vocabulary: Vocabulary) -> Spel
         short = len(word) <= (3 if labels & CONTENT else 4) and len(word) == len(known) and len(changes) == 1
         safe = not short or _are_neighbours(*changes[0]) or (changes[0] <= set(VOWELS) and len(word) > 3)
     return Spelling(known, SLIP if safe else STRETCH, safe)
+
+
+def _is_a_noun_by_a_letter(word: str, known: str, labels: set[str]) -> bool:
+    """A fable is no table, however rare. But running text is full of dropped and swapped letters."""
+    is_another_shape = len(word) > 3 and len(word) >= len(known) and sorted(word) != sorted(known)
+    return "KIND" in labels and (is_another_shape or frequencies()[word] >= COMMON)
 
 
 def _labels(word: str, vocabulary: Vocabulary) -> set[str]:

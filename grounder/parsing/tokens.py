@@ -9,8 +9,9 @@ PAUSE = ","  # and this for any lighter one
 _TOKEN = re.compile(
     r"""
     (?P<word> \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
+        | \w+\.(?:png|jpe?g|pgm|txt|ya?ml|json|csv|pdf|py)\b
         | [^\W\d_] (?: [^\W_] | [\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e] )* )
-    | (?P<sign> (?<!\w)-(?=\.?\d) | (?<=\d)-(?=\d) | (?<=\d)['"] | [&%/\\{}#@] | (?<=\d)\ ?\* | [*>](?=\ ?\d) )
+    | (?P<sign> (?<!\w)-(?=\.?\d) | (?<=\d)-(?=\d) | (?<=\d)['"] | [&%/\\{}#@_] | (?<=\d)\ ?\* | [*>](?=\ ?\d) )
     | (?P<pause> [,:()\u2013\u2014] | \.{2,} | \s-+\s | --+ )
     | (?P<break> [.?!;\n] )
     | (?P<symbol> [^\w\s] )
@@ -43,6 +44,8 @@ def punctuated(text: str) -> tuple[list[str], list[str]]:
 
 def numeral(token: str) -> float | None:
     """The value of a token in digits: 2, 1.5, 1,5 or 3/4. What 1,500 is depends on the writer's country."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.000|00+", token):  # thousands, as other countries write them
+        return None
     if re.fullmatch(r"\d*\.?\d+|0,\d+|\d+,\d\d?|\d+,000", token):
         return float(token.replace(",000", "000").replace(",", "."))
     fraction = re.fullmatch(r"(\d+)/([1-9]\d*)", token)
@@ -53,7 +56,7 @@ def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
-    return _APOSTROPHE.sub("", plain)
+    return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 
 def _is_telling(symbol: str) -> bool:

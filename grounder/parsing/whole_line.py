@@ -50,7 +50,9 @@ class _Line:
             return Mood.QUESTION if "?" in whole.mark and mood in (Mood.REMARK, Mood.UNKNOWN) else mood
         if any(act.is_a(Role.ORDER, Role.DESCRIPTION) and act is not Act.WAIT for act in acts):
             return self._of_fragments()
-        is_doubted = "?" in whole.mark and any(act.is_a(Role.LESSON, Role.ANSWER) for act in acts)
+        is_doubted = ("?" in whole.mark or any(one.is_listed("DOUBTING") for one in whole.pieces)) and any(
+            act.is_a(Role.LESSON, Role.ANSWER) for act in acts
+        )
         return Mood.HEDGED if Mood.HEDGED in moods or (is_doubted and not whole.having(Part.ASKING)) else Mood.PLAIN
 
     def _of_fragments(self) -> Mood:
@@ -71,7 +73,9 @@ class _Line:
         opening = next((mood for mood in self.moods if mood is not Mood.PLAIN), None)
         is_weary = self.fragments[1:] and any(one.clause == Clause(Act.AGAIN) for one in pieces)  # "that dog again"
         is_a_count = any(one.labels[-2:] == ["KIND", "SIDE"] and one.words.endswith("left") for one in self.fragments)
-        has_chatter = is_weary or is_a_count or any(one.is_chatter for one in pieces)  # "one cone left", "oh, the box"
+        has_chatter = (
+            is_weary or is_a_count or pieces[0].is_listed("THANKING") or any(one.is_chatter for one in pieces)
+        )  # "one cone left", "oh, the box"
         return (
             Mood.ECHO if not is_correction and (opening is Mood.ECHO or (has_chatter and not is_bidden)) else Mood.BARE
         )
@@ -96,6 +100,8 @@ class _Line:
         follows_no = before and before[-1].words == "no" and before[-1] in stretch
         if follows_no and not is_definite and (not is_a_pick or labels[0] in ("COMPARATIVE", "MANNER")):
             return Mood.FORBIDDING
+        if not is_a_pick and [one.words for one in before[-2:]] == ["oh", "no"]:
+            return Mood.WARNING
         if is_a_pick or not target or (before and before[-1].part is Part.REPAIR):
             return None
         if any(one.clause.act in (Act.STOP, Act.WAIT) for one in before):

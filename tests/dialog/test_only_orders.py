@@ -23,7 +23,11 @@ STAYS = """
     go to the door on my whistle | go to the door on Sunday | go to the door after the talk | drive in a square
     go to the door or the sofa | go to the door if it is open | go to the door \N{SNAIL} | \N{CROSS MARK} turn left
     step 3: turn right | go to the bun | come back to me on that | the kitchen is back there | nice left turn
+    outside the sofa | can the robot go to the door | thanks sofa | SOFA | the sofa though | go to the fable
+    go to the door on the beep | go to the door in the dark | turn left after 2 m | turn left on 3 | turn_left()
     look out behind you | I thought you turned left | what happens after you turn around | eek the sofa
+    is there room to turn left? | sofa.png | turn left half pi radians | move 30 cm backwards (1 ft)
+    back up 1 m (about 3 ft)
 """
 
 
@@ -53,7 +57,8 @@ def test_an_order_with_a_word_that_has_no_use_in_it_is_not_obeyed(order, frame, 
         the sofa | sofa please | to the sofa! | could you go to the sofa? | go to the sofa, will you? | go to the sofa!
         would you mind driving to the sofa | great, now the sofa | wait go to the sofa | never mind, go to the sofa
         I'm tired, go to the sofa | go to the sofa \N{SMILING FACE WITH SMILING EYES} | don't forget to go to the sofa
-        go to the sofa in the atrium | not the table, the sofa | next stop, the sofa
+        go to the sofa in the cafeteria | not the table, the sofa | next stop, the sofa
+        go to the old sofa
     """),
 )
 def test_an_order_is_still_obeyed_however_it_is_put(text):
@@ -78,9 +83,14 @@ def test_an_order_is_still_obeyed_however_it_is_put(text):
         "go to the sofa zorbly | where is the door? | ok",
         "go to the sofa zorbly | bye | yes",
         "go to the blue ball | just a second",
+        "go to the blue ball | a second please",
+        "go to the blue ball | ah, you're right",
         "go to the blue ball | so far so good",
         "go to the blue ball | not sure, the far one?",
         "go to the blue ball | hello | thanks | where is the door? | 1",
+        "turn left | wrong again",
+        "go to the door | oh no, the sofa",
+        "go to the sofa zorbly | maybe yes",
         "back up | definitely not 2 m",
     ],
 )
@@ -123,6 +133,8 @@ def test_the_stop_key_closes_an_open_question():
         ("back up 1 1/4 m", -1.25),
         ("back up 0,250 m", -0.25),
         ("back up 3 dm", -0.3),
+        ("back up one point oh five m", -1.05),
+        ("turn left one oh five degrees", 105),
         ("back up 1 metre and 30 cm", -1.3),
         ("back up 1 ft 6 in", -0.4572),
         ("back up 30 cm instead of 3 m", -0.3),
@@ -142,7 +154,7 @@ def test_amounts_are_right(text, amount):
     lines("""
         forward nan metres | back up ,5 m | back up 1,200 m | back up 2e-1 m | back up 1. 5 m | back up 40 cm (0.4 m)
         move forward -2 m | move forward negative two metres | back up 2*3 m | back up 1 m 50 | back up 2² m
-        back up half a metre (50 cm) | back up 1 m, 50 cm
+        back up 1 m then 20 cm | back up 1.000 mm | turn left 1.57 | back up half a metre (50 cm) | back up 1 m, 50 cm
         back up 2.9 m 20 times | back up 6 m, then turn left, then back up 6 m
     """),
 )

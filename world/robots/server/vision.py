@@ -14,7 +14,7 @@ from world.perception.frame import Frame
 from world.robots.rosbridge.discovery import SIMULATED
 from world.robots.rosbridge.messages import Json, write_pose, xyz
 from world.robots.server import depthai
-from world.robots.server.depthai import Report
+from world.robots.server.depthai import Spotted
 from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
 from world.robots.simulator import Simulator
@@ -137,7 +137,7 @@ class Vision:
         """It sees all round."""
         header, detections = self._header("map"), []
         for thing in self._near():
-            box = Report((thing.x, thing.y, thing.z or thing.radius), (2 * thing.radius,) * 3, (thing.x, thing.y, 0))
+            box = Spotted((thing.x, thing.y, thing.z or thing.radius), (2 * thing.radius,) * 3, (thing.x, thing.y, 0))
             detections.append(self._detection(header, box, thing))
         return {"header": header, "detections": detections}
 
@@ -156,7 +156,7 @@ class Vision:
         near = sorted(self._robot.things, key=lambda thing: distance(pose, thing))[:MOST_DETECTIONS]
         return [thing for thing in near if distance(pose, thing) <= DETECTOR_RANGE]
 
-    def _detection(self, header: Json, report: Report, thing: Thing) -> Json:
+    def _detection(self, header: Json, report: Spotted, thing: Thing) -> Json:
         number = self.labels.index(thing.kind or "")
         label, tracking_id = (str(number), "") if self._faults.depthai else (thing.kind or "", thing.id)
         centre, pose = (write_pose(Pose()) | {"position": xyz(point)} for point in (report.centre, report.position))
