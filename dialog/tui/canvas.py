@@ -13,6 +13,15 @@ _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)], object)
 
 
+def braille(places: Any, columns: int, rows: int) -> Any:
+    """Which dots of each cell the places fall on, as the bits of its Braille character."""
+    places = places[(places.real >= 0) & (places.real < columns) & (places.imag >= 0) & (places.imag < rows)]
+    across, down = (places.real * 2).astype(int), (places.imag * 4).astype(int)
+    bits = np.zeros((rows, columns), np.uint8)
+    np.bitwise_or.at(bits, (down // 4, across // 2), _DOT_BITS[down % 4, across % 2])
+    return bits
+
+
 class Canvas:
     """Places are column + i row. What is drawn later covers what was there."""
 
@@ -20,7 +29,8 @@ class Canvas:
         self.columns, self.rows = columns, rows
         self.taken = np.zeros((rows, columns), bool)  # by marks and text, which labels keep clear of
         self.solid = np.zeros((rows, columns), bool)  # walls, which labels cover only if they must
-        self.tinted = np.zeros((rows, columns), bool)
+        self.grounds = np.zeros((rows, columns), int)
+        self.in_view = np.zeros((rows, columns), bool)  # of the camera
         self._glyphs = np.full((rows, columns), " ", object)
         self._inks = np.zeros((rows, columns), np.int32)
         self._styles = {Style(): 0}
@@ -31,11 +41,9 @@ class Canvas:
         self._inks[where] = self._styles.setdefault(style, len(self._styles))
 
     def dots(self, places: Any, style: Style) -> None:
-        inside = (places.real >= 0) & (places.real < self.columns) & (places.imag >= 0) & (places.imag < self.rows)
-        places = places[inside]
-        across, down = (places.real * 2).astype(int), (places.imag * 4).astype(int)
-        bits = np.zeros((self.rows, self.columns), np.uint8)
-        np.bitwise_or.at(bits, (down // 4, across // 2), _DOT_BITS[down % 4, across % 2])
+        self.bits(braille(places, self.columns, self.rows), style)
+
+    def bits(self, bits: Any, style: Style) -> None:
         self.fill(bits > 0, _BRAILLE[bits[bits > 0]], style)
 
     def line(self, corners: Any, style: Style, dots_a_cell: float = 4) -> None:
@@ -64,9 +72,12 @@ class Canvas:
             glyph = self._glyphs[row, column]
             self.fill((row, column), glyph if self.taken[row, column] else "+", style)
 
-    def strips(self, paper: Style, tint: Style) -> list[Strip]:
-        styles = [ground + style for style in self._styles for ground in (paper, paper + tint)]
-        codes = 2 * self._inks + self.tinted
+    def strips(self, paper: Style, grounds: list[tuple[Style, Style]]) -> list[Strip]:
+        papers, inks = [tint for pair in grounds for tint in pair], list(self._styles)
+        codes = len(papers) * self._inks + 2 * self.grounds + self.in_view
+        styles = {
+            code: paper + papers[code % len(papers)] + inks[code // len(papers)] for code in np.unique(codes).tolist()
+        }
         changes = codes[:, 1:] != codes[:, :-1]
         strips = []
         for glyphs, row, changed in zip(self._glyphs.tolist(), codes.tolist(), changes, strict=True):

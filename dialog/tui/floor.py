@@ -1,4 +1,4 @@
-"""The map's lower layers: floor, walls, the camera's view and the robot's path."""
+"""What lies on the map's floor: a grid, the camera's view and the robot's path."""
 
 import cmath
 import math
@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from dialog.tui.building import points
 from dialog.tui.canvas import Canvas
 from dialog.tui.themes import Inks
 from dialog.tui.viewport import Viewport
-from world.maps import OCCUPIED, UNKNOWN, FloorMap
+from world.maps import OCCUPIED, FloorMap
 from world.robots.robot import Status
 
 SIGHT = 6.0  # metres of the camera's view that are shown
 RAYS, RAY_STEPS = 48, 120
-FINEST = 600  # cells a side, past which a map's walls are pooled
-_HALVES = np.array([" ", "▀", "▄", "█"], object)
 
 
 def round_length(least: float) -> float:
@@ -25,17 +24,8 @@ def round_length(least: float) -> float:
     return next(decade * step for step in (1, 2, 5, 10) if decade * step >= least)
 
 
-def draw_floor(canvas: Canvas, view: Viewport, floor_map: FloorMap | None, inks: Inks) -> None:
+def draw_grid(canvas: Canvas, view: Viewport, inks: Inks) -> None:
     canvas.fill(_grid(view), "·", inks.faint)
-    if floor_map is not None:
-        canvas.fill(_sampled(floor_map, view)[1], "░", inks.faint)
-
-
-def draw_walls(canvas: Canvas, view: Viewport, floor_map: FloorMap | None, inks: Inks) -> None:
-    if floor_map is not None:
-        halves = _sampled(floor_map, view)[0]
-        canvas.fill(halves > 0, _HALVES[halves[halves > 0]], inks.wall)
-        canvas.solid = halves > 0
 
 
 def draw_sight(
@@ -46,10 +36,10 @@ def draw_sight(
     rays, reach = ahead * np.exp(1j * angles), np.full(RAYS, SIGHT)
     if floor_map is not None:
         steps = np.linspace(0, SIGHT, RAY_STEPS)
-        blocked = floor_map.at(_points(eye + rays[:, None] * steps)) == OCCUPIED
+        blocked = floor_map.at(points(eye + rays[:, None] * steps)) == OCCUPIED
         reach = np.where(blocked.any(axis=1), steps[blocked.argmax(axis=1)], SIGHT)
     local = (view.spots() - eye) / ahead
-    canvas.tinted = abs(local) < np.interp(np.angle(local), angles, reach, left=0, right=0)
+    canvas.in_view = abs(local) < np.interp(np.angle(local), angles, reach, left=0, right=0)
     edges = eye + rays * reach
     canvas.line(view.to_grid(np.array([edges[0], eye, edges[-1]])), inks.beam, 1.5)
 
@@ -63,35 +53,8 @@ def draw_path(canvas: Canvas, view: Viewport, status: Status, inks: Inks) -> Non
 
 
 @lru_cache(maxsize=2)
-def wall_spots(floor_map: FloorMap) -> Any:
-    pool = math.ceil(max(floor_map.cells.shape) / FINEST)
-    walls = floor_map.cells == OCCUPIED
-    for axis in (0, 1):
-        walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], pool), axis)
-    rows, columns = np.nonzero(walls)
-    return floor_map.to_metres(rows * pool + pool // 2, columns * pool + pool // 2) @ [1, 1j]
-
-
-@lru_cache(maxsize=2)
-def _sampled(floor_map: FloorMap, view: Viewport) -> tuple[Any, Any]:
-    """Which halves of each cell hold wall, and which cells are unexplored."""
-    upper, lower = (floor_map.at(_points(view.spots(down))) for down in (0.25, 0.75))
-    halves = (upper == OCCUPIED) + 2 * (lower == OCCUPIED)
-    if view.scale > floor_map.resolution * math.ceil(max(floor_map.cells.shape) / FINEST):
-        spots = wall_spots(floor_map)  # a thin wall would slip between the samples
-        places = view.to_grid(spots[view.shows(spots, 0.9999)])
-        half = (places.imag * 2).astype(int)
-        np.bitwise_or.at(halves, (half // 2, places.real.astype(int)), 1 + half % 2)
-    return halves, (upper == UNKNOWN) & (lower == UNKNOWN)
-
-
-@lru_cache(maxsize=2)
 def _grid(view: Viewport) -> Any:
     """The cells that hold a point of a square grid."""
     pitch, spots = round_length(4.5 * view.scale), view.spots()
     offset = view.to_grid(np.round(spots / pitch) * pitch) - view.to_grid(spots) + 1e-6 + 1e-6j
     return (abs(offset.real) < 0.5) & (abs(offset.imag) < 0.5)
-
-
-def _points(spots: Any) -> Any:
-    return np.stack([spots.real, spots.imag], axis=-1)

@@ -17,11 +17,12 @@ from textual.widget import Widget
 from dialog.conversation import Conversation
 from dialog.state.view import View
 from dialog.tui import floor
+from dialog.tui.building import Building
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
 from dialog.tui.panes import CameraPane
 from dialog.tui.themes import inks
-from dialog.tui.viewport import Viewport
+from dialog.tui.viewport import MARGIN, WALL_MARGIN, Viewport
 from nlg.wording import label
 from world.scene import Thing
 from world.text import printable
@@ -63,9 +64,8 @@ class MapView(Widget, can_focus=True):
         self.known, self.emphasis = Things(), Emphasis()
         self._camera = camera
         self.mode: Literal["fit", "follow", "free"] = "fit"
-        # With no walls to go by, the robot starts off facing up, so that its left is the screen's.
-        quarters = 1 if shown.floor_map else round(shown.status.pose.yaw / (math.pi / 2))
-        self.view = Viewport(up=1j**quarters)
+        self._building = Building(Viewport(), shown.floor_map)
+        self.view = Viewport(up=self._upright(shown))
         self.under: dict[tuple[int, int], Thing] = {}
         self._cursor: complex | None = None  # the keyboard's
         self._hover: tuple[int, int] | None = None
@@ -76,6 +76,12 @@ class MapView(Widget, can_focus=True):
         self._fitted: object = None
         self._captions = ("", "")
 
+    def _upright(self, shown: View) -> complex:
+        """Walls are square to the screen. With none, the robot starts off facing up, so its left is the screen's."""
+        if tracing := self._building.tracing:
+            return tracing.upright
+        return 1j if shown.scene.rooms else 1j ** round(shown.status.pose.yaw / (math.pi / 2))
+
     def redraw(self) -> None:
         """Cheap if nothing has changed, and repaints only the rows that have."""
         columns, rows = self.size
@@ -85,21 +91,27 @@ class MapView(Widget, can_focus=True):
         scene, status, floor_map = shown.scene, shown.status, shown.floor_map
         self._aim(replace(self.view, columns=columns, rows=rows), shown)
         view, paper, half_angle = self.view, self.rich_style, self._camera.half_angle
-        state = (view, status, self.known, self.emphasis, floor_map, ink, paper, self._cursor, half_angle)
+        if (building := Building(view, floor_map, scene.rooms, scene.doors)) != self._building:
+            self._building = building
+        building = self._building
+        state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
         if state != self._drawn:
             self._drawn = state
             canvas = Canvas(columns, rows)
-            floor.draw_floor(canvas, view, floor_map, ink)
+            if floor_map or scene.rooms:
+                building.draw_floor(canvas, ink)
+            else:
+                floor.draw_grid(canvas, view, ink)
             if shown.has_camera:
                 floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
-            floor.draw_walls(canvas, view, floor_map, ink)
+            building.draw_walls(canvas, ink)
             floor.draw_path(canvas, view, status, ink)
-            marks = Marks(canvas, view, ink)
+            marks = Marks(canvas, view, ink, building)
             marks.draw(self.known, scene, self.emphasis)
             self.under = marks.under
             if self._cursor is not None:
                 canvas.highlight(*view.cell(self._cursor), ink.badge + Style(underline=True))
-            self._repaint(canvas.strips(paper, ink.in_view))
+            self._repaint(canvas.strips(paper, ink.grounds))
         self._caption()
 
     def render_line(self, y: int) -> Strip:
@@ -113,13 +125,12 @@ class MapView(Widget, can_focus=True):
 
     def _aim(self, view: Viewport, shown: View) -> None:
         floor_map, robot = shown.floor_map, spot_of(shown.status.pose)
-        subject = (view.columns, view.rows, view.up, bool(self.known.things), floor_map)
+        subject = (view.columns, view.rows, view.up, bool(self.known.things), floor_map, shown.scene.rooms)
         if self.mode == "fit" and (subject != self._fitted or not view.shows(np.append(self.known.spots, robot)).all()):
             speaker, self._fitted = shown.scene.speaker, subject
             people = [robot, *([spot_of(speaker)] if speaker else [])]
-            view = view.fitted(
-                np.concatenate([self.known.spots, people, floor.wall_spots(floor_map) if floor_map else []])
-            )
+            corners = Building(view, floor_map, shown.scene.rooms).corners()
+            view = view.fitted(np.concatenate([self.known.spots, people, corners]), WALL_MARGIN if len(corners) else MARGIN)
         elif self.mode == "follow" and not view.shows(robot, 0.35):  # a map that never rests is hard to read
             view = replace(view, centre=robot)
         self.view = view
@@ -130,7 +141,9 @@ class MapView(Widget, can_focus=True):
         subtitle = ""
         if cell:
             thing, spot = self._at(*cell)
-            subtitle = f"{printable(label(thing)) if thing else 'floor'} ({spot.real:.1f}, {spot.imag:.1f})"
+            room = self._building.room_at(*cell)
+            what = label(thing) if thing else room.names[0] if room and room.names else "floor"
+            subtitle = f"{printable(what)} ({spot.real:.1f}, {spot.imag:.1f})"
         if (title, subtitle) != self._captions:
             self._captions = title, subtitle
             self.border_title, self.border_subtitle = title, Content(subtitle)

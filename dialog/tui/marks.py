@@ -12,8 +12,10 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
 from dialog.state.view import Ranked
+from dialog.tui.building import Building
 from dialog.tui.canvas import Canvas
 from dialog.tui.floor import round_length
+from dialog.tui.signs import write_room_names
 from dialog.tui.themes import Inks
 from dialog.tui.viewport import Viewport
 from grounder.catalogue import PLACE
@@ -26,10 +28,11 @@ from world.text import printable
 
 MOST_LABELS = 40
 CROWD = 30  # cells for each object in view, below which only those that matter are labelled
-ROOM = 130  # and below which a colour that can be seen is not also spelled out
+SPACE = 130  # and below which a colour that can be seen is not also spelled out
+FEW = 6  # objects in view, up to which any label may cover a wall
 LONGEST_LABEL = 20
 ARROWS = "→↗↑↖←↙↓↘"
-_SHAPES = {"sphere": "●", "cone": "▲", "cube": "■", "cylinder": "▮", PLACE: "⚑"}
+_SHAPES = {"sphere": "●", "cone": "▲", "cube": "■", "cylinder": "▮", "person": "☻", PLACE: "⚑"}
 _RING = np.exp(1j * np.linspace(0, math.tau, 96))
 _BOLD = Style(bold=True)
 
@@ -67,7 +70,9 @@ class Marks:
     canvas: Canvas
     view: Viewport
     inks: Inks
+    building: Building
     under: dict[tuple[int, int], Thing] = field(default_factory=dict)
+    _marked: dict[tuple[int, int], Thing] = field(default_factory=dict)  # the marks alone, without their labels
 
     def draw(self, known: Things, scene: Scene, emphasis: Emphasis) -> None:
         shown = np.flatnonzero(self.view.shows(known.spots, 0.9999))
@@ -89,12 +94,15 @@ class Marks:
             wanted[thing] = f" {p:.0%}" if len(lit) > 1 and p < 1 else "", self.inks.primary + _BOLD
         for things, style in ((numbered, self.inks.accent), (landmarks, self.inks.secondary + Style(underline=True))):
             wanted |= {thing: ("", style) for thing in things[:MOST_LABELS] if thing not in wanted}
-        crowded = len(shown) * CROWD > self.view.columns * self.view.rows
-        others = [thing for thing in nearest_first if not crowded or thing.names]
-        wanted |= {thing: ("", self.inks.muted) for thing in others[:MOST_LABELS] if thing not in wanted}
-        terse = self.inks.blends and len(shown) * ROOM > self.view.columns * self.view.rows
         for thing, (suffix, style) in wanted.items():
-            self._label(thing, suffix, style, terse=terse and style is self.inks.muted)
+            self._label(thing, suffix, style)
+        signed = write_room_names(self.canvas, self.building, self.inks.strong)
+        cells = self.view.columns * self.view.rows
+        crowded, terse = len(shown) * CROWD > cells, self.inks.blends and len(shown) * SPACE > cells
+        others = [thing for thing in nearest_first if thing.names or not crowded][:MOST_LABELS]
+        for thing in sorted(others, key=lambda thing: not thing.names):
+            if thing not in wanted and not (thing.kind == PLACE and label(thing) in signed):
+                self._label(thing, "", self.inks.muted, terse=terse, over_walls=bool(thing.names) or len(shown) <= FEW)
 
     def _footprints(self, known: Things, shown: np.ndarray) -> None:
         for row in shown[known.radii[shown] > 1.9 * self.view.scale][:MOST_LABELS].tolist():
@@ -107,7 +115,8 @@ class Marks:
         firsts = np.sort(np.unique(rows * self.view.columns + columns, return_index=True)[1])
         things = [known.things[row] for row in shown[firsts].tolist()]
         columns, rows = columns[firsts], rows[firsts]
-        self.under = dict(zip(zip(columns.tolist(), rows.tolist(), strict=True), things, strict=True))
+        self._marked = dict(zip(zip(columns.tolist(), rows.tolist(), strict=True), things, strict=True))
+        self.under = self._marked.copy()
         looks = defaultdict(list)
         for number, thing in enumerate(things):
             looks[glyph(thing.kind), thing.colour].append(number)
@@ -179,7 +188,7 @@ class Marks:
                 self._write(*next(free, (column, row, str(number))), self.inks.badge, thing)
         return [thing for things in options for thing in things]
 
-    def _label(self, thing: Thing, suffix: str, style: Style, *, terse: bool) -> None:
+    def _label(self, thing: Thing, suffix: str, style: Style, *, terse: bool = False, over_walls: bool = True) -> None:
         if not self.view.shows(spot_of(thing)):
             return
         column, row = self.view.cell(spot_of(thing))
@@ -188,14 +197,27 @@ class Marks:
             text = (text if cell_len(text) <= LONGEST_LABEL else f"{set_cell_size(text, LONGEST_LABEL - 1)}…") + suffix
             width = cell_len(text)
             free = [
-                (bool(self.canvas.solid[line, start : start + width].any()), start, line)
+                (self._crosses_a_wall(column, row, start, line, width), start, line)
                 for start, line, before, after in _beside(column, row, width)
                 if self.canvas.is_free(start - before, line, before + width + after)
+                and (line == row or self._is_alone(thing, start, line, width))
             ]
-            if free:
-                _, start, line = min(free, key=lambda room: room[0])
+            crosses, start, line = min(free, key=lambda choice: choice[0], default=(True, 0, 0))
+            if free and (over_walls or not crosses):
                 self._write(start, line, text, style, thing)
                 return
+
+    def _crosses_a_wall(self, column: int, row: int, start: int, line: int, width: int) -> bool:
+        """On the label, or between it and its mark."""
+        first, last = (min(start, column + 1), max(start + width, column)) if line == row else (start, start + width)
+        is_elsewhere = self.canvas.grounds[line, start : start + width] != self.canvas.grounds[row, column]
+        return bool(self.canvas.solid[line, first:last].any() or is_elsewhere.any())
+
+    def _is_alone(self, thing: Thing, start: int, line: int, width: int) -> bool:
+        """Whether no other mark stands right by the label, to be taken for its owner."""
+        around = [(column, row) for row in (line - 1, line + 1) for column in range(start, start + width)]
+        around += [(column, line) for column in range(start - 3, start + width + 2)]
+        return all(self._marked.get(cell, thing).id == thing.id for cell in around)
 
     def _write(self, column: int, row: int, text: str, style: Style, thing: Thing) -> None:
         self.canvas.write(column, row, text, style)

@@ -12,7 +12,7 @@ from textual.color import Color
 from textual.theme import BUILTIN_THEMES, Theme
 
 from dialog.paths import config_folder
-from world.perception.colours import paint
+from world.perception.colours import PAINTS, paint
 
 DARK = Theme(
     "wayword-dark",
@@ -48,6 +48,10 @@ COLOURLESS = replace(
     BUILTIN_THEMES["ansi-dark"], name="no-color", variables=BUILTIN_THEMES["ansi-dark"].variables | _REVERSED
 )
 LEAST_CONTRAST = 0.32  # of brightness, between an object's paint and the floor
+_HUES = ["#4f9dde", "#e0a040", "#58b878", "#b07ce0", "#40bcbc", "#e07890", "#a8b848"]
+# A cell's ground is 0 outside the building, or bare floor, or one of the rooms' tints, or one of the paints.
+BARE_FLOOR = 1
+TINTS = range(2, 2 + len(_HUES))
 
 
 def dress(app: App[Any]) -> None:
@@ -73,6 +77,10 @@ def _choice_file() -> Path:
     return config_folder() / "theme.txt"
 
 
+def ground_painted(colour: str) -> int:
+    return TINTS.stop + list(PAINTS.values()).index(paint(colour))
+
+
 class Inks:
     """Every distinction also shows in shape, weight or reversal, so none is lost without colour."""
 
@@ -83,15 +91,25 @@ class Inks:
         self.plain = Style(color=self._text.rich_color)
         self.strong = self.plain + Style(bold=True)
         self.muted, self.faint = self._faded(self._text, 0.62), self._faded(self._text, 0.2)
-        self.wall, self.beam = self._faded(self._text, 0.45), self._faded(primary, 0.4)
+        self.wall = self._faded(self._text, 0.85) if self.blends else self.plain
+        self.edge, self.beam = self._faded(self._text, 0.55), self._faded(primary, 0.4)
         self.primary, self.secondary, self.accent, self.success, self.warning, self.error = (
             Style(color=Color.parse(variables[name]).rich_color)
             for name in ("primary", "secondary", "accent", "success", "warning", "error")
         )
         self.badge, self.lit, self.alarm = map(self._reversed, (self.accent, self.primary, self.error))
-        self.in_view = Style(bgcolor=self._floor.blend(primary, 0.07).rich_color) if self.blends else Style()
+        self.grounds = self._grounds(primary)
         self.chosen = Style(bgcolor=self._floor.blend(primary, 0.25).rich_color) if self.blends else Style(reverse=True)
         self.painted = lru_cache(maxsize=512)(self._painted)
+
+    def _grounds(self, beam: Color) -> list[tuple[Style, Style]]:
+        """Each as it is, and in the camera's view."""
+        washes = [(self._floor, 0.0), (self._text, 0.11), *((Color.parse(hue), 0.17) for hue in _HUES)]
+        washes += [(Color(*colour), 0.3) for colour in PAINTS.values()]
+        if not self.blends:
+            return [(Style(), Style())] * len(washes)
+        grounds = [self._floor.blend(colour, share) for colour, share in washes]
+        return [(Style(bgcolor=one.rich_color), Style(bgcolor=one.blend(beam, 0.07).rich_color)) for one in grounds]
 
     def _faded(self, colour: Color, share: float) -> Style:
         return Style(color=self._floor.blend(colour, share).rich_color) if self.blends else Style(dim=True)

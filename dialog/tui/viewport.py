@@ -9,6 +9,7 @@ TALL = 2  # a cell's height, in widths
 CLOSEST, FARTHEST = 0.01, 5000.0  # metres a column
 LEAST_SPAN = 5.0  # metres shown, however little there is to show
 MARGIN = (10, 3)  # columns and rows kept free for labels
+WALL_MARGIN = (2, 2.1)  # and around a building, whose labels are inside it
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,11 @@ class Viewport:
         offset = self.to_grid(spots) - complex(self.columns, self.rows) / 2
         return (abs(offset.real) < share * self.columns / 2) & (abs(offset.imag) < share * self.rows / 2)
 
-    def fitted(self, spots: Any) -> "Viewport":
+    def fitted(self, spots: Any, margin: tuple[float, float]) -> "Viewport":
         local = spots * (1j / self.up)
         low, high = complex(local.real.min(), local.imag.min()), complex(local.real.max(), local.imag.max())
-        across = max((high - low).real, LEAST_SPAN) / max(self.columns - MARGIN[0], 1)
-        along = max((high - low).imag, LEAST_SPAN) / max(self.rows - MARGIN[1], 1) / TALL
+        across = max((high - low).real, LEAST_SPAN) / max(self.columns - margin[0], 1)
+        along = max((high - low).imag, LEAST_SPAN) / max(self.rows - margin[1], 1) / TALL
         return replace(self, centre=(low + high) / 2 * (self.up / 1j), scale=max(across, along))
 
     def zoomed(self, factor: float, about: complex) -> "Viewport":

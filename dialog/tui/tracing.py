@@ -1,0 +1,106 @@
+"""Traces an occupancy grid into the lines of a floor plan, leaving out a scan's speckle and stray rays."""
+
+import cmath
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import cv2
+import numpy as np
+
+from world.geometry import Pose
+from world.maps import FREE, OCCUPIED, UNKNOWN, FloorMap, out_of_frame
+
+MOST_CELLS = 1000  # a side, past which a map's cells are pooled
+FINEST = 0.04  # metres a cell, below which they are pooled too
+SPECK = 0.35  # metres across, below which an obstacle is a chair's leg, or noise
+SHADOW = 1.5  # metres across, below which an unseen patch with nothing solid in it is taken for floor
+NARROWEST = 0.45  # metres; a thinner strip of floor is a ray that slipped through a window
+SCRAP = 0.02  # of the largest stretch of floor, below which a separate one is left out
+THICKEST = 0.4  # metres; a wall up to this thick is one line, not two
+REACH = 0.3  # metres from an occupied cell, within which the floor's edge counts as a wall
+STRAIGHT = 0.2  # metres that a wall may waver by, and still give its direction
+SQUARENESS = 0.3  # how well the walls must agree on a direction, from 0 to 1
+_PAD = 8  # cells of nothing around the map, for its outline to lie in
+
+
+@dataclass(frozen=True, eq=False)
+class Tracing:
+    outlines: list[Any]  # of the floor, closed, as x + iy, a cell at a time
+    spans: Any  # of each outline, in metres
+    walls: FloorMap  # OCCUPIED is whatever lies within reach of a wall
+    upright: complex  # the direction nearest to north that the walls run along or across
+
+
+@lru_cache(maxsize=2)
+def traced(floor_map: FloorMap) -> Tracing:
+    pooled = _pooled(floor_map)
+    step, occupied = pooled.resolution, pooled.cells == OCCUPIED
+    floor = _without_specks(pooled.cells == FREE, occupied, step)
+    floor = _without_scraps(cv2.morphologyEx(floor.view(np.uint8), cv2.MORPH_OPEN, _disc(NARROWEST / step)))
+    solid = _thinned(~floor, min(round(THICKEST / step / 2), _PAD - 2))
+    contours = cv2.findContours(solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    _, *contours = sorted(contours, key=_span, reverse=True)  # the widest is the grid's own border
+    walled = cv2.dilate(occupied.view(np.uint8), _disc(2 * REACH / step))
+
+    def in_metres(contour: Any) -> Any:
+        return pooled.to_metres(contour[:, 0, 1], contour[:, 0, 0]) @ [1, 1j]
+
+    return Tracing(
+        outlines=[in_metres(contour) for contour in contours],
+        spans=np.array([_span(contour) * step for contour in contours]),
+        walls=replace(pooled, cells=walled.astype(np.int8) * np.int8(OCCUPIED)),
+        upright=_upright([in_metres(cv2.approxPolyDP(contour, STRAIGHT / step, closed=True)) for contour in contours]),
+    )
+
+
+def _upright(polygons: list[Any]) -> complex:
+    sides = np.concatenate([[], *(corners - np.roll(corners, 1) for corners in polygons)])
+    weights = abs(sides) ** 2
+    agreed = complex((weights * np.exp(4j * np.angle(sides))).sum())  # a quarter turn leaves each term as it is
+    degrees = round(math.degrees(cmath.phase(agreed) / 4)) if abs(agreed) > SQUARENESS * weights.sum() else 0
+    return 1j * cmath.exp(1j * math.radians(degrees))
+
+
+def _pooled(floor_map: FloorMap) -> FloorMap:
+    """Cropped to what is known, coarse enough to be quick, and padded. A wall outranks floor, and floor the unknown."""
+    known = floor_map.cells != UNKNOWN
+    left, bottom, width, height = cv2.boundingRect(known.view(np.uint8)) if known.any() else (0, 0, 1, 1)
+    cells = floor_map.cells[bottom : bottom + height, left : left + width]
+    pool = max(math.ceil(max(cells.shape) / MOST_CELLS), math.ceil(FINEST / floor_map.resolution - 0.01))
+    for axis in (0, 1) if pool > 1 else ():
+        cells = np.maximum.reduceat(cells, np.arange(0, cells.shape[axis], pool), axis)
+    x, y = out_of_frame((np.array([left, bottom]) - _PAD * pool) * floor_map.resolution, floor_map.origin)
+    padded = np.pad(cells, _PAD, constant_values=UNKNOWN)
+    return FloorMap(padded, floor_map.resolution * pool, Pose(x, y, floor_map.origin.yaw))
+
+
+def _without_specks(floor: Any, occupied: Any, step: float) -> Any:
+    count, islands, boxes, _ = cv2.connectedComponentsWithStats((~floor).view(np.uint8))
+    spans = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) * step
+    is_speck = spans < np.where(np.bincount(islands[occupied], minlength=count), SPECK, SHADOW)
+    is_speck[islands[0, 0]] = False  # the outside
+    return floor | is_speck[islands]
+
+
+def _without_scraps(floor: Any) -> Any:
+    _, stretches, boxes, _ = cv2.connectedComponentsWithStats(floor)
+    areas = boxes[:, cv2.CC_STAT_AREA]
+    areas[0] = 0  # what is not floor
+    return (areas > SCRAP * areas.max())[stretches]
+
+
+def _thinned(solid: Any, layers: int) -> Any:
+    """Peels cells off each side in turn, but never the last: both faces of a thin wall end up on its middle line."""
+    for side in ((1, 0), (-1, 0), (0, 1), (0, -1)) * layers:
+        solid = solid & (np.roll(solid, side, (0, 1)) | ~np.roll(solid, (-side[0], -side[1]), (0, 1)))
+    return solid
+
+
+def _disc(cells_across: float) -> Any:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(cells_across) | 1,) * 2)
+
+
+def _span(contour: Any) -> int:
+    return max(cv2.boundingRect(contour)[2:])
