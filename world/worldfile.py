@@ -10,12 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from world.errors import BadInput
 from world.files import read_data
 from world.geometry import Pose
-from world.scene import Place, Scene, Thing
+from world.rooms.polygons import Polygon, area
+from world.scene import Place, Room, Scene, Thing
 from world.schema import LONGEST_LABEL, Label, NotAFlag, Record, Yaw, is_blank, validate
 from world.text import normalise, suggestion
 
@@ -23,6 +24,8 @@ DEMOS = Path(__file__).parent / "demos"
 DEFAULT_DEMO = "playground"
 MOST_OBJECTS = 100_000
 MOST_LABELS = 100  # names, or attributes, of one object
+MOST_ROOMS = 10_000
+MOST_CORNERS = 10_000  # of one room
 FARTHEST = 100_000  # metres from the origin
 LARGEST = 1_000  # metres
 
@@ -49,7 +52,9 @@ class World:
             return load_map(self.map_file).digest
         things = [(thing.id, thing.kind, thing.x + 0.0, thing.y + 0.0) for thing in self.scene.things]
         places = [(place.name, place.x + 0.0, place.y + 0.0) for place in self.scene.places]
-        return hashlib.sha256(ascii((sorted(things), sorted(places))).encode()).hexdigest()[:12]
+        rooms = sorted(room.polygon for room in self.scene.rooms)
+        contents = (sorted(things), sorted(places), *rooms)
+        return hashlib.sha256(ascii(contents).encode()).hexdigest()[:12]
 
 
 def load_world(path: Path) -> World:
@@ -70,6 +75,7 @@ def parse_world(data: Any, source: str = "world", folder: Path = Path()) -> Worl
         robot=robot,
         speaker=file.speaker.pose(robot) if file.speaker else None,
         places=tuple(Place(place.name, place.x, place.y, place.yaw) for place in file.places),
+        rooms=tuple(entry.room() for entry in file.rooms),
     )
     map_file = folder / file.map.strip().replace("\\", "/") if file.map else None
     if map_file and not os.path.isfile(map_file):
@@ -93,7 +99,14 @@ def world_data(world: World) -> dict[str, Any]:
             for thing in scene.things
         ],
         "places": [place._asdict() for place in scene.places],
+        "rooms": [room_data(room) for room in scene.rooms],
     }
+
+
+def room_data(room: Room) -> dict[str, Any]:
+    """A room as a world file lists it, without the keys that would be empty."""
+    labels = {"name": room.names and room.names[0], "names": list(room.names[1:]), "color": room.colour}
+    return {key: label for key, label in labels.items() if label} | {"polygon": [list(xy) for xy in room.polygon]}
 
 
 def demo_names() -> list[str]:
@@ -162,6 +175,37 @@ class _Object(Record):
     attributes: Annotated[dict[Label, Label], Field(max_length=MOST_LABELS), BeforeValidator(_filled)] | None = None
 
 
+def _corner(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError("a corner is two numbers, [x, y]")
+    return value
+
+
+def _enclosing(polygon: Polygon) -> Polygon:
+    if len(polygon) < 3:
+        raise ValueError(f"a room needs at least 3 corners, and this has {len(polygon)}")
+    if area(polygon) < 1e-6:
+        raise ValueError("these corners enclose no floor; list them in order around the room")
+    return polygon
+
+
+class _Room(Record):
+    synonyms: ClassVar = {"colour": "color"}
+
+    name: Label | None = None
+    names: Annotated[tuple[Label, ...], Field(max_length=MOST_LABELS), BeforeValidator(_listed)] = ()
+    color: Label | None = None
+    polygon: Annotated[
+        tuple[Annotated[tuple[_Metres, _Metres], BeforeValidator(_corner)], ...],
+        Field(max_length=MOST_CORNERS, fail_fast=True),
+        AfterValidator(_enclosing),
+    ]
+
+    def room(self) -> Room:
+        names = dict.fromkeys(name for name in (self.name, *self.names) if name)
+        return Room(tuple((x + 0.0, y + 0.0) for x, y in self.polygon), tuple(names), self.color)
+
+
 class _WorldFile(Record):
     name: Label | None = None
     description: str | None = None
@@ -173,6 +217,7 @@ class _WorldFile(Record):
     speaker: _Speaker | None = None
     objects: Annotated[tuple[_Object, ...], Field(max_length=MOST_OBJECTS, fail_fast=True)] = ()
     places: Annotated[tuple[_Place, ...], Field(max_length=MOST_OBJECTS, fail_fast=True)] = ()
+    rooms: Annotated[tuple[_Room, ...], Field(max_length=MOST_ROOMS, fail_fast=True)] = ()
 
 
 def _things(objects: tuple[_Object, ...]) -> tuple[Thing, ...]:

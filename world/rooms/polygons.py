@@ -1,0 +1,35 @@
+"""Exact geometry of a room's outline."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from world.maps import Points
+
+Polygon = Sequence[tuple[float, float]]
+
+ON_THE_EDGE = 1e-9  # metres, for rounding
+
+
+def area(polygon: Polygon) -> float:
+    return abs(sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in _edges(polygon))) / 2
+
+
+def depths(polygon: Polygon, points: "Points") -> "NDArray[np.float64]":
+    """How far inside each point is. It is negative outside, and 0 on the outline."""
+    import numpy as np  # slow to import, and reading a world file needs only `area`
+
+    starts = np.array(polygon, float)
+    ends = np.roll(starts, -1, axis=0)
+    (run, rise), x, y = (ends - starts).T, points[:, :1] - starts[:, 0], points[:, 1:] - starts[:, 1]
+    along = np.clip((x * run + y * rise) / np.maximum(run**2 + rise**2, ON_THE_EDGE**2), 0, 1)
+    distance = np.hypot(x - along * run, y - along * rise).min(axis=1)
+    crossings = ((y < 0) != (points[:, 1:] < ends[:, 1])) & ((x * rise < y * run) == (rise > 0))
+    return np.where(crossings.sum(axis=1) % 2, distance, -distance)
+
+
+def _edges(polygon: Polygon) -> "zip[tuple[tuple[float, float], tuple[float, float]]]":
+    return zip(polygon, [*polygon[1:], polygon[0]], strict=True)
