@@ -1,23 +1,29 @@
-"""Finds the rooms of an occupancy grid."""
+"""Finds the rooms of an occupancy grid: clears the furniture, shuts the doorways, and outlines what is left."""
 
 import cv2
 import numpy as np
 
 from world.maps import FREE, FloorMap
-from world.rooms.grids import spread
+from world.rooms.clearing import bare_floor
+from world.rooms.doorways import with_doorways_shut
+from world.rooms.grids import shrunk, spread
+from world.rooms.merging import merged
+from world.rooms.outlines import outlines
 from world.scene import Room
 
-WIDEST_DOOR = 1.3  # metres
+FINEST = 0.05  # metres a cell; a finer map is sampled, for speed
+MARGIN = 2  # cells around the map, so that the floor never touches the edge
+FRINGE = 0.3  # metres of free floor that a room takes back, after its edges were cleared of noise
 
 
 def find_rooms(floor_map: FloorMap) -> tuple[Room, ...]:
-    is_free = floor_map.cells == FREE
-    clearance = cv2.distanceTransform(np.pad(is_free, 1).view(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
-    count, cores = cv2.connectedComponents((clearance * floor_map.resolution > WIDEST_DOOR / 2).view(np.uint8))
-    numbers = spread(cores.astype(np.int32), is_free, is_free.size)
-    rooms = []
-    for number in range(1, count):
-        outlines, _ = cv2.findContours((numbers == number).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        columns, rows = cv2.approxPolyDP(max(outlines, key=cv2.contourArea), 1, closed=True)[:, 0].T
-        rooms.append(Room(tuple(map(tuple, floor_map.to_metres(rows, columns).round(3).tolist()))))
-    return tuple(rooms)
+    """They have no names. The same map always gives the same rooms, in the same order."""
+    stride = max(1, int(FINEST / floor_map.resolution + 0.01))
+    cell = floor_map.resolution * stride
+    is_free = np.pad(shrunk(floor_map.cells == FREE, stride // 2)[::stride, ::stride], MARGIN)
+    floor = bare_floor(is_free, cell)
+    _, parts = cv2.connectedComponents(with_doorways_shut(floor, cell).view(np.uint8), connectivity=4)
+    numbers = merged(spread(parts.astype(np.int32), floor, floor.size), cell)
+    numbers = spread(numbers, is_free, max(1, round(FRINGE / cell)))
+    polygons = (floor_map.to_metres(*(corners[:, ::-1].T - MARGIN) * stride) for corners in outlines(numbers, cell))
+    return tuple(Room(tuple(map(tuple, polygon.round(3).tolist()))) for polygon in polygons)

@@ -53,3 +53,16 @@ def borders(numbers: Numbers) -> dict[tuple[int, int], NDArray[np.float64]]:
     sides = sides[np.lexsort((sides[:, 1], sides[:, 0]))]
     groups = np.split(sides, np.flatnonzero(np.diff(sides[:, :2], axis=0).any(axis=1)) + 1)
     return {(int(group[0, 0]), int(group[0, 1])): group[:, 2:] for group in groups if len(group)}
+
+
+def grown(mask: Mask, cells: int) -> Mask:
+    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2, np.uint8)) > 0)
+
+
+def shrunk(mask: Mask, cells: int) -> Mask:
+    return ~grown(~mask, cells)
+
+
+def cells_from_edge(mask: Mask) -> NDArray[np.float32]:
+    """How far each cell of the mask is from the nearest that is not."""
+    return np.asarray(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1], np.float32)
