@@ -12,6 +12,7 @@ from dialog.tui.raster import along, inside, sides, smoothed
 from dialog.tui.themes import BARE_FLOOR, TINTS, Inks, ground_painted
 from dialog.tui.viewport import TALL, Viewport
 from world.maps import OCCUPIED, FloorMap
+from world.rooms.polygons import area
 from world.scene import Door, Room
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 NO_ROOM = -1
 SAMPLES = 4  # of an outline, to a column
-SMOOTHING = 3  # samples on each side, over which bumps are ironed out
+SMOOTHING = 2  # samples on each side, over which bumps are ironed out
 SMALLEST = 1.5  # columns across, below which a free-standing obstacle is left out
 NARROWEST_DOOR = 1.5  # columns, below which doors would hide the walls
 _DASHED = ord("⢕") & 0xFF  # every other dot, whichever way a line runs
@@ -50,8 +51,9 @@ class Building:
     def room_numbers(self) -> Any:
         """Which room each cell is in."""
         numbers = np.full((self.view.rows, self.view.columns), NO_ROOM)
-        for number, polygon in sorted(enumerate(self._polygons), key=lambda room: -_area(room[1])):
-            numbers[inside(*sides([self.view.to_grid(polygon)]), self.view.columns, self.view.rows)] = number
+        for number in sorted(range(len(self.rooms)), key=lambda number: -area(self.rooms[number].polygon)):
+            outline = sides([self.view.to_grid(self._polygons[number])])
+            numbers[inside(*outline, self.view.columns, self.view.rows)] = number
         return numbers
 
     @cached_property
@@ -88,12 +90,8 @@ class Building:
     @cached_property
     def _grounds(self) -> Any:
         """Each cell's place among the theme's grounds."""
-        grounds = np.array([*self._tints(), 0])
-        cells = grounds[self.room_numbers]
-        if self.tracing:
-            is_floor = inside(*self._outlines, self.view.columns, self.view.rows)
-            cells[is_floor & (cells == 0)] = BARE_FLOOR
-        return cells
+        grounds = np.array([*self._tints(), BARE_FLOOR if self.tracing else 0])[self.room_numbers]
+        return grounds * inside(*self._outlines, self.view.columns, self.view.rows) if self.tracing else grounds
 
     def _tints(self) -> list[int]:
         """A room has its own colour, or else the next tint in turn that no room through its doors has."""
@@ -136,10 +134,6 @@ class Building:
 
 def points(spots: Any) -> Any:
     return np.stack([spots.real, spots.imag], axis=-1)
-
-
-def _area(polygon: Any) -> float:
-    return float(abs((polygon.conj() * np.roll(polygon, 1)).imag.sum()) / 2)
 
 
 def _direction(door: Door, polygon: Any) -> complex:

@@ -30,7 +30,8 @@ MAP: Section = (
         ("Enter, click", 'An object: "that one". The floor: name it'),
         ("+ -, wheel", "Zoom. Drag to pan; Home fits everything"),
         ("Ctrl+F, Ctrl+T", "Follow the robot; turn the map"),
-        ("(↑)  ☺  ⚑  ?", "The robot, you, a place, an unknown object"),
+        ("(↑)  ☺  ☻", "The robot, you, somebody else"),
+        ("⚑  ?", "A place, an unknown object"),
     ],
 )
 LEXICON: Section = (

@@ -216,7 +216,7 @@ class Marks:
     def _is_alone(self, thing: Thing, start: int, line: int, width: int) -> bool:
         """Whether no other mark stands right by the label, to be taken for its owner."""
         around = [(column, row) for row in (line - 1, line + 1) for column in range(start, start + width)]
-        around += [(column, line) for column in range(start - 3, start + width + 2)]
+        around += [(column, line) for column in range(start - 4, start + width + 3)]
         return all(self._marked.get(cell, thing).id == thing.id for cell in around)
 
     def _write(self, column: int, row: int, text: str, style: Style, thing: Thing) -> None:

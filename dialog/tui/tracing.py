@@ -14,15 +14,16 @@ from world.maps import FREE, OCCUPIED, UNKNOWN, FloorMap, out_of_frame
 
 MOST_CELLS = 1000  # a side, past which a map's cells are pooled
 FINEST = 0.04  # metres a cell, below which they are pooled too
-SPECK = 0.35  # metres across, below which an obstacle is a chair's leg, or noise
+CRACK = 0.1  # metres; a scanned wall has gaps this wide
+SPECK = 0.6  # metres across, below which an obstacle is a chair's leg, or noise
 SHADOW = 1.5  # metres across, below which an unseen patch with nothing solid in it is taken for floor
-NARROWEST = 0.45  # metres; a thinner strip of floor is a ray that slipped through a window
+NARROWEST = 0.35  # metres; a thinner strip of floor is a ray that slipped through a window
 SCRAP = 0.02  # of the largest stretch of floor, below which a separate one is left out
-THICKEST = 0.4  # metres; a wall up to this thick is one line, not two
-REACH = 0.3  # metres from an occupied cell, within which the floor's edge counts as a wall
+THICKEST = 0.5  # metres; a wall up to this thick is one line, not two
+REACH = 0.4  # metres from an occupied cell, within which the floor's edge counts as a wall
 STRAIGHT = 0.2  # metres that a wall may waver by, and still give its direction
 SQUARENESS = 0.3  # how well the walls must agree on a direction, from 0 to 1
-_PAD = 8  # cells of nothing around the map, for its outline to lie in
+_PAD = 10  # cells of nothing around the map, for its outline to lie in
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,9 @@ class Tracing:
 def traced(floor_map: FloorMap) -> Tracing:
     pooled = _pooled(floor_map)
     step, occupied = pooled.resolution, pooled.cells == OCCUPIED
-    floor = _without_specks(pooled.cells == FREE, occupied, step)
+    floor = _without_specks(_mended(pooled.cells == FREE, step), occupied, step)
     floor = _without_scraps(cv2.morphologyEx(floor.view(np.uint8), cv2.MORPH_OPEN, _disc(NARROWEST / step)))
-    solid = _thinned(~floor, min(round(THICKEST / step / 2), _PAD - 2))
+    solid = _thinned(~floor, min(math.ceil(THICKEST / step / 2), _PAD - 2))
     contours = cv2.findContours(solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     _, *contours = sorted(contours, key=_span, reverse=True)  # the widest is the grid's own border
     walled = cv2.dilate(occupied.view(np.uint8), _disc(2 * REACH / step))
@@ -76,6 +77,11 @@ def _pooled(floor_map: FloorMap) -> FloorMap:
     return FloorMap(padded, floor_map.resolution * pool, Pose(x, y, floor_map.origin.yaw))
 
 
+def _mended(floor: Any, step: float) -> Any:
+    """With the cracks in its walls filled, or each piece would pass for a speck."""
+    return cv2.erode(floor.view(np.uint8), _disc(max(CRACK / step, 3)))  > 0
+
+
 def _without_specks(floor: Any, occupied: Any, step: float) -> Any:
     count, islands, boxes, _ = cv2.connectedComponentsWithStats((~floor).view(np.uint8))
     spans = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) * step
@@ -92,9 +98,15 @@ def _without_scraps(floor: Any) -> Any:
 
 
 def _thinned(solid: Any, layers: int) -> Any:
-    """Peels cells off each side in turn, but never the last: both faces of a thin wall end up on its middle line."""
-    for side in ((1, 0), (-1, 0), (0, 1), (0, -1)) * layers:
-        solid = solid & (np.roll(solid, side, (0, 1)) | ~np.roll(solid, (-side[0], -side[1]), (0, 1)))
+    """Peels each side in turn, never cutting a line, so both faces of a thin wall meet in its middle."""
+    solid = solid.copy()
+    for quarter in range(4 * layers):
+        turned = np.rot90(solid, quarter)
+        above, level, below = turned[:-2], turned[1:-1], turned[2:]
+        is_link = above[:, :-2] & ~level[:, :-2] | above[:, 2:] & ~level[:, 2:]
+        is_end = ~(level[:, :-2] | level[:, 2:] | below[:, :-2] | below[:, 2:])
+        is_end &= quarter >= 2 * layers  # or every bump would be left as a whisker
+        level[:, 1:-1] &= above[:, 1:-1] | ~below[:, 1:-1] | is_link | is_end
     return solid
 
 
