@@ -130,7 +130,9 @@ class MapView(Widget, can_focus=True):
             speaker, self._fitted = shown.scene.speaker, subject
             people = [robot, *([spot_of(speaker)] if speaker else [])]
             corners = Building(view, floor_map, shown.scene.rooms).corners()
-            view = view.fitted(np.concatenate([self.known.spots, people, corners]), WALL_MARGIN if len(corners) else MARGIN)
+            view = view.fitted(
+                np.concatenate([self.known.spots, people, corners]), WALL_MARGIN if len(corners) else MARGIN
+            )
         elif self.mode == "follow" and not view.shows(robot, 0.35):  # a map that never rests is hard to read
             view = replace(view, centre=robot)
         self.view = view

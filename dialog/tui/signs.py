@@ -46,5 +46,7 @@ def _layouts(name: str) -> list[list[str]]:
     words = name.split()
     halves = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words))]
     whole = [[name], *sorted(halves, key=lambda lines: max(map(cell_len, lines)))[:1]]
-    cut = [[set_cell_size(name, n - 1).rstrip() + "…"] for n in range(min(cell_len(name) - 1, LONGEST), SHORTEST - 1, -1)]
+    cut = [
+        [set_cell_size(name, n - 1).rstrip() + "…"] for n in range(min(cell_len(name) - 1, LONGEST), SHORTEST - 1, -1)
+    ]
     return [lines for lines in whole if 0 < max(map(cell_len, lines)) <= LONGEST] + cut

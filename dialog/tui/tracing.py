@@ -18,11 +18,11 @@ CRACK = 0.1  # metres; a scanned wall has gaps this wide
 SPECK = 0.6  # metres across, below which an obstacle is a chair's leg, or noise
 SHADOW = 1.5  # metres across, below which an unseen patch with nothing solid in it is taken for floor
 NARROWEST = 0.35  # metres; a thinner strip of floor is a ray that slipped through a window
-SCRAP = 0.02  # of the largest stretch of floor, below which a separate one is left out
+SCRAP = 3.0  # square metres, below which a separate patch of floor is left out
 THICKEST = 0.5  # metres; a wall up to this thick is one line, not two
 REACH = 0.4  # metres from an occupied cell, within which the floor's edge counts as a wall
-STRAIGHT = 0.2  # metres that a wall may waver by, and still give its direction
-SQUARENESS = 0.3  # how well the walls must agree on a direction, from 0 to 1
+STRETCH = 3.0  # metres of wall, over which its direction is taken
+SQUARENESS = 0.2  # how well the walls must agree on a direction, from 0 to 1
 _PAD = 10  # cells of nothing around the map, for its outline to lie in
 
 
@@ -39,27 +39,21 @@ def traced(floor_map: FloorMap) -> Tracing:
     pooled = _pooled(floor_map)
     step, occupied = pooled.resolution, pooled.cells == OCCUPIED
     floor = _without_specks(_mended(pooled.cells == FREE, step), occupied, step)
-    floor = _without_scraps(cv2.morphologyEx(floor.view(np.uint8), cv2.MORPH_OPEN, _disc(NARROWEST / step)))
+    floor = _without_scraps(cv2.morphologyEx(floor.view(np.uint8), cv2.MORPH_OPEN, _disc(NARROWEST / step)), step)
     solid = _thinned(~floor, min(math.ceil(THICKEST / step / 2), _PAD - 2))
     contours = cv2.findContours(solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     _, *contours = sorted(contours, key=_span, reverse=True)  # the widest is the grid's own border
     walled = cv2.dilate(occupied.view(np.uint8), _disc(2 * REACH / step))
-
-    def in_metres(contour: Any) -> Any:
-        return pooled.to_metres(contour[:, 0, 1], contour[:, 0, 0]) @ [1, 1j]
-
-    return Tracing(
-        outlines=[in_metres(contour) for contour in contours],
-        spans=np.array([_span(contour) * step for contour in contours]),
-        walls=replace(pooled, cells=walled.astype(np.int8) * np.int8(OCCUPIED)),
-        upright=_upright([in_metres(cv2.approxPolyDP(contour, STRAIGHT / step, closed=True)) for contour in contours]),
-    )
+    outlines = [pooled.to_metres(contour[:, 0, 1], contour[:, 0, 0]) @ [1, 1j] for contour in contours]
+    spans = np.array([_span(contour) * step for contour in contours])
+    walls = replace(pooled, cells=walled.astype(np.int8) * np.int8(OCCUPIED))
+    return Tracing(outlines, spans, walls, _upright(outlines, math.ceil(STRETCH / step)))
 
 
-def _upright(polygons: list[Any]) -> complex:
-    sides = np.concatenate([[], *(corners - np.roll(corners, 1) for corners in polygons)])
-    weights = abs(sides) ** 2
-    agreed = complex((weights * np.exp(4j * np.angle(sides))).sum())  # a quarter turn leaves each term as it is
+def _upright(outlines: list[Any], cells_apart: int) -> complex:
+    chords = np.concatenate([[], *(outline - np.roll(outline, cells_apart) for outline in outlines)])
+    weights = abs(chords) ** 4  # those that cut a corner are shorter
+    agreed = complex((chords**4).sum())  # a quarter turn leaves a fourth power as it is
     degrees = round(math.degrees(cmath.phase(agreed) / 4)) if abs(agreed) > SQUARENESS * weights.sum() else 0
     return 1j * cmath.exp(1j * math.radians(degrees))
 
@@ -79,7 +73,7 @@ def _pooled(floor_map: FloorMap) -> FloorMap:
 
 def _mended(floor: Any, step: float) -> Any:
     """With the cracks in its walls filled, or each piece would pass for a speck."""
-    return cv2.erode(floor.view(np.uint8), _disc(max(CRACK / step, 3)))  > 0
+    return cv2.erode(floor.view(np.uint8), _disc(max(CRACK / step, 3))) > 0
 
 
 def _without_specks(floor: Any, occupied: Any, step: float) -> Any:
@@ -90,11 +84,11 @@ def _without_specks(floor: Any, occupied: Any, step: float) -> Any:
     return floor | is_speck[islands]
 
 
-def _without_scraps(floor: Any) -> Any:
+def _without_scraps(floor: Any, step: float) -> Any:
     _, stretches, boxes, _ = cv2.connectedComponentsWithStats(floor)
     areas = boxes[:, cv2.CC_STAT_AREA]
     areas[0] = 0  # what is not floor
-    return (areas > SCRAP * areas.max())[stretches]
+    return (areas > min(SCRAP / step**2, areas.max() / 2))[stretches]
 
 
 def _thinned(solid: Any, layers: int) -> Any:
