@@ -9,6 +9,8 @@ from dialog.conversation import Conversation
 from dialog.state.view import News, Remark, Tone
 from dialog.tui.base import WaywordApp
 from dialog.tui.chat import ChatScreen
+from dialog.tui.worlds import WorldCommands
+from world.worldfile import World
 
 MAP_KEYS = " +-=[]"
 
@@ -16,9 +18,12 @@ MAP_KEYS = " +-=[]"
 class ChatApp(WaywordApp):
     conversation: Conversation
 
-    def __init__(self, conversation: Conversation, participant: bool = False) -> None:
+    def __init__(self, conversation: Conversation, participant: bool = False, simulated: World | None = None) -> None:
+        """Given the simulator's world, it lets the user leave for another: `next_world`, which the caller opens."""
         super().__init__()
-        self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant)
+        self.next_world: World | None = None
+        worlds = WorldCommands(simulated, self._leave_for, self._tell) if simulated and not participant else None
+        self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant, worlds)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.chat
@@ -36,6 +41,10 @@ class ChatApp(WaywordApp):
     async def action_quit(self) -> None:
         self.conversation.interrupt()
         self.exit()
+
+    def _leave_for(self, world: World) -> None:
+        self.next_world = world
+        self.call_later(self.action_quit)
 
     def _tell(self, news: News) -> None:
         """From any thread."""

@@ -28,6 +28,7 @@ from dialog.tui.panes import CameraPane, ParsePane
 from dialog.tui.prompt import Dropdown, Prompt
 from dialog.tui.statusbar import StatusBar
 from dialog.tui.transcript import PROMPT, Transcript
+from dialog.tui.worlds import WorldCommands
 from nlg.replies import Say
 from nlg.wording import label
 from world.text import printable
@@ -54,12 +55,16 @@ class ChatScreen(Screen[None]):
         *(Binding(f"f{4 + number}", f"answer({number})", show=False) for number in range(1, 5)),
     ]
 
-    def __init__(self, conversation: Conversation, tell: Callable[[News], None], participant: bool) -> None:
+    def __init__(
+        self, conversation: Conversation, tell: Callable[[News], None], participant: bool, worlds: WorldCommands | None
+    ) -> None:
         super().__init__()
         self.conversation, self._tell, self.participant = conversation, tell, participant
+        self._worlds = worlds
         self.history = TypingHistory.of(conversation.view.is_logged, participant)
         own = [
             SlashCommand("/lexicon [WORD]", "Browse and edit what was learned", self.action_lexicon, False),
+            *(worlds.slash() if worlds else ()),
             SlashCommand("/clear", "Empty the chat pane", lambda _: self.transcript.clear()),
             SlashCommand("/help", "List the keys and commands", lambda _: self.action_help()),
             SlashCommand("/quit", "Stop the robot and leave", lambda _: self.app.call_later(self.app.action_quit)),
@@ -214,6 +219,8 @@ class ChatScreen(Screen[None]):
         for title, summary, action in commands:
             if self.check_action(action, ()):
                 yield SystemCommand(title, summary, partial(self.run_action, action))
+        if self._worlds:
+            yield from self._worlds.palette()
 
     def action_settle(self) -> None:
         """The app has stopped the robot already."""

@@ -113,7 +113,8 @@ class User:
 @asynccontextmanager
 async def chatting(world=YARD, size=(80, 24), **settings):
     with open_session(Settings(parse_world(world), **settings)) as (conversation, surroundings):
-        app = ChatApp(conversation, participant=bool(settings.get("participant")))
+        simulated = None if "robot" in settings else surroundings.world
+        app = ChatApp(conversation, bool(settings.get("participant")), simulated)
         async with app.run_test(size=size, notifications=True) as pilot:
             user = User(pilot, surroundings)
             await user.until(lambda: not app.chat.lookout.is_working and app.chat.map.under)

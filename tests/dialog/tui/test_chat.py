@@ -129,6 +129,7 @@ async def test_a_click_tells_a_lost_robot_where_it_is():
     with served(things=(), unlocalised=True) as it:
         async with chatting(robot=it.url, perception=("map",)) as user:
             await user.sees("NOT LOCALISED")
+            assert "/reset" not in user.app.chat.slash.commands
             await user.click_map(3, 0)
             await user.sees("The robot is here")
             await user.type("north", "enter")
@@ -192,6 +193,7 @@ async def test_a_participant_gets_no_hints_and_leaves_no_history():
         await user.pilot.pause()
         assert user.app.screen is user.app.chat and not user.lit and not user.app.chat.dropdown.items
         assert not any(hint in user.text for hint in ("Parse", "Lexicon", "For example", "earlier"))
+        assert not {"/world", "/reset"} & set(user.app.chat.slash.commands)
         await user.press("ctrl+u")
         await user.say("/parse the cone")
         await user.sees("There is no command /parse")
