@@ -17,6 +17,7 @@ from world.text import printable
 if TYPE_CHECKING:  # slow to import
     from dialog.conversation import Conversation
     from dialog.session import Session
+    from world.worldfile import World
 
 _OPTIONS: list[Callable[[Any], Any]] = [
     world_option,
@@ -64,18 +65,30 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
     if plain and as_json:
         raise click.UsageError("--plain and --json can't be used together.")
     on_screen = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    if on_screen and not plain:
+        _on_the_screen(speed=speed, **options)
+        return
     with _open(speed=speed if on_screen else None, **options) as (conversation, _):
         if not on_screen:
             _in_lines(conversation, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), as_json)
-        elif plain:
+        else:
             from dialog.frontend.plain import PlainChat
 
             PlainChat(conversation, bool(options["participant"]), click.get_current_context().find_root().command).run()
-        else:
-            from dialog.tui.app import ChatApp
-            from dialog.tui.terminal import run
 
-            run(ChatApp(conversation, bool(options["participant"])))
+
+def _on_the_screen(world: "World | None", **options: Any) -> None:
+    """One conversation after another, for as long as the user switches worlds."""
+    from dialog.session import SIMULATOR  # slow to import
+    from dialog.tui.app import ChatApp
+    from dialog.tui.terminal import run
+
+    while True:
+        with _open(world=world, **options) as (conversation, surroundings):
+            simulated = surroundings.world if options["robot"] == SIMULATOR else None
+            run(app := ChatApp(conversation, bool(options["participant"]), simulated))
+        if (world := app.next_world) is None:
+            return
 
 
 @click.command()

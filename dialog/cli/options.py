@@ -47,7 +47,7 @@ world_option = click.option(
     metavar="FILE|DEMO",
     callback=_load_world,
     shell_complete=_complete_world,
-    help="A world file, or a demo: playground, twins or workshop.",
+    help="A world file, or a demo: playground, office, twins or workshop.",
 )
 
 # Passes `as_json: bool`.
