@@ -29,6 +29,7 @@ COMMANDS = [
     Lazy("ground", "dialog.cli.corpus:ground", "Ground JSON Lines of sentences and worlds, without moving."),
     Lazy("lexicon", "dialog.cli.lexicon:lexicon", "Inspect and edit what the robot has learned."),
     Lazy("look", "dialog.cli.look:look", "Name the object in each photo."),
+    Lazy("rooms", "dialog.cli.rooms:rooms", "Find the rooms of a map."),
     Lazy("log", "dialog.cli.log:log", "List, export and replay conversations."),
     Lazy("doctor", "dialog.cli.doctor:doctor", "Check the link to a robot."),
     Lazy("sim", "dialog.cli.sim:sim", "Offer the simulator as a rosbridge server."),
@@ -83,6 +84,7 @@ def main() -> None:
     Examples:
       wayword                               chat with the simulator
       wayword --world workshop              ...in another demo world, or a file
+      wayword --map office.yaml             ...on a ROS map
       wayword --robot ws://turtlebot:9090   chat with a real robot
       wayword say "go to the red ball"
       wayword lexicon list

@@ -58,6 +58,7 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
     \b
     Examples:
       wayword chat --world twins
+      wayword chat --map office.yaml
       wayword chat --plain --robot ws://turtlebot:9090
       echo "go to the red ball" | wayword chat --json
     """

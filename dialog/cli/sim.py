@@ -42,6 +42,7 @@ def serve(
     """
     from world.clock import RealClock
     from world.maps import load_map
+    from world.planning.starting import on_map
     from world.robots.server.bridge import Bridge
     from world.robots.simulator import Simulator
     from world.worldfile import demo_world, find_world
@@ -51,6 +52,8 @@ def serve(
     loaded = find_world(world) if world else demo_world()
     map_path = Path(map_file) if map_file else loaded.map_file
     floor_map = load_map(map_path).as_navigated() if map_path else None
+    if map_file and floor_map:
+        loaded = on_map(loaded if world else None, Path(map_file), floor_map)
     robot = Simulator(loaded.scene.things, loaded.scene.robot, floor_map, RealClock(speed))
     settings: dict[str, Any] = {key: value for name in faults for key, value in NAMED_FAULTS[name].items()}
     trouble = Faults(**settings)

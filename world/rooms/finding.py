@@ -17,7 +17,7 @@ FRINGE = 0.3  # metres of free floor that a room takes back, after its edges wer
 
 
 def find_rooms(floor_map: FloorMap) -> tuple[Room, ...]:
-    """They have no names. The same map always gives the same rooms, in the same order."""
+    """They have no names, and run from north to south, and from west to east."""
     stride = max(1, int(FINEST / floor_map.resolution + 0.01))
     cell = floor_map.resolution * stride
     is_free = np.pad(shrunk(floor_map.cells == FREE, stride // 2)[::stride, ::stride], MARGIN)
@@ -26,4 +26,5 @@ def find_rooms(floor_map: FloorMap) -> tuple[Room, ...]:
     numbers = merged(spread(parts.astype(np.int32), floor, floor.size), cell)
     numbers = spread(numbers, is_free, max(1, round(FRINGE / cell)))
     polygons = (floor_map.to_metres(*(corners[:, ::-1].T - MARGIN) * stride) for corners in outlines(numbers, cell))
-    return tuple(Room(tuple(map(tuple, polygon.round(3).tolist()))) for polygon in polygons)
+    in_reading_order = sorted(polygons, key=lambda polygon: (-round(polygon[:, 1].max()), polygon[:, 0].min()))
+    return tuple(Room(tuple(map(tuple, polygon.round(3).tolist()))) for polygon in in_reading_order)

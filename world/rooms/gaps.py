@@ -12,7 +12,7 @@ from world.rooms.grids import Mask
 Gaps = NDArray[np.float64]  # [gap, end, column or row]
 
 ROUGHNESS = 0.08  # metres by which a wall may stray from straight and have no corner
-BATCH = 64  # corners at a time, so that each is compared only with the walls nearby
+BATCH = 32  # successive corners at a time, so that each is compared only with the walls nearby
 
 
 def find_gaps(floor: Mask, cell: float, widest: float) -> Gaps:
@@ -24,26 +24,26 @@ def find_gaps(floor: Mask, cell: float, widest: float) -> Gaps:
     before, corners, after = (np.concatenate([np.roll(ring, by, 0) for ring in rings]) * 1.0 for by in (1, 0, -1))
     (in_x, in_y), (out_x, out_y) = (corners - before).T, (after - corners).T
     jutting = corners[in_x * out_y - in_y * out_x >= 0]
-    jutting = jutting[np.argsort(jutting[:, 0], kind="stable")]
-    lefts, rights, reach = np.minimum(corners, after)[:, 0], np.maximum(corners, after)[:, 0], widest / cell
+    lows, highs, reach = np.minimum(corners, after), np.maximum(corners, after), widest / cell
     found = [np.empty((0, 2, 2))]
     for first in range(0, len(jutting), BATCH):
         batch = jutting[first : first + BATCH]
-        near = (rights >= batch[0, 0] - reach) & (lefts <= batch[-1, 0] + reach)
+        near = ((highs >= batch.min(axis=0) - reach) & (lows <= batch.max(axis=0) + reach)).all(axis=1)
         gaps = _shortest_ways(batch, before[near], corners[near], after[near], reach)
         found.append(gaps[_is_across_floor(gaps, floor, round(reach))])
     gaps = np.concatenate(found)
+    gaps = gaps[np.unique(np.sort(gaps, axis=1), axis=0, return_index=True)[1]]  # two corners each find the other
     return gaps[np.argsort(lengths(gaps), kind="stable")]
 
 
 def lengths(gaps: Gaps) -> NDArray[np.float64]:
-    return np.asarray(np.linalg.norm(gaps[..., 1, :] - gaps[..., 0, :], axis=-1))
+    return np.asarray(np.hypot(*(gaps[..., 1, :] - gaps[..., 0, :]).T))
 
 
 def under(grid: NDArray[Any], points: Points) -> NDArray[Any]:
     """The cell at each column and row. Whatever is read past the edge lies beyond a wall, and is never used."""
-    columns, rows = np.moveaxis((points + 0.5).astype(np.intp), -1, 0)
-    return np.asarray(grid.take(rows * grid.shape[1] + columns, mode="clip"))
+    cells = (points + 0.5).astype(np.intp)
+    return np.asarray(grid.take(cells[..., 1] * grid.shape[1] + cells[..., 0], mode="clip"))
 
 
 def _shortest_ways(sources: Points, before: Points, corners: Points, after: Points, reach: float) -> Gaps:

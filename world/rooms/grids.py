@@ -1,6 +1,8 @@
 """Grids of room numbers, in which 0 is no room and a room's number is its position plus 1."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,6 +17,14 @@ Numbers = NDArray[np.int32]
 
 _FRACTION_BITS = 4  # of a cell, in a corner that OpenCV draws
 _FARTHEST = 2**24  # cells, which OpenCV's integers still hold
+
+
+class Opening(NamedTuple):
+    lower: int  # the numbers on either side
+    higher: int
+    row: float  # of its middle
+    column: float
+    width: float  # in cells
 
 
 def painted(rooms: Sequence[Room], floor_map: FloorMap) -> Numbers:
@@ -43,16 +53,28 @@ def spread(numbers: Numbers, over: Mask, steps: int) -> Numbers:
     return grid[1:-1, 1:-1]
 
 
-def borders(numbers: Numbers) -> dict[tuple[int, int], NDArray[np.float64]]:
-    """For each two numbers that touch, the lower first, the row and column of each side of a cell where they do."""
+def openings(numbers: Numbers) -> Iterator[Opening]:
+    """Each unbroken stretch where two numbers touch."""
     found = []
     for here, there, half in ((numbers[:-1], numbers[1:], (0.5, 0)), (numbers[:, :-1], numbers[:, 1:], (0, 0.5))):
         at = np.nonzero((here != there) & (here > 0) & (there > 0))
         found.append(np.column_stack([np.sort([here[at], there[at]], axis=0).T, np.transpose(at) + half]))
     sides = np.concatenate(found)
+    if not len(sides):
+        return
     sides = sides[np.lexsort((sides[:, 1], sides[:, 0]))]
-    groups = np.split(sides, np.flatnonzero(np.diff(sides[:, :2], axis=0).any(axis=1)) + 1)
-    return {(int(group[0, 0]), int(group[0, 1])): group[:, 2:] for group in groups if len(group)}
+    for border in np.split(sides, np.flatnonzero(np.diff(sides[:, :2], axis=0).any(axis=1)) + 1):
+        for stretch in _stretches(border[:, 2:]):
+            row, column = stretch[np.linalg.norm(stretch - stretch.mean(axis=0), axis=1).argmin()]
+            yield Opening(int(border[0, 0]), int(border[0, 1]), row, column, math.hypot(*np.ptp(stretch, axis=0)) + 1)
+
+
+def _stretches(border: NDArray[np.float64]) -> Iterator[NDArray[np.float64]]:
+    rows, columns = (border.astype(int) - border.astype(int).min(axis=0)).T
+    picture = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
+    picture[rows, columns] = 1
+    count, parts = cv2.connectedComponents(picture)
+    return (border[parts[rows, columns] == part] for part in range(1, count))
 
 
 def grown(mask: Mask, cells: int) -> Mask:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from world.rooms.grids import Mask, Numbers, spread
 
 DEEPEST_FURNITURE = 1.0  # metres
-BOXLIKE = 0.75  # the share of its bounding rectangle that a room fills, from which the rest may be furniture
+BOXLIKE = 0.65  # the share of its bounding rectangle that a room fills, from which the rest may be furniture
 
 Window = tuple[slice, slice]
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Polygon = Sequence[tuple[float, float]]
 
 ON_THE_EDGE = 1e-9  # metres, for rounding
+MOST_PAIRS = 100_000  # of a point and an edge at a time, which bounds the memory used
 
 
 def area(polygon: Polygon) -> float:
@@ -22,6 +23,8 @@ def depths(polygon: Polygon, points: "Points") -> "NDArray[np.float64]":
     """How far inside each point is. It is negative outside, and 0 on the outline."""
     import numpy as np  # slow to import, and reading a world file needs only `area`
 
+    if len(points) > 1 and len(points) * len(polygon) > MOST_PAIRS:
+        return np.concatenate([depths(polygon, half) for half in np.array_split(points, 2)])
     starts = np.array(polygon, float)
     ends = np.roll(starts, -1, axis=0)
     (run, rise), x, y = (ends - starts).T, points[:, :1] - starts[:, 0], points[:, 1:] - starts[:, 1]
