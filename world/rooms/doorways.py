@@ -1,5 +1,7 @@
 """Tells which gaps in the walls are doorways, and shuts them, so that the floor falls apart into rooms."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -49,11 +51,12 @@ def _is_mouth(gap: Points, clearance: NDArray[np.float32]) -> bool:
     """A long passage lies on one side of it, and a hall on the other."""
     along, through = _axes(gap)
     fan = BOTH_WAYS[:, None, None] * through + np.outer((0, -0.7, 0.7), along)
-    paces = np.arange(HALL * lengths(gap))
+    width = math.dist(*gap)
+    paces = np.arange(HALL * width)
     space = under(clearance, gap.mean(axis=0) + fan[:, :, None] * paces[:, None])
     space *= np.logical_and.accumulate(space > 0, axis=-1)
-    passage, hall = sorted(space / lengths(gap), key=np.max)
-    ahead = passage[0, : round(PASSAGE * lengths(gap))]
+    passage, hall = sorted(space / width, key=np.max)
+    ahead = passage[0, : round(PASSAGE * width)]
     return bool(ahead[-1] > 0 and ahead.max() < PASSAGE / 2 and hall.max() > HALL / 2)
 
 

@@ -31,7 +31,7 @@ def depths(polygon: Polygon, points: "Points") -> "NDArray[np.float64]":
     along = np.clip((x * run + y * rise) / np.maximum(run**2 + rise**2, ON_THE_EDGE**2), 0, 1)
     distance = np.hypot(x - along * run, y - along * rise).min(axis=1)
     crossings = ((y < 0) != (points[:, 1:] < ends[:, 1])) & ((x * rise < y * run) == (rise > 0))
-    return np.where(crossings.sum(axis=1) % 2, distance, -distance)
+    return np.asarray(np.where(crossings.sum(axis=1) % 2, distance, -distance))
 
 
 def _edges(polygon: Polygon) -> "zip[tuple[tuple[float, float], tuple[float, float]]]":
