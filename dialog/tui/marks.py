@@ -183,6 +183,8 @@ class Marks:
             for thing in in_view:
                 column, row = self.view.cell(spot_of(thing))
                 choices = [(column - 4, row, f" {number} "), (column + 2, row, f" {number} ")]
+                if not self.canvas.is_free(column - 6, row, 2) and self.canvas.is_free(column + 2, row, 5):
+                    choices.reverse()  # on the left, it would be as near to another mark
                 choices += [(column + side, row, str(number)) for side in (-1, 1)]
                 free = (one for one in choices if self.canvas.is_free(one[0], row, len(one[2])))
                 self._write(*next(free, (column, row, str(number))), self.inks.badge, thing)

@@ -86,7 +86,7 @@ class ParsePane(ScrollView):
         if y < len(self.branches):
             guide, name, words, grounding = self.branches[y]
             meant = Text.assemble((grounding and f" → {printable(grounding)}", ink.primary))
-            text = Text.assemble((guide, ink.wall), (name and f"{name} ", ink.muted), printable(words))
+            text = Text.assemble((guide, ink.guide), (name and f"{name} ", ink.muted), printable(words))
             text.truncate(max(width - meant.cell_len, len(guide) + len(name) + 6), overflow="ellipsis")
             text += meant
         text.truncate(width, overflow="ellipsis")

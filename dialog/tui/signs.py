@@ -12,24 +12,27 @@ from dialog.tui.canvas import Canvas
 from world.text import printable
 
 LONGEST = 24  # columns
-SHORTEST = 4  # columns that a name may be cut to
+CROWD = 80  # cells for each name that is too big for its room, below which they would hide the plan
 
 
 def write_room_names(canvas: Canvas, building: Building, style: Style) -> set[str]:
     """Returns the names that there was space for."""
-    return {name for name, cells in building.named_rooms if _write(canvas, printable(name), cells, style)}
+    rooms = building.named_rooms
+    left = [(name, cells) for name, cells in rooms if not _write_within(canvas, name, cells, style)]
+    if len(left) * CROWD <= canvas.columns * canvas.rows:
+        left = [(name, cells) for name, cells in left if not _write_across(canvas, name, cells, style)]
+    return {name for name, _ in rooms} - {name for name, _ in left}
 
 
-def _write(canvas: Canvas, name: str, cells: Any, style: Style) -> bool:
+def _write_within(canvas: Canvas, name: str, cells: Any, style: Style) -> bool:
     columns, rows = cells.real.astype(int), cells.imag.astype(int)
     clear = np.zeros((canvas.rows + 1, canvas.columns + 2 * LONGEST), bool)
     clear[rows, columns + LONGEST] = ~(canvas.taken[rows, columns] | canvas.solid[rows, columns])
     so_far = clear.cumsum(axis=1)
-    widest = so_far[:, -1].max()
     for lines in _layouts(name):
         width = max(map(cell_len, lines))
         starts = columns + LONGEST - width // 2
-        for gap in (1, 0) if width <= widest else ():  # right beside a mark, it might pass for that mark's label
+        for gap in (1, 0):  # right beside a mark, it might pass for that mark's label
             spans = [so_far[rows + n, starts + width + gap - 1] - so_far[rows + n, starts - gap - 1] for n in (0, 1)]
             fits = np.all(np.equal(spans[: len(lines)], width + 2 * gap), axis=0)
             if fits.any():
@@ -40,13 +43,22 @@ def _write(canvas: Canvas, name: str, cells: Any, style: Style) -> bool:
     return False
 
 
+def _write_across(canvas: Canvas, name: str, cells: Any, style: Style) -> bool:
+    """Centred on the room, and over its walls."""
+    (text,) = _layouts(name)[0]
+    for cell in cells[:LONGEST].tolist():
+        start, row = int(cell.real) - cell_len(text) // 2, int(cell.imag)
+        if canvas.is_free(start - 1, row, cell_len(text) + 2):
+            canvas.write(start, row, text, style)
+            return True
+    return False
+
+
 @lru_cache(maxsize=1024)
 def _layouts(name: str) -> list[list[str]]:
-    """Best first: whole, on two lines, and ever shorter."""
-    words = name.split()
+    """On one line, and then on two."""
+    text = printable(name)
+    text = text if cell_len(text) <= LONGEST else f"{set_cell_size(text, LONGEST - 1)}…"
+    words = text.split()
     halves = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words))]
-    whole = [[name], *sorted(halves, key=lambda lines: max(map(cell_len, lines)))[:1]]
-    cut = [
-        [set_cell_size(name, n - 1).rstrip() + "…"] for n in range(min(cell_len(name) - 1, LONGEST), SHORTEST - 1, -1)
-    ]
-    return [lines for lines in whole if 0 < max(map(cell_len, lines)) <= LONGEST] + cut
+    return [[text], *sorted(halves, key=lambda lines: max(map(cell_len, lines)))[:1]]

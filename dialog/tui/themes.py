@@ -93,7 +93,7 @@ class Inks:
         self.muted, self.faint = self._faded(self._text, 0.62), self._faded(self._text, 0.2)
         self.wall = self._faded(self._text, 0.85) if self.blends else self.strong
         self.edge = self._faded(self._text, 0.6) if self.blends else self.plain
-        self.beam = self._faded(primary, 0.4)
+        self.guide, self.beam = self._faded(self._text, 0.45), self._faded(primary, 0.4)
         self.primary, self.secondary, self.accent, self.success, self.warning, self.error = (
             Style(color=Color.parse(variables[name]).rich_color)
             for name in ("primary", "secondary", "accent", "success", "warning", "error")
