@@ -35,13 +35,13 @@ class World:
     map_file: Path | None = None
     perception: tuple[Perception, ...] = ()  # empty unless the file chooses
     name: str | None = None
-    known_as: str | None = None  # the site of an earlier version of a file with no name
+    known_as: str | None = None  # the site that the lexicon knows it as, by its map or its layout
     made_up_ids: frozenset[str] = field(default=frozenset(), compare=False)  # these follow the order of the lines
 
     @cached_property
     def site(self) -> str:
         """What learned places and names belong to. It outlasts moving the robot, or the file."""
-        if known := self.name or self.known_as:
+        if known := self.known_as or self.name:
             return known
         if self.map_file:
             from world.maps import load_map  # slow to import
@@ -82,7 +82,7 @@ def world_data(world: World) -> dict[str, Any]:
     """What `parse_world` turns back into this world."""
     scene = world.scene
     return {
-        "name": world.name or world.known_as,
+        "name": world.known_as or world.name,
         "map": world.map_file and str(world.map_file.resolve()),
         "perception": world.perception,
         "robot": scene.robot._asdict(),
