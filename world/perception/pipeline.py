@@ -78,6 +78,14 @@ class Perception:
                     tracks[name] = replace(track, thing=track.thing._replace(kind=None), sure=False)
             self._judge(afresh=True)
 
+    def recall(self, things: Iterable[Thing], instead_of: Iterable[Thing] = ()) -> None:
+        """Take in things that were seen some other time."""
+        with self._working:
+            for thing in instead_of:
+                self._tracker.tracks.pop(thing.id, None)
+            self._tracker.recall(thing._replace(lookalikes=None) for thing in things)
+            self._publish()
+
     @property
     def percepts(self) -> Percepts:
         tracks = self._tracks

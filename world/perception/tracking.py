@@ -1,7 +1,7 @@
 """Keeping one track for each object from frame to frame."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,9 +34,13 @@ class Track:
 
 class Tracker:
     def __init__(self, remembered: Sequence[Thing], new_id: Callable[[], str]) -> None:
-        self.tracks = {thing.id: Track(thing, sure=thing.kind is not None) for thing in remembered}
+        self.tracks: dict[str, Track] = {}
         self._missed: list[Track] = []
         self._new_id = new_id
+        self.recall(remembered)
+
+    def recall(self, things: Iterable[Thing]) -> None:
+        self.tracks |= {thing.id: Track(thing, sure=thing.kind is not None) for thing in things}
 
     def update(self, frame: Frame, sightings: Sequence[Sighting]) -> None:
         near = [track for track in self.tracks.values() if distance(track.thing, frame.pose) < 7]
