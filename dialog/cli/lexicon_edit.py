@@ -200,9 +200,12 @@ def at_site(lexicon: Lexicon, world: "World | None", site: str | None = None) ->
         return
     from dialog.log.reader import world_then  # slow to import
     from grounder.lexicon import sites
+    from world.maps import load_map
 
-    world = sites.recognised(lexicon, world)
+    floor_map = load_map(world.map_file) if world.map_file else None
+    world = sites.recognised(lexicon, world, floor_map)
     yield site or world.site
+    sites.keep_map(lexicon, world.site, floor_map)
     sites.settle(lexicon, world, site or world.site, world_then)
 
 

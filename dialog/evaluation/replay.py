@@ -61,10 +61,12 @@ def compared(log: LogReader, conversation: Row, lexicon_path: Path, *, current_w
 
 
 def _rebuild(path: Path, start: Start, began: str, lexicon_path: Path) -> None:
-    """The log holds no pictures, so those come from the lexicon, if it had them then and has them still."""
+    """The log holds no pictures or maps, so those come from the lexicon, if it had them then and has them still."""
     with Lexicon(lexicon_path, frozen=True) as today, Lexicon(path) as then, then.changing("replay") as journal:
         for entry in start.entries:
             journal.insert("words", rules.to_row(entry))
+        for kept in reversed(today.maps()):
+            then.keep_map(kept)
         known = {entry.meaning for entry in start.entries}  # times are in whole seconds, and may tie
         rows = today.database.select("select id, kind, at from snapshots where at <= ?", began)
         earlier = {row["id"] for row in rows if row["at"] < began or row["kind"] in known}

@@ -6,10 +6,11 @@ Such an object's id comes from its place in the world file, so an edit of the fi
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from grounder.lexicon.entry import Entry
+from world.geometry import Pose
 from world.scene import Thing
 
 NUDGE = 0.5  # metres that an object may be moved and keep its name
@@ -27,7 +28,7 @@ class Anchors:
         look, spot = _looks(thing)[-1], _spot(thing)
         gap = min((_apart(other, spot) for other in self._by_look[look] if other != thing), default=math.inf)
         reach = math.floor(min(NUDGE, 0.49 * gap) * 1000) / 1000
-        anchor = f"{look} within {reach:g} m of ({', '.join(f'{metres:.12g}' for metres in spot)})"
+        anchor = _anchor(look, reach, spot)
         return anchor if self.find(anchor) == thing else thing.id
 
     def find(self, anchor: str) -> Thing | None:
@@ -52,6 +53,18 @@ class Anchors:
             for look in _looks(thing):
                 found[look].append(thing)
         return found
+
+
+def moved(meaning: str, onto: Callable[[Pose], tuple[float, float]]) -> str:
+    """An anchor as it is on another map. An id stays as it is."""
+    if not (parts := ANCHOR.fullmatch(meaning)):
+        return meaning
+    x, y, *height = map(float, parts["spot"].split(","))
+    return _anchor(parts["look"], float(parts["reach"]), [*onto(Pose(x, y)), *height])
+
+
+def _anchor(look: str, reach: float, spot: list[float]) -> str:
+    return f"{look} within {reach:g} m of ({', '.join(f'{metres:.12g}' for metres in spot)})"
 
 
 def _looks(thing: Thing) -> list[str]:

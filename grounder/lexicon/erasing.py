@@ -6,6 +6,10 @@ from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
 
 _UNUSED = "digest not in (select digest from snapshots)"
+_OF_NO_SITE = [
+    f"{table} where site not in (select site from words union select site from objects)"
+    for table in ("maps", "carried")
+]
 
 
 def purgeable(lexicon: Lexicon) -> tuple[int, int]:
@@ -19,7 +23,7 @@ def purgeable(lexicon: Lexicon) -> tuple[int, int]:
 def purge(lexicon: Lexicon) -> None:
     """Erase the history, and with it all that was forgotten, undone or replaced."""
     with lexicon.database.writing() as connection:
-        for rows in "edits", "changes", f"descriptors where {_UNUSED}", f"images where {_UNUSED}":
+        for rows in "edits", "changes", f"descriptors where {_UNUSED}", f"images where {_UNUSED}", *_OF_NO_SITE:
             connection.execute(f"delete from {rows}")
     lexicon.database.compact()
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from grounder.lexicon import rules
+from grounder.lexicon.atlas import KeptMap, walls_of
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.exporting import FORMAT
@@ -32,6 +33,7 @@ class Export:
     feedback: list[Row] = field(default_factory=list)
     snapshots: list[Row] = field(default_factory=list)
     objects: dict[str, list[Thing]] = field(default_factory=lambda: defaultdict(list))
+    maps: list[KeptMap] = field(default_factory=list)  # the oldest first
 
 
 def read_export(path: Path) -> Export:
@@ -123,11 +125,7 @@ class _Snapshot(_Lesson):
     image: Annotated[str, Field(max_length=LARGEST_IMAGE * 4 // 3 + 4)]
 
     def add_to(self, export: Export) -> None:
-        try:
-            image = base64.b64decode(self.image, validate=True)
-        except ValueError:
-            image = b""
-        if not image.startswith((PNG, JPEG)):
+        if not (image := _decoded(self.image)).startswith((PNG, JPEG)):
             raise BadInput("the image is not a PNG or JPEG in Base64.")
         row = {"kind": rules.tidy_word(self.kind), "source": self.source, "image": image}
         export.snapshots.append(row | self.origin())
@@ -150,10 +148,35 @@ class _Object(_Line):
         export.objects[self.site].append(Thing(**self.model_dump(exclude={"record", "site"})))
 
 
+class _Map(_Line):
+    site: str
+    digest: str
+    resolution: float
+    x: float
+    y: float
+    yaw: float = 0.0
+    width: Annotated[int, Field(gt=0)]
+    cells: str
+
+    def add_to(self, export: Export) -> None:
+        kept = KeptMap(**self.model_dump(exclude={"record", "cells"}), cells=_decoded(self.cells))
+        if not walls_of(kept):
+            raise BadInput("the map is damaged. Without this line, the rest can be imported.")
+        export.maps.append(kept)
+
+
+def _decoded(text: str) -> bytes:
+    try:
+        return base64.b64decode(text, validate=True)
+    except ValueError:
+        return b""
+
+
 _RECORDS: dict[str, type[_Line]] = {
     "wayword lexicon": _Heading,
     "word": _Word,
     "feedback": _Feedback,
     "snapshot": _Snapshot,
     "object": _Object,
+    "map": _Map,
 }

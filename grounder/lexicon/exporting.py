@@ -5,12 +5,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from grounder.lexicon import rules, sightings
+from grounder.lexicon import atlas, rules, sightings
 from grounder.lexicon.database import Row, select
 from grounder.lexicon.store import Lexicon
 from world.text import ACTIVE
 
-FORMAT = 1
+FORMAT = 2  # 1 has no maps
 ORIGIN = "at, teacher, utterance"
 
 
@@ -25,8 +25,9 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def _records(lexicon: Lexicon) -> Iterator[Row]:
-    yield {"record": "wayword lexicon", "format": FORMAT}
     with lexicon.database.reading() as connection:
+        maps = atlas.maps(connection)[::-1]
+        yield {"record": "wayword lexicon", "format": FORMAT if maps else 1}  # which any release can read
         query = f"select {rules.ENTRY_COLUMNS}, {ORIGIN} from words order by word, site, category, meaning"
         for row in select(connection, query):
             row["confirmed"] = None if row["confirmed"] else False
@@ -40,6 +41,8 @@ def _records(lexicon: Lexicon) -> Iterator[Row]:
         for row in select(connection, "select distinct site from objects order by site"):
             for thing in sightings.at(connection, row["site"]):
                 yield _record("object", row | thing._asdict())
+        for kept in maps:
+            yield _record("map", kept._asdict() | {"cells": base64.b64encode(kept.cells).decode()})
 
 
 def _record(name: str, row: Row) -> Row:

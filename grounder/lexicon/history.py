@@ -2,11 +2,11 @@
 
 import json
 import sqlite3
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, get_args
 
-from grounder.lexicon import builtin, rules
+from grounder.lexicon import builtin, rules, sightings
 from grounder.lexicon.database import Row, select
-from grounder.lexicon.journal import Journal
+from grounder.lexicon.journal import Journal, Table
 from world.errors import BadInput, WaywordError
 
 
@@ -49,6 +49,9 @@ def revert(journal: Journal, change: Change) -> None:
         if edit["table_name"] == "words":
             found, _ = words.get(edit["row_id"], (new, None))
             words[edit["row_id"]] = found, old
+        elif edit["table_name"] == "carried":
+            row, restore = old or new, sightings.add if old else sightings.remove
+            restore(journal.connection, row["site"], sightings.unpacked(row["objects"]))
     for _, left in words.values():
         rivals = journal.rows("words", word=left["word"], site=left["site"]) if left else []
         if len(rivals) > 1 and any(row["confirmed"] for row in rivals):
@@ -60,7 +63,7 @@ def revert(journal: Journal, change: Change) -> None:
 
 def _restore(journal: Journal, edit: Row, old: Row | None, new: Row | None) -> bool:
     table = edit["table_name"]
-    if table not in ("words", "feedback", "snapshots"):
+    if table not in get_args(Table):
         return False
     current = next(iter(journal.rows(table, id=edit["row_id"])), None)
     if current != new:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from grounder.lexicon import builtin, rules, sightings
+from grounder.lexicon import atlas, builtin, rules, sightings
+from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.database import Row, select
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.store import Lexicon
@@ -35,6 +36,7 @@ class Plan(NamedTuple):
     feedback: list[Row]
     snapshots: list[Row]
     sites: list[str]  # whose remembered objects come too: those at which this lexicon has seen none
+    maps: list[KeptMap]  # of the sites of which it has none
 
 
 def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None) -> Plan:
@@ -55,8 +57,10 @@ def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = Non
         feedback = [row for row in _new_feedback(connection, export) if (row["word"], row["meaning"]) not in senses]
         snapshots = [row for row in _new_snapshots(connection, export) if row["kind"] not in kinds]
         seen = {site for (site,) in connection.execute("select distinct site from objects")}
+        mapped = {kept.site for kept in atlas.maps(connection)}
     words = [scope for scope in export.words if scope not in ours]
-    return Plan(words, conflicts, feedback, snapshots, [site for site in export.objects if site not in seen])
+    sites = [site for site in export.objects if site not in seen]
+    return Plan(words, conflicts, feedback, snapshots, sites, [kept for kept in export.maps if kept.site not in mapped])
 
 
 def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None, *, teacher: str = "") -> int | None:
@@ -66,7 +70,7 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
         if plan.conflicts and on_conflict is None:
             raise WaywordError(f'"{plan.conflicts[0].word}" means something else here, so nothing was imported.')
         replaced = [(conflict.word, conflict.site) for conflict in plan.conflicts if on_conflict == "replace"]
-        if not (plan.words or replaced or plan.feedback or plan.snapshots or plan.sites):
+        if not (plan.words or replaced or plan.feedback or plan.snapshots or plan.sites or plan.maps):
             return None
         with lexicon.changing(f"imported {export.source}", teacher=teacher) as journal:
             displaced = [row for word, site in replaced for row in journal.rows("words", word=word, site=site)]
@@ -84,6 +88,8 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
                 journal.insert("snapshots", row | {"digest": digest})
             for site in plan.sites:
                 sightings.add(connection, site, export.objects[site])
+            for kept in plan.maps:
+                atlas.add(connection, kept)
         return journal.change
 
 

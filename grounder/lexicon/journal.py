@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from grounder.lexicon.database import Row, insert, now, select
 from world.text import well_formed
 
-Table = Literal["words", "feedback", "snapshots"]
+Table = Literal["words", "feedback", "snapshots", "carried"]
 
 
 def origin(teacher: str, utterance: str) -> Row:
@@ -42,9 +42,10 @@ class Journal:
 
     def _note(self, table: Table, old: Row | None, new: Row | None) -> None:
         row = new or old or {}
+        subject = row.get("word") or row.get("kind") or row["site"]
         self.connection.execute(
             "insert into edits (change, table_name, row_id, word, old, new) values (?, ?, ?, ?, ?, ?)",
-            [self.change, table, row["id"], row.get("word") or row["kind"], _json(old), _json(new)],
+            [self.change, table, row["id"], subject, _json(old), _json(new)],
         )
 
 

@@ -76,10 +76,34 @@ create index edits_by_change on edits (change);
 create index edits_by_word on edits (word)
 """
 
+_MAP_TABLES = """
+create table maps (  -- a coarse copy of the walls of each site's latest maps, to know the building by
+    id integer primary key autoincrement,
+    site text not null,
+    digest text not null,  -- of the whole map
+    resolution real not null,  -- metres a cell
+    x real not null, y real not null, yaw real not null,  -- the outer corner of the first cell
+    width integer not null,  -- in cells
+    cells blob not null,  -- zlib of a byte each, as in nav_msgs/OccupancyGrid
+    unique (site, digest)
+);
+create table carried (  -- the objects that came over from another map of the building, so that undo can take them back
+    id integer primary key autoincrement,
+    site text not null,
+    objects text not null,  -- JSON
+    at text not null, teacher text not null, utterance text not null
+)
+"""
+
 
 def create_tables(db: "Database") -> None:
     for statement in _FIRST_TABLES.split(";\n"):
         db.execute(statement)
 
 
-SCHEMA = Schema("lexicon", [create_tables])
+def keep_maps(db: "Database") -> None:
+    for statement in _MAP_TABLES.split(";\n"):
+        db.execute(statement)
+
+
+SCHEMA = Schema("lexicon", [create_tables, keep_maps])

@@ -1,10 +1,10 @@
-"""The objects that the camera has seen at a site. They follow the world, so they are not part of the history."""
+"""The objects that the camera has seen at a site. They follow the world, so only carrying them over is a change."""
 
 import json
 import sqlite3
 from collections.abc import Iterable
 
-from grounder.lexicon.database import select
+from grounder.lexicon.database import Row, select
 from world.scene import Thing
 
 _COLUMNS = ("id", "kind", "x", "y", "colour", "size", "z", "names", "attributes", "lookalikes")
@@ -21,9 +21,26 @@ def add(connection: sqlite3.Connection, site: str, things: Iterable[Thing]) -> N
 
 def at(connection: sqlite3.Connection, site: str) -> tuple[Thing, ...]:
     rows = select(connection, f"select {', '.join(_COLUMNS)} from objects where site = ? order by rowid", site)
-    return tuple(
-        Thing(**row)._replace(
-            names=tuple(json.loads(row["names"])), attributes=tuple(map(tuple, json.loads(row["attributes"])))
-        )
-        for row in rows
-    )
+    return tuple(_thing(row | {key: json.loads(row[key]) for key in ("names", "attributes")}) for row in rows)
+
+
+def remove(connection: sqlite3.Connection, site: str, things: Iterable[Thing]) -> None:
+    connection.executemany("delete from objects where site = ? and id = ?", [(site, thing.id) for thing in things])
+
+
+def carried_to(connection: sqlite3.Connection, site: str) -> frozenset[Thing]:
+    """As they were when they came."""
+    rows = connection.execute("select objects from carried where site = ?", [site])
+    return frozenset(thing for (objects,) in rows for thing in unpacked(objects))
+
+
+def packed(things: Iterable[Thing]) -> str:
+    return json.dumps([thing._asdict() for thing in things])
+
+
+def unpacked(objects: str) -> list[Thing]:
+    return [_thing(row) for row in json.loads(objects)]
+
+
+def _thing(row: Row) -> Thing:
+    return Thing(**row)._replace(names=tuple(row["names"]), attributes=tuple(map(tuple, row["attributes"])))

@@ -1,14 +1,17 @@
-"""Keeping what was learned in a world file with no ids through edits of that file."""
+"""Knowing a site again, after edits of its map or its world file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from grounder.lexicon.anchors import Anchors
+from grounder.lexicon.atlas import KeptMap, walls_of
 from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
+from world.alignment_walls import Walls, is_edited, shares_a_frame
 from world.errors import WaywordError
+from world.maps import FloorMap, load_map
 from world.scene import Thing
 from world.worldfile import World
 
@@ -18,9 +21,12 @@ _MADE_UP_ID = re.compile(r"o\d+")
 WorldThen = Callable[[str, str], World | None]  # the one in which a sentence was said at a time
 
 
-def recognised(lexicon: Lexicon, world: World) -> World:
+def recognised(lexicon: Lexicon, world: World, floor_map: FloorMap | None = None) -> World:
     """A world that is known only by its layout keeps its site if most of the objects stand as they did."""
-    if world.name or world.map_file or any(entry.site == world.site for entry in lexicon.entries()):
+    if world.map_file:
+        site = site_of(lexicon, floor_map or load_map(world.map_file), world.name)
+        return world if site == world.name else replace(world, known_as=site)
+    if world.name or any(entry.site == world.site for entry in lexicon.entries()):
         return world
     listed, likeness = set(_layout(world.scene.things)), {}
     for row in lexicon.database.select("select distinct site from objects where site glob ?", f"{LAYOUT}*"):
@@ -30,16 +36,44 @@ def recognised(lexicon: Lexicon, world: World) -> World:
     return replace(world, known_as=site) if site and likeness[site] > 0.5 else world
 
 
+def site_of(lexicon: Lexicon, floor_map: FloorMap, name: str | None = None) -> str:
+    """That of a known map with the same coordinates. A new site takes the name, or else the map's digest."""
+    maps, digest = lexicon.maps(), floor_map.digest
+    named = [kept for kept in maps if kept.site == name]
+    if name and (not named or any(kept.digest == digest for kept in named)):
+        return name
+    if name and (not Walls.of(floor_map) or _first(named, floor_map, shares_a_frame)):
+        return name
+    if not maps or lexicon.has_learned_at(digest):
+        return digest
+    found = next((kept for kept in maps if kept.digest == digest), None) or _first(maps, floor_map, is_edited)
+    return found.site if found else digest
+
+
+def keep_map(lexicon: Lexicon, site: str, floor_map: FloorMap | None) -> None:
+    """If anything has been learned at the site."""
+    with suppress(WaywordError):  # the next lesson or chat tries again
+        if not (floor_map and lexicon.has_learned_at(site)):
+            return
+        is_kept = any((kept.site, kept.digest) == (site, floor_map.digest) for kept in lexicon.maps())
+        if not is_kept and (walls := Walls.of(floor_map)):
+            lexicon.keep_map(KeptMap.of(site, floor_map.digest, walls))
+
+
 def settle(lexicon: Lexicon, world: World, site: str, world_then: WorldThen = lambda *_: None) -> None:
     """Anchor the site's names to their objects as they stand now, and note the layout if that is all it is known by."""
-    if not world.made_up_ids:
-        return
     with suppress(WaywordError):  # the lessons are saved as they are, and the next chat tries again
-        _anchor_names(lexicon, world, site, world_then)
+        if world.made_up_ids:
+            _anchor_names(lexicon, world, site, world_then)
         things, is_by_layout = world.scene.things, site == world.site and not (world.name or world.map_file)
-        has_lessons = any(entry.site == site for entry in lexicon.entries())
-        if is_by_layout and has_lessons and _layout(lexicon.remembered(LAYOUT + site)) != _layout(things):
+        has_lessons = is_by_layout and any(entry.site == site for entry in lexicon.entries())
+        if has_lessons and _layout(lexicon.remembered(LAYOUT + site)) != _layout(things):
             lexicon.remember(LAYOUT + site, things)
+
+
+def _first(maps: Sequence[KeptMap], floor_map: FloorMap, fits: Callable[[Walls, Walls], bool]) -> KeptMap | None:
+    new = Walls.of(floor_map)
+    return next((kept for kept in maps if new and (old := walls_of(kept)) and fits(old, new)), None)
 
 
 def _anchor_names(lexicon: Lexicon, world: World, site: str, world_then: WorldThen) -> None:

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from grounder.lexicon import history, rules, sightings
+from grounder.lexicon import atlas, history, rules, sightings
+from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.database import Database, Row, insert, select
 from grounder.lexicon.entry import Entry, Sites
 from grounder.lexicon.history import Change
@@ -169,6 +170,23 @@ class Lexicon:
     def remembered(self, site: str) -> tuple[Thing, ...]:
         with self.database.reading() as connection:
             return sightings.at(connection, site)
+
+    def carried_to(self, site: str) -> frozenset[Thing]:
+        with self.database.reading() as connection:
+            return sightings.carried_to(connection, site)
+
+    def keep_map(self, kept: KeptMap) -> None:
+        with self.database.writing() as connection:
+            atlas.add(connection, kept)
+
+    def maps(self) -> tuple[KeptMap, ...]:
+        """Of every site, the latest first."""
+        with self.database.reading() as connection:
+            return atlas.maps(connection)
+
+    def has_learned_at(self, site: str) -> bool:
+        is_taught = any(entry.site == site for entry in self.entries())
+        return is_taught or bool(self.database.select("select 1 from objects where site = ? limit 1", site))
 
     def rewrite(self, revised: Callable[[Row], Row]) -> None:
         with self.database.writing() as connection:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from grounder.lexicon import importing
@@ -73,7 +75,7 @@ def test_a_file_written_by_hand_is_read(lexicon, read):
         ('{"word": "desk", "category": "place", "x": 1}', "needs a position"),
         ('{"record": "snapshot", "kind": "a", "source": "photo", "image": "é"}', "not a PNG or JPEG"),
         ('{"record": "snapshots"}', 'Did you mean "snapshot"'),
-        ('{"record": "wayword lexicon", "format": 2}', "newer Wayword"),
+        ('{"record": "wayword lexicon", "format": 3}', "newer Wayword"),
         ('{"record": "feedback", "word": "a", "verdict": "denied", "meaning": "\\ud800"}', "meaning"),
     ],
 )
@@ -85,3 +87,10 @@ def test_a_bad_line_is_named(read, line, complaint):
 def test_an_empty_file_is_no_export(read):
     with pytest.raises(BadInput, match="is empty"):
         read("\n")
+
+
+def test_the_first_releases_file_and_its_export_come_through_whole(original, lexicon, read):
+    """That release wrote the export, from the dump. Neither must ever be regenerated."""
+    written = Path(__file__).with_name("lexicon-0.1.jsonl").read_text("utf-8")
+    importing.apply(lexicon, read(written))
+    assert export(original) == export(lexicon) == written
