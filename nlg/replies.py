@@ -75,6 +75,10 @@ class Say(Enum):
     UNKNOWN_WORD = "I don't know the word {0:quoted}."
     UNKNOWN_LOOK = "I'm not sure what {0:a} looks like."
     WHICH_THING = "Which thing do you mean?"
+    SAME_BUILDING = 'I learned "{0}" on another map, which looks like this same building.'
+    CARRY_OVER = "Shall I carry its places, names and objects over to this map?"
+    CARRIED_OVER = "I've carried them over."
+    NOT_CARRIED = "OK, I'll keep the two maps apart."
     PLACE_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "this is the {0}".'
     NAME_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "call the ... {0}".'
     WHERE_ARE_YOU = "I don't know where you are. What are you standing next to?"

@@ -34,6 +34,7 @@ class Discourse(NamedTuple):
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no
+    other_buildings: frozenset[str] = frozenset()  # sites that look like this one, but the user said are not
 
     def stopped(self) -> "Discourse":
         """No question is left for a later "ok" to answer."""

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from dialog.state.lessons import CarryOver
 from dialog.state.plan import Plan, Series, Task, mapped, tasks_of
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
@@ -69,6 +70,7 @@ class Question(NamedTuple):
     asides: int = 0  # lines about something else, since it was asked
     errand: Errand = Errand()  # that waits on it
     task: Task = Task(Clause(Act.NONE))  # and which part of that
+    carry_over: CarryOver | None = None  # what a "yes" saves before the errand goes on
 
     @property
     def is_about_one(self) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from grounder.lexicon.carrying import Crossing
 from grounder.lexicon.entry import Entry
 
 
@@ -39,4 +40,11 @@ class Feedback:
     meaning: str
 
 
-Lesson = Learn | Forget | Mistaken | Undo | Feedback
+@dataclass(frozen=True)
+class CarryOver:
+    """All that was learned on another map of this building."""
+
+    crossing: Crossing
+
+
+Lesson = Learn | Forget | Mistaken | Undo | Feedback | CarryOver

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from grounder.lexicon.atlas import KeptMap
 from grounder.situation import Situation
 from world.geometry import Pose, distance
 from world.maps import FloorMap
@@ -45,6 +46,7 @@ class Moment(NamedTuple):
     is_linked: bool = True
     floor_map: FloorMap | None = None
     seen: Seen | None = None  # where there is more to discover than is known
+    other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
 
     @property
     def pose(self) -> Pose:
