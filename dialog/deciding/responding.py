@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding import answers
+from dialog.deciding import answers, crossing
 from dialog.deciding.alarm import halting_in_case
 from dialog.deciding.asking import not_understood, put, put_on_arrival
 from dialog.deciding.interpreting import errand_of
@@ -32,7 +32,8 @@ _NO_ANSWERS = frozenset({Act.YES, Act.CHOICE, Act.SORRY, Act.UNSURE})
 
 def hear(text: str, discourse: Discourse, moment: Moment) -> Decision:
     try:
-        return respond(moment.situation.parser.read(text), discourse, moment)
+        decision = respond(moment.situation.parser.read(text), discourse, moment)
+        return crossing.offer(text, decision, discourse, moment) or decision
     except BadInput as error:
         return Decision(Stance.ASK, (Say.VERBATIM(error),), discourse, halts=True)
 
@@ -84,6 +85,8 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     unread = [word for doubt in said.doubts for word in doubt.word.split()]
     is_nearly_asked = said.mood is Mood.QUESTION and not remarks and len(unread) == 1
     is_no_answer = _NO_ANSWERS.issuperset(acts) and said.mood is not Mood.WARNING
+    if question and question.carry_over and answer:
+        return _leaving_open(crossing.answered(question, question.carry_over, answer, discourse), None)
     if isinstance(answer, Sentence):
         decision = Decision(Stance.REPLY, (answer,), discourse._replace(is_wary=False))
     elif question and answer:
