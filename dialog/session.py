@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
@@ -61,11 +60,10 @@ def open_session(settings: Settings) -> Iterator[Session]:
         lexicon = stack.enter_context(Lexicon(settings.lexicon_path, frozen=bool(settings.participant)))
         is_simulated = settings.robot == SIMULATOR
         surroundings = _simulated(settings, lexicon) if is_simulated else _remote(settings, lexicon, stack)
+        _settle(lexicon, surroundings)
+        stack.callback(_settle, lexicon, surroundings)  # for what the lexicon screen, the camera and SLAM have added
         if surroundings.sight:
             stack.callback(surroundings.sight.close)
-        settle = partial(sites.settle, lexicon, surroundings.world, surroundings.site, world_then)
-        settle()
-        stack.callback(settle)  # for what is added on the lexicon screen
         options = {"robot": settings.robot, "perception": settings.perception, "may_ask": settings.may_ask}
         if settings.lexicon_path and not settings.participant:  # where `log delete` will find these sentences too
             options["lexicon"] = str(settings.lexicon_path.resolve())
@@ -82,13 +80,20 @@ def open_session(settings: Settings) -> Iterator[Session]:
         yield Session(conversation, surroundings)
 
 
+def _settle(lexicon: Lexicon, surroundings: Surroundings) -> None:
+    sites.settle(lexicon, surroundings.world, surroundings.site, world_then)
+    sites.keep_map(lexicon, surroundings.site, surroundings.site_map())
+
+
 def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
-    world = sites.recognised(lexicon, settings.world or demo_world())
+    world = settings.world or demo_world()
+    floor_map = _map_of(world)
+    world = sites.recognised(lexicon, world, floor_map)
     sources = settings.perception or world.perception or ("map",)
     if "detections" in sources:
         raise BadInput("--perception detections needs a robot with a detector; the built-in simulator has none.")
     clock: Clock = InstantClock() if settings.speed is None else RealClock(settings.speed)
-    truth, floor_map = world.scene.things, _map_of(world)
+    truth = world.scene.things
     simulator = Simulator(truth, world.scene.robot, floor_map, clock)
     camera = SimulatedCamera(truth, lambda: simulator.status.pose, floor_map, labelled="ideal" in sources)
     surroundings = Surroundings(world, simulator, camera, clock, truth if "map" in sources else (), floor_map)
@@ -113,7 +118,8 @@ def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundi
     stack.callback(robot.close)
     if "detections" in sources and robot.detections is None:
         raise WaywordError(f"{robot.profile.url} publishes no vision_msgs/Detection3DArray; see `wayword doctor`.")
-    surroundings = RobotSurroundings(world, robot, world.scene.things if "map" in sources or not sources else ())
+    listed = world.scene.things if "map" in sources or not sources else ()
+    surroundings = RobotSurroundings(world, robot, listed, lexicon)
     if "camera" in sources:
         _use_depth_camera(surroundings, lexicon, settings.vision_model, None)
     elif not sources and robot.camera and robot.layout.depth.topics:

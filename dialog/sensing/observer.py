@@ -2,6 +2,7 @@
 
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
+from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.store import Lexicon
 from grounder.situation import Grounder
 from nlg.replies import Say, Sentence
@@ -12,12 +13,15 @@ class Observer:
     def __init__(self, surroundings: Surroundings, lexicon: Lexicon, *, may_ask: bool) -> None:
         self._surroundings, self._lexicon, self._may_ask = surroundings, lexicon, may_ask
         self._grounder, self._entries = Grounder(), lexicon.entries()
+        self._maps = lexicon.maps()
         self.trouble: Sentence | None = None  # why the latest snapshot has an old lexicon in it
 
     def moment(self, is_busy: bool = False) -> Moment:
         surroundings, sight, robot = self._surroundings, self._surroundings.sight, self._surroundings.robot
         try:
-            self._entries, self.trouble = self._lexicon.entries(), None
+            if (entries := self._lexicon.entries()) is not self._entries:
+                self._entries, self._maps = entries, self._lexicon.maps()
+            self.trouble = None
             if sight:
                 sight.catch_up()
         except WaywordError as error:
@@ -34,4 +38,11 @@ class Observer:
             is_busy=is_busy,
             floor_map=surroundings.floor_map(),
             seen=sight.seen() if sight else None,
+            other_maps=self._other_maps() if surroundings.site_map() else (),
         )
+
+    def _other_maps(self) -> tuple[KeptMap, ...]:
+        latest: dict[str, KeptMap] = {}
+        for kept in self._maps:
+            latest.setdefault(kept.site, kept)
+        return tuple(kept for site, kept in latest.items() if site != self._surroundings.site)

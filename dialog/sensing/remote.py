@@ -1,10 +1,14 @@
 """The surroundings of a real robot, which has a map of its own and perhaps a detector."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from dialog.sensing.surroundings import Surroundings, Things
+from grounder.lexicon import sites
+from grounder.lexicon.store import Lexicon
 from world.clock import RealClock
+from world.errors import WaywordError
 from world.geometry import distance, wrap
 from world.maps import FloorMap
 from world.perception.frame import Camera, Frame
@@ -39,16 +43,25 @@ class SteadyCamera:
 
 
 class RobotSurroundings(Surroundings):
-    def __init__(self, world: World, robot: RosbridgeRobot, listed: Things) -> None:
+    def __init__(self, world: World, robot: RosbridgeRobot, listed: Things, lexicon: Lexicon) -> None:
         super().__init__(world, robot, robot.camera, RealClock(), listed)
-        self._remote = robot
+        self._remote, self._lexicon = robot, lexicon
+        self._site: str | None = None
 
     @property
     def site(self) -> str:
-        return self._remote.site
+        """It is settled by the first map, which may come late."""
+        if not self._site and (first := self._remote.maps.first):
+            with suppress(WaywordError):  # the observer reports a lexicon that can't be read
+                self._site = sites.site_of(self._lexicon, first)
+        return self._site or self._remote.site
 
     def floor_map(self) -> FloorMap | None:
         return self._remote.floor_map
+
+    def site_map(self) -> FloorMap | None:
+        floor_map = self.floor_map()
+        return None if self._remote.maps.changed else floor_map
 
     def detections(self) -> Things:
         return self._remote.detections or ()

@@ -33,6 +33,7 @@ class Sight:
         self.trouble = ""  # why the latest look showed nothing
         self._looks: dict[str, list[Snapshot]] = {}
         self._learned_from: tuple[object, ...] = ()
+        self._carried = lexicon.carried_to(site or "")
         self._learning = Lock()
         self._glanced_from: Pose | None = None
         self._has_moved = False
@@ -75,6 +76,8 @@ class Sight:
             if self._learned_from and self._learned_from[0] is entries and self._learned_from[1] is stored:
                 return
             self._learned_from, self._looks = (entries, stored), examples(stored, simulated=self.simulated)
+            before, self._carried = self._carried, self._lexicon.carried_to(self.site or "")
+            self.perception.recall(sorted(self._carried - before, key=lambda one: one.id), before - self._carried)
             guesses = {entry.meaning: entry for entry in entries if is_guessed_look(entry)}
             trusted = {kind: views for kind, views in self._looks.items() if kind not in guesses}
             presumed = {one.word: self._looks.get(look, []) for look, one in guesses.items() if one.weight >= PRESUMED}

@@ -35,6 +35,10 @@ class Surroundings:
     def floor_map(self) -> FloorMap | None:
         return self.known_map
 
+    def site_map(self) -> FloorMap | None:
+        """The floor map, unless the robot has been given another site's in mid-conversation."""
+        return self.floor_map()
+
     def detections(self) -> Things:
         return ()
 

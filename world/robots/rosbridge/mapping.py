@@ -35,7 +35,7 @@ class MapWatch:
         self, expected: FloorMap | None, is_mapping: Callable[[], bool], on_change: Callable[[], None]
     ) -> None:
         self.current: FloorMap | None = None
-        self.digest: str | None = None  # of the first map heard
+        self.first: FloorMap | None = None
         self.changed = False
         self._expected = expected and expected.as_navigated()
         self._is_mapping, self._on_change = is_mapping, on_change
@@ -44,7 +44,8 @@ class MapWatch:
         new, old = read_grid(message), self.current or self._expected
         tolerant = self.current is None or self._is_mapping()  # a map file may be a touched-up copy of the robot's
         same = old is None or new.digest == old.digest or (tolerant and grew_from(new, old))
-        self.current, self.digest = new, self.digest or new.digest
-        if not same and not self.changed:
-            self.changed = True
+        is_news = not (same or self.changed)
+        self.changed |= is_news  # before the map is, so that nobody takes it for the old site's
+        self.current, self.first = new, self.first or new
+        if is_news:
             self._on_change()

@@ -87,7 +87,7 @@ class RosbridgeRobot:
     @property
     def site(self) -> str:
         """Names the map that places and remembered objects belong to."""
-        return self.maps.digest or self.profile.url
+        return self.maps.first.digest if self.maps.first else self.profile.url
 
     @property
     def camera(self) -> RosCamera | None:
