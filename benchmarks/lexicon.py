@@ -1,4 +1,4 @@
-"""Times the lexicon at 10,000 words, the log, world files, and the commands that should answer at once.
+"""Times the lexicon at 10,000 words, lessons, the log, world files, and the commands that should answer at once.
 
 Run: python benchmarks/lexicon.py
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 import yaml
 
 from dialog.log.writer import TurnLog
+from dialog.session import Settings, open_session
 from dialog.state.turn import Stance, Turn
 from grounder.lexicon import browsing, editing, importing
 from grounder.lexicon.entry import Entry
@@ -65,6 +66,18 @@ def time_lexicon(folder):
         measure(f"wayword lexicon {' '.join(args)}", lambda args=args: launch("lexicon", *args, "--lexicon", path))
 
 
+def time_lessons(folder):
+    """From the line to the reply, by when the new word can be used."""
+    with Lexicon(path := folder / "larger.db") as lexicon:
+        lexicon.learn(Entry(f"word {number}", "kind", "cube") for number in range(2 * SIZE))
+    with open_session(Settings(lexicon_path=path, logging=False)) as session:
+        say = session.conversation.say
+        say("call this spot the zorb").result()  # which loads the dictionary
+        measure(f"a lesson among {2 * SIZE:,} words", lambda: say(f"call this spot bay {next(serial)}").result(), 15)
+        measure("undoing it", lambda: say("undo").result(), 15)
+        assert len(session.conversation.lexicon.history()) == 32
+
+
 def time_log(folder):
     turn = Turn(Stance.ACT, "OK.", "go", referents=tuple((Thing(f"o{n}", "cube", n, 0), 0.1) for n in range(10)))
     start = time.process_time()
@@ -86,5 +99,5 @@ def time_worlds(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in time_lexicon, time_log, time_worlds:
+        for part in time_lexicon, time_lessons, time_log, time_worlds:
             part(Path(scratch))

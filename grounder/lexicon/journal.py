@@ -20,6 +20,7 @@ class Journal:
 
     def __init__(self, connection: sqlite3.Connection, change: int, origin: Row) -> None:
         self.connection, self.change, self.origin = connection, change, origin
+        self.words_written: set[int] = set()  # their rows' ids
 
     def rows(self, table: Table, **equal: Any) -> list[Row]:
         condition = " and ".join(f"{column} = ?" for column in equal)
@@ -42,6 +43,8 @@ class Journal:
 
     def _note(self, table: Table, old: Row | None, new: Row | None) -> None:
         row = new or old or {}
+        if table == "words":
+            self.words_written.add(row["id"])
         subject = row.get("word") or row.get("kind") or row["site"]
         self.connection.execute(
             "insert into edits (change, table_name, row_id, word, old, new) values (?, ?, ?, ?, ?, ?)",

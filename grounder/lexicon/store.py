@@ -1,5 +1,6 @@
 """The learned words, kept in SQLite."""
 
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +29,8 @@ class Lexicon:
         self.database = Database(None if path is None else Path(path), SCHEMA, private=frozen)
         self._edits = 0  # counts this object's own writes, which SQLite's version leaves out
         self._entries: tuple[Entry, ...] = ()
+        self._words: dict[int, Entry] = {}  # by row
+        self._written: set[int] = set()  # the rows of those that this object has changed since it read them
         self._snapshots: tuple[StoredSnapshot, ...] = ()
         self._snapshot_rows: list[Row] = []
         self._entries_version = self._snapshots_version = (-1, -1, -1)
@@ -46,8 +49,8 @@ class Lexicon:
         if self._entries_version != self._version():
             with self.database.reading() as connection:
                 version = self._version()
-                rows = select(connection, f"select {rules.ENTRY_COLUMNS} from words order by id")
-                if (entries := tuple(map(rules.to_entry, rows))) != self._entries:
+                self._read_words(connection, only_ours=version[:2] == self._entries_version[:2])
+                if (entries := tuple(map(self._words.__getitem__, sorted(self._words)))) != self._entries:
                     self._entries = entries
                 self._entries_version = version
         return self._entries
@@ -191,6 +194,7 @@ class Lexicon:
     def rewrite(self, revised: Callable[[Row], Row]) -> None:
         with self.database.writing() as connection:
             self._edits += 1
+            self._entries_version = (-1, -1, -1)
             rewrite(connection, revised)
 
     @contextmanager
@@ -200,10 +204,24 @@ class Lexicon:
             source = origin(teacher, utterance)
             [(latest,)] = connection.execute("select coalesce(max(id), 0) from feedback")
             row = source | {"summary": well_formed(summary), "latest_feedback": latest}
+            journal = Journal(connection, insert(connection, "changes", row), source)
             try:
-                yield Journal(connection, insert(connection, "changes", row), source)
+                yield journal
             finally:
+                self._written |= journal.words_written
                 self._edits += 1  # not before, since the change may itself read entries()
+
+    def _read_words(self, connection: sqlite3.Connection, *, only_ours: bool) -> None:
+        """If nobody else has written, the rest are as they were."""
+        query = f"select id, {rules.ENTRY_COLUMNS} from words"
+        if only_ours:
+            rows = select(connection, f"{query} where id in (select value from json_each(?))", str([*self._written]))
+        else:
+            rows = select(connection, query)
+        for number in self._written if only_ours else [*self._words]:
+            self._words.pop(number, None)
+        self._words |= {row["id"]: rules.to_entry(row) for row in rows}
+        self._written = set()
 
     def _version(self) -> tuple[int, int, int]:
         return *self.database.outside_version(), self._edits

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 from inflection import pluralize, singularize
 
@@ -16,7 +17,10 @@ from world.scene import Thing
 CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
 CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
+RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
 _YES, _NO = ("true", "yes"), ("false", "no")
+
+Item = TypeVar("Item")
 
 singular = lru_cache(maxsize=4096)(singularize)
 plural = lru_cache(maxsize=4096)(pluralize)
@@ -47,11 +51,17 @@ class Phrases:
     def __init__(self) -> None:
         self.senses: dict[str, list[Sense]] = defaultdict(list)
         self.beginnings: set[str] = set()
+        self.taught: set[str] = set()
 
     def add(self, phrase: str, *senses: Sense) -> None:
         self.senses[phrase] += senses
         while (phrase := phrase.rpartition(" ")[0]) and phrase not in self.beginnings:
             self.beginnings.add(phrase)
+
+    def add_text(self, text: str, label: str, symbol: str, cost: float = 0.0) -> None:
+        if phrase := _phrase(text):
+            for form in dict.fromkeys([phrase, *_with_other_numerals(phrase)]):
+                self.add(form, Sense(label, symbol, cost))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -76,6 +86,36 @@ def _builtin_nouns() -> Phrases:
     return phrases
 
 
+@lru_cache(maxsize=MOST_RUNS)
+def _name_phrases(names: tuple[str, ...]) -> Phrases:
+    phrases = Phrases()
+    for name in names:
+        phrases.add_text(name, "NAME", name, -2 * WHOLE_LABEL * (" " in name))
+    return phrases
+
+
+@lru_cache(maxsize=MOST_RUNS)
+def _learned_phrases(entries: tuple[Entry, ...]) -> Phrases:
+    phrases = Phrases()
+    for entry in entries:
+        if entry.category in ("name", "place"):
+            phrases.add_text(entry.word, "NAME", entry.word)
+        else:
+            phrases.add_text(entry.word, entry.category.upper(), entry.meaning)
+        phrases.taught.add(_phrase(entry.word))
+    return phrases
+
+
+def _runs(items: list[Item]) -> list[tuple[Item, ...]]:
+    """The items themselves say where a run ends, so adding or removing one leaves the other runs as they were."""
+    ends = [number for number, item in enumerate(items, 1) if not hash(item) % RUN]
+    return [tuple(items[start:end]) for start, end in pairwise([0, *ends, len(items)]) if start < end]
+
+
+def _phrase(text: str) -> str:
+    return " ".join(tokenise(text))
+
+
 def _with_other_numerals(phrase: str) -> Iterator[str]:
     """ "Station 1" is "station one", and the other way round."""
     words, spelled = phrase.split(), _spelled_numbers()
@@ -93,15 +133,13 @@ def _spelled_numbers() -> dict[str, str]:
 class Vocabulary:
     def __init__(self, labels: Labels | None = None, entries: Iterable[Entry] = ()) -> None:
         self.labels, self.entries = labels or Labels(), tuple(entries)
-        self._own = Phrases()
-        self._tables = (_grammar_phrases(), _builtin_nouns(), self._own)
-        self._taught: set[str] = set()
+        self._shipped = _grammar_phrases(), _builtin_nouns()
+        self._own: list[Phrases] = []
         self.attribute_words: dict[str, str] = {}
         self.clipped: dict[str, str] = {}  # labels by their first word
         self._knows_facing = any(key == "facing" for key, _ in self.labels.attributes)
         self._add_labels(self.labels)
-        for entry in sorted(self.entries, key=lambda entry: entry.category == "phrase"):
-            self._add_entry(entry)
+        self._add_entries(self.entries)
         self.senses = lru_cache(maxsize=4096)(self._senses)
 
     def with_words(self, entries: Iterable[Entry]) -> "Vocabulary":
@@ -118,13 +156,13 @@ class Vocabulary:
         return found
 
     def begins_phrase(self, words: str) -> bool:
-        return any(words in table.beginnings for table in self._tables)
+        return words in self._beginnings
 
     def knows(self, word: str) -> bool:
-        return any(word in table.words for table in self._tables) or bool(self.senses(word))
+        return word in self._own_words or any(word in table.words for table in self._shipped) or bool(self.senses(word))
 
     def is_taught(self, phrase: str) -> bool:
-        return phrase in self._taught
+        return any(phrase in table.taught for table in self._own)
 
     def has_kind(self, *kinds: str) -> bool:
         return not self._present.isdisjoint(map(builtin.kinds().symbol, kinds))
@@ -135,11 +173,20 @@ class Vocabulary:
         here = self._present | {"cube", "sphere", "cylinder", "cone"}
         nouns = {word for word, kind in builtin.kinds().symbols.items() if kind in here} | self.labels.kinds
         forms = {word for noun in nouns for word in (*noun.split(), plural(noun.rpartition(" ")[2]))}
-        return sorted(_grammar_phrases().words | self._own.words | forms)
+        return sorted(_grammar_phrases().words | self._own_words | forms)
 
     @cached_property
     def names(self) -> list[str]:
-        return sorted({one.symbol for senses in self._own.senses.values() for one in senses if one.label == "NAME"})
+        senses = (one for table in self._own for senses in table.senses.values() for one in senses)
+        return sorted({one.symbol for one in senses if one.label == "NAME"})
+
+    @cached_property
+    def _beginnings(self) -> frozenset[str]:
+        return frozenset[str]().union(*(table.beginnings for table in (*self._shipped, *self._own)))
+
+    @cached_property
+    def _own_words(self) -> frozenset[str]:
+        return frozenset[str]().union(*(table.words for table in self._own))
 
     @cached_property
     def _present(self) -> frozenset[str]:
@@ -148,49 +195,45 @@ class Vocabulary:
 
     def _listed(self, phrase: str) -> list[Sense]:
         # What the user teaches overrides a built-in noun or colour, but never the grammar's own words.
-        shipped = [sense for table in self._tables[:2] for sense in table.senses.get(phrase, ())]
-        if phrase in self._taught:
+        shipped = [sense for table in self._shipped for sense in table.senses.get(phrase, ())]
+        if shipped and self.is_taught(phrase):
             shipped = [sense for sense in shipped if sense.label not in CONTENT]
-        return shipped + self._own.senses.get(phrase, [])
-
-    def _add(self, text: str, label: str, symbol: str, cost: float = 0.0) -> None:
-        if phrase := " ".join(tokenise(text)):
-            for form in dict.fromkeys([phrase, *_with_other_numerals(phrase)]):
-                self._own.add(form, Sense(label, symbol, cost))
-            if label == "ATTRIBUTE":
-                self.attribute_words[symbol] = text  # the last form is the plainest
+        return shipped + [sense for table in self._own if phrase in table.senses for sense in table.senses[phrase]]
 
     def _add_labels(self, labels: Labels) -> None:
+        looks, attributes = Phrases(), Phrases()
+        self._own += [looks, *map(_name_phrases, _runs(sorted(labels.names - labels.kinds))), attributes]
         for kind in sorted(labels.kinds):
-            self._add(kind, "KIND", kind, -WHOLE_LABEL * (" " in kind))
-            self._add(singular(kind), "KIND", kind)
+            looks.add_text(kind, "KIND", kind, -WHOLE_LABEL * (" " in kind))
+            looks.add_text(singular(kind), "KIND", kind)
             if " " in kind:
                 head = kind.rpartition(" ")[2]
-                self._add(head, "KIND", head, CLIPPED)
+                looks.add_text(head, "KIND", head, CLIPPED)
                 self.clipped |= {kind.split()[0]: kind, plural(kind.split()[0]): plural(kind)}
         for colour in sorted(labels.colours):
-            self._add(colour, "COLOUR", colour)
-        for name in sorted(labels.names - labels.kinds):
-            self._add(name, "NAME", name, -2 * WHOLE_LABEL * (" " in name))
+            looks.add_text(colour, "COLOUR", colour)
         for key, value in sorted(labels.attributes):
-            symbol = f"{key}={value}"
             if value in _YES + _NO:
-                self._add(key, "ATTRIBUTE", f"{key}={value if value in _YES else _YES[_NO.index(value)]}")
-                continue
-            for text in (f"{key} is {value}", f"{key} {value}", f"{value} {key}"):
-                self._add(text, "ATTRIBUTE", symbol)
-            # Alone, a value such as "left" or "red" keeps its everyday sense.
-            if not any(sense.label in ("SIDE", "COLOUR") for sense in self._listed(value)):
-                self._add(value, "ATTRIBUTE", symbol)
+                symbol, texts = f"{key}={value if value in _YES else _YES[_NO.index(value)]}", [key]
+            else:
+                symbol, texts = f"{key}={value}", [f"{key} is {value}", f"{key} {value}", f"{value} {key}"]
+                # Alone, a value such as "left" or "red" keeps its everyday sense.
+                if not any(sense.label in ("SIDE", "COLOUR") for sense in self._listed(value)):
+                    texts.append(value)
+            for text in filter(_phrase, texts):
+                attributes.add_text(text, "ATTRIBUTE", symbol)
+                self.attribute_words[symbol] = text  # the last form is the plainest
 
-    def _add_entry(self, entry: Entry) -> None:
-        phrase = " ".join(tokenise(entry.word))
-        if entry.category == "phrase":
-            self._own.add(phrase, *self._senses(" ".join(tokenise(entry.meaning))))
-        elif entry.category in ("name", "place"):
-            self._add(entry.word, "NAME", entry.word)
-        elif entry.confirmed:
-            self._add(entry.word, entry.category.upper(), entry.meaning)
-        elif phrase not in self._taught:  # the dialogue weighs rival guesses against each scene
-            self._add(entry.word, "KIND", entry.word)
-        self._taught.add(phrase)
+    def _add_entries(self, entries: tuple[Entry, ...]) -> None:
+        plain = [entry for entry in entries if entry.confirmed and entry.category != "phrase"]
+        others = [entry for entry in entries if not entry.confirmed or entry.category == "phrase"]
+        self._own += [*map(_learned_phrases, _runs(plain)), rest := Phrases()]
+        for entry in sorted(others, key=lambda entry: entry.category == "phrase"):
+            phrase = _phrase(entry.word)
+            if entry.category == "phrase":
+                rest.add(phrase, *self._senses(_phrase(entry.meaning)))
+            elif entry.category in ("name", "place"):
+                rest.add_text(entry.word, "NAME", entry.word)
+            elif not self.is_taught(phrase):  # the dialogue weighs rival guesses against each scene
+                rest.add_text(entry.word, "KIND", entry.word)
+            rest.taught.add(phrase)
