@@ -53,7 +53,7 @@ class Walls:
 
     @property
     def middle(self) -> Points:
-        return np.asarray(self.points.min(axis=0) + self.points.max(axis=0)) / 2
+        return np.asarray((self.points.min(axis=0) + self.points.max(axis=0)) / 2)
 
 
 class Verdicts(NamedTuple):

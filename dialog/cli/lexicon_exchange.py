@@ -1,11 +1,12 @@
 """The commands of `wayword lexicon` that write and read other files."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from dialog.cli.lexicon_edit import TEACHER, report
-from dialog.cli.options import json_option, lexicon_option
+from dialog.cli.lexicon_edit import TEACHER, at_site, report, site_option
+from dialog.cli.options import json_option, lexicon_option, world_option
 from dialog.cli.output import echo, echo_json, echo_table, write_out
 from grounder.lexicon import browsing, exporting, importing, rules
 from grounder.lexicon.entry import Entry
@@ -14,6 +15,9 @@ from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
 from world.privacy import make_file, make_folder
 from world.text import counted
+
+if TYPE_CHECKING:
+    from world.worldfile import World
 
 
 @click.command()
@@ -38,22 +42,40 @@ def export(file: Path | None, force: bool, lexicon_path: Path) -> None:
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--on-conflict", type=click.Choice(["keep", "replace"], False), help="What becomes of your own meaning.")
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
+@world_option
+@site_option
 @lexicon_option
 @json_option
-def import_(file: Path, on_conflict: importing.Choice | None, dry_run: bool, lexicon_path: Path, as_json: bool) -> None:
-    """Add an export to the lexicon: all of it, or nothing.
+def import_(
+    file: Path,
+    on_conflict: importing.Choice | None,
+    dry_run: bool,
+    world: "World | None",
+    site: str | None,
+    lexicon_path: Path,
+    as_json: bool,
+) -> None:
+    """Add an export, or a file of places, to the lexicon: all of it, or nothing.
 
-    Where a word means something else here, the conflicts are shown, and nothing changes until you choose.
+    Places may be in CSV, YAML or JSON, as in RViz's waypoint files, and belong to a world. Where a word means
+    something else here, the conflicts are shown, and nothing changes until you choose.
 
     \b
     Examples:
       wayword lexicon import words.jsonl --dry-run
       wayword lexicon import words.jsonl --on-conflict keep
+      wayword lexicon import waypoints.yaml --world lab.yaml
     """
     from grounder.lexicon.exportfile import read_export  # slow to import
+    from grounder.lexicon.placefile import holds_places, read_places
 
-    incoming = read_export(file)
-    with Lexicon(lexicon_path, frozen=dry_run) as lexicon:
+    incoming = None if holds_places(file) else read_export(file)
+    if incoming and (world or site):
+        raise BadInput("An export says which site each place is at, so it takes no --world or --site.")
+    if not (incoming or world or site):
+        raise BadInput("Places belong to a world. Say which with --world or --site.")
+    with Lexicon(lexicon_path, frozen=dry_run) as lexicon, at_site(lexicon, world, site) as site:
+        incoming = incoming or read_places(file, site)
         plan = importing.preview(lexicon, incoming, on_conflict)
         _echo_plan(plan, as_json)
         if dry_run:

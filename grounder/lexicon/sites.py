@@ -32,8 +32,8 @@ def recognised(lexicon: Lexicon, world: World, floor_map: FloorMap | None = None
     for row in lexicon.database.select("select distinct site from objects where site glob ?", f"{LAYOUT}*"):
         before = set(_layout(lexicon.remembered(row["site"])))
         likeness[row["site"].removeprefix(LAYOUT)] = len(listed & before) / max(len(listed), len(before))
-    site = max(likeness, key=likeness.__getitem__, default=None)
-    return replace(world, known_as=site) if site and likeness[site] > 0.5 else world
+    likeliest = max(likeness, key=likeness.__getitem__, default=None)
+    return replace(world, known_as=likeliest) if likeliest and likeness[likeliest] > 0.5 else world
 
 
 def site_of(lexicon: Lexicon, floor_map: FloorMap, name: str | None = None) -> str:

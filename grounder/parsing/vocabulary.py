@@ -1,5 +1,6 @@
 """Every word that can be understood here: the grammar's, the built-in nouns, the scene's labels and the lexicon."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
@@ -18,6 +19,7 @@ CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
 CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
+_GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d+$)")
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
@@ -117,8 +119,8 @@ def _phrase(text: str) -> str:
 
 
 def _with_other_numerals(phrase: str) -> Iterator[str]:
-    """ "Station 1" is "station one", and the other way round."""
-    words, spelled = phrase.split(), _spelled_numbers()
+    """ "Station 1" is "station one", and the other way round. "Waypoint1" is both."""
+    words, spelled = _GLUED_NUMBER.sub(" ", phrase).split(), _spelled_numbers()
     for table in (spelled, {word: digits for digits, word in spelled.items()}) if words[1:] else ():
         yield " ".join(table.get(word, word) for word in words)
 

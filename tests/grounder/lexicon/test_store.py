@@ -196,3 +196,15 @@ def test_threads_share_one_lexicon(lexicon):
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(teach, range(60)))
     assert len(lexicon.entries()) == 60
+
+
+def test_a_lesson_reads_no_other_word_again_and_a_failed_one_leaves_no_trace(lexicon):
+    lexicon.learn(Entry(word, "kind", "cube") for word in ("a", "b", "c"))
+    first, second, third = lexicon.entries()
+    lexicon.forget("b")
+    assert lexicon.entries() == (first, third) and lexicon.entries()[0] is first
+    lexicon.undo()
+    with pytest.raises(BadInput), lexicon.changing("half done") as journal:
+        journal.delete("words", *journal.rows("words", word="a"))
+        raise BadInput("no")
+    assert lexicon.entries() == (first, second, third)
