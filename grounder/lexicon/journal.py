@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from grounder.lexicon.database import Row, insert, now, select
 from world.text import well_formed
 
-Table = Literal["words", "feedback", "snapshots"]
+Table = Literal["words", "feedback", "snapshots", "carried"]
 
 
 def origin(teacher: str, utterance: str) -> Row:
@@ -20,6 +20,7 @@ class Journal:
 
     def __init__(self, connection: sqlite3.Connection, change: int, origin: Row) -> None:
         self.connection, self.change, self.origin = connection, change, origin
+        self.words_written: set[int] = set()  # their rows' ids
 
     def rows(self, table: Table, **equal: Any) -> list[Row]:
         condition = " and ".join(f"{column} = ?" for column in equal)
@@ -42,9 +43,12 @@ class Journal:
 
     def _note(self, table: Table, old: Row | None, new: Row | None) -> None:
         row = new or old or {}
+        if table == "words":
+            self.words_written.add(row["id"])
+        subject = row.get("word") or row.get("kind") or row["site"]
         self.connection.execute(
             "insert into edits (change, table_name, row_id, word, old, new) values (?, ?, ?, ?, ?, ?)",
-            [self.change, table, row["id"], row.get("word") or row["kind"], _json(old), _json(new)],
+            [self.change, table, row["id"], subject, _json(old), _json(new)],
         )
 
 
