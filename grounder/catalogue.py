@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grounder.building import PLACE, Building
 from grounder.candidates import Candidates, Indices
 from grounder.lexicon import builtin
 from grounder.meaning import Family, Trait
@@ -13,7 +14,6 @@ from grounder.parsing.vocabulary import singular
 from world.scene import Thing
 
 UNFAMILIAR = "unfamiliar thing"  # the kind that "unfamiliar" asks for: any unknown percept
-PLACE = "place"  # the kind of the pseudo-things that stand for named places
 
 # How a label can bear on a word, from best to worst. A phrase keeps every candidate down to UNKNOWN;
 # failing any, those that are SIMILAR; failing any, all, so that it can still say what comes closest.
@@ -34,8 +34,9 @@ class _Column:
 
 
 class Catalogue:
-    def __init__(self, things: tuple[Thing, ...], recognised: frozenset[str] | None) -> None:
-        self.things = things
+    def __init__(self, objects: tuple[Thing, ...], building: Building, recognised: frozenset[str] | None) -> None:
+        self.things = things = (*objects, *building.things)
+        self.building = building
         self.everything = Candidates.of(things)
         self.objects = np.flatnonzero([thing.kind != PLACE for thing in things])
         self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))

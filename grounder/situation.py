@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from grounder import weights as fitted
 from grounder.belief import Belief, believe
+from grounder.building import PLACE, ROOM, Building
 from grounder.cache import Cache
-from grounder.catalogue import PLACE, Catalogue
+from grounder.catalogue import Catalogue
 from grounder.dcg import Graph
 from grounder.lexicon.anchors import Anchors
 from grounder.lexicon.entry import Entry
@@ -23,11 +24,15 @@ class Situation:
     parser: Parser
     entries: tuple[Entry, ...]  # of every site. Here, a name means the id that its object has in this scene.
     site: str
-    places: dict[str, Place]  # the world's and the learned
+    places: dict[str, Place]  # the world's, the learned, and the middles of the other rooms
 
     @property
     def scene(self) -> Scene:
         return self.graph.scene
+
+    @property
+    def building(self) -> Building:
+        return self.graph.catalogue.building
 
     def believe(self, description: Description) -> Belief:
         return believe(self.graph, [(0.0, description)])
@@ -61,22 +66,25 @@ class Grounder:
         if last and last.scene.things is scene.things and self._stored is entries and last.site == site:
             if scene == last.scene:
                 return last
-            if (scene.places, scene.recognised) == (last.scene.places, last.scene.recognised):
+            if _fixtures(scene) == _fixtures(last.scene):
                 self._last = replace(last, graph=Graph(scene, last.graph.catalogue, self.weights, self.cache))
                 return self._last
         stored, anchors = entries, Anchors(scene.things)
         entries = tuple(anchors.resolved(entry) if entry.site == site else entry for entry in stored)
         here = tuple(entry for entry in entries if entry.site in ("", site))
-        places = {place.name: place for place in scene.places}
-        places |= {e.word: Place(e.word, *e.pose) for e in here if e.category == "place" and e.pose}
-        markers = (Thing(name, PLACE, place.x, place.y, names=(name,)) for name, place in places.items())
-        catalogue = Catalogue((*_named(scene.things, here), *markers), scene.recognised)
+        building = Building(scene, {e.word: Place(e.word, *e.pose) for e in here if e.category == "place" and e.pose})
+        places = building.places | building.hearts
+        catalogue = Catalogue(_named(scene.things, here), building, scene.recognised)
         labels = Labels.of(catalogue.things)
-        words = (labels._replace(kinds=labels.kinds - {PLACE}), here)
+        words = (labels._replace(kinds=labels.kinds - {PLACE} | ({ROOM} if scene.rooms else set())), here)
         parser = last.parser if last and words == self._words else Parser(Vocabulary(*words))
         self._last = Situation(Graph(scene, catalogue, self.weights, self.cache), parser, entries, site, places)
         self._stored, self._words = stored, words
         return self._last
+
+
+def _fixtures(scene: Scene) -> tuple[object, ...]:
+    return scene.places, scene.rooms, scene.doors, scene.recognised
 
 
 def _named(things: tuple[Thing, ...], entries: tuple[Entry, ...]) -> tuple[Thing, ...]:

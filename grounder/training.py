@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from grounder import actions
+from grounder.building import Building
 from grounder.cache import Cache
 from grounder.candidates import Features, Floats
 from grounder.catalogue import Catalogue
@@ -48,7 +49,9 @@ class _Provisional(dict[str, float]):
 
 def train(references: Sequence[Reference], commands: Iterable[Command]) -> Weights:
     weights: Weights = _Provisional()
-    catalogues = {id(one.scene): Catalogue(one.scene.things, one.scene.recognised) for one in references}
+    catalogues = {
+        id(one.scene): Catalogue(one.scene.things, Building(one.scene, {}), one.scene.recognised) for one in references
+    }
     for _ in range(ROUNDS):
         choices = [_reference(one, catalogues[id(one.scene)], weights) for one in references]
         weights = _Provisional(_fit([choice for choice in choices if choice], misfits=True))

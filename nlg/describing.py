@@ -11,8 +11,8 @@ import numpy as np
 
 from grounder import phrasebook as say
 from grounder.belief import Belief, believe
+from grounder.building import PLACE
 from grounder.candidates import Candidates
-from grounder.catalogue import PLACE
 from grounder.factors.context import along
 from grounder.meaning import among, just
 from grounder.parsing.tree import Tree

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grounder import phrasebook as say
-from grounder.catalogue import PLACE, UNFAMILIAR
+from grounder.building import PLACE
+from grounder.catalogue import UNFAMILIAR
 from grounder.cues import COMPASS
 from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
 from grounder.parsing.vocabulary import plural

@@ -41,6 +41,7 @@ class Room(NamedTuple):
     polygon: tuple[tuple[float, float], ...]
     names: tuple[str, ...] = ()  # the first is the one that the robot uses
     colour: str | None = None
+    heart: tuple[float, float] | None = None  # a free spot well inside it, once that has been worked out
 
 
 class Door(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
-from dialog.state.lessons import CarryOver, Feedback, Forget, Learn, Lesson, Mistaken, Undo
+from dialog.state.lessons import CarryOver, Feedback, Forget, Learn, Lesson, Mistaken, Tell, Undo
 from dialog.state.turn import Decision, Stance
 from grounder.lexicon import editing, sites
 from grounder.lexicon.carrying import carry_over
@@ -44,7 +44,7 @@ class Notebook:
                 return decision._replace(says=(*says, Say.LESSON_LOST(error)))
             say = Say.VERBATIM if decision.lessons == (Undo(),) else Say.NOT_SAVED
             return Decision(Stance.REFUSE, (say(error),), decision.discourse, readings=decision.readings)
-        if any(isinstance(lesson, Learn | CarryOver) for lesson in decision.lessons):
+        if any(isinstance(lesson, Learn | Tell | CarryOver) for lesson in decision.lessons):
             sites.settle(self._lexicon, self._surroundings.world, self._surroundings.site)
             sites.keep_map(self._lexicon, self._surroundings.site, self._surroundings.site_map())
         return decision
@@ -64,6 +64,8 @@ class Notebook:
                 change = self._note(lexicon.learn(entries, utterance=utterance, teacher=teacher, snapshots=snapshots))
                 self._studied |= {thing: kind for kind, thing in pictured}
                 self._taught_in |= {kind: change for kind, _ in pictured}
+            case Tell(summary, told, dropped):
+                self._note(lexicon.tell(summary, told, dropped, utterance=utterance, teacher=teacher))
             case CarryOver(crossing):
                 in_sight = self._sight.perception.things if self._sight else ()
                 self._note(carry_over(lexicon, crossing, in_sight, utterance=utterance, teacher=teacher))

@@ -12,7 +12,7 @@ from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Spin, Wai
 from grounder import phrasebook
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act
-from grounder.catalogue import PLACE
+from grounder.building import PLACE
 from grounder.cues import COMPASS, LATERAL, Cue
 from grounder.meaning import GATES, NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.marks import Mark

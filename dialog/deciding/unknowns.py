@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from dialog.state.moment import Seen
-from grounder.catalogue import PLACE, UNFAMILIAR
+from grounder.building import PLACE
+from grounder.catalogue import UNFAMILIAR
 from grounder.lexicon import builtin, wordnet
 from grounder.meaning import Description, Family, Trait, among, just
 from grounder.parsing.anaphora import rewritten

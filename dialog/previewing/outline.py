@@ -6,7 +6,7 @@ from dialog.deciding.referring import resolved
 from dialog.state.discourse import Discourse
 from dialog.state.view import Branch, Ranked
 from grounder.belief import Belief
-from grounder.catalogue import PLACE
+from grounder.building import PLACE
 from grounder.cues import DIRECTIONS
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.settling import settled

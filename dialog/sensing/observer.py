@@ -13,7 +13,7 @@ class Observer:
     def __init__(self, surroundings: Surroundings, lexicon: Lexicon, *, may_ask: bool) -> None:
         self._surroundings, self._lexicon, self._may_ask = surroundings, lexicon, may_ask
         self._grounder, self._entries = Grounder(), lexicon.entries()
-        self._maps = lexicon.maps()
+        self._maps, self._facts = lexicon.maps(), lexicon.facts()
         self.trouble: Sentence | None = None  # why the latest snapshot has an old lexicon in it
 
     def moment(self, is_busy: bool = False) -> Moment:
@@ -21,12 +21,14 @@ class Observer:
         try:
             if (entries := self._lexicon.entries()) is not self._entries:
                 self._entries, self._maps = entries, self._lexicon.maps()
+            self._facts = self._lexicon.facts()
             self.trouble = None
             if sight:
                 sight.catch_up()
         except WaywordError as error:
             self.trouble = Say.OLD_WORDS(error)
         status = robot.status
+        surroundings.recall(self._facts)
         return Moment(
             self._grounder.situation(surroundings.scene(), self._entries, surroundings.site),
             may_ask=self._may_ask,
@@ -37,6 +39,7 @@ class Observer:
             is_linked=status.link != "lost",
             is_busy=is_busy,
             floor_map=surroundings.floor_map(),
+            facts=surroundings.facts,
             seen=sight.seen() if sight else None,
             other_maps=self._other_maps() if surroundings.site_map() else (),
         )

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from dialog.sensing.sight import Sight
+from dialog.sensing.surveying import Surveyor
+from grounder.lexicon.facts import Fact
 from world.clock import Clock
 from world.geometry import distance
 from world.maps import FloorMap
 from world.perception.frame import Camera, Frame
 from world.robots.robot import Robot
-from world.scene import Scene, Thing
+from world.scene import Room, Scene, Thing
 from world.worldfile import World
 
 SAME_THING = 0.25  # metres between two sources' places for one object
@@ -26,6 +28,9 @@ class Surroundings:
     known_map: FloorMap | None = None
     sight: Sight | None = None
     notices: list[str] = field(default_factory=list)  # for the user, about sources that could not be used
+    facts: tuple[Fact, ...] = ()  # what the robot has been told about this site
+    _recalled: tuple[tuple[Fact, ...], str] = field(default=((), ""), init=False)
+    _surveyor: Surveyor = field(default_factory=Surveyor, init=False)
     _merged: tuple[tuple[Things, ...], Things] = field(default=((), ()), init=False)
 
     @property
@@ -38,6 +43,15 @@ class Surroundings:
     def site_map(self) -> FloorMap | None:
         """The floor map, unless the robot has been given another site's in mid-conversation."""
         return self.floor_map()
+
+    def recall(self, facts: tuple[Fact, ...]) -> None:
+        """Takes this site's from those of every site. `self.facts` stays the very same tuple until they change."""
+        if facts is not self._recalled[0] or self.site != self._recalled[1]:
+            self._recalled, self.facts = (facts, self.site), tuple(fact for fact in facts if fact.site == self.site)
+
+    def listed_rooms(self) -> tuple[Room, ...]:
+        """With none, the rooms are found from the map."""
+        return self.world.scene.rooms
 
     def detections(self) -> Things:
         return ()
@@ -54,7 +68,9 @@ class Surroundings:
             self._merged = sources, (things := things if merged == things else merged)
         recognised = perception.recognised if perception else None
         pose = self.robot.status.pose
-        return replace(self.world.scene, things=things, robot=pose, complete=not perception, recognised=recognised)
+        rooms, doors = self._surveyor.layout(self.listed_rooms(), self.floor_map())
+        known = replace(self.world.scene, things=things, robot=pose, rooms=rooms, doors=doors)
+        return replace(known, complete=not perception, recognised=recognised)
 
 
 def _merged(sources: tuple[Things, ...]) -> Things:

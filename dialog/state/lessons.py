@@ -4,12 +4,22 @@ from dataclasses import dataclass
 
 from grounder.lexicon.carrying import Crossing
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.facts import Fact
 
 
 @dataclass(frozen=True)
 class Learn:
     entries: tuple[Entry, ...]
     pictured: tuple[tuple[str, str], ...] = ()  # a kind, and the id of a thing whose snapshots show it
+
+
+@dataclass(frozen=True)
+class Tell:
+    """Facts about the building."""
+
+    summary: str  # for the history
+    told: tuple[Fact, ...] = ()
+    dropped: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,4 +57,4 @@ class CarryOver:
     crossing: Crossing
 
 
-Lesson = Learn | Forget | Mistaken | Undo | Feedback | CarryOver
+Lesson = Learn | Tell | Forget | Mistaken | Undo | Feedback | CarryOver

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from grounder.lexicon.atlas import KeptMap
+from grounder.lexicon.facts import Fact
 from grounder.situation import Situation
 from world.geometry import Pose, distance
 from world.maps import FloorMap
@@ -45,6 +46,7 @@ class Moment(NamedTuple):
     lost: str = ""  # why the pose is not the robot's place on the map
     is_linked: bool = True
     floor_map: FloorMap | None = None
+    facts: tuple[Fact, ...] = ()  # of this site
     seen: Seen | None = None  # where there is more to discover than is known
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
 

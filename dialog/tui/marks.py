@@ -18,7 +18,7 @@ from dialog.tui.floor import round_length
 from dialog.tui.signs import write_room_names
 from dialog.tui.themes import Inks
 from dialog.tui.viewport import Viewport
-from grounder.catalogue import PLACE
+from grounder.building import PLACE
 from grounder.lexicon import builtin
 from nlg.questions import Option
 from nlg.wording import label

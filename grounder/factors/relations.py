@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grounder.building import PLACE
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots, nearest, sigmoid
-from grounder.catalogue import PLACE
 from grounder.factors.context import BEARINGS, Context, along, is_stacked, seen_from
 from grounder.meaning import GATES, Description, Family
 

@@ -67,7 +67,7 @@ def _restore(journal: Journal, edit: Row, old: Row | None, new: Row | None) -> b
         return False
     current = next(iter(journal.rows(table, id=edit["row_id"])), None)
     if current != new:
-        return current == old and table != "words"  # a snapshot that has already gone is no obstacle
+        return current == old and table not in ("words", "facts")  # a snapshot that has already gone is no obstacle
     columns = {row["name"] for row in select(journal.connection, "select name from pragma_table_info(?)", table)}
     if old and not columns.issuperset(old):  # the names go into SQL, and the file may be anyone's
         return False

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from grounder.lexicon.database import Row, insert, now, select
 from world.text import well_formed
 
-Table = Literal["words", "feedback", "snapshots", "carried"]
+Table = Literal["words", "feedback", "snapshots", "carried", "facts"]
 
 
 def origin(teacher: str, utterance: str) -> Row:

@@ -92,6 +92,16 @@ create table carried (  -- the objects that came over from another map of the bu
     site text not null,
     objects text not null,  -- JSON
     at text not null, teacher text not null, utterance text not null
+);
+create table facts (  -- what the robot has been told about each site's rooms and objects, and where it may not go
+    id integer primary key autoincrement,
+    site text not null,
+    subject text not null check (subject in ('room', 'object', 'rule')),
+    word text not null,
+    points text not null,  -- JSON: the corners of an outline, or one spot
+    details text not null,  -- JSON
+    at text not null, teacher text not null, utterance text not null,
+    unique (site, subject, word)
 )
 """
 

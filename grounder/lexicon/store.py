@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from grounder.lexicon import atlas, history, rules, sightings
+from grounder.lexicon import atlas, facts, history, rules, sightings
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.database import Database, Row, insert, select
 from grounder.lexicon.entry import Entry, Sites
+from grounder.lexicon.facts import Fact
 from grounder.lexicon.history import Change
 from grounder.lexicon.journal import Journal, origin, rewrite
 from grounder.lexicon.schema import SCHEMA
@@ -33,7 +34,8 @@ class Lexicon:
         self._written: set[int] = set()  # the rows of those that this object has changed since it read them
         self._snapshots: tuple[StoredSnapshot, ...] = ()
         self._snapshot_rows: list[Row] = []
-        self._entries_version = self._snapshots_version = (-1, -1, -1)
+        self._facts: tuple[Fact, ...] = ()
+        self._entries_version = self._snapshots_version = self._facts_version = (-1, -1, -1)
 
     def __enter__(self) -> Self:
         return self
@@ -71,6 +73,33 @@ class Lexicon:
                     )
                 self._snapshots_version = version
         return self._snapshots
+
+    def facts(self) -> tuple[Fact, ...]:
+        """Of every site, oldest first. The very same tuple until a fact changes."""
+        if self._facts_version != self._version():
+            with self.database.reading() as connection:
+                self._facts_version = self._version()
+                if (
+                    told := tuple(map(facts.to_fact, select(connection, "select * from facts order by id")))
+                ) != self._facts:
+                    self._facts = told
+        return self._facts
+
+    def tell(
+        self,
+        summary: str,
+        told: Iterable[Fact],
+        dropped: Iterable[Fact] = (),
+        *,
+        utterance: str = "",
+        teacher: str = "",
+    ) -> int:
+        """One change. A fact replaces any that has the same site, subject and word."""
+        with self.changing(summary, utterance=utterance, teacher=teacher) as journal:
+            facts.drop(journal, dropped)
+            for fact in told:
+                facts.put(journal, fact)
+        return journal.change
 
     def learn(
         self,
@@ -188,7 +217,7 @@ class Lexicon:
             return atlas.maps(connection)
 
     def has_learned_at(self, site: str) -> bool:
-        is_taught = any(entry.site == site for entry in self.entries())
+        is_taught = any(one.site == site for one in (*self.entries(), *self.facts()))
         return is_taught or bool(self.database.select("select 1 from objects where site = ? limit 1", site))
 
     def rewrite(self, revised: Callable[[Row], Row]) -> None:
