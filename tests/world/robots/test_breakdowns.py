@@ -25,6 +25,21 @@ def test_when_navigation_dies_the_base_is_stopped(model, faults):
         assert (outcome.result, "stopped answering" in outcome.reason, it.moving) == (Result.BLOCKED, True, False)
 
 
+def test_the_base_is_stopped_even_if_navigation_dies_before_it_says_that_it_took_the_goal():
+    with connected("tb3-jazzy", replace(PATIENT, acceptance=1.0), speed=1) as it:
+        navigator = it.bridge.node.navigator
+        submit = navigator.submit
+
+        def submit_and_die(job):
+            with navigator.lock:
+                submit(job)
+                it.bridge.faults.dead = True
+
+        navigator.submit = submit_and_die
+        outcome = it.do(Drive(FAR))
+        assert ("stopped answering" in outcome.reason, it.moving) == (True, False)
+
+
 def test_a_server_that_never_answers_holds_up_no_cancel_to_another():
     hung = ("navigate_to_pose/_action/cancel_goal",)
     with connected(speed=1, blocking=True, hung=hung) as it, connect(it.url, proxy=None) as other:

@@ -177,11 +177,12 @@ class Driver:
         return quiet > (timing.stall if goal.request.reports else timing.acceptance if is_doomed else timing.docking)
 
     def _give_up(self, goal: Goal) -> None:
-        self._cancel(goal, everyones=goal.accepted)  # the planner's death may leave the controller driving
+        has_begun = goal.accepted or self._senses.is_moving  # it may have died before it could say that it had
+        self._cancel(goal, everyones=has_begun)  # the planner's death may leave the controller driving
         self._link[Lane.GOALS].is_stuck = self._link.ros == 2  # an older bridge would wait on this goal for ever
         self.actions.forget(goal.request.action)
         goal.given_up = True
-        goal.end(WENT_SILENT if goal.accepted else IGNORED)
+        goal.end(WENT_SILENT if has_begun else IGNORED)
 
     def _cancel_stray(self, goal: Goal) -> None:
         if time.monotonic() - self._stray_at > REPEAT:
