@@ -40,6 +40,8 @@ class Act(StrEnum):
     REMARK = "remark", Role.DESCRIPTION  # "next to the door"
     AVERT = "avert", Role.ORDER  # "face away from the door"
     SURVEY = "survey", Role.ORDER  # "look around"
+    LEAVE = "leave", Role.ORDER  # the room
+    CROSS = "cross", Role.ORDER  # "go through the door"
     PHOTO = "photo", Role.ORDER
     WAIT = "wait", Role.ORDER
     DOCK = "dock", Role.ORDER

@@ -1,27 +1,29 @@
-"""Rooms as things to talk about. Each has a marker among the places, which answers to the noun "room"."""
+"""Rooms and doors as things to talk about. Each has a marker among the places, which answers to "room" or "door"."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, count
 
 import numpy as np
 
-from grounder.candidates import Floats, Indices, Spots, as_points
+from grounder.lexicon import builtin
 from grounder.parsing.grammar import english
+from world.geometry import Located
 from world.rooms.plan import NO_ROOM, FloorPlan
-from world.rooms.polygons import depths
-from world.scene import Place, Room, Scene, Thing
+from world.scene import Door, Place, Room, Scene, Thing
 
-PLACE = "place"  # the kind of the pseudo-things that stand for named places, and for rooms
-ROOM = "room"  # among the names of those that stand for rooms
-WALL = 0.6  # metres, at most, between rooms that are next to each other
+PLACE = "place"  # the kind of the pseudo-things that stand for named places, rooms and doors
+ROOM, DOOR = "room", "door"  # among the names of the latter two
+
+_plan = lru_cache(maxsize=4)(FloorPlan)  # which outlasts any change to the things in it
 
 
 class Building:
     """A room goes by the names that it is listed with, or else by that of a place in it, or else by a number."""
 
     def __init__(self, scene: Scene, taught: Mapping[str, Place]) -> None:
-        self.plan = FloorPlan(scene.rooms, scene.doors)
+        self.plan = _plan(scene.rooms, scene.doors)
         self.places = {place.name: place for place in scene.places} | dict(taught)
         namesakes = self._namesakes()
         self.rooms = tuple(
@@ -29,65 +31,73 @@ class Building:
         )
         self.markers: list[Thing] = []  # one for each room, in their order
         self.numbers: dict[str, int] = {}  # of the rooms, by their markers' ids
-        self.hearts: dict[str, Place] = {}  # where to go in those rooms that have no place of their own
+        self.doors: dict[str, Door] = {}  # likewise. There are none if the user has doors of their own to speak of.
+        self.hearts: dict[str, Place] = {}  # where to go for the doors, and the rooms with no place of their own
         for number, room in enumerate(self.rooms):
-            self._mark(number, room)
+            self._mark_room(number, room)
+        doors = [] if scene.doors and self._knows_a_door(scene) else [*map(self._door_marker, scene.doors)]
         spots = (Thing(name, PLACE, at.x, at.y, names=(name,)) for name, at in self.places.items())
-        self.things = (*(spot for spot in spots if spot.id not in self.numbers), *self.markers)
+        self.things = (*(spot for spot in spots if spot.id not in self.numbers), *self.markers, *doors)
 
-    def numbers_at(self, spots: Spots) -> Indices:
-        return self.plan.rooms_at(as_points(spots))
+    @property
+    def nouns(self) -> set[str]:
+        return {noun for noun, marked in ((ROOM, self.numbers), (DOOR, self.doors)) if marked}
 
-    def room_of(self, thing: Thing | Place) -> Thing | None:
+    def room_of(self, thing: Located) -> Thing | None:
         number = self.plan.room_at(thing.x, thing.y)
         return None if number is None else self.markers[number]
 
-    def beside(self, number: int) -> set[int]:
-        """The rooms that share a wall or a door with it."""
-        outlines = [np.array(room.polygon, float) for room in self.rooms]
-        own = outlines[number]
-        low, high = own.min(axis=0) - WALL, own.max(axis=0) + WALL
-        near = (
-            n
-            for n, other in enumerate(outlines)
-            if (other.max(axis=0) >= low).all() & (other.min(axis=0) <= high).all()
-        )
-        sharing = {n for n in near if _shares_a_wall(own, outlines[n]) or _shares_a_wall(outlines[n], own)}
-        return (sharing | {*self.plan.neighbours(number)}) - {number}
-
     def _namesakes(self) -> dict[int, tuple[str, ...]]:
         """A room's only place names it. Of several, so does the only one that is a word for a room."""
+        if not self.plan.rooms:
+            return {}
         inside: dict[int, list[str]] = defaultdict(list)
         listed = {name for room in self.plan.rooms for name in room.names}
         spots = np.array([complex(place.x, place.y) for place in self.places.values()], complex)
-        for name, number in zip(self.places, self.numbers_at(spots).tolist(), strict=True):
+        for name, number in zip(self.places, self.plan.rooms_of(spots).tolist(), strict=True):
             if number != NO_ROOM and name not in listed:
                 inside[number].append(name)
         fitting = {n: names if len(names) == 1 else [*filter(_is_a_room_word, names)] for n, names in inside.items()}
         return {number: (names[0],) for number, names in fitting.items() if len(names) == 1}
 
-    def _mark(self, number: int, room: Room) -> None:
+    def _mark_room(self, number: int, room: Room) -> None:
         own = next((name for name in room.names if name in self.places), None)
         if own and own not in self.numbers and self.plan.room_at(self.places[own].x, self.places[own].y) == number:
             identity, at = own, self.places[own]
         else:
-            numbered = (f"{(*room.names, ROOM)[0]} {n}" for n in count(number + 1))
-            labels = chain(room.names[:1], numbered)
-            identity = next(one for one in labels if one not in self.places and one not in self.numbers)
+            identity = self._unused(chain(room.names[:1], _numbered((*room.names, ROOM)[0], number + 1)))
             at = self.hearts[identity] = Place(identity, *(room.heart or self.plan.heart(number)))
         names = dict.fromkeys((identity, *room.names, ROOM))
         self.numbers[identity] = number
         self.markers.append(Thing(identity, PLACE, at.x, at.y, room.colour, names=tuple(names)))
 
+    def _door_marker(self, door: Door) -> Thing:
+        first, second = (with_article(self.markers[number].id) for number in door.rooms)
+        between = f"{DOOR} between {first} and {second}"
+        identity = self._unused(chain([between], _numbered(between, 2)))
+        self.doors[identity], self.hearts[identity] = door, Place(identity, door.x, door.y)
+        named = [name for number in door.rooms for name in self.rooms[number].names]
+        names = [identity, f"{DOOR} between {second} and {first}"] if named else [identity]
+        names += [form for name in named for form in (f"{name} {DOOR}", f"{DOOR} to {with_article(name)}")]
+        return Thing(identity, PLACE, door.x, door.y, size=door.width, names=(*names, DOOR))
+
+    def _unused(self, names: Iterable[str]) -> str:
+        return next(name for name in names if name not in self.places and name not in self.hearts)
+
+    def _knows_a_door(self, scene: Scene) -> bool:
+        nouns = {*self.places, *(noun for thing in scene.things for noun in (thing.kind or "", *thing.names))}
+        return any(builtin.kinds().symbol(noun.rpartition(" ")[2]) == DOOR for noun in nouns)
+
+
+def with_article(name: str) -> str:
+    first, *rest = name.split()
+    has_none = first in ("the", "my", "your", "our") or (first == ROOM and rest[:1] and rest[0][0].isdigit())
+    return name if has_none else f"the {name}"
+
+
+def _numbered(name: str, start: int) -> Iterator[str]:
+    return (f"{name} {number}" for number in count(start))
+
 
 def _is_a_room_word(name: str) -> bool:
-    return (
-        any(english().lists(word, label) for word in name.split() for label in ("ROOM", "SITE")) or ROOM in name.split()
-    )
-
-
-def _shares_a_wall(outline: Floats, other: Floats) -> bool:
-    """Rooms that meet only at a corner don't."""
-    along = np.linspace(outline, np.roll(outline, -1, axis=0), 9).reshape(-1, 2)
-    close = along[depths(other.tolist(), along) > -WALL]
-    return len(close) > 1 and float(np.ptp(close, axis=0).max()) > 2.5 * WALL
+    return any(word == ROOM or english().lists(word, "ROOM") or english().lists(word, "SITE") for word in name.split())

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from grounder.building import DOOR, Building
 from grounder.cache import Cache
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots
 from grounder.catalogue import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
-from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait
+from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait, just
 from grounder.weights import Weights
 from world.geometry import Pose
 from world.scene import Scene, Thing
@@ -38,6 +39,8 @@ SET_BEAM = 4
 MOST_SETS = 100
 BORDERLINE = 0.1  # the fit of something on the very edge of "on the left", which counts as on both sides
 GOOD_ENOUGH = 1.5  # log odds below the best set
+_THE_DOOR = just(Trait(Family.KIND, DOOR))
+_OF_THIS_ROOM = Trait(Family.RELATION, "in", (just(Trait(Family.PERSON, "robot")),))
 _COMPASS_ROSE = np.array(list(BEARINGS.values()))
 
 
@@ -62,6 +65,8 @@ class Graph:
         self._facts: dict[Hashable, Any] = {}
 
     def ground(self, description: Description) -> Grounding:
+        if description == _THE_DOOR and self.building().doors and self.building().room_of(self.viewer("")):
+            return self.ground(description.plus(_OF_THIS_ROOM))
         if not (description.shape or description.within or description.having(*FILTERS, Family.RANK)):
             return self._gated(description)
         return self.remembered(description, lambda: self._ground(description), lambda found: found.candidates.total)
@@ -104,6 +109,10 @@ class Graph:
         """The outermost things in each compass direction, which few changes to a scene disturb."""
         return np.array(self._read(("outline",)))
 
+    def building(self) -> Building:
+        self._read(("building",))
+        return self.catalogue.building
+
     def everything(self) -> Candidates:
         self._read(("things",))
         return self.catalogue.everything.take(self.catalogue.objects)
@@ -129,6 +138,8 @@ class Graph:
         if subject == "around":
             objects = self.catalogue.everything.take(self.catalogue.objects)
             return tuple(objects.things[np.argsort(np.abs(objects.spots - detail[0]), kind="stable")[: detail[1]]])
+        if subject == "building":
+            return self.catalogue.building.plan, self.catalogue.building.markers
         if subject == "viewer":
             return (detail == "speaker" and self.scene.speaker) or self.scene.robot
         if subject == "speaker known":

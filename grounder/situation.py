@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grounder import weights as fitted
 from grounder.belief import Belief, believe
-from grounder.building import PLACE, ROOM, Building
+from grounder.building import PLACE, Building
 from grounder.cache import Cache
 from grounder.catalogue import Catalogue
 from grounder.dcg import Graph
@@ -76,7 +76,7 @@ class Grounder:
         places = building.places | building.hearts
         catalogue = Catalogue(_named(scene.things, here), building, scene.recognised)
         labels = Labels.of(catalogue.things)
-        words = (labels._replace(kinds=labels.kinds - {PLACE} | ({ROOM} if scene.rooms else set())), here)
+        words = (labels._replace(kinds=labels.kinds - {PLACE} | building.nouns), here)
         parser = last.parser if last and words == self._words else Parser(Vocabulary(*words))
         self._last = Situation(Graph(scene, catalogue, self.weights, self.cache), parser, entries, site, places)
         self._stored, self._words = stored, words

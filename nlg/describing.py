@@ -11,7 +11,7 @@ import numpy as np
 
 from grounder import phrasebook as say
 from grounder.belief import Belief, believe
-from grounder.building import PLACE
+from grounder.building import PLACE, with_article
 from grounder.candidates import Candidates
 from grounder.factors.context import along
 from grounder.meaning import among, just
@@ -61,6 +61,8 @@ def describe_beside(situation: Situation, thing: Thing, shown: Thing) -> str | N
 
 def name(situation: Situation, thing: Thing) -> str:
     """The best that can be said of a thing, even where it fits others too."""
+    if thing.kind == PLACE:
+        return with_article(thing.id)
     return describe(situation, thing) or f"that {say.noun_for(thing).text}"
 
 
@@ -89,8 +91,7 @@ def _is_clear(belief: Belief, thing: Thing) -> bool:
 
 def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tree]:
     if thing.kind == PLACE:
-        named = say.phrase("NOM", say.word("NAME", thing.id))
-        yield say.phrase("NP", named) if thing.id.split()[0] in ("the", "my", "your", "our") else say.the(named)
+        yield _place(thing)
         return
     noun = say.noun_for(thing)
     peers = _peers(situation, thing)
@@ -98,6 +99,7 @@ def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tr
     if all((thing.colour and not other.colour) or other.kind != thing.kind for other in others):
         yield say.the(noun)
     yield from _by_labels(situation, thing, noun, others)
+    yield from _by_room(situation, thing, noun, peers)
     counted = sorted(_ranks(situation, thing, peers))
     yield from (say.ranked(noun, axis, rank) for rank, _, axis in counted if rank == 1)
     if not plainly:
@@ -114,6 +116,19 @@ def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tr
             plain = say.the(say.noun_for(mark)) if _peers(situation, mark).total == 1 else None
             if way and (tree := plain or _as_extreme(situation, mark)):
                 yield say.related(noun, way, tree)
+
+
+def _place(marker: Thing) -> Tree:
+    named = say.phrase("NOM", say.word("NAME", marker.id))
+    return say.phrase("NP", named) if with_article(marker.id) == marker.id else say.the(named)
+
+
+def _by_room(situation: Situation, thing: Thing, noun: Tree, peers: Candidates) -> Iterator[Tree]:
+    building = situation.graph.building()
+    if (room := building.room_of(thing)) and (
+        building.plan.rooms_of(peers.spots) == building.numbers[room.id]
+    ).sum() == 1:
+        yield say.related(noun, "in", _place(room))
 
 
 def _as_extreme(situation: Situation, mark: Thing) -> Tree | None:

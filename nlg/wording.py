@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grounder import phrasebook as say
-from grounder.building import PLACE
+from grounder.building import DOOR, PLACE, ROOM
 from grounder.catalogue import UNFAMILIAR
 from grounder.cues import COMPASS
 from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
@@ -78,7 +78,7 @@ def label(thing: Thing) -> str:
 
 def inventory(things: Sequence[Thing]) -> str:
     """ "2 red cubes and a chair". Colours are dropped, and then rare kinds, to keep it short."""
-    things = [thing for thing in things if thing.kind != PLACE]
+    things = [one if one.kind != PLACE else one._replace(kind=one.names[-1]) for one in things if _is_counted(one)]
     looks = Counter((thing.kind, thing.colour) for thing in things)
     if len(looks) > MOST_LISTED:
         looks = Counter((thing.kind, None) for thing in things)
@@ -86,6 +86,10 @@ def inventory(things: Sequence[Thing]) -> str:
     parts = [a(say.noun(*look).text) if n == 1 else f"{n} {say.noun(*look, several=True).text}" for look, n in shown]
     others = len(things) - sum(count for _, count in shown)
     return listed([*parts, f"{others} other things"] if others else parts)
+
+
+def _is_counted(thing: Thing) -> bool:
+    return thing.kind != PLACE or thing.names[-1:] in ((ROOM,), (DOOR,))
 
 
 def echo(description: Description, *, several: bool = False) -> str:

@@ -11,7 +11,7 @@ from dialog.state.errand import About, Question
 from dialog.state.steps import LookFor
 from grounder.acts import Role
 from grounder.belief import Belief
-from grounder.meaning import GATES, NOUNS, Description, Family, Trait, just
+from grounder.meaning import GATES, NOUNS, Description, Family
 from grounder.parsing.anaphora import rewritten
 from nlg.replies import Say, Sentence
 from nlg.wording import echo
@@ -97,8 +97,9 @@ def _closest_instead(attempt: Attempt, description: Description) -> Question:
 def _nearly_named(attempt: Attempt, description: Description, word: str) -> Question | None:
     """ "The lab" may be "lab A", and "Rudolph" may be "Rudolf"."""
     situation = attempt.situation
-    names = [one for one in situation.parser.vocabulary.names if word in one.split() or fuzz.ratio(word, one) > NEARLY]
-    named = {one: 1.0 for name in names for one in situation.believe(just(Trait(Family.NAME, name))).fitting()}
+    names = {one for one in situation.parser.vocabulary.names if word in one.split() or fuzz.ratio(word, one) > NEARLY}
+    things = situation.graph.catalogue.things if names else ()
+    named = {one: 1.0 for one in things if not names.isdisjoint(one.names) and one.id not in situation.building.doors}
     return which(description, [*named.items()], Say.UNKNOWN_NAME(word)) if named and attempt.moment.may_ask else None
 
 

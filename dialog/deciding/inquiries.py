@@ -5,13 +5,14 @@ from dialog.deciding.attempt import Attempt, Hitch, handles
 from dialog.deciding.unknowns import presumed
 from dialog.state.steps import Photo
 from grounder.acts import Act
+from grounder.building import PLACE
 from grounder.catalogue import UNFAMILIAR
 from grounder.lexicon.rules import describe as describe_entry
 from grounder.meaning import Clause, Description, Family, Trait, among, just
 from grounder.parsing.semantics import both
 from nlg import explaining
-from nlg.replies import Say
-from nlg.wording import inventory, whereabouts
+from nlg.replies import Say, Sentence
+from nlg.wording import inventory, said, whereabouts
 from world.geometry import distance
 from world.scene import Thing
 
@@ -32,6 +33,8 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         return attempt.say((Say.IN_SIGHT if scene.complete else Say.SEEN_SO_FAR)(scene.things))
     if isinstance(found := _found(attempt, clause), Hitch):
         return found
+    if found and act is not Act.WHERE and (doubt := _unverifiable(attempt, found)):
+        return attempt.say(doubt)
     if act is Act.COUNT:
         return attempt.say((Say.COUNT if scene.complete else Say.COUNT_SO_FAR)(found))
     if not found:
@@ -40,7 +43,7 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
     if act is Act.WHAT:
         return attempt.say(Say.THESE([*map(attempt.name, found)] if len(found) <= MOST_NAMED else [inventory(found)]))
     nearest = sorted(found, key=lambda thing: distance(attempt.pose, thing))[:MOST_NAMED]
-    spots = [whereabouts(attempt.pose, thing) for thing in nearest]
+    spots = [_where(attempt, thing) for thing in nearest]
     if len(found) == 1:
         return attempt.say((Say.IS_AT if act is Act.WHERE else Say.YES_ONE)(attempt.name(found[0]), *spots))
     several = Say.YES_SEVERAL if act is not Act.WHERE else Say.FITS if len(found) <= MOST_NAMED else Say.FITS_MANY
@@ -84,12 +87,12 @@ def check(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     field = (clause.target or claim).only(Family.KIND) if is_relative else just(among([thing]))
     belief = attempt.situation.believe(both(field, claim.without(Family.ELLIPSIS)) or claim)
     holds = thing in belief.fitting() and sum(chance for _, chance in belief.ranked) >= choosing.SURE_ENOUGH
-    is_unknown = belief.unchecked(thing) or claim.having(Family.NOVEL)
+    is_unknown = belief.unchecked(thing) or claim.having(Family.NOVEL) or _mere_spot(attempt, claim)
     attempt.say(Say.CANT_TELL() if is_unknown else Say.YES() if holds else Say.NO())
     if Trait(Family.PERSON, "robot") in (clause.target or claim).traits:
         pose(attempt, clause)
     else:
-        attempt.say(Say.IT_IS(attempt.name(thing), whereabouts(attempt.pose, thing)))
+        attempt.say(Say.IT_IS(attempt.name(thing), _where(attempt, thing)))
 
 
 @handles(Act.COMPARE)
@@ -104,9 +107,12 @@ def compare(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
 
 @handles(Act.POSE)
 def pose(attempt: Attempt, clause: Clause) -> None:
-    robot = attempt.pose
+    robot, building = attempt.pose, attempt.situation.building
+    if room := building.room_of(robot):
+        attempt.say(Say.IN_ROOM(attempt.name(room)))
     attempt.say(Say.POSE(robot))
-    if nearest := min(attempt.situation.graph.catalogue.things, key=lambda one: distance(robot, one), default=None):
+    marks = (one for one in attempt.situation.graph.catalogue.things if one.id not in building.hearts)
+    if nearest := min(marks, key=lambda one: distance(robot, one), default=None):
         attempt.say(Say.IS_AT(attempt.name(nearest), whereabouts(robot, nearest)))
 
 
@@ -130,7 +136,8 @@ def learned(attempt: Attempt, clause: Clause) -> None:
 
 @handles(Act.PLACES)
 def places(attempt: Attempt, clause: Clause) -> None:
-    names = list(attempt.situation.places)
+    building = attempt.situation.building
+    names = [*dict.fromkeys([*building.places, *(room.names[0] for room in building.rooms if room.names)])]
     attempt.say(Say.PLACES(names[:MOST_PLACES]) if names else Say.NO_PLACES())
 
 
@@ -159,6 +166,31 @@ def why(attempt: Attempt, clause: Clause) -> Hitch | None:
     other = then.believe(clause.target) if clause.target else None
     rival = other.top[0] if other and other.is_seen else runner_up
     return attempt.say(Say.VERBATIM(explaining.why_not(then, belief, chosen, rival)) if rival else Say.NO_RIVAL())
+
+
+def _where(attempt: Attempt, thing: Thing) -> str:
+    building, spot = attempt.situation.building, whereabouts(attempt.pose, thing)
+    room = None if thing.id in building.numbers or thing.id in building.doors else building.room_of(thing)
+    is_news = room and len(building.rooms) > 1 and not attempt.name(thing).endswith(room.id)
+    return f"in {attempt.name(room)}, {spot}" if room and is_news else spot
+
+
+def _mere_spot(attempt: Attempt, description: Description) -> Thing | None:
+    """The place that something is said to be in, if it has no outline to be inside of."""
+    situation = attempt.situation
+    holders = (one.landmarks[0] for one in description.having(Family.RELATION) if one.symbol == "in")
+    marks = (mark for holder in holders for mark in situation.believe(holder).fitting())
+    return next((mark for mark in marks if mark.kind == PLACE and mark.id not in situation.building.numbers), None)
+
+
+def _unverifiable(attempt: Attempt, found: tuple[Thing, ...]) -> Sentence | None:
+    """What is not known contradicts nothing, but that is no ground for a "yes"."""
+    if not (belief := attempt.belief):
+        return None
+    if spot := _mere_spot(attempt, belief.description):
+        return Say.ONLY_A_SPOT(attempt.name(spot))
+    unchecked = [belief.unchecked(thing) for thing in found[:MOST_NAMED]]
+    return Say.UNCHECKABLE([*map(said, unchecked[0])]) if all(unchecked) else None
 
 
 def _found(attempt: Attempt, clause: Clause) -> tuple[Thing, ...] | Hitch:

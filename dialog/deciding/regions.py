@@ -31,6 +31,8 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str] | Hitch:
     graph, (trait, *_) = attempt.situation.graph, region.having(Family.RELATION, Family.BETWEEN, Family.MIDDLE)
     if isinstance(marks := _landmarks(attempt, trait), Hitch):
         return marks
+    if trait.family == Family.MIDDLE and (marks or attempt.situation.building.rooms):
+        return _middle_of_a_room(attempt, *marks)
     if trait.family == Family.RELATION:
         spots: Spots = np.concatenate([_at(marks[0]) + _RING * (marks[0].radius + gap) for gap in (0.5, 0.8, 1.1)])
     else:
@@ -49,6 +51,15 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str] | Hitch:
     best = free[found.scores.argmax()]
     yaw = Pose(best.real, best.imag).bearing(marks[0]) if trait.family == Family.RELATION else None
     return Place("", float(best.real), float(best.imag), yaw), label
+
+
+def _middle_of_a_room(attempt: Attempt, named: Thing | None = None) -> tuple[Place, str] | Hitch:
+    building = attempt.situation.building
+    room = named or building.room_of(attempt.pose)
+    if not room or (number := building.numbers.get(room.id)) is None:
+        return ask(Say.ONLY_A_SPOT(attempt.name(room)) if room else Say.IN_NO_ROOM(), Say.WHERE_TO())
+    x, y = building.rooms[number].heart or building.plan.heart(number)
+    return Place("", x, y), f"the middle of {attempt.name(room)}"
 
 
 def beside_speaker(attempt: Attempt, side: str = "") -> tuple[Place, str] | Hitch:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
+from dialog.deciding import doorways, locating, motions, talk  # noqa: F401 (importing them registers the handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered

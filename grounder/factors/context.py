@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from grounder.building import Building
 from grounder.candidates import Candidates, Floats, Grounding, Spots
 from grounder.cues import COMPASS
 from grounder.meaning import Description, Trait
@@ -23,6 +24,8 @@ class SceneReader(Protocol):
     def viewer(self, view: str) -> Pose: ...
 
     def outline(self) -> Spots: ...
+
+    def building(self) -> Building: ...
 
     def everything(self) -> Candidates: ...
 

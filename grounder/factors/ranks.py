@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from grounder.candidates import Factor, Floats, nearest, sigmoid
+from grounder.candidates import Factor, Floats, as_points, nearest, sigmoid
 from grounder.cues import LATERAL
+from grounder.factors import rooms
 from grounder.factors.context import Context, along, is_stacked, seen_from
 from grounder.factors.relations import likely, paired
 from grounder.meaning import Family
+from world.rooms.ways import drives
 
 MOST_RIVALS = 24  # beyond the rank that is asked for
 LEAST_CHANCE = 1e-5
@@ -31,7 +33,8 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
     axis, candidates = context.trait.symbol, context.candidates
     sure = np.zeros(1)
     if axis in ("large", "small"):
-        return [np.log(candidates.sizes) / (0.04 if axis == "large" else -0.04)], sure
+        sizes = rooms.widths(context.scene.building(), candidates)
+        return [np.log(sizes) / (0.04 if axis == "large" else -0.04)], sure
     if axis in ("top", "bottom") and is_stacked(candidates):
         return [np.nan_to_num(candidates.heights) / (0.03 if axis == "top" else -0.03)], sure
     if context.trait.landmarks:
@@ -39,6 +42,10 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
     viewer = context.viewer
     local = seen_from(viewer, candidates.spots)
     noticeable = 0.12 * context.grain + 0.005 * float(np.abs(local).mean())
+    if axis in ("near", "far") and (plan := context.scene.building().plan).doors:
+        return [
+            drives(plan, viewer, as_points(candidates.spots)) / (noticeable if axis == "far" else -noticeable)
+        ], sure
     if axis not in ("first", "last"):
         return [along(axis, viewer, candidates.spots) / noticeable], sure
     sign, fitting = (1 if axis == "first" else -1) / noticeable, local[context.fit > 0.3]

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from grounder.building import PLACE
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots, nearest, sigmoid
+from grounder.factors import rooms
 from grounder.factors.context import BEARINGS, Context, along, is_stacked, seen_from
 from grounder.meaning import GATES, Description, Family
 
@@ -48,6 +49,8 @@ def relation(context: Context) -> Factor:
     landmark = context.scene.ground(context.trait.landmarks[0])
     if not landmark.is_seen or _is_a_guess(context.trait.landmarks[0], landmark):
         return _no_landmark(context, "holder" if symbol in ("in", "on") else "relation")
+    if exact := rooms.relation(context, *likely(landmark)):
+        return exact
     pairs = paired(candidates, landmark)
     stacked = is_stacked(candidates) or is_stacked(pairs.landmarks)
     if symbol in ("in", "on") or (symbol in ("above", "below", "under") and stacked):

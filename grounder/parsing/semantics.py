@@ -261,6 +261,11 @@ def by_way_of(landmark: Description) -> Clause:
     return cue(Cue.VIA, Cue.DOORWAY if _is_a(landmark, "door") else None)
 
 
+def doorway(description: Description) -> Description | None:
+    is_named = any("door" in name.symbol.split() for name in description.having(Family.NAME))
+    return description if is_named or _is_a(description, "door") else None
+
+
 def screen(description: Description) -> Description | None:
     """To watch the television is to face it, but "watch the stairs" is a warning."""
     return description if _is_a(description, "television", "monitor", "screen") else None

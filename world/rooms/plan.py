@@ -11,6 +11,7 @@ from world.rooms.polygons import ON_THE_EDGE, area, depths
 from world.scene import Door, Room
 
 NO_ROOM = -1
+MOST_REMEMBERED = 100_000  # spots
 HEART_SAMPLES = 41  # a side; odd, so that the very middle is one
 
 
@@ -22,12 +23,21 @@ class FloorPlan:
         self._smallest_first = np.argsort([area(room.polygon) for room in rooms], kind="stable")
         self._lows = np.reshape([np.min(room.polygon, axis=0) for room in rooms], (-1, 2)) - ON_THE_EDGE
         self._highs = np.reshape([np.max(room.polygon, axis=0) for room in rooms], (-1, 2)) + ON_THE_EDGE
+        self._known: dict[complex, int] = {}
         self._hearts: dict[int, tuple[float, float]] = {}
 
     def room_at(self, x: float, y: float) -> int | None:
         """The smallest room that holds the spot. A room's outline is part of it."""
-        index = int(self.rooms_at((x, y)))
+        index = int(self.rooms_of(np.array([complex(x, y)]))[0])
         return None if index == NO_ROOM else index
+
+    def rooms_of(self, spots: NDArray[np.complex128]) -> NDArray[np.intp]:
+        """As `rooms_at`, for spots x + iy that are asked about again and again, as those of objects are."""
+        known = self._known = self._known if len(self._known) < MOST_REMEMBERED else {}
+        listed = spots.tolist()
+        if new := [spot for spot in listed if spot not in known]:
+            known.update(zip(new, self.rooms_at([(spot.real, spot.imag) for spot in new]).tolist(), strict=True))
+        return np.fromiter(map(known.__getitem__, listed), np.intp, len(listed))
 
     def rooms_at(self, points: ArrayLike) -> NDArray[np.intp]:
         """As `room_at`, with `NO_ROOM` for None. The last axis of `points` is x, y."""

@@ -1,0 +1,55 @@
+"""Leaving a room, and going through a door."""
+
+import math
+
+import numpy as np
+
+from dialog.deciding import choosing
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
+from dialog.state.steps import GoTo
+from grounder.acts import Act
+from grounder.building import ROOM
+from grounder.meaning import Clause, Description, Family, Trait, just
+from nlg.replies import Say
+from world.geometry import distance
+from world.rooms.ways import drives, past
+from world.scene import Door, Place
+
+
+@handles(Act.LEAVE)
+def leave(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """Any way out obeys the order, so it takes the nearest."""
+    building, pose = attempt.situation.building, attempt.pose
+    if (here := building.plan.room_at(pose.x, pose.y)) is None:
+        return ask(Say.IN_NO_ROOM(), Say.WHERE_TO())
+    if clause.target and clause.target != just(Trait(Family.KIND, ROOM)):
+        if isinstance(meant := choosing.one(attempt, clause.target), Hitch):
+            return meant
+        if building.numbers.get(meant.id) != here:
+            return refuse(Say.NOT_IN(attempt.name(meant)), Say.IN_ROOM(attempt.name(building.markers[here])))
+    if not (doors := [door for door in building.plan.doors if here in door.rooms]):
+        return refuse(Say.NO_WAY_OUT(attempt.name(building.markers[here])))
+    return _cross(attempt, min(doors, key=lambda door: distance(pose, Place("", door.x, door.y))))
+
+
+@handles(Act.CROSS)
+def through(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if not attempt.situation.building.doors:
+        return ask(Say.NO_DOORWAYS(), Say.WHERE_TO())
+    if isinstance(meant := choosing.one(attempt, clause.target or Description()), Hitch):
+        return meant
+    found = attempt.situation.building.doors.get(meant.id)
+    return _cross(attempt, found) if found else ask(Say.WHERE_TO())
+
+
+def _cross(attempt: Attempt, door: Door) -> Hitch | None:
+    """To the side that is the longer drive from here."""
+    building, pose = attempt.situation.building, attempt.pose
+    sides = {number: spot for number in door.rooms if (spot := past(building.plan, door, number))}
+    if len(sides) < 2:
+        return ask(Say.WHERE_TO())
+    here, metres = building.plan.room_at(pose.x, pose.y), drives(building.plan, pose, np.array([*sides.values()]))
+    _, _, number = max((number != here, way, number) for number, way in zip(sides, metres.tolist(), strict=True))
+    x, y = sides[number]
+    label = f"the spot just inside {attempt.name(building.markers[number])}"
+    return attempt.take(GoTo(Place("", x, y, math.atan2(y - door.y, x - door.x)), label))
