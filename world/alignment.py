@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from world.alignment_walls import Verdicts, Walls, compared, turning
+from world.alignment_walls import Sketch, Verdicts, Walls, comparable, compared, turning
 from world.geometry import Pose
 from world.maps import OCCUPIED, Points, out_of_frame
 
@@ -41,8 +41,12 @@ class _Fit(NamedTuple):
         return better >= BETTER_AGREEMENT and worse >= WORSE_AGREEMENT and overlap >= OVERLAP
 
 
-def align(old: Walls, new: Walls) -> Pose | None:
+def align(old: Sketch, new: Sketch) -> Pose | None:
     """Where the old map's origin is on the new map. None for another building, or if two answers fit about equally."""
+    return next(filter(None, (_only_fit(*pair) for pair in comparable(old, new))), None)
+
+
+def _only_fit(old: Walls, new: Walls) -> Pose | None:
     best, *others = _fits(old, new)
     rivals = (one for one in others if _gap(old, one.frame, best.frame) > APART)
     return best.frame if best.is_good and all(best.score - one.score >= CLEAR_LEAD for one in rivals) else None

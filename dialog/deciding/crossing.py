@@ -12,13 +12,13 @@ from dialog.state.lessons import CarryOver
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Role
-from grounder.lexicon.atlas import KeptMap, walls_of
+from grounder.lexicon.atlas import KeptMap, sketch_of
 from grounder.lexicon.carrying import Crossing
 from grounder.meaning import Family
 from grounder.parsing.tokens import tokenise
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
-from world.alignment_walls import Walls
+from world.alignment_walls import Sketch
 from world.geometry import Pose
 from world.maps import FloorMap
 
@@ -83,5 +83,5 @@ def _names(said: Errand) -> Iterator[str]:
 def _frame(kept: KeptMap, floor_map: FloorMap) -> Pose | None:
     from world.alignment import align  # slow to import
 
-    old, new = walls_of(kept), Walls.of(floor_map)
+    old, new = sketch_of(kept), Sketch.of(floor_map)
     return align(old, new) if old and new else None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from world.geometry import Pose
 
 if TYPE_CHECKING:  # slow to import, and most lexicon commands need no map
-    from world.alignment_walls import Walls
+    from world.alignment_walls import Sketch
 
 MOST_MAPS = 3  # of one site
 MOST_CELLS = 5_000_000
@@ -27,19 +27,19 @@ class KeptMap(NamedTuple):
     cells: bytes
 
     @classmethod
-    def of(cls, site: str, digest: str, walls: "Walls") -> "KeptMap":
-        grid = walls.grid
+    def of(cls, site: str, digest: str, sketch: "Sketch") -> "KeptMap":
+        grid = sketch.grid
         return cls(
             site, digest, grid.resolution, *grid.origin, grid.cells.shape[1], zlib.compress(grid.cells.tobytes())
         )
 
 
 @lru_cache(maxsize=8)
-def walls_of(kept: KeptMap) -> "Walls | None":
+def sketch_of(kept: KeptMap) -> "Sketch | None":
     """None if the copy is damaged."""
     import numpy as np
 
-    from world.alignment_walls import FEWEST, Walls
+    from world.alignment_walls import Sketch
     from world.maps import FloorMap
 
     try:
@@ -49,8 +49,8 @@ def walls_of(kept: KeptMap) -> "Walls | None":
     origin = Pose(kept.x, kept.y, kept.yaw)
     if not (CELL_SIZES[0] <= kept.resolution <= CELL_SIZES[1] and all(map(math.isfinite, origin))):
         return None
-    walls = Walls(FloorMap(cells, kept.resolution, origin))
-    return walls if len(walls.points) >= FEWEST else None
+    sketch = Sketch(FloorMap(cells, kept.resolution, origin))
+    return sketch if sketch.is_telling else None
 
 
 def maps(connection: sqlite3.Connection) -> tuple[KeptMap, ...]:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from grounder.lexicon import rules
-from grounder.lexicon.atlas import KeptMap, walls_of
+from grounder.lexicon.atlas import KeptMap, sketch_of
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.exporting import FORMAT
@@ -160,7 +160,7 @@ class _Map(_Line):
 
     def add_to(self, export: Export) -> None:
         kept = KeptMap(**self.model_dump(exclude={"record", "cells"}), cells=_decoded(self.cells))
-        if not walls_of(kept):
+        if not sketch_of(kept):
             raise BadInput("the map is damaged. Without this line, the rest can be imported.")
         export.maps.append(kept)
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from grounder.lexicon.anchors import Anchors
-from grounder.lexicon.atlas import KeptMap, walls_of
+from grounder.lexicon.atlas import KeptMap, sketch_of
 from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
-from world.alignment_walls import Walls, is_edited, shares_a_frame
+from world.alignment_walls import Sketch, is_edited, shares_a_frame
 from world.errors import WaywordError
 from world.maps import FloorMap, load_map
 from world.scene import Thing
@@ -42,7 +42,7 @@ def site_of(lexicon: Lexicon, floor_map: FloorMap, name: str | None = None) -> s
     named = [kept for kept in maps if kept.site == name]
     if name and (not named or any(kept.digest == digest for kept in named)):
         return name
-    if name and (not Walls.of(floor_map) or _first(named, floor_map, shares_a_frame)):
+    if name and (not Sketch.of(floor_map) or _first(named, floor_map, shares_a_frame)):
         return name
     if not maps or lexicon.has_learned_at(digest):
         return digest
@@ -56,8 +56,8 @@ def keep_map(lexicon: Lexicon, site: str, floor_map: FloorMap | None) -> None:
         if not (floor_map and lexicon.has_learned_at(site)):
             return
         is_kept = any((kept.site, kept.digest) == (site, floor_map.digest) for kept in lexicon.maps())
-        if not is_kept and (walls := Walls.of(floor_map)):
-            lexicon.keep_map(KeptMap.of(site, floor_map.digest, walls))
+        if not is_kept and (sketch := Sketch.of(floor_map)):
+            lexicon.keep_map(KeptMap.of(site, floor_map.digest, sketch))
 
 
 def settle(lexicon: Lexicon, world: World, site: str, world_then: WorldThen = lambda *_: None) -> None:
@@ -71,9 +71,9 @@ def settle(lexicon: Lexicon, world: World, site: str, world_then: WorldThen = la
             lexicon.remember(LAYOUT + site, things)
 
 
-def _first(maps: Sequence[KeptMap], floor_map: FloorMap, fits: Callable[[Walls, Walls], bool]) -> KeptMap | None:
-    new = Walls.of(floor_map)
-    return next((kept for kept in maps if new and (old := walls_of(kept)) and fits(old, new)), None)
+def _first(maps: Sequence[KeptMap], floor_map: FloorMap, fits: Callable[[Sketch, Sketch], bool]) -> KeptMap | None:
+    new = Sketch.of(floor_map)
+    return next((kept for kept in maps if new and (old := sketch_of(kept)) and fits(old, new)), None)
 
 
 def _anchor_names(lexicon: Lexicon, world: World, site: str, world_then: WorldThen) -> None:
