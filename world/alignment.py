@@ -22,8 +22,8 @@ SEARCH_CELL, SEARCH_SIDE = 0.2, 400  # metres, and the most cells across a map
 SLACK = 0.16  # metres by which two maps may differ about a wall
 APART = 0.7  # metres by which two alignments must differ to be rivals
 # Furniture comes and goes, so only one of the maps need have most of its walls borne out.
-BETTER_AGREEMENT, WORSE_AGREEMENT, OVERLAP = 0.9, 0.5, 0.75
-CLEAR_LEAD = 0.04  # in score, over every rival
+BETTER_AGREEMENT, WORSE_AGREEMENT, OVERLAP = 0.9, 0.4, 0.75
+CLEAR_LEAD = 0.03  # in score, over every rival, for a fit with no flaws
 
 
 class _Fit(NamedTuple):
@@ -33,6 +33,11 @@ class _Fit(NamedTuple):
     @property
     def score(self) -> float:
         return sum(one.confirmed - one.contradicted for one in self.verdicts) / 2
+
+    @property
+    def lead_needed(self) -> float:
+        """The more the maps differ at best, the larger a lead that their errors could have made."""
+        return CLEAR_LEAD + 3 * min(one.contradicted for one in self.verdicts)
 
     @property
     def is_good(self) -> bool:
@@ -49,7 +54,7 @@ def align(old: Sketch, new: Sketch) -> Pose | None:
 def _only_fit(old: Walls, new: Walls) -> Pose | None:
     best, *others = _fits(old, new)
     rivals = (one for one in others if _gap(old, one.frame, best.frame) > APART)
-    return best.frame if best.is_good and all(best.score - one.score >= CLEAR_LEAD for one in rivals) else None
+    return best.frame if best.is_good and all(best.score - one.score >= best.lead_needed for one in rivals) else None
 
 
 def _fits(old: Walls, new: Walls) -> list[_Fit]:
