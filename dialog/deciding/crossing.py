@@ -57,7 +57,7 @@ def answered(question: Question, lesson: CarryOver, answer: Answered | Sentence,
         return Decision(Stance.REPLY, (Say.NOT_CARRIED(),), declined)
     errand = question.errand if answer.sequel.is_confirmed else answer.sequel
     discourse = with_lessons(discourse._replace(is_wary=False), [lesson], "")
-    return Decision(Stance.ACT, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
+    return Decision(Stance.REPLY, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
 
 
 def _may_be_said(name: str, heard: set[str]) -> bool:

@@ -61,7 +61,8 @@ def test_one_yes_carries_everything_over_and_one_undo_takes_it_back(on):
     with on(SECOND, moved(*START), Thing("o7", "cone", *moved(3, 6)[:2], "red")) as say:
         assert say("turn left").steps
         assert "same building" in say("go to my desk").reply
-        assert is_at(say("yes"), moved(*DESK))
+        turn = say("yes")
+        assert is_at(turn, moved(*DESK)) and turn.reply.startswith("I've carried them over. I'll go")
         assert say("go to Bob").visited == ("o7",)
         say("undo")
         assert say.lexicon.entries() == before
