@@ -12,13 +12,13 @@ from dialog.state.lessons import CarryOver
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Role
-from grounder.lexicon.atlas import KeptMap, walls_of
+from grounder.lexicon.atlas import KeptMap, sketch_of
 from grounder.lexicon.carrying import Crossing
 from grounder.meaning import Family
 from grounder.parsing.tokens import tokenise
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
-from world.alignment_walls import Walls
+from world.alignment_walls import Sketch
 from world.geometry import Pose
 from world.maps import FloorMap
 
@@ -57,7 +57,7 @@ def answered(question: Question, lesson: CarryOver, answer: Answered | Sentence,
         return Decision(Stance.REPLY, (Say.NOT_CARRIED(),), declined)
     errand = question.errand if answer.sequel.is_confirmed else answer.sequel
     discourse = with_lessons(discourse._replace(is_wary=False), [lesson], "")
-    return Decision(Stance.ACT, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
+    return Decision(Stance.REPLY, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
 
 
 def _may_be_said(name: str, heard: set[str]) -> bool:
@@ -83,5 +83,5 @@ def _names(said: Errand) -> Iterator[str]:
 def _frame(kept: KeptMap, floor_map: FloorMap) -> Pose | None:
     from world.alignment import align  # slow to import
 
-    old, new = walls_of(kept), Walls.of(floor_map)
+    old, new = sketch_of(kept), Sketch.of(floor_map)
     return align(old, new) if old and new else None
