@@ -73,8 +73,7 @@ class Building:
 
     def _door_marker(self, door: Door) -> Thing:
         first, second = (with_article(self.markers[number].id) for number in door.rooms)
-        between = f"{DOOR} between {first} and {second}"
-        identity = self._unused(chain([between], _numbered(between, 2)))
+        identity = self._unused(f"{noun} between {first} and {second}" for noun in chain([DOOR], _numbered(DOOR, 2)))
         self.doors[identity], self.hearts[identity] = door, Place(identity, door.x, door.y)
         named = [name for number in door.rooms for name in self.rooms[number].names]
         names = [identity, f"{DOOR} between {second} and {first}"] if named else [identity]
@@ -91,7 +90,7 @@ class Building:
 
 def with_article(name: str) -> str:
     first, *rest = name.split()
-    has_none = first in ("the", "my", "your", "our") or (first == ROOM and rest[:1] and rest[0][0].isdigit())
+    has_none = first in ("the", "my", "your", "our") or (first in (ROOM, DOOR) and rest[:1] and rest[0][0].isdigit())
     return name if has_none else f"the {name}"
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from grounder import phrasebook as say
+from grounder.building import PLACE
 from grounder.cues import LATERAL
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
@@ -100,6 +101,8 @@ def _splits(situation: Situation, chances: Chances) -> Iterator[tuple[Option, ..
     """Ways to part the candidates into sets: by kind, failing that by colour, and failing that by place."""
     kinds, colours = {thing.kind for thing in chances}, {thing.colour for thing in chances}
     kind, colour = kinds.pop() if len(kinds) == 1 else "", colours.pop() if len(colours) == 1 else None
+    if kind == PLACE:  # these are best told apart by name
+        return
     if kind == "":
         yield _by_label(chances, lambda thing: (thing.kind, colour))
     elif colour is None and any(thing.colour for thing in chances):

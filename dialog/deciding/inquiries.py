@@ -26,7 +26,8 @@ CLEARLY = 0.7  # the belief that one of two is the nearer, or the bigger
 def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
     scene, act = attempt.situation.scene, clause.act
     if not scene.things and act not in (Act.WHERE, Act.COUNT):
-        can_show = attempt.moment.has_camera and act in (Act.SEE, Act.EXISTS, Act.WHAT) and not attempt.moment.is_busy
+        is_elsewhere = clause.target and clause.target.mentions(Family.NAME)
+        can_show = attempt.moment.has_camera and not (attempt.moment.is_busy or is_elsewhere)
         attempt.say(Say.WILL_PHOTOGRAPH() if can_show else Say.NO_OBJECTS())
         return attempt.take(Photo()) if can_show else None
     if act is Act.SEE:
@@ -43,9 +44,10 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
     if act is Act.WHAT:
         return attempt.say(Say.THESE([*map(attempt.name, found)] if len(found) <= MOST_NAMED else [inventory(found)]))
     nearest = sorted(found, key=lambda thing: distance(attempt.pose, thing))[:MOST_NAMED]
-    spots = [_where(attempt, thing) for thing in nearest]
     if len(found) == 1:
-        return attempt.say((Say.IS_AT if act is Act.WHERE else Say.YES_ONE)(attempt.name(found[0]), *spots))
+        name = attempt.name(found[0])
+        return attempt.say((Say.IS_AT if act is Act.WHERE else Say.YES_ONE)(name, _where(attempt, found[0], name)))
+    spots = [_where(attempt, thing) for thing in nearest]
     several = Say.YES_SEVERAL if act is not Act.WHERE else Say.FITS if len(found) <= MOST_NAMED else Say.FITS_MANY
     return attempt.say(several(found, spots, MOST_NAMED))
 
@@ -92,7 +94,7 @@ def check(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     if Trait(Family.PERSON, "robot") in (clause.target or claim).traits:
         pose(attempt, clause)
     else:
-        attempt.say(Say.IT_IS(attempt.name(thing), _where(attempt, thing)))
+        attempt.say(Say.IT_IS(name := attempt.name(thing), _where(attempt, thing, name)))
 
 
 @handles(Act.COMPARE)
@@ -168,10 +170,11 @@ def why(attempt: Attempt, clause: Clause) -> Hitch | None:
     return attempt.say(Say.VERBATIM(explaining.why_not(then, belief, chosen, rival)) if rival else Say.NO_RIVAL())
 
 
-def _where(attempt: Attempt, thing: Thing) -> str:
+def _where(attempt: Attempt, thing: Thing, name: str = "") -> str:
+    """Its room is left out if the `name` that it is given already tells it."""
     building, spot = attempt.situation.building, whereabouts(attempt.pose, thing)
     room = None if thing.id in building.numbers or thing.id in building.doors else building.room_of(thing)
-    is_news = room and len(building.rooms) > 1 and not attempt.name(thing).endswith(room.id)
+    is_news = room and len(building.rooms) > 1 and not name.endswith(room.id)
     return f"in {attempt.name(room)}, {spot}" if room and is_news else spot
 
 
