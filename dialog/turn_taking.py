@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
+from typing import Any
 
 from dialog.acting.brake import Brake
 from dialog.acting.executive import Executive
@@ -151,15 +152,18 @@ class TurnTaker:
 
     def _pilot(self, mission: Mission) -> Pilot:
         if not (sight := self._surroundings.sight):
-            return Pilot(self._surroundings, mission.halt, mission.report)
+            return Pilot(self._surroundings, mission.halt, mission.report, self._consult)
         return SeeingPilot(
             self._surroundings,
             mission.halt,
             mission.report,
+            self._consult,
             sight=sight,
-            consult=lambda question: self.worker.submit(lambda: question(self.moment())).result(),
             tell=lambda sentence: self.worker.submit(self.tell, Remark(str(sentence))),
         )
+
+    def _consult(self, question: Callable[[Moment], Any]) -> Any:
+        return self.worker.submit(lambda: question(self.moment())).result()
 
     def _wind_down(self) -> None:
         if (

@@ -40,6 +40,7 @@ class Act(StrEnum):
     REMARK = "remark", Role.DESCRIPTION  # "next to the door"
     AVERT = "avert", Role.ORDER  # "face away from the door"
     SURVEY = "survey", Role.ORDER  # "look around"
+    EXPLORE = "explore", Role.ORDER
     PHOTO = "photo", Role.ORDER
     WAIT = "wait", Role.ORDER
     DOCK = "dock", Role.ORDER

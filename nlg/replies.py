@@ -37,6 +37,21 @@ class Say(Enum):
     LOST_TRACK = "I lost track while trying to {0}{1:because}. I MAY STILL BE MOVING."
     CLAUSE = "{0}."  # from the robot, or from the explanation of a belief
     VERBATIM = "{0}"
+    # Exploring
+    NO_ROOMS_TO_TOUR = "I know of no rooms here, so I can only look around."
+    LONG_TOUR = "That is a long way: about {0:,.0f} m."
+    LEAVING_OUT = "I'll leave out {0:listed}, where I may not go."
+    LEFT_OUT = "I may not go into {0:listed_or}."
+    TOURED, TOURED_ALL = "I visited {0} of {1} room{2}.", "I visited all {0} rooms."
+    SEEN_IN, NONE_SEEN_IN = "In {0} I have seen {1:inventory}.", "I saw nothing in {0:listed_or}."
+    KNOWN_IN, NONE_KNOWN_IN = "In {0} I know of {1:inventory}.", "I know of nothing in {0:listed_or}."
+    NOT_REACHED = "I couldn't reach {0:listed_or}."
+    NOT_ALL_LOOKED_AT = "My camera wasn't working in every room."
+    MAPPED = "My map has {0:,.0f} m² of floor, and had {1:,.0f} m² when I set off."
+    NO_EDGES = "It has no unknown edges left."
+    EDGES_OUT_OF_REACH = "It still has unknown edges, which I can't reach or see past."
+    MAP_NOT_GROWING = "I gave up on its unknown edges, since {0} in a row added nothing to it."
+    ENOUGH_EDGES = 'I stopped mapping at my limit of {0} edges. Say "explore" for more.'
     # Stopping
     STOPPING = "Stopping."
     STOPPED = "Stopped."

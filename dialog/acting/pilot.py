@@ -1,13 +1,16 @@
 """Carries out steps, each as motions of the robot."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
+from typing import Any
 
 from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
-from dialog.state.steps import Face, GoTo, LookFor, Photo, Step, Wait
+from dialog.state.moment import Moment
+from dialog.state.steps import Explore, Face, GoTo, LookFor, Photo, Step, Wait
 from dialog.state.view import Activity
 from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
@@ -21,11 +24,15 @@ NEGLIGIBLE = math.radians(0.5)
 
 @dataclass
 class Pilot:
-    """Everything that it does ends once `halt` is set."""
+    """Everything that it does ends once `halt` is set.
+
+    The grounder is the conversation's, so `consult` has that thread put a question to its latest snapshot.
+    """
 
     surroundings: Surroundings
     halt: Event
     report: Report
+    consult: Callable[[Callable[[Moment], Any]], Any]
     activity: Activity | None = None
     _turned: float = 0.0  # in this step, counting whole turns
 
@@ -42,7 +49,8 @@ class Pilot:
             report.seconds += clock.now() - began
             if not outcome.arrived:
                 ahead = distance(start, self.pose) * math.cos(start.bearing(self.pose))
-                report.rest = step.rest(ahead, self._turned + wrap(self.pose.yaw - start.yaw - self._turned))
+                turned = self._turned + wrap(self.pose.yaw - start.yaw - self._turned)
+                report.rest = report.rest or step.rest(ahead, turned)
                 return outcome
             report.done += 1
             report.notes += [Say.CLAUSE(outcome.reason)] if outcome.reason else []
@@ -52,6 +60,10 @@ class Pilot:
         match step:
             case GoTo(target):
                 return self._go_to(target)
+            case Explore():
+                from dialog.acting.exploring import Explorer  # slow to import
+
+                return Explorer(self, step).run()
             case Photo():
                 return self._photograph()
             case Wait(seconds):

@@ -8,7 +8,6 @@ from typing import Any
 from dialog.acting.pilot import Pilot
 from dialog.deciding import leads
 from dialog.sensing.sight import Sight
-from dialog.state.moment import Moment
 from dialog.state.steps import GoTo, LookFor, Spin, Step
 from dialog.state.view import Activity
 from nlg.replies import Say, Sentence
@@ -30,10 +29,7 @@ class _CutShort(Exception):
 
 @dataclass(kw_only=True)
 class SeeingPilot(Pilot):
-    """The grounder is the conversation's, so `consult` has that thread put a question to its latest snapshot."""
-
     sight: Sight
-    consult: Callable[[Callable[[Moment], Any]], Any]
     tell: Callable[[Sentence], object]
 
     def take(self, step: Step) -> Outcome:

@@ -6,7 +6,7 @@ from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.errand import Refusal
 from dialog.state.moment import Moment
-from dialog.state.steps import Face, GoTo, Head, LookFor, Relocalise
+from dialog.state.steps import Explore, Face, GoTo, Head, LookFor, Relocalise
 from grounder.acts import Act, Role
 from grounder.meaning import Clause, Description, Family, Trait, just
 from nlg.replies import Say
@@ -42,7 +42,7 @@ def needs_the_pose(attempt: Attempt) -> bool:
     """By its clause, or once it has been tried, by its steps."""
     clause = attempt.task.clause
     is_aimed = (clause.target or clause.other) and clause.act.is_a(Role.MOTION, Role.DESCRIPTION) and not clause.negated
-    is_on_the_map = any(isinstance(step, GoTo | Face | Head | LookFor) for step in attempt.steps)
+    is_on_the_map = any(isinstance(step, Explore | GoTo | Face | Head | LookFor) for step in attempt.steps)
     return bool(is_aimed) or is_on_the_map or clause.act in _BY_THE_POSE
 
 

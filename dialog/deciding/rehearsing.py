@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
+from dialog.deciding import exploring, locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
@@ -12,7 +12,7 @@ from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn
 from dialog.state.moment import Moment
 from dialog.state.plan import Plan, Series, Task, split
-from dialog.state.steps import GoTo, LookFor, Relocalise, Step
+from dialog.state.steps import Explore, GoTo, LookFor, Relocalise, Step
 from grounder.acts import Act, Role
 from grounder.meaning import Description, Family
 from nlg.wording import echo
@@ -73,6 +73,8 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
 
 def _pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
     pose = moment.pose
+    if isinstance(step, Explore) and step.rooms:
+        step = step.rooms[-1]
     if isinstance(step, GoTo):
         parked = exactly and parking_pose(step.target, pose, moment.situation.scene.things, moment.floor_map)
         return parked or likely_pose(step.target, pose)

@@ -37,6 +37,7 @@ class Observer:
             battery=status.battery,
             lost=status.lost,
             is_linked=status.link != "lost",
+            is_mapping=surroundings.is_mapping,
             is_busy=is_busy,
             floor_map=surroundings.floor_map(),
             facts=surroundings.facts,

@@ -56,6 +56,10 @@ class RobotSurroundings(Surroundings):
                 self._site = sites.site_of(self._lexicon, first)
         return self._site or self._remote.site
 
+    @property
+    def is_mapping(self) -> bool:
+        return self._remote.layout.amcl is None and self.floor_map() is not None
+
     def floor_map(self) -> FloorMap | None:
         return self._remote.floor_map
 

@@ -37,6 +37,16 @@ class Surroundings:
     def site(self) -> str:
         return self.world.site
 
+    @property
+    def is_mapping(self) -> bool:
+        return False
+
+    def finish_survey(self) -> None:
+        """Waits until the scene's rooms are those of the latest map."""
+        self._surveyor.wait()  # for an older map's
+        self.scene()
+        self._surveyor.wait()
+
     def floor_map(self) -> FloorMap | None:
         return self.known_map
 

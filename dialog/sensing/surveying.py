@@ -33,6 +33,10 @@ class Surveyor:
             self._working.start()
         return done
 
+    def wait(self) -> None:
+        if (working := self._working) and working.is_alive():
+            working.join()
+
     def _survey(self, listed: tuple[Room, ...], floor_map: FloorMap | None) -> Layout:
         plan = floor_plan(listed, floor_map)
         self._done = layout = (

@@ -45,6 +45,7 @@ class Moment(NamedTuple):
     is_busy: bool = False
     lost: str = ""  # why the pose is not the robot's place on the map
     is_linked: bool = True
+    is_mapping: bool = False  # the map may grow
     floor_map: FloorMap | None = None
     facts: tuple[Fact, ...] = ()  # of this site
     seen: Seen | None = None  # where there is more to discover than is known

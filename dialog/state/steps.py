@@ -12,6 +12,8 @@ from world.scene import Place, Thing
 
 Action = dict[str, Any]
 
+MOST_EDGES = 100  # of a growing map, that one "explore" drives to
+
 
 class Step:
     def told(self) -> str:
@@ -162,6 +164,24 @@ class Relocalise(Step):
 
     def motion(self, pose: Pose) -> Motion:
         return Localise(self.pose)
+
+
+@dataclass(frozen=True)
+class Explore(Step):
+    """Visit rooms, and say what is in them. Where the map is still growing, the rooms are found once it has grown."""
+
+    rooms: tuple[GoTo, ...] = ()
+    left_out: tuple[str, ...] = ()  # the labels of those that a rule forbids
+    maps_first: bool = False
+    travels = True
+
+    def told(self) -> str:
+        if self.maps_first:
+            return f"explore the unknown edges of my map ({MOST_EDGES} at most) and its rooms"
+        return f"explore {self.rooms[0].label if len(self.rooms) == 1 else f'{len(self.rooms)} rooms'}"
+
+    def record(self) -> Action:
+        return {"action": "explore", "rooms": [room.record()["target"] for room in self.rooms]}
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ class MapWatch:
         new, old = read_grid(message), self.current or self._expected
         tolerant = self.current is None or self._is_mapping()  # a map file may be a touched-up copy of the robot's
         same = old is None or new.digest == old.digest or (tolerant and grew_from(new, old))
+        if self.current and self._is_mapping():  # SLAM may begin with hardly a wall in sight
+            same |= bool(np.count_nonzero(self.current.cells == OCCUPIED) < FEWEST_WALLS)
         is_news = not (same or self.changed)
         self.changed |= is_news  # before the map is, so that nobody takes it for the old site's
         self.current, self.first = new, self.first or new

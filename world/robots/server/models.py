@@ -71,6 +71,7 @@ class Faults:
     hung: tuple[str, ...] = ()  # endings of the names of services that never answer
     old_bridge: bool = False  # it doesn't know of ROS 2's actions
     namespaced_rosapi: bool = False
+    mapping: float = math.inf  # seconds between maps that show only what has been scanned; read only at the start
     # These four decide which topics there are, so they are read only at the start.
     stock_camera: bool = False  # colour alone, with no depth and no detector, as on a TurtleBot 4 out of its box
     waffle_camera: bool = False  # colour and depth under the names that Nav2's simulated Waffle has
@@ -87,6 +88,7 @@ NAMED_FAULTS: dict[str, dict[str, object]] = {
     "nulls": {"nulls": True},
     "drift": {"odometry_origin": Pose(1.0, 2.0, 1.0)},
     "slam": {"missing": frozenset({"initialpose"}), "silent": frozenset({"amcl_pose"})},
+    "mapping": {"missing": frozenset({"initialpose"}), "silent": frozenset({"amcl_pose"}), "mapping": 0.5},
     "unlocalised": {"unlocalised": True},
     "misplaced": {"misplaced": Pose(1.0, 2.0, 1.0)},
     "silent-tf": {"silent": frozenset({"tf"})},

@@ -12,6 +12,7 @@ from world.robots.server import lidar
 from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Navigator
+from world.robots.server.slam import GrowingMap
 from world.robots.server.vision import Vision
 from world.robots.simulator import SPEED, Simulator
 
@@ -23,6 +24,7 @@ class Publishers:
         self._robot, self._model, self._faults, self._navigator = robot, model, faults, navigator
         self.vision = Vision(robot, model, faults, self.header)
         self._open_floor = _open_floor([robot.status.pose[:2], *((thing.x, thing.y) for thing in robot.things)])
+        self._growing = GrowingMap(robot.floor_map or self._open_floor) if math.isfinite(faults.mapping) else None
 
     def topics(self) -> dict[str, Feed]:
         """By name, without the namespace."""
@@ -35,7 +37,7 @@ class Publishers:
             "amcl_pose": Feed("geometry_msgs/PoseWithCovarianceStamped", self._amcl, 0.5),
             "initialpose": Feed("geometry_msgs/PoseWithCovarianceStamped"),
             "scan": Feed("sensor_msgs/LaserScan", self._scan, 0.2),
-            "map": Feed("nav_msgs/OccupancyGrid", self.grid),
+            "map": Feed("nav_msgs/OccupancyGrid", self.grid, self._faults.mapping),
             "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Feed("nav_msgs/Path", self._plan, 0.5),
             model.velocity: Feed(twist),
         }
@@ -59,6 +61,7 @@ class Publishers:
 
     def grid(self) -> Json:
         floor = self._robot.floor_map or self._open_floor
+        floor = self._growing.seen_from(self._robot.status.pose) if self._growing else floor
         height, width = floor.cells.shape
         info: Json = {"resolution": float(np.float32(floor.resolution)), "width": width, "height": height}
         info = {"map_load_time": self.stamp(), **info, "origin": write_pose(floor.given_origin)}
