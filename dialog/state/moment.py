@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from dialog.state.rules import areas_of
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
 from grounder.situation import Situation
+from world.areas import Area
 from world.geometry import Pose, distance
 from world.maps import FloorMap
 from world.scene import Thing
@@ -46,6 +48,7 @@ class Moment(NamedTuple):
     lost: str = ""  # why the pose is not the robot's place on the map
     is_linked: bool = True
     floor_map: FloorMap | None = None
+    mask: FloorMap | None = None  # the robot's own, of where it must keep out
     facts: tuple[Fact, ...] = ()  # of this site
     seen: Seen | None = None  # where there is more to discover than is known
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
@@ -53,6 +56,10 @@ class Moment(NamedTuple):
     @property
     def pose(self) -> Pose:
         return self.situation.scene.robot
+
+    @property
+    def keep_out(self) -> tuple[Area, ...]:
+        return areas_of(self.facts, self.mask)
 
     def at(self, pose: Pose) -> "Moment":
         return self if pose == self.pose else self._replace(situation=self.situation.seen_from(pose))
