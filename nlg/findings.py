@@ -12,9 +12,7 @@ def by_room(
 ) -> list[Sentence]:
     """Rooms go by their labels. Unless all the things were `seen` by the camera, they are only known of."""
     count = len(visited) + len(missed) + len(left_out) + waiting
-    if not count:
-        return []
-    says = [Say.TOURED_ALL(count) if len(visited) == count > 1 else Say.TOURED(len(visited), count, "s" * (count > 1))]
+    says = [Say.TOURED_ALL(count) if len(visited) == count else Say.TOURED(len(visited), count)] if count > 1 else []
     says += [(Say.SEEN_IN if seen else Say.KNOWN_IN)(room, things) for room, things in visited.items() if things]
     if empty := [room for room, things in visited.items() if not things]:
         named = empty if len(empty) <= MOST_LISTED else [f"{len(empty)} of them"]

@@ -38,11 +38,12 @@ class Say(Enum):
     CLAUSE = "{0}."  # from the robot, or from the explanation of a belief
     VERBATIM = "{0}"
     # Exploring
-    NO_ROOMS_TO_TOUR = "I know of no rooms here, so I can only look around."
+    NO_ROOMS_TO_TOUR = "I know of no rooms to go to, so I can only look around."
+    ONLY_ROOMS = "I can explore only rooms, and {0} isn't one."
     LONG_TOUR = "That is a long way: about {0:,.0f} m."
     LEAVING_OUT = "I'll leave out {0:listed}, where I may not go."
     LEFT_OUT = "I may not go into {0:listed_or}."
-    TOURED, TOURED_ALL = "I visited {0} of {1} room{2}.", "I visited all {0} rooms."
+    TOURED, TOURED_ALL = "I visited {0} of {1} rooms.", "I visited all {0} rooms."
     SEEN_IN, NONE_SEEN_IN = "In {0} I have seen {1:inventory}.", "I saw nothing in {0:listed_or}."
     KNOWN_IN, NONE_KNOWN_IN = "In {0} I know of {1:inventory}.", "I know of nothing in {0:listed_or}."
     NOT_REACHED = "I couldn't reach {0:listed_or}."

@@ -1,4 +1,4 @@
-"""Carries out "explore". Each drive is a step that the pilot takes like any other, and one that is blocked is skipped."""
+"""Carries out "explore". The pilot takes each drive like any other step, and one that is blocked is skipped."""
 
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from dialog.deciding.exploring import tour
 from dialog.deciding.keeping_out import is_forbidden
+from dialog.sensing.sight import Sight
 from dialog.state.moment import Moment
 from dialog.state.steps import MOST_EDGES, Explore, GoTo, Spin
 from dialog.state.view import Activity
 from nlg.findings import by_room
 from nlg.replies import Say, Sentence
 from world.maps import FREE, UNKNOWN, Points
+from world.perception.unseen import best_lookout
 from world.planning.frontiers import Frontier, edges, nearest_frontier
 from world.planning.parking import RADIUS
 from world.planning.space import Space
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from dialog.acting.pilot import Pilot
 
 MAP_DELAY, GLANCE = 6.0, 0.02  # seconds; slam_toolbox sends its map every five
+MOST_LOOKOUTS = 6  # in one room
 MOST_IN_VAIN = 5  # edges in a row that added nothing to the map
 
 
@@ -62,8 +65,7 @@ class Explorer:
             self.pilot.activity = Activity(f"{room.told()} ({done + 1} of {count})")
             is_in = self._reach(room)
             if is_in and (sight := self.pilot.surroundings.sight):
-                self._take(Spin(360))
-                self._has_looked &= not sight.trouble
+                self._look_around(room, sight)
             (self._visited if is_in else self._missed).append(room)
             self.left = replace(self.left, rooms=self.left.rooms[1:])
 
@@ -75,6 +77,23 @@ class Explorer:
         if not (is_in := plan.room_at(pose.x, pose.y) == plan.room_at(room.target.x, room.target.y)):
             self.pilot.report.visited.pop()
         return is_in
+
+    def _look_around(self, room: GoTo, sight: Sight) -> None:
+        """From several spots, where the room is too large to be seen from one."""
+        plan, tried, has_arrived = self._plan(), [self.pilot.pose[:2]], True
+        number = plan.room_at(room.target.x, room.target.y)
+        while True:
+            if has_arrived:
+                self._take(Spin(360))
+                self._has_looked &= not sight.trouble
+            if number is None or sight.trouble or len(tried) == MOST_LOOKOUTS:
+                return
+            outline, coverage = plan.rooms[number].polygon, sight.perception.coverage
+            spot = best_lookout(outline, lambda points: plan.rooms_at(points) == number, coverage, self._space(), tried)
+            if not spot:
+                return
+            tried.append(spot)
+            has_arrived = self._take(GoTo(Place("", *spot), room.label))
 
     def _map(self) -> None:
         tried: list[Frontier] = []
@@ -100,9 +119,12 @@ class Explorer:
         return [Say.ENOUGH_EDGES(MOST_EDGES)] if tried == MOST_EDGES else []
 
     def _frontier(self, tried: list[Frontier]) -> Frontier | None:
-        surroundings, moment = self.pilot.surroundings, self.pilot.consult(lambda moment: moment)
-        space = Space(surroundings.scene().things, surroundings.floor_map(), self.pilot.pose, RADIUS)
-        return nearest_frontier(space, tried, lambda points: _allowed(moment, points))
+        moment = self.pilot.consult(lambda moment: moment)
+        return nearest_frontier(self._space(), tried, lambda points: _allowed(moment, points))
+
+    def _space(self) -> Space:
+        surroundings = self.pilot.surroundings
+        return Space(surroundings.scene().things, surroundings.floor_map(), self.pilot.pose, RADIUS)
 
     def _await_map(self, frontier: Frontier) -> None:
         surroundings = self.pilot.surroundings

@@ -40,7 +40,7 @@ def _network(hearts: tuple[Spot, ...], doors: tuple[Door, ...]) -> tuple[Points,
     apart = np.where(share_a_room, direct, np.inf)
     for via in range(len(hearts), len(points)):
         np.minimum(apart, apart[:, via, None] + apart[via], out=apart)
-    return points, rooms, np.where(np.isfinite(apart), apart, DOORLESS * direct)
+    return points, rooms, np.where(np.isfinite(apart), apart, direct * (DOORLESS if doors else 1))
 
 
 def _nearest_first(metres: Metres) -> NDArray[np.intp]:
