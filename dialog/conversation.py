@@ -7,6 +7,7 @@ from functools import partial
 from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
 from dialog.deciding.responding import hear, name_spot, point_at
+from dialog.deciding.ruling import Outline, ban_drawn
 from dialog.log.writer import TurnLog
 from dialog.previewing.completion import completions
 from dialog.sensing.observer import Observer
@@ -21,6 +22,7 @@ from world.perception.frame import Frame
 from world.robots.robot import CameToRest, LinkChanged, Notice
 
 POINTING = "(pointing at one)"  # how a click on an object is logged
+DRAWING = "(drawing an area to keep out of)"
 
 
 class Conversation:
@@ -56,6 +58,9 @@ class Conversation:
 
     def name_spot(self, word: str, x: float, y: float) -> Future[Turn]:
         return self._take(f"call that spot {word}", partial(name_spot, word, x, y))
+
+    def keep_out_of(self, outline: Outline) -> Future[Turn]:
+        return self._take(DRAWING, partial(ban_drawn, outline))
 
     def interrupt(self) -> None:
         """Halt, and drop the lines that are waiting. Safe in the handler of a key or a signal."""
@@ -98,6 +103,7 @@ class Conversation:
             scene=surroundings.scene(),
             status=surroundings.robot.status,
             floor_map=surroundings.floor_map(),
+            keep_out=surroundings.keep_out(),
             has_camera=surroundings.camera is not None,
             is_logged=self._log.is_on,
             is_busy=mission is not None and not mission.over.done(),

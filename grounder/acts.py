@@ -71,6 +71,7 @@ class Act(StrEnum):
     BATTERY = "battery", Role.INQUIRY
     LEARNED = "learned", Role.INQUIRY
     PLACES = "places", Role.INQUIRY
+    RULES = "rules", Role.INQUIRY  # "where can't you go?"
     DEFINE = "define", Role.INQUIRY  # "what does dax mean?"
     WHY = "why", Role.INQUIRY
     WHY_NOT = "why_not", Role.INQUIRY
@@ -84,6 +85,8 @@ class Act(StrEnum):
     PLACE = "place", Role.LESSON
     SYNONYM = "synonym", Role.LESSON
     DEFINITION = "definition", Role.LESSON  # "patrol means ..."
+    BAN = "ban", Role.LESSON  # "the lab is off limits"
+    LIFT = "lift", Role.LESSON  # "you can go into the lab again"
     FORGET = "forget", Role.LESSON
     UNDO = "undo", Role.LESSON
     YES = "yes", Role.ANSWER

@@ -14,6 +14,7 @@ class Cue(StrEnum):
     DOORWAY = auto()  # the way is by a door
     PACE = auto()  # "slowly"
     EVER = auto()  # "never" forbids for good
+    BARRED = auto()  # what is forbidden is a place, and no more
     STRAIGHT = auto()  # "back up" is never "go back"
     AROUND = auto()
     VAGUE = auto()  # "a bit"

@@ -94,6 +94,11 @@ class FloorMap:
             return self._look_up(self._from_walls, points, math.inf)
         return self._look_up(self._from_walls_and_unknown, points, 0)
 
+    @property
+    def clearances(self) -> NDArray[np.float32]:
+        """That of every cell."""
+        return self._from_walls_and_unknown
+
     def wall_distances(self, eye: Located, headings: NDArray[np.float64], limit: float) -> NDArray[np.float64]:
         """Metres to the first occupied cell along each heading; infinite past `limit`."""
         step = self.resolution * 0.7

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from threading import Event
 
+from dialog.acting.fence import NO_WAY_ROUND, Fence
 from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
@@ -78,7 +79,7 @@ class Pilot:
                     self.activity.doing, 1 - status.remaining / longest, f"{status.remaining:.1f} m"
                 )
 
-        outcome = self.surroundings.robot.perform(motion, self.halt, on_progress)
+        outcome = Fence(self.surroundings, self.halt).perform(motion, on_progress)
         if not isinstance(motion, Localise):
             self.report.moved(start, self.pose)
         return outcome
@@ -87,7 +88,10 @@ class Pilot:
         things = self.surroundings.scene().things
         if isinstance(target, Thing):  # perception may have placed it better since the command
             target = next((thing for thing in things if thing.id == target.id), target)
-        goal = parking_pose(target, self.pose, things, self.surroundings.floor_map())
+        floor_map, areas = self.surroundings.floor_map(), self.surroundings.keep_out()
+        goal = parking_pose(target, self.pose, things, floor_map, areas)
+        if goal is None and areas and parking_pose(target, self.pose, things, floor_map):
+            return NO_WAY_ROUND
         if goal is None:
             return Outcome(Result.BLOCKED, "there is no free way to it")
         outcome = self.perform(Drive(goal))

@@ -117,6 +117,7 @@ class SeeingPilot(Pilot):
 
     def _explore(self, step: LookFor) -> None:
         search = self.sight.perception.search(self.pose, lambda points: self._ask(leads.promise, step, points))
+        search.keep_out_of(self.surroundings.keep_out())
         quarters_told, setbacks = -1, 0
         while pose := search.next_look(self.pose, self.surroundings.scene().things):
             self.activity = Activity(step.told(), search.share, f"{search.share:.0%} seen")

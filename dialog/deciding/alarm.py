@@ -33,4 +33,6 @@ def _is_calm(said: Errand) -> bool:
 
 
 def _is_quiet(clause: Clause) -> bool:
+    if clause.act is Act.BAN:  # even one that is still in doubt
+        return False
     return Cue.ABRUPT not in clause.cues and (clause.act in _CALM or clause.act.is_a(Role.INQUIRY, Role.LESSON))

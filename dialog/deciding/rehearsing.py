@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
+from dialog.deciding import keeping_out, locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
@@ -52,10 +52,22 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
             attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
+        hitch = hitch or _against_the_rules(attempt)
         yield Rehearsed(leaf, attempt, hitch, rest, discourse := remembered(attempt))
         if hitch or not split(plan):
             return
         moment, foreseen_from = _after(attempt, exactly), start if attempt.steps else foreseen_from
+
+
+def _against_the_rules(attempt: Attempt) -> Hitch | None:
+    if not (attempt.steps and (moment := attempt.moment).keep_out):
+        return None
+    attempt.steps = [keeping_out.within_rules(step, moment) for step in attempt.steps]
+    for number, step in enumerate(attempt.steps):
+        moment = moment.at(_pose_after(attempt.steps[number - 1], moment, False)) if number else moment
+        if refusal := keeping_out.breach(attempt, step, moment):
+            return refusal
+    return None
 
 
 def _after(attempt: Attempt, exactly: bool) -> Moment:
@@ -74,7 +86,8 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
 def _pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
     pose = moment.pose
     if isinstance(step, GoTo):
-        parked = exactly and parking_pose(step.target, pose, moment.situation.scene.things, moment.floor_map)
+        things = moment.situation.scene.things
+        parked = exactly and parking_pose(step.target, pose, things, moment.floor_map, moment.keep_out)
         return parked or likely_pose(step.target, pose)
     match step.motion(pose):
         case Advance(metres):

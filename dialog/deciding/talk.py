@@ -1,7 +1,7 @@
 """Lines that order nothing and ask nothing about the world: small talk, halts, prohibitions, and the impossible."""
 
-from dialog.deciding import choosing
-from dialog.deciding.attempt import Attempt, handles, refuse
+from dialog.deciding import choosing, ruling
+from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
 from dialog.deciding.referring import tied
 from dialog.state.errand import Errand, Refusal
 from grounder.acts import Act, Role
@@ -47,9 +47,11 @@ def offer_help(attempt: Attempt, clause: Clause) -> None:
     attempt.say(Say.HELP(suggestions(attempt.situation)[:4]))
 
 
-def forbid(attempt: Attempt, clause: Clause) -> Refusal | None:
+def forbid(attempt: Attempt, clause: Clause) -> Hitch | None:
     """Any negated clause."""
     attempt.halts, tasks = True, attempt.errand.tasks
+    if ruling.is_a_ban(clause):
+        return ruling.ban(attempt, clause)
     if Cue.EVER in clause.cues:
         return refuse(Say.NO_RULES())
     if attempt.errand.is_announced:
@@ -67,6 +69,8 @@ def forbid(attempt: Attempt, clause: Clause) -> Refusal | None:
 
 def refuse_a_constraint(errand: Errand) -> Refusal | None:
     """Offering to go at once is no use to someone who has said when, or on what condition."""
+    if ruling.is_mixed_with_orders([task.clause for task in errand.tasks]):
+        return refuse(Say.RULE_ALONE(), Say.NONE_DONE())
     constraint = None if errand.is_confirmed else constraint_in(errand.doubts)
     is_ordered = constraint and any(one.clause.act.is_a(Role.ORDER) and not one.clause.negated for one in errand.tasks)
     return refuse(_LIMITS[constraint](), Say.NONE_DONE()) if constraint and is_ordered else None

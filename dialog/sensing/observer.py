@@ -39,6 +39,7 @@ class Observer:
             is_linked=status.link != "lost",
             is_busy=is_busy,
             floor_map=surroundings.floor_map(),
+            mask=surroundings.mask(),
             facts=surroundings.facts,
             seen=sight.seen() if sight else None,
             other_maps=self._other_maps() if surroundings.site_map() else (),

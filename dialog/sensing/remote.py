@@ -59,6 +59,9 @@ class RobotSurroundings(Surroundings):
     def floor_map(self) -> FloorMap | None:
         return self._remote.floor_map
 
+    def mask(self) -> FloorMap | None:
+        return self._remote.mask
+
     def site_map(self) -> FloorMap | None:
         floor_map = self.floor_map()
         return None if self._remote.maps.changed else floor_map

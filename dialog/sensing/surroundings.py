@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from dialog.sensing.sight import Sight
 from dialog.sensing.surveying import Surveyor
+from dialog.state.rules import areas_of
 from grounder.lexicon.facts import Fact
+from world.areas import Area
 from world.clock import Clock
 from world.geometry import distance
 from world.maps import FloorMap
@@ -39,6 +41,13 @@ class Surroundings:
 
     def floor_map(self) -> FloorMap | None:
         return self.known_map
+
+    def mask(self) -> FloorMap | None:
+        """The robot's own, of where it must keep out."""
+        return None
+
+    def keep_out(self) -> tuple[Area, ...]:
+        return areas_of(self.facts, self.mask())
 
     def site_map(self) -> FloorMap | None:
         """The floor map, unless the robot has been given another site's in mid-conversation."""

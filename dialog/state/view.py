@@ -4,6 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from dialog.state.turn import Turn
+from world.areas import Area
 from world.maps import FloorMap
 from world.robots.robot import Status
 from world.scene import Scene, Thing
@@ -50,6 +51,7 @@ class View(NamedTuple):
     is_busy: bool
     activity: Activity | None
     asked: Turn | None  # whose question is still open
+    keep_out: tuple[Area, ...] = ()
 
 
 class Branch(NamedTuple):

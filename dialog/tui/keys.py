@@ -29,6 +29,7 @@ MAP: Section = (
         ("Arrows, [ ]", "Move the cursor, or hop between objects"),
         ("Enter, click", 'An object: "that one". The floor: name it'),
         ("+ -, wheel", "Zoom. Drag to pan; Home fits everything"),
+        ("Ctrl+drag", "Draw an area to keep out of; or right-drag"),
         ("Ctrl+F, Ctrl+T", "Follow the robot; turn the map"),
         ("(↑)  ☺  ☻", "The robot, you, somebody else"),
         ("⚑  ?", "A place, an unknown object"),

@@ -16,7 +16,7 @@ from textual.widget import Widget
 
 from dialog.conversation import Conversation
 from dialog.state.view import View
-from dialog.tui import floor
+from dialog.tui import fencing, floor
 from dialog.tui.building import Building
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
@@ -71,6 +71,7 @@ class MapView(Widget, can_focus=True):
         self._hover: tuple[int, int] | None = None
         self._pressed: tuple[int, int] | None = None
         self._dragged = False
+        self._fence: fencing.Drag | None = None
         self._strips: list[Strip] = []
         self._drawn: object = None
         self._fitted: object = None
@@ -95,8 +96,9 @@ class MapView(Widget, can_focus=True):
             self._building = building
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
-        if state != self._drawn:
-            self._drawn = state
+        areas = (*shown.keep_out, *([self._fence.area(view)] if self._fence else []))
+        if (state, areas) != self._drawn:
+            self._drawn = state, areas
             canvas = Canvas(columns, rows)
             if floor_map or scene.rooms:
                 building.draw_floor(canvas, ink)
@@ -104,6 +106,7 @@ class MapView(Widget, can_focus=True):
                 floor.draw_grid(canvas, view, ink)
             if shown.has_camera:
                 floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
+            fencing.draw_areas(canvas, view, areas, ink)
             building.draw_walls(canvas, ink)
             floor.draw_path(canvas, view, status, ink)
             marks = Marks(canvas, view, ink, building)
@@ -146,6 +149,7 @@ class MapView(Widget, can_focus=True):
             room = self._building.room_at(*cell)
             what = label(thing) if thing else room.names[0] if room and room.names else "floor"
             subtitle = f"{printable(what)} ({spot.real:.1f}, {spot.imag:.1f})"
+            subtitle += fencing.caption(self._conversation.view.keep_out, spot)
         if (title, subtitle) != self._captions:
             self._captions = title, subtitle
             self.border_title, self.border_subtitle = title, Content(subtitle)
@@ -215,9 +219,20 @@ class MapView(Widget, can_focus=True):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._pressed, self._dragged = (event.x, event.y), False
+        if fencing.begins_a_drag(event) and (cell := event.get_content_offset(self)) is not None:
+            self._fence, self._pressed = fencing.Drag(cell, cell), None
+
+    def on_mouse_up(self) -> None:
+        fence, self._fence = self._fence, None
+        if fence and fence.first != fence.last:
+            self._dragged = True
+            self._conversation.keep_out_of(fence.area(self.view).outline)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._hover = event.get_content_offset(self)
+        if self._fence and self._hover is not None:
+            self._fence = self._fence._replace(last=self._hover)
+            self.redraw()
         if event.button and self._pressed and (event.x, event.y) != self._pressed:
             view = self.view.panned(self._pressed[0] - event.x, self._pressed[1] - event.y)
             self._pressed, self._dragged = (event.x, event.y), True
@@ -225,7 +240,7 @@ class MapView(Widget, can_focus=True):
         self._caption()
 
     def on_leave(self) -> None:
-        self._hover = self._pressed = None
+        self._hover = self._pressed = self._fence = None
         self._caption()
 
     def on_click(self, event: events.Click) -> None:

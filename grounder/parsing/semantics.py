@@ -278,5 +278,10 @@ def lesson(said: Clause) -> Clause | None:
     return said if said.act.is_a(Role.LESSON) else None
 
 
+def ruling(act: str, area: Clause, *cues: str) -> Clause:
+    """What is said of an area: that it is barred, that it no longer is, or whether it is."""
+    return area._replace(act=Act(act)).cued(*map(Cue, cues))
+
+
 def forbidden(command: Clause) -> Clause:
     return command._replace(negated=True)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from world.areas import Area
 from world.geometry import Pose, distance
 from world.maps import FloorMap, Points
 from world.perception.coverage import CELL, SIGHT, Coverage, cell_of
@@ -62,6 +63,15 @@ class Search:
     def share(self) -> float:
         """Of the area that has been seen. Floor that can't be seen from anywhere keeps it below 1."""
         return float(self._seen()[self._area].mean()) if self._area.any() else 1.0
+
+    def keep_out_of(self, areas: Sequence[Area]) -> None:
+        """Neither they nor the floor that they cut off is searched."""
+        for area in areas:
+            is_outside = area.gaps(self._points) > 0
+            self._area &= is_outside
+            self._open &= is_outside | area.holds(self._start)
+        if areas and self._map:
+            self._area &= np.isfinite(self._walk(self._start))
 
     def next_look(self, robot: Pose, things: Sequence[Thing]) -> Pose | None:
         """At the robot's own position, it is a turn. None when there is nowhere left to look."""

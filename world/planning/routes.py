@@ -54,7 +54,8 @@ def _lattices(space: Space, goals: Points) -> Iterator["Roadmap"]:
     else:
         centres, reaches = into_frame(space.centres, frame), space.reaches[:, None]
         map_size = np.array(floor_map.cells.shape[::-1]) * floor_map.resolution if floor_map else ends[0]
-        everything = np.vstack([ends, centres - reaches, centres + reaches, (0, 0), map_size])
+        outlines = [into_frame(area.outline, frame) for area in space.areas if area.outline]
+        everything = np.vstack([ends, centres - reaches, centres + reaches, (0, 0), map_size, *outlines])
         least, most = everything.min(axis=0) - 1, everything.max(axis=0) + 1
     for margin in MARGINS:
         low, high = np.maximum(ends.min(axis=0) - margin, least), np.minimum(ends.max(axis=0) + margin, most)
@@ -75,7 +76,7 @@ class Roadmap:
         self.space, self.frame, self.spacing = space, frame, spacing
         xs, ys = np.arange(columns) * spacing, np.arange(rows) * spacing
         free = np.ones((rows, columns), np.bool_)
-        if space.floor_map:
+        if space.floor_map or space.areas:
             free = space.wall_slack(out_of_frame(np.stack(np.meshgrid(xs, ys), axis=-1), frame)) >= 0
         # Widened so that the edge between two free nodes can't clip a thing either.
         reaches = np.hypot(space.reaches, spacing * math.sqrt(0.5))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from world.areas import STRIDE, Area, binding
 from world.geometry import Located
 from world.maps import OCCUPIED, FloorMap, Points
 from world.scene import Thing
@@ -25,10 +26,13 @@ class Space:
         radius: float,
         *,
         through_unknown: bool = False,
+        areas: Sequence[Area] = (),
     ) -> None:
         self.start: Points = np.array([start.x, start.y], np.float64)
         self.radius = radius
         self.through_unknown = through_unknown
+        self.areas = binding(areas, start)
+        self._at_start = [float(area.gaps(self.start)) for area in self.areas]
         # A map that doesn't hold the robot says nothing about where it can go.
         self.floor_map = floor_map if floor_map and floor_map.contains(start) else None
         low = [(t.x, t.y, t.radius) for t in things if t.z is None or t.z - t.radius < HEADROOM]
@@ -44,6 +48,14 @@ class Space:
         return np.asarray(np.minimum(gaps.min(axis=1, initial=1.0), self.wall_slack(points)))
 
     def wall_slack(self, points: Points) -> NDArray[np.float64]:
+        """The edge of an area to keep out of is as good as a wall."""
+        slack = self._map_slack(points)
+        for area, at_start in zip(self.areas, self._at_start, strict=True):
+            is_escaping = at_start < self.radius and lengths(points - self.start) < ESCAPE
+            slack = np.minimum(slack, area.gaps(points) - np.where(is_escaping, at_start - 1e-9, self.radius))
+        return slack
+
+    def _map_slack(self, points: Points) -> NDArray[np.float64]:
         if self.floor_map is None:
             return np.ones(points.shape[:-1])
         clearance = self.floor_map.clearance(points, through_unknown=self.through_unknown).astype(np.float64)
@@ -63,8 +75,12 @@ class Space:
         half_chord_squared = self.reaches**2 - (offsets @ (heading[1], -heading[0])) ** 2
         ahead = (along > 0) & (half_chord_squared > 0)
         run = float((along[ahead] - np.sqrt(half_chord_squared[ahead])).min(initial=math.inf))
-        if self.floor_map:
-            marks = self._marks(self.floor_map, length)
+        if self.floor_map or self.areas:
+            marks = (
+                self._marks(self.floor_map, length)
+                if self.floor_map
+                else np.arange(0, length + STRIDE, STRIDE).clip(0, length)
+            )
             touching = np.flatnonzero(self.wall_slack(origin + marks[:, None] * heading) < 0)
             if touching.size:
                 run = min(run, float(marks[max(touching[0] - 1, 0)]))

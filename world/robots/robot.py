@@ -6,6 +6,7 @@ from enum import StrEnum
 from threading import Event
 from typing import Protocol
 
+from world.areas import Area
 from world.geometry import Pose
 
 
@@ -14,6 +15,7 @@ class Drive:
     """To a pose in the map frame, by a path of the robot's choosing."""
 
     goal: Pose
+    avoiding: tuple[Area, ...] = ()  # for a robot that `heeds_areas`
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Rotate:
 class Dock:
     onto: bool  # False leaves the dock
     at: Pose | None = None  # of the robot on its dock, if the caller knows it
+    avoiding: tuple[Area, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ Notice = LinkChanged | MapChanged | CameToRest
 
 class Robot(Protocol):
     longest_unconfirmed_move: float  # metres
+    heeds_areas: bool  # its planner can be told what to go round, so it needs no waypoints
 
     @property
     def status(self) -> Status:

@@ -8,6 +8,7 @@ from threading import Event, Lock
 
 import numpy as np
 
+from world.areas import Area
 from world.clock import Clock, InstantClock
 from world.geometry import Pose, distance, wrap
 from world.maps import FloorMap
@@ -44,6 +45,7 @@ class Simulator:
     """Its dock is where it starts."""
 
     longest_unconfirmed_move = 10.0
+    heeds_areas = True
 
     def __init__(
         self, things: Sequence[Thing], pose: Pose, floor_map: FloorMap | None = None, clock: Clock | None = None
@@ -92,10 +94,10 @@ class Simulator:
     def _plan(self, motion: Motion) -> tuple[Ticks, Outcome]:
         pose = self._status.pose
         match motion:
-            case Drive(goal):
-                return self._plan_drive(goal)
-            case Dock(onto):
-                return self._plan_drive(self._dock) if onto else (iter(()), ARRIVED)
+            case Drive(goal, avoiding):
+                return self._plan_drive(goal, avoiding)
+            case Dock(onto, _, avoiding):
+                return self._plan_drive(self._dock, avoiding) if onto else (iter(()), ARRIVED)
             case Rotate(radians):
                 return self._turn(radians), ARRIVED
             case Localise(told):
@@ -109,13 +111,15 @@ class Simulator:
                 blocked = Outcome(Result.BLOCKED, f"something is in the way after {run:.1f} m")
                 return self._roll(pose.advanced(math.copysign(run, metres))), blocked
 
-    def _space(self) -> Space:
-        return Space(self.things, self.floor_map, self._status.pose, RADIUS)
+    def _space(self, areas: Sequence[Area] = ()) -> Space:
+        return Space(self.things, self.floor_map, self._status.pose, RADIUS, areas=areas)
 
-    def _plan_drive(self, goal: Pose) -> tuple[Ticks, Outcome]:
-        route = find_route(self._space(), np.array([goal[:2]], np.float64))
+    def _plan_drive(self, goal: Pose, avoiding: Sequence[Area]) -> tuple[Ticks, Outcome]:
+        route = find_route(self._space(avoiding), np.array([goal[:2]], np.float64))
         if route is None:
-            return iter(()), Outcome(Result.BLOCKED, "there is no way through")
+            return iter(()), Outcome(
+                Result.BLOCKED, "there is no way through" + " that keeps to my rules" * bool(avoiding)
+            )
         return self._follow([(x, y) for x, y in route.corners[1:].tolist()], goal.yaw), ARRIVED
 
     def _follow(self, corners: list[tuple[float, float]], final_yaw: float) -> Ticks:

@@ -18,6 +18,7 @@ MOVERS = (
     *("navigate_to_position", "drive_distance", "drive_arc", "rotate_angle", "wall_follow", "dock_drive_action"),
 )
 VELOCITIES = ("cmd_vel_mux/input/teleop", "cmd_vel")  # a TurtleBot 2's teleop input outranks its navigation
+KEEP_OUT_MASKS = ("keepout_filter_mask", "keepout_mask")  # a plain `filter_mask` may be of speed limits
 SIMULATED = "/wayword/simulated"  # a topic by which `wayword sim serve` says that its images are rendered
 
 
@@ -45,6 +46,7 @@ class Layout:
         self.amcl = self._named("amcl_pose")
         self.initial_pose = self._named("initialpose")
         self.map = self._choose(profile.map, self._named("map", shared=True))
+        self.keep_out = self._choose(profile.keep_out, self._named(*KEEP_OUT_MASKS, shared=True))
         self.plan = self._named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan")
         self.scan = self._choose(profile.scan, self._named("scan") or self._typed("sensor_msgs/LaserScan"))
         self.battery = self._typed("sensor_msgs/BatteryState")

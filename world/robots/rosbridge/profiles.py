@@ -34,6 +34,7 @@ class Profile(Record):
     pose: Literal["tf", "amcl"] | None = None
     odometry: Name | None = None
     map: Name | None = None
+    keep_out: Name | None = None
     scan: Name | None = None
     colour: Name | None = None
     depth: Name | None = None

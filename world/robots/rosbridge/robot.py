@@ -8,7 +8,7 @@ from threading import Event, Lock, Thread
 
 from world.errors import NoConnection
 from world.geometry import Pose, distance, wrap
-from world.maps import FloorMap
+from world.maps import OCCUPIED, FloorMap
 from world.robots.robot import (
     ARRIVED,
     CANCELLED,
@@ -30,7 +30,7 @@ from world.robots.rosbridge.detections import Detector
 from world.robots.rosbridge.discovery import Layout, discover
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
 from world.robots.rosbridge.link import Lane, Link, Subscription, Timing, wait_until
-from world.robots.rosbridge.mapping import MapWatch
+from world.robots.rosbridge.mapping import MapWatch, read_grid
 from world.robots.rosbridge.messages import Json, frame_of, unstamped, write_pose
 from world.robots.rosbridge.moving import FAR_OFF, WRONG_MAP, Mover
 from world.robots.rosbridge.profiles import Profile
@@ -40,6 +40,8 @@ from world.scene import Thing
 
 class RosbridgeRobot:
     """A `passive` one only listens: it advertises nothing and refuses every motion."""
+
+    heeds_areas = False
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class RosbridgeRobot:
         """`expected_map` is the one that the caller's coordinates belong to. On any other, it won't drive to them."""
         self.profile, self._detect, self._passive = profile, detect, passive
         self.longest_unconfirmed_move = profile.longest_unconfirmed_move
+        self.mask: FloorMap | None = None  # of Nav2's keepout filter
         self._listeners: list[Callable[[Notice], None]] = []
         self._halt, self._performing, self._reviewing = Event(), Lock(), Lock()
         self.link = Link(profile.url, timing or Timing())
@@ -167,12 +170,15 @@ class RosbridgeRobot:
         self.senses.listen(self.link, layout)
         self._driver.prepare(layout, sending=not self._passive)
         self.link.subscribe(layout.map, Subscription("nav_msgs/OccupancyGrid", self._hear_map, Lane.BULK, latched=True))
+        mask = Subscription("nav_msgs/OccupancyGrid", self._hear_mask, Lane.BULK, latched=True)
+        self.link.subscribe(layout.keep_out, mask)
         if self._detect:
             self.detector.listen(self.link, layout)
 
     def _await_first_news(self) -> None:
         layout, link, timing = self.layout, self.link, self.link.timing
         wait_until(lambda: not layout.map or link.has_heard(layout.map), 2 * timing.connect)
+        wait_until(lambda: not layout.keep_out or link.has_heard(layout.keep_out), timing.silence)
         awaited = [layout.odometry, layout.tf_static, layout.dock_status, layout.detections if self._detect else None]
         wait_until(lambda: self.senses.source and all(map(link.has_heard, filter(None, awaited))), timing.silence)
 
@@ -199,6 +205,13 @@ class RosbridgeRobot:
     def _hear_map(self, message: Json) -> None:
         self.senses.map_frame = self.profile.map_frame or frame_of(message) or "map"
         self.maps.hear(message)
+
+    def _hear_mask(self, message: Json) -> None:
+        """Lesser values only make a cell costly, and another frame's cells would be put in the wrong place."""
+        mask = read_grid(message | {"data": [OCCUPIED * (cell == OCCUPIED) for cell in message["data"]]})
+        is_on_the_map = frame_of(message) in ("", self.senses.map_frame)
+        if not (self.mask and self.mask.digest == mask.digest):  # a new one halts the robot
+            self.mask = mask if is_on_the_map and mask.cells.any() else None
 
     def _on_new_map(self) -> None:
         self._halt.set()

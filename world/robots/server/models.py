@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from world.geometry import Pose
+from world.maps import FloorMap
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Faults:
     hung: tuple[str, ...] = ()  # endings of the names of services that never answer
     old_bridge: bool = False  # it doesn't know of ROS 2's actions
     namespaced_rosapi: bool = False
+    keep_out: FloorMap | None = None  # a keepout filter's mask, which is published but not heeded; read at the start
     # These four decide which topics there are, so they are read only at the start.
     stock_camera: bool = False  # colour alone, with no depth and no detector, as on a TurtleBot 4 out of its box
     waffle_camera: bool = False  # colour and depth under the names that Nav2's simulated Waffle has

@@ -39,6 +39,8 @@ class Publishers:
             "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Feed("nav_msgs/Path", self._plan, 0.5),
             model.velocity: Feed(twist),
         }
+        if mask := self._faults.keep_out:
+            topics["keepout_filter_mask"] = Feed("nav_msgs/OccupancyGrid", lambda: self.grid(mask))
         if model.battery_scale:
             topics["battery_state"] = Feed("sensor_msgs/BatteryState", self._battery, 1.0)
         if model.has_dock:
@@ -57,8 +59,8 @@ class Publishers:
     def stamped_pose(self, pose: Pose) -> Json:
         return {"header": self.header("map"), "pose": write_pose(pose)}
 
-    def grid(self) -> Json:
-        floor = self._robot.floor_map or self._open_floor
+    def grid(self, floor: FloorMap | None = None) -> Json:
+        floor = floor or self._robot.floor_map or self._open_floor
         height, width = floor.cells.shape
         info: Json = {"resolution": float(np.float32(floor.resolution)), "width": width, "height": height}
         info = {"map_load_time": self.stamp(), **info, "origin": write_pose(floor.given_origin)}

@@ -1,0 +1,68 @@
+"""Keeps the robot's motions out of forbidden areas, and halts it if it comes into one all the same."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from threading import Event
+
+from dialog.sensing.surroundings import Surroundings
+from world.areas import area_at, binding
+from world.geometry import Pose
+from world.planning.detours import waypoints
+from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Outcome, Result, Status
+
+NO_WAY_ROUND = Outcome(Result.BLOCKED, "there is no way there that keeps to my rules")
+WELL_OUT = 0.1  # metres from an area at which the robot has left it, though its pose may jitter
+
+
+class Fence:
+    """For one motion."""
+
+    def __init__(self, surroundings: Surroundings, halt: Event) -> None:
+        self._surroundings, self._halt, self._areas = surroundings, halt, surroundings.keep_out()
+        self._leaving = [area for area in self._areas if area.holds(surroundings.robot.status.pose)]
+        self._halted_for = ""
+
+    def perform(self, motion: Motion, on_progress: Callable[[Status], None]) -> Outcome:
+        def watch(status: Status) -> None:
+            on_progress(status)
+            if not (self._halted_for or isinstance(motion, Localise)) and (reason := self._reason_to_halt(status)):
+                self._halted_for = reason
+                self._halt.set()
+
+        if isinstance(motions := self._lawful(motion), Outcome):
+            return motions
+        for one in motions:
+            outcome = self._surroundings.robot.perform(one, self._halt, watch)
+            if self._halted_for and outcome.result is not Result.UNKNOWN:
+                return Outcome(Result.CANCELLED, self._halted_for)
+            if not outcome.arrived:
+                break
+        return outcome
+
+    def _reason_to_halt(self, status: Status) -> str:
+        if (areas := self._surroundings.keep_out()) != self._areas and not {*areas} <= {*self._areas}:
+            return "I have a new rule to keep to"  # by "undo", from another program, or from the robot
+        if status.lost:
+            return ""
+        self._leaving = [area for area in self._leaving if area.gaps(status.pose[:2]) < WELL_OUT]
+        entered = area_at([area for area in areas if area not in self._leaving], status.pose)
+        return f"I have come into {entered.name}, against my rules" if entered else ""
+
+    def _lawful(self, motion: Motion) -> list[Motion] | Outcome:
+        """Deciding has checked the order, but from where the robot was expected to be."""
+        surroundings, areas, status = self._surroundings, self._areas, self._surroundings.robot.status
+        if not areas or status.lost:
+            return [motion]
+        match motion:
+            case Advance(metres):
+                end = status.pose.advanced(metres)
+                if crossed := [area for area in binding(areas, status.pose) if area.is_crossed(status.pose, end)]:
+                    return Outcome(Result.BLOCKED, f"my rules keep me out of {crossed[0].name}")
+            case Drive(goal) if barring := area_at(areas, goal):
+                return Outcome(Result.BLOCKED, f"my rules keep me out of {barring.name}")
+            case Drive() | Dock() if surroundings.robot.heeds_areas:
+                return [replace(motion, avoiding=areas)]
+            case Drive(goal) | Dock(True, Pose() as goal):
+                stops = waypoints(status.pose, goal, surroundings.scene().things, surroundings.floor_map(), areas)
+                return NO_WAY_ROUND if stops is None else [*map(Drive, stops), motion]
+        return [motion]
