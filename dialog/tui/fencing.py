@@ -16,7 +16,7 @@ from world.geometry import Pose
 from world.text import printable
 
 RIGHT_BUTTON = 3
-HATCH = "╱"  # noqa: RUF001
+HATCH = "\N{BOX DRAWINGS LIGHT DIAGONAL UPPER RIGHT TO LOWER LEFT}"
 
 
 class Drag(NamedTuple):
