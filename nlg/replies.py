@@ -50,7 +50,7 @@ class Say(Enum):
     NOT_ALL_LOOKED_AT = "My camera wasn't working in every room."
     MAPPED = "My map has {0:,.0f} m² of floor, and had {1:,.0f} m² when I set off."
     NO_EDGES = "It has no unknown edges left."
-    EDGES_OUT_OF_REACH = "It still has unknown edges, which I can't reach or see past."
+    EDGES_OUT_OF_REACH = "It still has unknown edges, but none that I can and may go past."
     MAP_NOT_GROWING = "I gave up on its unknown edges, since {0} in a row added nothing to it."
     ENOUGH_EDGES = 'I stopped mapping at my limit of {0} edges. Say "explore" for more.'
     # Stopping
@@ -134,7 +134,24 @@ class Say(Enum):
     NO_CONDITIONS = "I can't act on a condition."
     NO_TIMES = "I can't keep to a time: I act only at once."
     NO_ALTERNATIVES = "I can't choose between alternatives."
-    NO_RULES = "I can't keep a standing rule. I go only where I'm sent, but my route may cross any free floor."
+    NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
+    RULE_ALONE = "I take a standing rule, or the lifting of one, only on a line with no order in it."
+    AGAINST_RULE = "I can't {0}: a standing rule keeps me out of {1}."
+    NO_WAY_ROUND = "I can't {0}: a standing rule keeps me out of {1:listed}, and there is no way round."
+    BAD_BERTH = "I need that distance in metres, above 0 and up to {0:g}."
+    OWN_MASK_STAYS = "That keep-out zone is set on the robot itself, so I can't lift it from here."
+    RULES_UNCHECKED = "I don't know where I am, so I can't check that against my rules."
+    RULE_MADE = "That's a standing rule: I'll keep out of {0:listed}."
+    RULE_STAYS_PUT = "That area won't follow a thing that moves."
+    MAY_LEAVE = "I'm in there now, so send me somewhere else."
+    STOPPING_FOR_RULE = 'I\'m stopping, since I chose my way without it. Say "carry on" to go on.'
+    TO_LIFT = 'To lift it, say "lift the ban on {0}".'
+    RULES = "I must keep out of {0:listed}."
+    NO_RULES_YET = "I have no standing rules here."
+    NO_RULE_ON = "No rule keeps me from {0}."
+    NO_SUCH_RULE = "I have no rule about just that."
+    LIFT_ALL = "Shall I lift all my rules, about {0:listed}?"
+    LIFTED = "I've lifted the ban on {0:listed}."
     NONE_DONE = "So I've done none of that."
     ABILITIES = f"I can {_ABILITIES}."
     GO_INSTEAD = "Shall I go to {0} instead?"

@@ -4,17 +4,14 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dialog.deciding.exploring import tour
-from dialog.deciding.keeping_out import is_forbidden
 from dialog.sensing.sight import Sight
-from dialog.state.moment import Moment
 from dialog.state.steps import MOST_EDGES, Explore, GoTo, Spin
 from dialog.state.view import Activity
 from nlg.findings import by_room
 from nlg.replies import Say, Sentence
-from world.maps import FREE, UNKNOWN, Points
+from world.maps import FREE, UNKNOWN
 from world.perception.unseen import best_lookout
 from world.planning.frontiers import Frontier, edges, nearest_frontier
 from world.planning.parking import RADIUS
@@ -97,10 +94,13 @@ class Explorer:
 
     def _map(self) -> None:
         tried: list[Frontier] = []
-        at_first, in_vain, ending = self._mapped(), 0, []
+        ending: list[Sentence] = []
+        at_first, in_vain = self._mapped(), 0
         try:
             self._take(Spin(360))  # a scanner may see only ahead
-            while not (ending := self._limit(len(tried), in_vain)) and (frontier := self._frontier(tried)):
+            while frontier := nearest_frontier(self._space(), tried):
+                if ending := self._limit(len(tried), in_vain):
+                    return
                 tried.append(frontier)
                 before, step = self._mapped(), GoTo(Place("", *frontier.pose), "the edge of my map")
                 self.pilot.activity = Activity(f"{step.told()} ({before:.0f} m² so far)")
@@ -108,7 +108,7 @@ class Explorer:
                     self._await_map(frontier)
                 in_vain = 0 if self._mapped() > before else in_vain + 1
             is_open = (floor_map := self.pilot.surroundings.floor_map()) and len(edges(floor_map))
-            ending = ending or [Say.EDGES_OUT_OF_REACH() if is_open else Say.NO_EDGES()]
+            ending = [Say.EDGES_OUT_OF_REACH() if is_open else Say.NO_EDGES()]
         finally:
             self.pilot.report.notes += [Say.MAPPED(self._mapped(), at_first), *ending]
 
@@ -118,13 +118,10 @@ class Explorer:
             return [Say.MAP_NOT_GROWING(MOST_IN_VAIN)]
         return [Say.ENOUGH_EDGES(MOST_EDGES)] if tried == MOST_EDGES else []
 
-    def _frontier(self, tried: list[Frontier]) -> Frontier | None:
-        moment = self.pilot.consult(lambda moment: moment)
-        return nearest_frontier(self._space(), tried, lambda points: _allowed(moment, points))
-
     def _space(self) -> Space:
         surroundings = self.pilot.surroundings
-        return Space(surroundings.scene().things, surroundings.floor_map(), self.pilot.pose, RADIUS)
+        things, floor_map = surroundings.scene().things, surroundings.floor_map()
+        return Space(things, floor_map, self.pilot.pose, RADIUS, areas=surroundings.keep_out())
 
     def _await_map(self, frontier: Frontier) -> None:
         surroundings = self.pilot.surroundings
@@ -159,7 +156,3 @@ class Explorer:
         is_all_seen = sight is not None and self._has_looked and {*things} <= {*sight.perception.things}
         blind = [Say.NOT_ALL_LOOKED_AT()] if not self._has_looked else []
         return [*by_room(contents, missed, self.left.left_out, len(self.left.rooms), seen=is_all_seen), *blind]
-
-
-def _allowed(moment: Moment, points: Points) -> NDArray[np.bool_]:
-    return np.array([not is_forbidden(moment, x, y) for x, y in points.tolist()], np.bool_)

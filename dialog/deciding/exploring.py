@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
-from dialog.deciding.keeping_out import is_forbidden
+from dialog.deciding.keeping_out import is_forbidden, within_rules
 from dialog.state.moment import Moment
 from dialog.state.steps import Explore, GoTo, Spin
 from grounder.acts import Act
@@ -62,7 +62,7 @@ def tour(moment: Moment, only: Collection[int] = ()) -> tuple[Explore, float]:
     building = situation.building
     if not building.rooms:
         return Explore(), 0.0
-    visits = [GoTo(situation.places[marker.id], _label(marker.id)) for marker in building.markers]
+    visits = [within_rules(GoTo(situation.places[one.id], _label(one.id)), moment) for one in building.markers]
     hearts = [(visit.target.x, visit.target.y) for visit in visits]
     wanted = sorted(only or range(len(visits)))
     allowed = [number for number in wanted if not is_forbidden(moment, *hearts[number])]

@@ -40,6 +40,7 @@ class Observer:
             is_mapping=surroundings.is_mapping,
             is_busy=is_busy,
             floor_map=surroundings.floor_map(),
+            mask=surroundings.mask(),
             facts=surroundings.facts,
             seen=sight.seen() if sight else None,
             other_maps=self._other_maps() if surroundings.site_map() else (),

@@ -90,6 +90,15 @@ def test_a_room_that_is_shut_does_not_end_the_tour(tmp_path):
         assert say("explore").visited == ("hall", "kitchen")
 
 
+def test_a_forbidden_room_is_left_out():
+    with talking(ROW) as say:
+        say("never go into the lab")
+        assert say("explore the lab").decision == "refuse"
+        turn = say("explore")
+        assert turn.visited == ("hall", "kitchen") and "I may not go into the lab." in turn.reply
+        assert not any(1.5 < x < 4.5 and abs(y) < 1.5 for x, y in turn.trail)
+
+
 def test_a_stop_is_told_how_far_it_got_and_the_rest_can_follow():
     with talking(ROW) as say:
         stops = []

@@ -1,12 +1,11 @@
 """The edges of a growing map, where free floor meets the unknown, and where to stand to see past them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from world.geometry import Pose
 from world.maps import FREE, UNKNOWN, FloorMap, Points
@@ -40,9 +39,7 @@ def edges(floor_map: FloorMap) -> Points:
     return floor_map.to_metres(rows[is_long] - 1, columns[is_long] - 1)
 
 
-def nearest_frontier(
-    space: Space, tried: Sequence[Frontier], allowed: Callable[[Points], NDArray[np.bool_]]
-) -> Frontier | None:
+def nearest_frontier(space: Space, tried: Sequence[Frontier]) -> Frontier | None:
     """By the way that one would drive, over known floor. None if there is no way to any."""
     from scipy.spatial import KDTree
 
@@ -51,6 +48,8 @@ def nearest_frontier(
     unknown = edges(floor_map)
     for frontier in tried:
         unknown = unknown[lengths(unknown - frontier.beyond) > TRIED]
+    for area in space.areas:
+        unknown = unknown[area.gaps(unknown) > 0]
     if not len(unknown):
         return None
     spots = floor_map.to_metres(*np.nonzero(floor_map.cells == FREE))
@@ -58,7 +57,6 @@ def nearest_frontier(
     gaps, faced = KDTree(unknown).query(spots, distance_upper_bound=STAND_BACK[1])
     spots, faced = spots[np.isfinite(gaps)], faced[np.isfinite(gaps)]
     few = np.unique(np.floor(spots / SPACING), axis=0, return_index=True)[1]
-    few = few[allowed(spots[few]) & allowed(unknown[faced[few]])]
     if not len(few) or not (route := find_route(space, spots[few])):
         return None
     (x, y), (beyond_x, beyond_y) = spots[few[route.goal]].tolist(), unknown[faced[few[route.goal]]].tolist()

@@ -41,6 +41,8 @@ class Publishers:
             "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Feed("nav_msgs/Path", self._plan, 0.5),
             model.velocity: Feed(twist),
         }
+        if mask := self._faults.keep_out:
+            topics["keepout_filter_mask"] = Feed("nav_msgs/OccupancyGrid", lambda: self.grid(mask))
         if model.battery_scale:
             topics["battery_state"] = Feed("sensor_msgs/BatteryState", self._battery, 1.0)
         if model.has_dock:
@@ -59,9 +61,9 @@ class Publishers:
     def stamped_pose(self, pose: Pose) -> Json:
         return {"header": self.header("map"), "pose": write_pose(pose)}
 
-    def grid(self) -> Json:
-        floor = self._robot.floor_map or self._open_floor
-        floor = self._growing.seen_from(self._robot.status.pose) if self._growing else floor
+    def grid(self, floor: FloorMap | None = None) -> Json:
+        floor = floor or (self._growing and self._growing.seen_from(self._robot.status.pose))
+        floor = floor or self._robot.floor_map or self._open_floor
         height, width = floor.cells.shape
         info: Json = {"resolution": float(np.float32(floor.resolution)), "width": width, "height": height}
         info = {"map_load_time": self.stamp(), **info, "origin": write_pose(floor.given_origin)}
