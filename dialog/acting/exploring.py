@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MAP_DELAY, GLANCE = 6.0, 0.02  # seconds; slam_toolbox sends its map every five
 MOST_LOOKOUTS = 6  # in one room
-MOST_IN_VAIN = 5  # edges in a row that added nothing to the map
+MOST_IN_VAIN = 10  # edges in a row that added nothing to the map
 
 
 class _CutShort(Exception):
@@ -124,9 +124,11 @@ class Explorer:
         return Space(things, floor_map, self.pilot.pose, RADIUS, areas=surroundings.keep_out())
 
     def _await_map(self, frontier: Frontier) -> None:
-        surroundings = self.pilot.surroundings
+        """Until it shows what is past the edge, or has had its chance: the first to come may predate our arrival."""
+        surroundings, maps = self.pilot.surroundings, set()
         for _ in range(round(MAP_DELAY / GLANCE)):
-            if (floor_map := surroundings.floor_map()) and floor_map.at(frontier.beyond) != UNKNOWN:
+            maps.add(floor_map := surroundings.floor_map())
+            if len(maps) > 2 or (floor_map and floor_map.at(frontier.beyond) != UNKNOWN):
                 return
             if not surroundings.clock.sleep(GLANCE, self.pilot.halt):
                 raise _CutShort(CANCELLED)

@@ -12,7 +12,8 @@ from world.robots.server.lidar import REACH
 
 class GrowingMap:
     def __init__(self, whole: FloorMap) -> None:
-        self._whole, self._is_seen = whole, np.zeros(whole.cells.shape, np.bool_)
+        solid = np.where(whole.cells == UNKNOWN, np.int8(OCCUPIED), whole.cells)  # as it is to the simulator's wheels
+        self._whole, self._is_seen = replace(whole, cells=solid), np.zeros(whole.cells.shape, np.bool_)
         step = whole.resolution / 2
         headings = np.arange(0, math.tau, step / REACH)
         self._rays = np.stack([np.cos(headings), np.sin(headings)], -1)[:, None] * np.arange(0, REACH, step)[:, None]
