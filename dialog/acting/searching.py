@@ -8,7 +8,6 @@ from typing import Any
 from dialog.acting.pilot import Pilot
 from dialog.deciding import leads
 from dialog.sensing.sight import Sight
-from dialog.state.moment import Moment
 from dialog.state.steps import GoTo, LookFor, Spin, Step
 from dialog.state.view import Activity
 from nlg.replies import Say, Sentence
@@ -30,10 +29,7 @@ class _CutShort(Exception):
 
 @dataclass(kw_only=True)
 class SeeingPilot(Pilot):
-    """The grounder is the conversation's, so `consult` has that thread put a question to its latest snapshot."""
-
     sight: Sight
-    consult: Callable[[Callable[[Moment], Any]], Any]
     tell: Callable[[Sentence], object]
 
     def take(self, step: Step) -> Outcome:
@@ -117,6 +113,7 @@ class SeeingPilot(Pilot):
 
     def _explore(self, step: LookFor) -> None:
         search = self.sight.perception.search(self.pose, lambda points: self._ask(leads.promise, step, points))
+        search.keep_out_of(self.surroundings.keep_out())
         quarters_told, setbacks = -1, 0
         while pose := search.next_look(self.pose, self.surroundings.scene().things):
             self.activity = Activity(step.told(), search.share, f"{search.share:.0%} seen")

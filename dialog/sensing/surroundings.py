@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from dialog.sensing.sight import Sight
 from dialog.sensing.surveying import Surveyor
+from dialog.state.rules import areas_of
 from grounder.lexicon.facts import Fact
+from world.areas import Area
 from world.clock import Clock
 from world.geometry import distance
 from world.maps import FloorMap
@@ -37,8 +39,25 @@ class Surroundings:
     def site(self) -> str:
         return self.world.site
 
+    @property
+    def is_mapping(self) -> bool:
+        return False
+
+    def finish_survey(self) -> None:
+        """Waits until the scene's rooms are those of the latest map."""
+        self._surveyor.wait()  # for an older map's
+        self.scene()
+        self._surveyor.wait()
+
     def floor_map(self) -> FloorMap | None:
         return self.known_map
+
+    def mask(self) -> FloorMap | None:
+        """The robot's own, of where it must keep out."""
+        return None
+
+    def keep_out(self) -> tuple[Area, ...]:
+        return areas_of(self.facts, self.mask())
 
     def site_map(self) -> FloorMap | None:
         """The floor map, unless the robot has been given another site's in mid-conversation."""

@@ -12,6 +12,7 @@ from world.robots.server import lidar
 from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Navigator
+from world.robots.server.slam import GrowingMap
 from world.robots.server.vision import Vision
 from world.robots.simulator import SPEED, Simulator
 
@@ -23,6 +24,7 @@ class Publishers:
         self._robot, self._model, self._faults, self._navigator = robot, model, faults, navigator
         self.vision = Vision(robot, model, faults, self.header)
         self._open_floor = _open_floor([robot.status.pose[:2], *((thing.x, thing.y) for thing in robot.things)])
+        self._growing = GrowingMap(robot.floor_map or self._open_floor) if math.isfinite(faults.mapping) else None
 
     def topics(self) -> dict[str, Feed]:
         """By name, without the namespace."""
@@ -35,10 +37,12 @@ class Publishers:
             "amcl_pose": Feed("geometry_msgs/PoseWithCovarianceStamped", self._amcl, 0.5),
             "initialpose": Feed("geometry_msgs/PoseWithCovarianceStamped"),
             "scan": Feed("sensor_msgs/LaserScan", self._scan, 0.2),
-            "map": Feed("nav_msgs/OccupancyGrid", self.grid),
+            "map": Feed("nav_msgs/OccupancyGrid", self.grid, self._faults.mapping),
             "plan" if model.ros == 2 else "move_base/NavfnROS/plan": Feed("nav_msgs/Path", self._plan, 0.5),
             model.velocity: Feed(twist),
         }
+        if mask := self._faults.keep_out:
+            topics["keepout_filter_mask"] = Feed("nav_msgs/OccupancyGrid", lambda: self.grid(mask))
         if model.battery_scale:
             topics["battery_state"] = Feed("sensor_msgs/BatteryState", self._battery, 1.0)
         if model.has_dock:
@@ -57,8 +61,9 @@ class Publishers:
     def stamped_pose(self, pose: Pose) -> Json:
         return {"header": self.header("map"), "pose": write_pose(pose)}
 
-    def grid(self) -> Json:
-        floor = self._robot.floor_map or self._open_floor
+    def grid(self, floor: FloorMap | None = None) -> Json:
+        floor = floor or (self._growing and self._growing.seen_from(self._robot.status.pose))
+        floor = floor or self._robot.floor_map or self._open_floor
         height, width = floor.cells.shape
         info: Json = {"resolution": float(np.float32(floor.resolution)), "width": width, "height": height}
         info = {"map_load_time": self.stamp(), **info, "origin": write_pose(floor.given_origin)}
