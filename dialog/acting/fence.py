@@ -51,7 +51,7 @@ class Fence:
     def _lawful(self, motion: Motion) -> list[Motion] | Outcome:
         """Deciding has checked the order, but from where the robot was expected to be."""
         surroundings, areas, status = self._surroundings, self._areas, self._surroundings.robot.status
-        if not areas or status.lost:
+        if not areas or (status.lost and not isinstance(motion, Drive)):  # the user has been told of that
             return [motion]
         match motion:
             case Advance(metres):

@@ -5,7 +5,7 @@ from itertools import islice
 
 from dialog.deciding.locating import as_a_pose
 from dialog.deciding.referring import tied
-from dialog.deciding.trusting import mood_here, needs_a_yes
+from dialog.deciding.trusting import extends_a_rule, mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand, Question
 from dialog.state.moment import Moment
@@ -37,6 +37,9 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     best, tasks, is_contested = _best(readings, situation)
     if discourse.question and (answer := _plain_answer(best, discourse.question, situation)):
         return Errand(Task(answer), topic, mood=Mood.HEDGED if Mark.WONDERING in best.marks else Mood.PLAIN)
+    if topic.last and extends_a_rule(best, discourse):
+        ruling = topic.last.clause._replace(other=None, amount=None).uncued(Cue.HERE)
+        tasks = [task._replace(clause=ruling._replace(target=task.clause.target)) for task in tasks]
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
     if tasks and not (is_addition and topic.last and not topic.last.clause.act.is_a(Role.INQUIRY)):

@@ -69,8 +69,12 @@ def _goals(step: Step, moment: Moment) -> list[Thing | Place]:
 
 
 def _in_the_way(goal: Thing | Place, moment: Moment) -> list[Area]:
-    """Those that leave no way there: each that does so alone, or else all of them together."""
+    """As few of them as leave no way there."""
     floor_map, pose, areas = moment.floor_map, moment.pose, moment.keep_out
     if not (floor_map and is_cut_off(goal, pose, floor_map, areas)):
         return []
-    return [area for area in areas if is_cut_off(goal, pose, floor_map, [area])] or [*binding(areas, pose)]
+    needed = [*areas]
+    for area in areas:
+        if is_cut_off(goal, pose, floor_map, others := [one for one in needed if one is not area]):
+            needed = others
+    return needed

@@ -9,7 +9,7 @@ from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
-from dialog.state.lessons import Forget, Learn
+from dialog.state.lessons import Forget, Learn, Tell
 from dialog.state.moment import Moment
 from dialog.state.plan import Plan, Series, Task, split
 from dialog.state.steps import GoTo, LookFor, Relocalise, Step
@@ -76,6 +76,8 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
         moment = moment.at(_pose_after(step, moment, exactly))
         moment = moment._replace(lost="") if isinstance(step, Relocalise) else moment
     for lesson in attempt.lessons:
+        if isinstance(lesson, Tell):
+            moment = moment._replace(facts=(*(one for one in moment.facts if one not in lesson.dropped), *lesson.told))
         taught = lesson.entries if isinstance(lesson, Learn) else ()
         replaced = {lesson.word} if isinstance(lesson, Forget) else {entry.word for entry in taught}
         kept = (entry for entry in moment.situation.entries if entry.word not in replaced)

@@ -5,6 +5,7 @@ from itertools import count
 
 from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
+from dialog.deciding.trusting import is_a_ruling
 from dialog.state.discourse import Discourse
 from dialog.state.lessons import Tell
 from dialog.state.moment import Moment
@@ -15,6 +16,7 @@ from grounder.building import PLACE
 from grounder.cues import Cue
 from grounder.lexicon.facts import Fact
 from grounder.meaning import Clause, Description, Family
+from grounder.parsing.mood import Mood
 from nlg.replies import Say, Sentence
 from nlg.wording import echo, label, metres
 from world.areas import area_at, circle
@@ -39,6 +41,8 @@ def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
     rules: list[Fact] = []
     for thing in things:
         rules.append(_rule_about(thing, berth, attempt, rules))
+    if attempt.errand.mood is Mood.HEDGED:
+        attempt.lesson_checks.append(Say.SHALL_BAN([area_of(rule).name for rule in rules]))
     attempt.lessons.append(_telling(rules))
     attempt.says += _made(rules, attempt.moment)
     attempt.says += [Say.RULE_STAYS_PUT()] if any(thing.kind != PLACE for thing in things) else []
@@ -58,8 +62,8 @@ def lift(attempt: Attempt, clause: Clause) -> Hitch | None:
             return refuse(Say.OWN_MASK_STAYS())
         return attempt.say(Say.NO_SUCH_RULE()) or list_rules(attempt, Clause(Act.RULES))
     names = [area_of(rule).name for rule in lifted]
-    if is_about_all and rules[1:]:
-        attempt.lesson_checks.append(Say.LIFT_ALL(names))
+    if (is_about_all and rules[1:]) or attempt.errand.mood is Mood.HEDGED:
+        attempt.lesson_checks.append(Say.SHALL_LIFT(names))
     attempt.lessons.append(Tell(f"lifted the rule about {', '.join(rule.word for rule in lifted)}", dropped=(*lifted,)))
     attempt.say(Say.LIFTED(names))
     left = [area for area in attempt.moment.keep_out if area not in map(area_of, lifted)]
@@ -90,7 +94,7 @@ def ban_drawn(outline: Outline, discourse: Discourse, moment: Moment) -> Decisio
 def is_mixed_with_orders(clauses: Sequence[Clause]) -> bool:
     """In "go to the lab but stay out of the hall", the rule may be meant for one drive, and would come too late."""
     is_ordered = any(one.act.is_a(Role.ORDER) and not one.negated for one in clauses)
-    return is_ordered and any(one.act in (Act.BAN, Act.LIFT) or is_a_ban(one) for one in clauses)
+    return is_ordered and any(map(is_a_ruling, clauses))
 
 
 def is_a_ban(clause: Clause) -> bool:

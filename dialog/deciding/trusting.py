@@ -15,9 +15,24 @@ from grounder.parsing.parser import Reading
 def mood_here(reading: Reading, discourse: Discourse) -> Mood:
     """After "don't go to the box", "and the table" forbids that too."""
     last = discourse.topic.last
+    if extends_a_rule(reading, discourse):
+        is_a_lifting = last and last.clause.act is Act.LIFT
+        return Mood.HEDGED if is_a_lifting or Mark.WONDERING in reading.marks else Mood.PLAIN
     is_after_a_ban = discourse.is_wary and last and (last.clause.negated or last.clause.act is Act.PATH)
     goes_on = Mark.ELLIPTICAL in reading.marks and reading.mood in (Mood.BARE, Mood.ECHO)
     return Mood.FORBIDDING if is_after_a_ban and goes_on else reading.mood
+
+
+def extends_a_rule(reading: Reading, discourse: Discourse) -> bool:
+    """After "the lab is off limits", "and the kitchen" bans that too. Likewise for a lifting."""
+    last, clauses = discourse.topic.last, reading.clauses
+    is_named = clauses and all(one.act is Act.MENTION and not one.negated for one in clauses)
+    is_after_a_rule = discourse.is_wary and last and is_a_ruling(last.clause)
+    return bool(is_after_a_rule and is_named and Mark.ELLIPTICAL in reading.marks and Mark.THEN not in reading.marks)
+
+
+def is_a_ruling(clause: Clause) -> bool:
+    return clause.act in (Act.BAN, Act.LIFT) or Cue.BARRED in clause.cues
 
 
 def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
@@ -47,6 +62,7 @@ def is_wary_after(said: Errand, decision: Decision) -> bool:
     if decision.forecast or any(clause.act is Act.NO for clause in clauses):
         return False
     is_held = any(clause.negated or clause.act in (Act.STOP, Act.WAIT, Act.CANCEL) for clause in clauses)
+    is_held |= any(map(is_a_ruling, clauses))
     is_unclear = bool(said.doubts) or not said.mood.may_be_meant
     return decision.discourse.is_wary or is_held or is_unclear or decision.stance is Stance.REFUSE
 

@@ -206,6 +206,8 @@ class _Story:
     def _absorbed_description(self, last: Clause, clause: Clause, new: Description, tree: Tree, stepped: bool) -> bool:
         if not last.target or (last.target.having(Family.PERSON) and clause.act is not Act.MENTION):
             return not (clause.act == Act.MENTION and self._links) and self._doubt(tree)
+        if clause.act == Act.MENTION and last.act in (Act.BAN, Act.LIFT) and self._links:
+            return False  # "stay out of the lab, the hall and the kitchen"
         if clause.act == Act.MENTION:
             if new == just(Trait(Family.PRONOUN, "it")) and not self._is_set_off:
                 return self._doubt(tree)  # "come to me on that"
@@ -242,6 +244,8 @@ class _Story:
         if clause.other:
             other = self._unless_a_step(clause, clause.other, resolved(clause.other, self._described))
             clause = clause._replace(other=other)
+        if clause.act is Act.BAN and clause.other and self._links == {","}:  # "the lab, the hall and the kitchen are"
+            self.clauses = [one._replace(act=Act.BAN) if one.act is Act.MENTION else one for one in self.clauses]
         if last and last.negated and self._links == {"and"} and Cue.DISMISSED not in last.cues:
             clause = clause._replace(negated=True)
         if last and last.negated and Cue.CHOOSE in clause.cues and last.act == Act.GO:

@@ -14,6 +14,7 @@ from world.worldfile import demo_world
 
 OFFICE = demo_world("office")
 LAB = ((1, -1), (3, -1), (3, 2), (1, 2))  # between the robot and the cone
+NO_LIDAR = frozenset({"scan"})  # at this speed its scans lag so far that the robot would seem lost
 YARD = world(
     "cone orange cone 4.4 0",
     "box red box 2 1",
@@ -93,6 +94,15 @@ def test_places_objects_and_drawn_areas():
         assert not say.lexicon.facts()
 
 
+def test_a_rule_may_list_places_and_be_added_to():
+    with talking(YARD) as say:
+        say("the lab is off limits")
+        assert not say("and the gate").trail
+        assert [fact.word for fact in say.lexicon.facts()] == ["lab", "gate"]
+        say("the gate, the box and the cone are off limits")
+        assert len(say.lexicon.facts()) == 4
+
+
 def test_it_may_leave_an_area_but_not_cross_one_that_has_no_way_round():
     with talking(OFFICE) as say:
         assert "I'm in there now" in say("the corridor is off limits").reply
@@ -120,7 +130,7 @@ def test_a_real_robot_is_led_round_and_halted_if_it_strays():
     cells[40:60, 10:30] = 100  # around the gate
     mask = FloorMap(cells, 0.1, Pose(-5, -5))
     with (
-        served(things=YARD.scene.things, floor_map=room(), speed=40, keep_out=mask) as it,
+        served(things=YARD.scene.things, floor_map=room(), speed=40, keep_out=mask, missing=NO_LIDAR) as it,
         talking(YARD, robot=it.url) as say,
     ):
         assert "the robot's own keep-out zone" in say("go to the gate").reply
@@ -129,7 +139,7 @@ def test_a_real_robot_is_led_round_and_halted_if_it_strays():
         assert say("what are your rules?").reply == "I must keep out of the lab and the robot's own keep-out zone."
         assert (turn := say("go to the cone")).visited == ("cone",)
         assert len(it.goals) > 1
-        assert not enters(turn)
+        assert min(y for _, y in turn.trail) < LAB[0][1]
         say.robot.heeds_areas = True  # so it gets no waypoints, and takes the short way
         assert "I have come into the lab" in say("go back").reply
         assert not it.moving

@@ -91,14 +91,19 @@ def _parts_under(spots: Points, parts: NDArray[np.int32], floor_map: FloorMap) -
     return set(parts[rows[on_it], columns[on_it]].tolist()) - {0}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _parts(floor_map: FloorMap, areas: tuple[Area, ...]) -> NDArray[np.int32]:
     """The stretches of floor within which the robot can drive, numbered from 1."""
     import cv2  # slow to import
 
     is_open = floor_map.clearances >= RADIUS
-    rows, columns = np.nonzero(is_open)
-    spots = floor_map.to_metres(rows, columns)
     for area in areas:
-        is_open[rows, columns] &= area.gaps(spots) >= RADIUS
+        is_open[_closed_by(area, floor_map)] = False
     return np.asarray(cv2.connectedComponents(is_open.view(np.uint8))[1], np.int32)
+
+
+@lru_cache(maxsize=64)
+def _closed_by(area: Area, floor_map: FloorMap) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    rows, columns = np.nonzero(floor_map.clearances >= RADIUS)
+    is_closed = area.gaps(floor_map.to_metres(rows, columns)) < RADIUS
+    return rows[is_closed], columns[is_closed]
