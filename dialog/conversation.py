@@ -6,6 +6,7 @@ from functools import partial
 
 from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
+from dialog.deciding.clicking import add_object, remove_object
 from dialog.deciding.responding import hear, name_spot, point_at
 from dialog.log.writer import TurnLog
 from dialog.previewing.completion import completions
@@ -53,6 +54,12 @@ class Conversation:
 
     def point_at(self, thing_id: str) -> Future[Turn]:
         return self._take(POINTING, partial(point_at, thing_id))
+
+    def add_object(self, words: str, x: float, y: float) -> Future[Turn]:
+        return self._take(f"at that spot: {words}", partial(add_object, words, x, y))
+
+    def remove_object(self, thing_id: str) -> Future[Turn]:
+        return self._take("that one is gone", partial(remove_object, thing_id))
 
     def name_spot(self, word: str, x: float, y: float) -> Future[Turn]:
         return self._take(f"call that spot {word}", partial(name_spot, word, x, y))

@@ -102,6 +102,8 @@ def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
 
         recogniser = settings.recogniser or (IdealRecogniser() if "ideal" in sources else ShapeRecogniser())
         _give_sight(surroundings, camera, recogniser, lexicon, world.site, simulated=True)
+    else:  # with no camera to say otherwise, what is said to have gone no longer blocks the way
+        surroundings.hearsay.on_change = simulator.keep_only
     return surroundings
 
 

@@ -78,6 +78,12 @@ class Act(StrEnum):
     IDENTITY = "identity", Role.INQUIRY  # "who are you?"
     CONTEXT = "context", Role.SETTING  # "there is a ball by the door"
     STATEMENT = "statement", Role.SETTING  # "the ball is by the door"
+    PRESENT = "present", Role.LESSON  # "there's a printer here"
+    MOVED = "moved", Role.LESSON  # "the printer is in the lab now"
+    GONE = "gone", Role.LESSON
+    SPEAKER_AT = "speaker_at", Role.LESSON  # "I'm in the kitchen"
+    SOURCE = "source", Role.INQUIRY  # "who told you that?"
+    RELABEL = "relabel", Role.LESSON  # "rename waypoint 3 to dock"
     NAME = "name", Role.LESSON
     IDENTIFY = "identify", Role.LESSON  # "that's a drill"
     DENY = "deny", Role.LESSON  # "that's not a drill"

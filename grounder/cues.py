@@ -27,6 +27,7 @@ class Cue(StrEnum):
     ABRUPT = auto()  # "no go", which may be "don't go"; "help", which may be a cry
     LIKEWISE = auto()  # "what about the table?"
     STATED = auto()  # "it's the left one"
+    TOLD = auto()  # "there's a ball" reports one, where "I'm looking for a ball" doesn't
     DISMISSED = auto()  # "never mind the table"
     CHOOSE = auto()  # "take the left one" may only pick a destination
     PICKED, WISHED = "picked", "wished"  # by "take" or "pick", or by "I want"

@@ -74,6 +74,7 @@ class Grounder:
         here = tuple(entry for entry in entries if entry.site in ("", site))
         building = Building(scene, {e.word: Place(e.word, *e.pose) for e in here if e.category == "place" and e.pose})
         places = building.places | building.hearts
+        building.things = _with_other_names(building.things, here)
         catalogue = Catalogue(_named(scene.things, here), building, scene.recognised)
         labels = Labels.of(catalogue.things)
         words = (labels._replace(kinds=labels.kinds - {PLACE} | ({ROOM} if scene.rooms else set())), here)
@@ -85,6 +86,17 @@ class Grounder:
 
 def _fixtures(scene: Scene) -> tuple[object, ...]:
     return scene.places, scene.rooms, scene.doors, scene.recognised
+
+
+def _with_other_names(places: tuple[Thing, ...], entries: tuple[Entry, ...]) -> tuple[Thing, ...]:
+    """A room's second name is taught as the name of its first."""
+    others: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for entry in (one for one in entries if one.category == "name"):
+        others[entry.meaning] += (entry.word,)
+    extras = (sum((others.get(name, ()) for name in place.names), ()) for place in places)
+    return tuple(
+        one._replace(names=one.names + more) if more else one for one, more in zip(places, extras, strict=True)
+    )
 
 
 def _named(things: tuple[Thing, ...], entries: tuple[Entry, ...]) -> tuple[Thing, ...]:

@@ -138,9 +138,9 @@ def _by_labels(situation: Situation, thing: Thing, noun: Tree, others: list[Thin
     for given in thing.names:
         if given != thing.kind and not any(given in other.names for other in others):
             yield say.phrase("NP", say.word("NAME", given))
-    if all(thing.radius >= 1.3 * other.radius for other in others):
+    if thing.size and all(thing.radius >= 1.3 * other.radius for other in others):
         yield say.the(say.phrase("NOM", say.word("SIZE", "large"), noun))
-    if all(1.3 * thing.radius <= other.radius for other in others):
+    if thing.size and all(1.3 * thing.radius <= other.radius for other in others):
         yield say.the(say.phrase("NOM", say.word("SIZE", "small"), noun))
     for key, value in thing.attributes:
         text = situation.parser.vocabulary.attribute_words.get(f"{key}={value}")

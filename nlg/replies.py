@@ -169,6 +169,15 @@ class Say(Enum):
     AS_ANSWERED = "I couldn't tell which one you meant, so I asked, and went by your answer."
     NO_RIVAL = "Nothing else fitted."
     HELP = f'I can {_ABILITIES}. I have no arm. Try {{0:examples}}. "Stop" always stops me.'
+    # Being told about the building
+    NOTED, SHALL_I_NOTE = "Noted: {0}.", "Shall I note that {0}?"
+    KNEW_THAT = "Yes, I know of {0} there."
+    ONE_AT_A_TIME = "Please tell me about one at a time."
+    SPEAKER_NOTED = "I'll take it that you are {0}, for the next half hour."
+    ONLY_TOLD = "I was told only that it is {0}, and don't know the exact spot."
+    TOLD_BY, NOBODY_TOLD = 'I have that from "{0}", on {1} UTC.', "Nobody told me that."
+    RELABELLED = '"{0}" is now called "{1}".'
+    NAME_STAYS = 'It keeps the name "{0}" too, which I was not taught and can\'t change.'
     # Learning
     IS_KIND = 'Now I know that "{0}" is {1:a}.'
     IS_NAME = 'Now I know that "{0}" is my name for {1}.'

@@ -59,6 +59,8 @@ def metres(length: float) -> str:
 
 
 def whereabouts(robot: Pose, target: Located) -> str:
+    if isinstance(target, Thing) and target.roughly:
+        return f"somewhere {target.roughly}, I was told"
     if (reach := distance(robot, target)) < 0.1:
         return "right where I am"
     # "Straight ahead" is kept narrow, so that anything to one side is said to be.

@@ -22,6 +22,7 @@ class Thing(NamedTuple):
     names: tuple[str, ...] = ()
     attributes: tuple[tuple[str, str], ...] = ()  # (key, value)
     lookalikes: str | None = None  # shared by unknown percepts that seem to be of one kind
+    roughly: str | None = None  # "in the lab", if the robot was told only that, and made up the exact spot
 
     @property
     def radius(self) -> float:

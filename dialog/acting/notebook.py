@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
-from dialog.state.lessons import CarryOver, Feedback, Forget, Learn, Lesson, Mistaken, Tell, Undo
+from dialog.state.lessons import CarryOver, Feedback, Forget, Learn, Lesson, Mistaken, Relabel, Tell, Undo
 from dialog.state.turn import Decision, Stance
 from grounder.lexicon import editing, sites
 from grounder.lexicon.carrying import carry_over
@@ -71,6 +71,8 @@ class Notebook:
                 self._note(carry_over(lexicon, crossing, in_sight, utterance=utterance, teacher=teacher))
             case Forget(word):
                 self._forget(word, utterance)
+            case Relabel(old, new):
+                self._note(editing.rename(lexicon, old, new, sites=("", self._surroundings.site), teacher=teacher))
             case Mistaken(kind, thing):
                 self._disown(kind, thing, utterance)
             case Undo() if not (self._changes and self._is_on_record(self._changes[-1])):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dialog.deciding.attempt import Attempt, Handler, Hitch, ask
 from dialog.deciding.discovering import believed, which
 from dialog.deciding.interpreting import HARMLESS
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.belief import Belief
 from grounder.meaning import NOUNS, Clause, Description, Family
 from grounder.parsing.nouns import is_a_room
@@ -34,6 +34,8 @@ def one(attempt: Attempt, description: Description) -> Thing | Hitch:
     elif chance < SURE_ENOUGH and attempt.moment.may_ask and not will_confirm:
         return which(belief.description, belief.rivals())
     _note_unchecked(attempt, belief, thing)
+    if thing.roughly and attempt.task.clause.act.is_a(Role.MOTION, Role.DESCRIPTION):
+        attempt.caveats.append(Say.ONLY_TOLD(thing.roughly))
     attempt.focus = (thing,)
     return thing
 

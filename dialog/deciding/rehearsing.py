@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import locating, motions, talk  # noqa: F401 (importing these, and what they import, registers the handlers)
+from dialog.deciding import locating, motions, talk, telling  # noqa: F401 (importing these, and what they import, registers the handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
-from dialog.state.lessons import Forget, Learn
+from dialog.state.lessons import Forget, Learn, Tell
 from dialog.state.moment import Moment
 from dialog.state.plan import Plan, Series, Task, split
 from dialog.state.steps import GoTo, LookFor, Relocalise, Step
@@ -64,6 +64,7 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
         moment = moment.at(_pose_after(step, moment, exactly))
         moment = moment._replace(lost="") if isinstance(step, Relocalise) else moment
     for lesson in attempt.lessons:
+        moment = telling.foreseen(moment, lesson) if isinstance(lesson, Tell) else moment
         taught = lesson.entries if isinstance(lesson, Learn) else ()
         replaced = {lesson.word} if isinstance(lesson, Forget) else {entry.word for entry in taught}
         kept = (entry for entry in moment.situation.entries if entry.word not in replaced)

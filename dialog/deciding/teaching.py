@@ -1,9 +1,9 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
-from dialog.deciding import choosing, inquiries, locating
+from dialog.deciding import choosing, inquiries, locating, telling
 from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.plainness import Plainness, plainness
-from dialog.state.lessons import Forget, Learn, Mistaken, Undo
+from dialog.state.lessons import Forget, Learn, Mistaken, Relabel, Undo
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon import builtin
@@ -79,6 +79,8 @@ def statement(attempt: Attempt, clause: Clause) -> Hitch | None:
         subject = attempt.situation.believe(rest)
         if subject.is_seen and subject.top[0].kind is None:
             return name_or_identify(attempt, Clause(Act.IDENTIFY, subject.description, word=kinds[0].symbol))
+    if news := telling.as_news(attempt, clause):
+        return HANDLERS[news.act](attempt, news)
     return inquiries.list_things(attempt, clause)
 
 
@@ -151,11 +153,28 @@ def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.FORGET)
 def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if Cue.PERHAPS in clause.cues and clause.word not in attempt.situation.places:  # "remove Bertha"
+        return refuse(Say.NO_ARM("remove"))
     sites = {entry.site for entry in attempt.situation.entries if entry.word == clause.word}
     if sites.isdisjoint(("", attempt.situation.site)):
         return attempt.say((Say.KEPT_ELSEWHERE if sites else Say.NEVER_TAUGHT)(clause.word))
     attempt.lessons.append(Forget(clause.word))
     return attempt.say(Say.FORGOTTEN(clause.word))
+
+
+@handles(Act.RELABEL)
+@choosing.about_one
+def relabel(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
+    """A name that comes from the world file can only be added to."""
+    situation, (old, *_) = attempt.situation, (one.symbol for one in (clause.target or Description()).traits)
+    if not any(entry.word == old and entry.site == situation.site for entry in situation.entries):
+        return _give_name(attempt, clause, thing) or attempt.say(Say.NAME_STAYS(old))
+    vocabulary, new = situation.parser.vocabulary, clause.word
+    if _is_reserved(attempt, new) or vocabulary.has_kind(new) or vocabulary.is_taught(new) or new in vocabulary.names:
+        return refuse(Say.WORD_TAKEN(new))
+    attempt.focus = ()  # a place's id is its name
+    attempt.lessons.append(Relabel(old, new))
+    return attempt.say(Say.RELABELLED(old, new))
 
 
 @handles(Act.UNDO)
@@ -169,7 +188,9 @@ def undo(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 def _give_name(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
     site = attempt.situation.site
-    if place := attempt.situation.places.get(thing.id):
+    room = attempt.situation.building.numbers.get(thing.id)
+    is_a_named_room = room is not None and attempt.situation.building.rooms[room].names  # a place would not be the room
+    if (place := attempt.situation.places.get(thing.id)) and not is_a_named_room:
         entry = Entry(clause.word, "place", site=site, pose=Pose(place.x, place.y, place.yaw or 0.0))
     else:
         entry = Entry(clause.word, "name", thing.id, site)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from dialog.sensing.hearsay import Hearsay, told_speaker
 from dialog.sensing.sight import Sight
 from dialog.sensing.surveying import Surveyor
 from grounder.lexicon.facts import Fact
@@ -31,6 +32,7 @@ class Surroundings:
     facts: tuple[Fact, ...] = ()  # what the robot has been told about this site
     _recalled: tuple[tuple[Fact, ...], str] = field(default=((), ""), init=False)
     _surveyor: Surveyor = field(default_factory=Surveyor, init=False)
+    hearsay: Hearsay = field(default_factory=Hearsay, init=False)
     _merged: tuple[tuple[Things, ...], Things] = field(default=((), ()), init=False)
 
     @property
@@ -66,11 +68,13 @@ class Surroundings:
         if not before or any(new is not old for new, old in zip(sources, before, strict=True)):
             merged = _merged(sources)
             self._merged = sources, (things := things if merged == things else merged)
+        things = self.hearsay.things(things, self.facts)
         recognised = perception.recognised if perception else None
         pose = self.robot.status.pose
         rooms, doors = self._surveyor.layout(self.listed_rooms(), self.floor_map())
         known = replace(self.world.scene, things=things, robot=pose, rooms=rooms, doors=doors)
-        return replace(known, complete=not perception, recognised=recognised)
+        speaker = told_speaker(self.facts) or known.speaker
+        return replace(known, complete=not perception, recognised=recognised, speaker=speaker)
 
 
 def _merged(sources: tuple[Things, ...]) -> Things:

@@ -30,6 +30,14 @@ class Forget:
 
 
 @dataclass(frozen=True)
+class Relabel:
+    """A taught place or name gets another word."""
+
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class Mistaken:
     """The thing is not of the kind that it was taken for, so whatever snapshots of it led to that must go."""
 
@@ -57,4 +65,4 @@ class CarryOver:
     crossing: Crossing
 
 
-Lesson = Learn | Tell | Forget | Mistaken | Undo | Feedback | CarryOver
+Lesson = Learn | Tell | Forget | Relabel | Mistaken | Undo | Feedback | CarryOver

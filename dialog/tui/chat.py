@@ -24,6 +24,7 @@ from dialog.tui.dialogs import Field, Form, Help, HistorySearch
 from dialog.tui.lookout import Lookout
 from dialog.tui.mapview import MapView
 from dialog.tui.marks import Emphasis, Things
+from dialog.tui.objects import edit_object
 from dialog.tui.panes import CameraPane, ParsePane
 from dialog.tui.prompt import Dropdown, Prompt
 from dialog.tui.statusbar import StatusBar
@@ -178,6 +179,10 @@ class ChatScreen(Screen[None]):
 
     def on_map_view_picked(self, event: MapView.Picked) -> None:
         thing, (x, y) = event.thing, (round(event.spot.real, 2), round(event.spot.imag, 2))
+        if event.edits_object:
+            self.prompt.focus()
+            edit_object(self.app, self.conversation, self.transcript, thing, x, y)
+            return
 
         def name(form: Form, words: list[str]) -> None:
             form.dismiss()

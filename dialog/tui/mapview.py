@@ -38,6 +38,7 @@ class MapView(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "pick", "Pick"),
+        Binding("o", "pick(True)", "Add/remove object"),
         Binding("right_square_bracket", "hop(1)", "Next"),
         Binding("left_square_bracket", "hop(-1)", "Previous object", show=False),
         Binding("plus,equals_sign", "zoom(1)", "Zoom", key_display="+/-"),
@@ -57,6 +58,7 @@ class MapView(Widget, can_focus=True):
     class Picked(Message):
         thing: Thing | None
         spot: complex
+        edits_object: bool = False  # by the right button, or its key
 
     def __init__(self, conversation: Conversation, camera: CameraPane) -> None:
         super().__init__()
@@ -195,11 +197,11 @@ class MapView(Widget, can_focus=True):
             self._look(if_out_of_view, "free")
         self.redraw()
 
-    def action_pick(self) -> None:
+    def action_pick(self, edits_object: bool = False) -> None:
         if self._cursor is not None:
             exact = [self.known.things[row] for row in np.flatnonzero(self.known.spots == self._cursor)]
             thing, spot = self._at(*self.view.cell(self._cursor))
-            self.post_message(self.Picked(exact[0] if exact else thing, spot))
+            self.post_message(self.Picked(exact[0] if exact else thing, spot, edits_object))
 
     def on_focus(self) -> None:
         robot = spot_of(self._conversation.view.status.pose)
@@ -230,7 +232,7 @@ class MapView(Widget, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         if (cell := event.get_content_offset(self)) is not None and not self._dragged and event.chain == 1:
-            self.post_message(self.Picked(*self._at(*cell)))
+            self.post_message(self.Picked(*self._at(*cell), edits_object=event.button == 3))
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.action_zoom(1, self.view.spot(*event.get_content_offset_capture(self)))

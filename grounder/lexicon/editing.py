@@ -90,6 +90,9 @@ def rename(lexicon: Lexicon, old: str, new: str, *, sites: Sites = None, teacher
             raise WaywordError(f'"{new}" has been learned already. Merge the two, or forget it first.')
         for row in rows:
             journal.update("words", row, word=new, meaning=kind if rules.names_a_kind(row) else row["meaning"])
+        places = {row["site"] for row in rows if row["category"] == "place"}
+        for row in (one for one in journal.rows("words", category="name", meaning=old) if one["site"] in places):
+            journal.update("words", row, meaning=new)  # a room's other names
         remaining = {row["meaning"] for row in journal.rows("words", word=old)}  # at other sites
         for row in journal.rows("feedback", word=old):
             if row["meaning"] not in remaining:

@@ -1,5 +1,6 @@
 """Works out how an utterance's clauses bear on each other: order, repairs, scene-setting and afterthoughts."""
 
+import re
 from itertools import pairwise
 
 from grounder.acts import Act, Role
@@ -14,6 +15,8 @@ _REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
 _GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Act.NONE})  # to what follows them
 _AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may end a line; other repairs need a sequel
 _ARTICLES = ("the", "a", "an")
+_NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
+_REPORTING = re.compile(r"(?:theres|there is|(?:\w+ ){1,2}(?:left|put|parked|placed)) an? ")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
@@ -44,6 +47,8 @@ def _with_pointing_words(piece: Tree) -> Clause:
     target = clause.target
     if clause.act in (Act.NAME, Act.IDENTIFY) and "this" in piece.text.split():
         return clause.cued(Cue.THIS)
+    if clause.act is Act.CONTEXT and _REPORTING.match(piece.text):
+        return clause.cued(Cue.TOLD, Cue.HERE) if "here" in piece.text.split() else clause.cued(Cue.TOLD)
     may_be_hither = Cue.BACK in clause.cues or (target and target.having(Family.PERSON) and "here" in piece.text)
     if may_be_hither and {"come", "coming", "here"}.intersection(piece.text.split()):
         return clause.cued(Cue.HITHER)
@@ -53,6 +58,8 @@ def _with_pointing_words(piece: Tree) -> Clause:
 def _is_stray(piece: Tree, is_one_of_several: bool) -> bool:
     """An unknown word with no article is no place to go to, if it stands alone or beside a real clause."""
     target = piece.meaning.target
+    if piece.meaning.act is Act.CONTEXT and is_one_of_several:  # "there's always a box here"
+        return [leaf.label for leaf in piece.leaves()] == ["THERE_IS", "NOVEL"]
     if piece.meaning.act not in (Act.MENTION, Act.VERBLESS) or not (target and target.having(Family.NOVEL)):
         return False
     if not is_one_of_several and target.without(Family.NOVEL, Family.QUALITY).traits:
@@ -195,6 +202,8 @@ class _Story:
             if clause.amount:
                 self.clauses.append(clause._replace(cues=frozenset({Cue.IN_ALL})))
             return True  # "take a photo again" is one photo
+        elif clause.act == Act.AGAIN and not stepped and last.act in _NEWS:
+            return self._doubt(tree)  # "there's a box here again" repeats no drive
         elif last.act in (Act.WHY, Act.WHY_NOT) and not self._links:
             return self._doubt(tree)  # "why would you go there" commands nothing
         elif clause.act == Act.CONTEXT and not last.act.is_a(Role.SETTING):

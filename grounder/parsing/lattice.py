@@ -29,7 +29,7 @@ _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TAL
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
 _NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION"})  # being in these lists doesn't make a word known
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
-_ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB"})
+_ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
 )

@@ -137,6 +137,20 @@ def not_robot(description: Description) -> Description | None:
     return None if Trait(Family.PERSON, "robot") in description.traits else description
 
 
+def nearby() -> Description:
+    return trait(Family.SIDE, "near", view="robot")
+
+
+def named(whereabouts: Description) -> Description | None:
+    """ "I'm in the lab" gives a place. "I'm in a hurry" and "I'm behind you" don't."""
+    marks = (mark for one in whereabouts.traits for mark in one.landmarks)
+    return whereabouts if any(not one.quantifier and one.having(Family.KIND, Family.NAME) for one in marks) else None
+
+
+def waypoint(number: float) -> str:
+    return f"waypoint {number:g}"
+
+
 def axis(comparison: Description) -> str:
     return next((rank.symbol for rank in comparison.having(Family.RANK)), "")
 

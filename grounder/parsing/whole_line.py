@@ -50,10 +50,18 @@ class _Line:
             return Mood.QUESTION if "?" in whole.mark and mood in (Mood.REMARK, Mood.UNKNOWN) else mood
         if any(act.is_a(Role.ORDER, Role.DESCRIPTION) and act is not Act.WAIT for act in acts):
             return self._of_fragments()
+        if any(Cue.TOLD in clause.cues for clause in self.clauses) and self._is_more_than_news():
+            return Mood.HEDGED
         is_doubted = ("?" in whole.mark or any(one.is_listed("DOUBTING") for one in whole.pieces)) and any(
             act.is_a(Role.LESSON, Role.ANSWER) for act in acts
         )
         return Mood.HEDGED if Mood.HEDGED in moods or (is_doubted and not whole.having(Part.ASKING)) else Mood.PLAIN
+
+    def _is_more_than_news(self) -> bool:
+        """ "Ugh, there's a box here" and "I think there's a box here" may not be meant to be kept."""
+        plain = (Part.STATEMENT, Part.JOINT, Part.COURTESY)
+        others = (one for one in self.whole.pieces if one.part not in plain or one.words in ("ugh", "argh"))
+        return "?" in self.whole.mark or any(not one.is_listed("INFORMING") for one in others)
 
     def _of_fragments(self) -> Mood:
         """They are bare only if nothing around them makes a comment of them."""

@@ -48,7 +48,7 @@ class Simulator:
     def __init__(
         self, things: Sequence[Thing], pose: Pose, floor_map: FloorMap | None = None, clock: Clock | None = None
     ) -> None:
-        self.things = things
+        self.things = self._furnished = things
         self.floor_map = floor_map
         self._clock = clock or InstantClock()
         self._dock = pose
@@ -59,6 +59,11 @@ class Simulator:
     @property
     def status(self) -> Status:
         return self._status
+
+    def keep_only(self, things: Sequence[Thing]) -> None:
+        """Of those that it began with."""
+        kept = set(things)
+        self.things = tuple(thing for thing in self._furnished if thing in kept)
 
     def perform(self, motion: Motion, halt: Event, on_progress: Callable[[Status], None]) -> Outcome:
         with self._moving:

@@ -92,7 +92,7 @@ class User:
         y, line = [(y, line) for y, line in enumerate(self.text.split("\n")) if text in line][-1]
         await self.pilot.click(offset=(line.index(text), y))
 
-    async def click_map(self, x, y):
+    async def click_map(self, x, y, button=1):
         view = self.app.chat.map
         column, row = view.view.cell(complex(x, y))
         await self.pilot.click(offset=view.content_region.offset + (column, row))  # noqa: RUF005

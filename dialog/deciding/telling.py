@@ -1,0 +1,199 @@
+"""What the user says of the building: that a thing is somewhere, has moved or is gone, and where they are themselves."""
+
+from dataclasses import replace
+
+from dialog.deciding import choosing
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles
+from dialog.deciding.placing import HERE, Spot, is_somewhere, spot_for
+from dialog.state.lessons import Tell
+from dialog.state.moment import Moment
+from grounder.acts import Act
+from grounder.building import PLACE
+from grounder.cues import Cue
+from grounder.lexicon import builtin
+from grounder.lexicon.facts import Fact
+from grounder.lexicon.objects import SPEAKER, Report, fact_about, fresh_word, overruled, report_of, speaker_in
+from grounder.meaning import NOUNS, Clause, Description, Family
+from grounder.parsing.marks import Mark
+from grounder.parsing.mood import Mood
+from grounder.parsing.nouns import is_a_room, is_listed, is_solid
+from grounder.parsing.spelling import is_english
+from grounder.situation import Grounder
+from nlg.replies import Say
+from nlg.wording import a, label
+from world.geometry import Pose, distance
+from world.scene import Thing
+
+SAME_REPORT = 1.0  # metres, within which "there's a printer here" is about the printer that is known
+_PASSING = ("dog", "cat", "person")  # "there's a dog here" is likelier a warning than a fixture
+_LOOKS = (Family.KIND, Family.NOVEL, Family.QUALITY, Family.COLOUR, Family.SIZE)
+
+
+def as_news(attempt: Attempt, clause: Clause) -> Clause | None:
+    """What "there is a ball by the door" or "the ball is in the lab" tells, if it says where one thing is."""
+    said = clause.target or Description()
+    where, thing = said.only(Family.RELATION), said.without(Family.RELATION)
+    where = HERE if Cue.HERE in clause.cues and not where.traits else where
+    if not is_somewhere(attempt, where) or thing.is_plural or thing.within or any(one.negated for one in thing.traits):
+        return None
+    if Cue.TOLD not in clause.cues or thing.without(*_LOOKS).traits or not thing.having(*NOUNS):
+        return None
+    return Clause(Act.PRESENT if clause.act is Act.CONTEXT else Act.MOVED, thing, where)
+
+
+@handles(Act.PRESENT)
+def present(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """With a `point`, it was a click, and the `word` is the kind whatever it may be."""
+    said, vocabulary = clause.target or Description(), attempt.situation.parser.vocabulary
+    kind = clause.word or " ".join(one.symbol for one in said.having(Family.QUALITY, Family.KIND, Family.NOVEL))
+    if not clause.point:
+        if not kind or is_a_room(kind, vocabulary) or not is_solid(kind, vocabulary):
+            return ask(Say.REMARKED())
+        if _is_alarmed(attempt):
+            return _heed(attempt)
+    if isinstance(spot := _spot(attempt, clause), Hitch):
+        return spot
+    colour = next((one.symbol for one in said.having(Family.COLOUR)), None)
+    thing = Thing(fresh_word(kind, attempt.moment.facts), kind, spot.x, spot.y, colour, roughly=spot.roughly)
+    if known := _already_known(attempt, thing, clause):
+        attempt.focus = (known,)
+        return attempt.say(Say.KNEW_THAT(attempt.name(known)))
+    is_plain = is_listed(kind, vocabulary) or not is_english(kind.split()[-1])
+    is_judged = said.having(Family.QUALITY) and said.having(Family.KIND)  # "a stupid box"
+    news = f"there is {a(label(thing))} {spot}"
+    is_doubtful = Cue.PERHAPS in clause.cues or not is_plain or is_judged or builtin.kinds().symbol(kind) in _PASSING
+    attempt.focus = (thing,)
+    return _tell(attempt, news, Report(thing), needs_a_yes=bool(is_doubtful))
+
+
+@handles(Act.MOVED)
+def moved(attempt: Attempt, clause: Clause) -> Hitch | None:
+    said = clause.target or Description()
+    if not is_somewhere(attempt, clause.other or Description()) or said.is_plural:
+        return ask(Say.REMARKED())
+    if _is_alarmed(attempt):
+        return _heed(attempt)
+    if not _is_known(attempt, said):
+        return present(attempt, clause.cued(Cue.PERHAPS))
+    if isinstance(thing := _object(attempt, said), Hitch):
+        return thing
+    if isinstance(spot := _spot(attempt, clause, thing.size), Hitch):
+        return spot
+    if _is_in_the_room_said(attempt, thing, spot):
+        attempt.focus = (thing,)
+        return attempt.say(Say.KNEW_THAT(attempt.name(thing)))
+    attempt.focus = (now := thing._replace(x=spot.x, y=spot.y, z=None, roughly=spot.roughly),)
+    report = _report_on(attempt, thing)
+    news = f"{attempt.name(thing)} is now {spot}"
+    return _tell(attempt, news, report._replace(thing=now._replace(id=report.thing.id)), needs_a_yes=True)
+
+
+@handles(Act.GONE)
+def gone(attempt: Attempt, clause: Clause) -> Hitch | None:
+    said = clause.target or Description()
+    if not _is_known(attempt, said):
+        return ask(Say.REMARKED()) if not said.having(Family.KIND) else attempt.say(Say.NONE_KNOWN(said))
+    if said.is_plural:
+        return ask(Say.ONE_AT_A_TIME())
+    if isinstance(thing := _object(attempt, said), Hitch):
+        return thing
+    report, attempt.focus = _report_on(attempt, thing)._replace(is_gone=True), ()
+    return _tell(attempt, f"{attempt.name(thing)} is gone", report, needs_a_yes=True)
+
+
+@handles(Act.SPEAKER_AT)
+def speaker_at(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if not is_somewhere(attempt, clause.other or Description()):
+        return ask(Say.REMARKED())
+    if isinstance(spot := _spot(attempt, clause), Hitch):
+        return spot
+    attempt.focus = ()
+    # Taken to face as the robot does, so that a plain "left" is not put in doubt by a guess.
+    faced = Pose(spot.x, spot.y, attempt.pose.yaw).advanced(1)
+    fact = Fact(attempt.situation.site, "object", SPEAKER, ((spot.x, spot.y), (faced.x, faced.y)))
+    attempt.lessons.append(Tell(f"the speaker is {spot}", (fact,)))
+    return attempt.say(Say.SPEAKER_NOTED(str(spot)))
+
+
+@handles(Act.SOURCE)
+def source(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """ "Who told you that?" is about the thing in mind, or else the latest news."""
+    facts = [fact for fact in attempt.moment.facts if fact.subject == "object"]
+    if clause.target and isinstance(thing := choosing.one(attempt, clause.target), Hitch):
+        return thing
+    focus = attempt.focus or attempt.topic.focus
+    fact = fact_about(focus[0], facts) if focus else next(reversed(facts), None)
+    if not fact:
+        return attempt.say(Say.NOBODY_TOLD())
+    return attempt.say(Say.TOLD_BY(fact.teacher or "someone", fact.at[:16].replace("T", " at ")))
+
+
+def foreseen(moment: Moment, lesson: Tell) -> Moment:
+    """As it will be once the news is saved, for the rest of the line: "I'm in the lab, come here"."""
+    old, changed = moment.situation, {fact.word for fact in (*lesson.told, *lesson.dropped) if fact.subject == "object"}
+    if not changed:
+        return moment
+    stale = [fact for fact in moment.facts if fact.word in changed]
+    things = overruled(tuple(one for one in old.scene.things if not fact_about(one, stale)), lesson.told)
+    scene = replace(old.scene, things=things, speaker=speaker_in(lesson.told) or old.scene.speaker)
+    situation = Grounder(old.graph.weights, old.graph.cache).situation(scene, old.entries, old.site)
+    return moment._replace(
+        situation=situation, facts=(*(one for one in moment.facts if one not in stale), *lesson.told)
+    )
+
+
+def _is_alarmed(attempt: Attempt) -> bool:
+    """A cry is a warning, and so is word of a thing while the robot drives."""
+    return bool(attempt.errand.marks & {Mark.EXCITED, Mark.HALTING}) or attempt.moment.is_busy
+
+
+def _heed(attempt: Attempt) -> Hitch | None:
+    attempt.halts = True
+    return attempt.say(Say.IN_CASE() if attempt.moment.is_busy else Say.WARNED())
+
+
+def _spot(attempt: Attempt, clause: Clause, size: float | None = None) -> Spot | Hitch:
+    return Spot(*clause.point) if clause.point else spot_for(attempt, clause.other or HERE, size)
+
+
+def _is_known(attempt: Attempt, said: Description) -> bool:
+    return not said.having(Family.NOVEL) and attempt.situation.believe(said.without(Family.RELATION)).is_seen
+
+
+def _object(attempt: Attempt, said: Description) -> Thing | Hitch:
+    thing = choosing.one(attempt, said)
+    return ask(Say.REMARKED()) if isinstance(thing, Thing) and thing.kind == PLACE else thing
+
+
+def _already_known(attempt: Attempt, new: Thing, clause: Clause) -> Thing | None:
+    situation, looks = attempt.situation, (clause.target or Description()).only(Family.KIND, Family.COLOUR)
+    if clause.point or not looks.having(Family.KIND) or not (belief := situation.believe(looks)).is_seen:
+        return None
+    room_of = situation.building.room_of
+    for thing in (one for one in belief.fitting() if one.kind and new.colour in (None, one.colour)):
+        is_close = room_of(thing) == room_of(new) and distance(thing, new) - thing.radius < SAME_REPORT
+        if is_close or _is_in_the_room_said(attempt, thing, new):
+            return thing
+    return None
+
+
+def _is_in_the_room_said(attempt: Attempt, thing: Thing, said: Spot | Thing) -> bool:
+    """Settling where has left the landmark in focus."""
+    room = attempt.situation.building.room_of(thing)
+    return bool(said.roughly) and room is not None and room.id == attempt.focus[0].id
+
+
+def _report_on(attempt: Attempt, thing: Thing) -> Report:
+    """What has been said of it, or else that it is where it is."""
+    facts = attempt.moment.facts
+    earlier = (fact := fact_about(thing, facts)) and report_of(fact)
+    return earlier or Report(thing._replace(id=fresh_word(thing.kind, facts)), Pose(thing.x, thing.y))
+
+
+def _tell(attempt: Attempt, news: str, report: Report, *, needs_a_yes: bool) -> Hitch | None:
+    fact, leaves_no_trace = report.fact(attempt.situation.site), report.is_gone and not report.was_at
+    attempt.lessons.append(Tell(news, dropped=(fact,)) if leaves_no_trace else Tell(news, (fact,)))
+    explains_a_stop = attempt.discourse.is_wary and attempt.discourse.unfinished
+    if attempt.moment.may_ask and (needs_a_yes or explains_a_stop or attempt.errand.mood is Mood.HEDGED):
+        attempt.lesson_checks.append(Say.SHALL_I_NOTE(news))
+    return attempt.say(Say.NOTED(news))
