@@ -84,6 +84,7 @@ class Act(StrEnum):
     SPEAKER_AT = "speaker_at", Role.LESSON  # "I'm in the kitchen"
     SOURCE = "source", Role.INQUIRY  # "who told you that?"
     RELABEL = "relabel", Role.LESSON  # "rename waypoint 3 to dock"
+    WAYPOINT = "waypoint", Role.LESSON  # "save a waypoint", with no name for it
     NAME = "name", Role.LESSON
     IDENTIFY = "identify", Role.LESSON  # "that's a drill"
     DENY = "deny", Role.LESSON  # "that's not a drill"

@@ -1,5 +1,7 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
+from itertools import count
+
 from dialog.deciding import choosing, inquiries, locating, telling
 from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.plainness import Plainness, plainness
@@ -110,6 +112,14 @@ def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
         return locating.lost(attempt.moment)
     entry = Entry(clause.word, "place", site=attempt.situation.site, pose=attempt.pose)
     return _learn(attempt, entry, Say.SPOT_NAMED(clause.word))
+
+
+@handles(Act.WAYPOINT)
+def next_waypoint(attempt: Attempt, clause: Clause) -> Hitch | None:
+    names = (f"waypoint {number}" for number in count(1))
+    return name_place(
+        attempt, Clause(Act.PLACE, word=next(one for one in names if one not in attempt.situation.places))
+    )
 
 
 @handles(Act.SYNONYM)

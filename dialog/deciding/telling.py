@@ -1,4 +1,4 @@
-"""What the user says of the building: that a thing is somewhere, has moved or is gone, and where they are themselves."""
+"""What the user says of the building: that a thing is somewhere, has moved or is gone, and where they are."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from grounder.building import PLACE
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.facts import Fact
-from grounder.lexicon.objects import SPEAKER, Report, fact_about, fresh_word, overruled, report_of, speaker_in
+from grounder.lexicon.objects import SPEAKER, Account, fact_about, fresh_word, overruled, report_of, speaker_in
 from grounder.meaning import NOUNS, Clause, Description, Family
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -38,7 +38,7 @@ def as_news(attempt: Attempt, clause: Clause) -> Clause | None:
         return None
     if Cue.TOLD not in clause.cues or thing.without(*_LOOKS).traits or not thing.having(*NOUNS):
         return None
-    return Clause(Act.PRESENT if clause.act is Act.CONTEXT else Act.MOVED, thing, where)
+    return Clause(Act.PRESENT if thing.quantifier else Act.MOVED, thing, where)
 
 
 @handles(Act.PRESENT)
@@ -63,7 +63,7 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
     news = f"there is {a(label(thing))} {spot}"
     is_doubtful = Cue.PERHAPS in clause.cues or not is_plain or is_judged or builtin.kinds().symbol(kind) in _PASSING
     attempt.focus = (thing,)
-    return _tell(attempt, news, Report(thing), needs_a_yes=bool(is_doubtful))
+    return _tell(attempt, news, Account(thing), needs_a_yes=bool(is_doubtful))
 
 
 @handles(Act.MOVED)
@@ -157,7 +157,10 @@ def _spot(attempt: Attempt, clause: Clause, size: float | None = None) -> Spot |
 
 
 def _is_known(attempt: Attempt, said: Description) -> bool:
-    return not said.having(Family.NOVEL) and attempt.situation.believe(said.without(Family.RELATION)).is_seen
+    """A thing that the camera can't name is not known to be a mop, though it may be one."""
+    belief = attempt.situation.believe(said.without(Family.RELATION))
+    is_named = not said.having(*NOUNS) or any(one.kind for one in belief.fitting())
+    return not said.having(Family.NOVEL) and belief.is_seen and is_named
 
 
 def _object(attempt: Attempt, said: Description) -> Thing | Hitch:
@@ -183,14 +186,14 @@ def _is_in_the_room_said(attempt: Attempt, thing: Thing, said: Spot | Thing) -> 
     return bool(said.roughly) and room is not None and room.id == attempt.focus[0].id
 
 
-def _report_on(attempt: Attempt, thing: Thing) -> Report:
+def _report_on(attempt: Attempt, thing: Thing) -> Account:
     """What has been said of it, or else that it is where it is."""
     facts = attempt.moment.facts
     earlier = (fact := fact_about(thing, facts)) and report_of(fact)
-    return earlier or Report(thing._replace(id=fresh_word(thing.kind, facts)), Pose(thing.x, thing.y))
+    return earlier or Account(thing._replace(id=fresh_word(thing.kind, facts)), Pose(thing.x, thing.y))
 
 
-def _tell(attempt: Attempt, news: str, report: Report, *, needs_a_yes: bool) -> Hitch | None:
+def _tell(attempt: Attempt, news: str, report: Account, *, needs_a_yes: bool) -> Hitch | None:
     fact, leaves_no_trace = report.fact(attempt.situation.site), report.is_gone and not report.was_at
     attempt.lessons.append(Tell(news, dropped=(fact,)) if leaves_no_trace else Tell(news, (fact,)))
     explains_a_stop = attempt.discourse.is_wary and attempt.discourse.unfinished

@@ -1,4 +1,4 @@
-"""Telling the robot about an object by pointing at the map: that there is one on this floor, or that this one is gone."""
+"""Pointing at the map to say that there is an object on this floor, or that this one is gone."""
 
 from typing import Any
 

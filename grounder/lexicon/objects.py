@@ -13,7 +13,7 @@ SPEAKER = "the speaker"  # the word of the fact that says where the user is
 SAME_SPOT = 0.25  # metres, beyond its own edge, by which a source may differ about where a thing was
 
 
-class Report(NamedTuple):
+class Account(NamedTuple):
     """What was said of one object."""
 
     thing: Thing  # where it now is, or where it was last. Its id is the fact's word.
@@ -35,7 +35,7 @@ class Report(NamedTuple):
         return Fact(site, "object", thing.id, points, tuple((key, value) for key, value in details.items() if value))
 
 
-def report_of(fact: Fact) -> Report | None:
+def report_of(fact: Fact) -> Account | None:
     """None for a fact of another sort, and for one that was damaged outside Wayword."""
     if fact.subject != "object" or fact.word == SPEAKER:
         return None
@@ -48,7 +48,7 @@ def report_of(fact: Fact) -> Report | None:
     except (TypeError, ValueError):
         return None
     thing = Thing(fact.word, details.get("kind"), *spot, details.get("colour"), size, None, names, attributes)
-    return Report(
+    return Account(
         thing._replace(roughly=details.get("roughly")), Pose(*before[0]) if before else None, "gone" in details
     )
 

@@ -16,7 +16,7 @@ _GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Ac
 _AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may end a line; other repairs need a sequel
 _ARTICLES = ("the", "a", "an")
 _NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
-_REPORTING = re.compile(r"(?:theres|there is|(?:\w+ ){1,2}(?:left|put|parked|placed)) an? ")
+_REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the) ")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
@@ -117,7 +117,8 @@ class _Story:
         if not self.clauses:
             return (self._talk,) if self._talk else (Clause(Act.SORRY),) if self._repair else ()
         meant = [clause for clause in self.clauses if clause.act not in (Act.CONTEXT, Act.STATEMENT)]
-        return tuple(map(self._settled, meant or self.clauses[-1:]))
+        is_all_news = all(Cue.TOLD in clause.cues for clause in self.clauses)
+        return tuple(map(self._settled, self.clauses if is_all_news else meant or self.clauses[-1:]))
 
     @property
     def _is_set_off(self) -> bool:
@@ -137,6 +138,9 @@ class _Story:
 
     def _add(self, clause: Clause, tree: Tree) -> None:
         last = self.clauses[-1] if self.clauses else None
+        if last and Cue.TOLD in last.cues and self._links - {","} == {"and"} and _is_one_more(clause):
+            said_here = [Cue.HERE] if "here" in tree.text.split() else []
+            clause = clause._replace(act=Act.CONTEXT).cued(Cue.TOLD, *said_here)
         stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in (Act.VERBLESS, Act.MENTION, Act.REMARK)
         is_contrary = "but" in self._links and clause.act in (Act.VERBLESS, Act.MENTION)
         if last and clause.act == Act.CHOICE:  # a number is an option's only at the start
@@ -308,6 +312,11 @@ class _Story:
     def _doubt(self, tree: Tree) -> bool:
         self.misfits.append(tree)
         return True
+
+
+def _is_one_more(clause: Clause) -> bool:
+    """ "There's a mop here and a broom in the lab" sends nobody to a broom."""
+    return clause.act is Act.MENTION and clause.target is not None and clause.target.quantifier == "any"
 
 
 def _names_nothing(clause: Clause) -> bool:

@@ -78,6 +78,7 @@ def test_warnings_and_complaints_neither_move_nor_teach():
     | there's a box in the way | there's a box here? | ugh, there's a box here | I think there's a box here
     | there's a dog here | there's a mess in the kitchen | there's always a ladder here | there was a box here
     | I'm looking for a box in the kitchen | my patience is gone | the ladder is not gone | I'm in a hurry
+    | there's a ladder here and a printer in the lab!
     | stop, there's a box here | there's a stupid box here | there's a printer in the lab"""
     for line in lines.split("|"):
         decision = decided(line.strip(), FLOOR)

@@ -95,7 +95,7 @@ class User:
     async def click_map(self, x, y, button=1):
         view = self.app.chat.map
         column, row = view.view.cell(complex(x, y))
-        await self.pilot.click(offset=view.content_region.offset + (column, row))  # noqa: RUF005
+        await self.pilot.click(offset=view.content_region.offset + (column, row), button=button)  # noqa: RUF005
 
     async def matches(self, name):
         """WAYWORD_UPDATE_SNAPSHOTS=1 rewrites the file."""

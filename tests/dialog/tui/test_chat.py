@@ -114,7 +114,7 @@ async def test_the_map_is_worked_from_the_keyboard():
         await user.until(lambda: "!!!" in user.chat)
 
 
-async def test_a_click_on_the_floor_names_a_place():
+async def test_clicks_name_a_place_add_an_object_and_remove_one():
     async with chatting() as user:
         await user.click_map(3, 0)
         await user.sees("Name this place")
@@ -123,6 +123,14 @@ async def test_a_click_on_the_floor_names_a_place():
         (entry,) = user.conversation.lexicon.entries()
         assert (entry.word, entry.category) == ("nook", "place")
         assert entry.pose[:2] == pytest.approx((3, 0), abs=0.3)
+        await user.click_map(1, -0.5, button=3)
+        await user.sees("Add an object")
+        await user.type("a red mop", "enter")
+        await user.click_map(4, 2, button=3)
+        await user.sees("Is this gone")
+        await user.press("y")
+        await user.catch_up()
+        assert sorted(one.kind for one in user.conversation.view.scene.things) == ["ball", "ball", "box", "mop"]
 
 
 async def test_a_click_tells_a_lost_robot_where_it_is():
