@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk  # noqa: F401 (for their handlers)
+from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk, telling  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
@@ -78,6 +78,7 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
     for lesson in attempt.lessons:
         if isinstance(lesson, Tell):
             moment = moment._replace(facts=(*(one for one in moment.facts if one not in lesson.dropped), *lesson.told))
+            moment = telling.foreseen(moment, lesson)
         taught = lesson.entries if isinstance(lesson, Learn) else ()
         replaced = {lesson.word} if isinstance(lesson, Forget) else {entry.word for entry in taught}
         kept = (entry for entry in moment.situation.entries if entry.word not in replaced)

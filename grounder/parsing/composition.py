@@ -1,5 +1,6 @@
 """Works out how an utterance's clauses bear on each other: order, repairs, scene-setting and afterthoughts."""
 
+import re
 from itertools import pairwise
 
 from grounder.acts import Act, Role
@@ -14,6 +15,8 @@ _REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
 _GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Act.NONE})  # to what follows them
 _AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may end a line; other repairs need a sequel
 _ARTICLES = ("the", "a", "an")
+_NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
+_REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the) ")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
@@ -44,6 +47,8 @@ def _with_pointing_words(piece: Tree) -> Clause:
     target = clause.target
     if clause.act in (Act.NAME, Act.IDENTIFY) and "this" in piece.text.split():
         return clause.cued(Cue.THIS)
+    if clause.act is Act.CONTEXT and _REPORTING.match(piece.text):
+        return clause.cued(Cue.TOLD, Cue.HERE) if "here" in piece.text.split() else clause.cued(Cue.TOLD)
     may_be_hither = Cue.BACK in clause.cues or (target and target.having(Family.PERSON) and "here" in piece.text)
     if may_be_hither and {"come", "coming", "here"}.intersection(piece.text.split()):
         return clause.cued(Cue.HITHER)
@@ -53,6 +58,8 @@ def _with_pointing_words(piece: Tree) -> Clause:
 def _is_stray(piece: Tree, is_one_of_several: bool) -> bool:
     """An unknown word with no article is no place to go to, if it stands alone or beside a real clause."""
     target = piece.meaning.target
+    if piece.meaning.act is Act.CONTEXT and is_one_of_several:  # "there's always a box here"
+        return [leaf.label for leaf in piece.leaves()] == ["THERE_IS", "NOVEL"]
     if piece.meaning.act not in (Act.MENTION, Act.VERBLESS) or not (target and target.having(Family.NOVEL)):
         return False
     if not is_one_of_several and target.without(Family.NOVEL, Family.QUALITY).traits:
@@ -110,7 +117,8 @@ class _Story:
         if not self.clauses:
             return (self._talk,) if self._talk else (Clause(Act.SORRY),) if self._repair else ()
         meant = [clause for clause in self.clauses if clause.act not in (Act.CONTEXT, Act.STATEMENT)]
-        return tuple(map(self._settled, meant or self.clauses[-1:]))
+        is_all_news = all(Cue.TOLD in clause.cues for clause in self.clauses)
+        return tuple(map(self._settled, self.clauses if is_all_news else meant or self.clauses[-1:]))
 
     @property
     def _is_set_off(self) -> bool:
@@ -130,6 +138,9 @@ class _Story:
 
     def _add(self, clause: Clause, tree: Tree) -> None:
         last = self.clauses[-1] if self.clauses else None
+        if last and Cue.TOLD in last.cues and self._links - {","} == {"and"} and _is_one_more(clause):
+            said_here = [Cue.HERE] if "here" in tree.text.split() else []
+            clause = clause._replace(act=Act.CONTEXT).cued(Cue.TOLD, *said_here)
         stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in (Act.VERBLESS, Act.MENTION, Act.REMARK)
         is_contrary = "but" in self._links and clause.act in (Act.VERBLESS, Act.MENTION)
         if last and clause.act == Act.CHOICE:  # a number is an option's only at the start
@@ -195,6 +206,8 @@ class _Story:
             if clause.amount:
                 self.clauses.append(clause._replace(cues=frozenset({Cue.IN_ALL})))
             return True  # "take a photo again" is one photo
+        elif clause.act == Act.AGAIN and not stepped and last.act in _NEWS:
+            return self._doubt(tree)  # "there's a box here again" repeats no drive
         elif last.act in (Act.WHY, Act.WHY_NOT) and not self._links:
             return self._doubt(tree)  # "why would you go there" commands nothing
         elif clause.act == Act.CONTEXT and not last.act.is_a(Role.SETTING):
@@ -303,6 +316,11 @@ class _Story:
     def _doubt(self, tree: Tree) -> bool:
         self.misfits.append(tree)
         return True
+
+
+def _is_one_more(clause: Clause) -> bool:
+    """ "There's a mop here and a broom in the lab" sends nobody to a broom."""
+    return clause.act is Act.MENTION and clause.target is not None and clause.target.quantifier == "any"
 
 
 def _names_nothing(clause: Clause) -> bool:
