@@ -8,7 +8,7 @@ import click
 from dialog.cli.lexicon_edit import TEACHER, at_site, report, site_option
 from dialog.cli.options import json_option, lexicon_option, world_option
 from dialog.cli.output import echo, echo_json, echo_table, write_out
-from grounder.lexicon import browsing, exporting, importing, rules
+from grounder.lexicon import browsing, exporting, facts, importing, rules
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import PNG
 from grounder.lexicon.store import Lexicon
@@ -80,7 +80,7 @@ def import_(
         _echo_plan(plan, as_json)
         if dry_run:
             return
-        if plan.conflicts and not on_conflict:
+        if plan.contested and not on_conflict:
             raise WaywordError("Nothing was imported. Choose --on-conflict keep or --on-conflict replace.")
         change = importing.apply(lexicon, incoming, on_conflict, teacher=TEACHER)
         if as_json:
@@ -123,12 +123,14 @@ def snapshots(word: str, folder: Path, lexicon_path: Path) -> None:
 
 def _echo_plan(plan: importing.Plan, as_json: bool) -> None:
     conflicts = [(c.word, _told(c.ours), _told(c.theirs), c.site) for c in plan.conflicts]
+    conflicts += [(ours.word, facts.describe(ours), facts.describe(new), ours.site) for ours, new in plan.disputes]
     counts = {name: len(getattr(plan, name)) for name in ("words", "feedback", "snapshots", "sites")}
+    counts |= {"facts": len(plan.facts)} if plan.facts else {}
     if as_json:
         keys = ("word", "ours", "theirs", "site")
         echo_json([counts | {"conflicts": [dict(zip(keys, conflict, strict=True)) for conflict in conflicts]}])
         return
-    nouns = ("word", "verdict", "snapshot", "remembered site")
+    nouns = ("word", "verdict", "snapshot", "remembered site", "fact")
     echo(f"New: {', '.join(map(counted, counts.values(), nouns))}. {counted(len(conflicts), 'conflict')}.")
     if conflicts:
         echo_table(("word", "here", "in the file", "site"), conflicts)

@@ -14,6 +14,8 @@ from dialog.state.turn import Decision, Stance
 from grounder.acts import Role
 from grounder.lexicon.atlas import KeptMap, walls_of
 from grounder.lexicon.carrying import Crossing
+from grounder.lexicon.entry import Entry
+from grounder.lexicon.facts import Fact
 from grounder.meaning import Family
 from grounder.parsing.tokens import tokenise
 from nlg.questions import Option
@@ -33,12 +35,19 @@ def offer(text: str, otherwise: Decision, discourse: Discourse, moment: Moment) 
     heard = {*tokenise(" ".join([text, *missed]))}  # a route may have named it
     sites = {kept.site for kept in maps}
     hinted = {e.site for e in situation.entries if e.site in sites and _may_be_said(e.word, heard)}
+    hinted |= {f.site for f in moment.all_facts if f.site in sites and _bears_on(f, heard, otherwise, moment)}
     for kept in (one for one in maps if one.site in hinted):
-        unmoved = Crossing(kept.site, situation.site, Pose()).entries(situation.entries)
+        as_they_are = Crossing(kept.site, situation.site, Pose())
+        facts = as_they_are.facts(moment.all_facts)
+        rooms = (Entry(fact.word, "place", site=fact.site, pose=Pose()) for fact in facts if fact.edit == "name")
+        unmoved = (*as_they_are.entries(situation.entries), *rooms)
         theirs = {entry.word for entry in unmoved} - situation.parser.vocabulary.labels.names
         after = moment._replace(situation=situation.knowing((*situation.entries, *unmoved))) if theirs else moment
         said = errand_of(after.situation.parser.read(text), discourse._replace(question=None), after)
         word = next((name for name in _names(said) if name in theirs), None)
+        if not word and _is_meant(said) and _is_new_here(moment):
+            others = (fact for fact in facts if fact.edit != "name")
+            word = next((fact.word for fact in others if _bears_on(fact, heard, otherwise, moment)), None)
         if word and (frame := _frame(kept, floor_map)):
             says, lesson = (
                 (Say.SAME_BUILDING(word), Say.CARRY_OVER()),
@@ -60,6 +69,17 @@ def answered(question: Question, lesson: CarryOver, answer: Answered | Sentence,
     return Decision(Stance.ACT, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
 
 
+def _bears_on(fact: Fact, heard: set[str], otherwise: Decision, moment: Moment) -> bool:
+    """Nobody names a rule in an order, or the edit of a room, so those are offered before the first drive."""
+    if fact.subject == "object" or fact.edit == "name":
+        return _may_be_said(fact.word, heard)
+    return any(step.travels for step in otherwise.forecast) and _is_new_here(moment)
+
+
+def _is_new_here(moment: Moment) -> bool:
+    return not (moment.facts or any(entry.site == moment.situation.site for entry in moment.situation.entries))
+
+
 def _may_be_said(name: str, heard: set[str]) -> bool:
     return not heard.isdisjoint(_telling_word(name))
 
@@ -70,11 +90,14 @@ def _telling_word(name: str) -> tuple[str, ...]:
     return tuple(sorted(tokenise(name), key=len)[-1:])
 
 
+def _is_meant(said: Errand) -> bool:
+    is_held = any(task.clause.negated or task.clause.act.is_a(Role.HALT) for task in said.tasks)
+    return bool(said.tasks) and (said.mood.may_be_meant or said.only_asks) and not is_held
+
+
 def _names(said: Errand) -> Iterator[str]:
     clauses = [task.clause for task in said.tasks]
-    if (said.mood.may_be_meant or said.only_asks) and not any(
-        one.negated or one.act.is_a(Role.HALT) for one in clauses
-    ):
+    if _is_meant(said):
         parts = (part for one in clauses for whole in (one.target, one.other) if whole for part in whole.parts())
         yield from (trait.symbol for part in parts for trait in part.having(Family.NAME))
 

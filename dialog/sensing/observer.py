@@ -21,7 +21,8 @@ class Observer:
         try:
             if (entries := self._lexicon.entries()) is not self._entries:
                 self._entries, self._maps = entries, self._lexicon.maps()
-            self._facts = self._lexicon.facts()
+            if (facts := self._lexicon.facts()) is not self._facts:
+                self._facts, self._maps = facts, self._lexicon.maps()
             self.trouble = None
             if sight:
                 sight.catch_up()
@@ -41,6 +42,7 @@ class Observer:
             floor_map=surroundings.floor_map(),
             facts=surroundings.facts,
             seen=sight.seen() if sight else None,
+            all_facts=self._facts,
             other_maps=self._other_maps() if surroundings.site_map() else (),
         )
 

@@ -48,6 +48,7 @@ class Moment(NamedTuple):
     floor_map: FloorMap | None = None
     facts: tuple[Fact, ...] = ()  # of this site
     seen: Seen | None = None  # where there is more to discover than is known
+    all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
 
     @property

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grounder.lexicon import anchors, rules, sightings
+from grounder.lexicon import anchors, facts, rules, sightings
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
 from world.geometry import Located, Pose, distance, wrap
 from world.maps import out_of_frame
@@ -25,6 +26,12 @@ class Crossing(NamedTuple):
         taken = {entry.word for entry in known if entry.site == self.site}
         return tuple(self._entry(entry) for entry in known if entry.site == self.source and entry.word not in taken)
 
+    def facts(self, known: Sequence[Fact]) -> tuple[Fact, ...]:
+        """Likewise."""
+        taken = {fact.key for fact in known}
+        here = (self._fact(fact) for fact in known if fact.site == self.source)
+        return tuple(fact for fact in here if fact.key not in taken)
+
     def thing(self, thing: Thing) -> Thing:
         x, y = self._spot(thing)
         return thing._replace(id=self._id(thing.id), x=x, y=y)
@@ -35,6 +42,9 @@ class Crossing(NamedTuple):
         elif entry.category == "name":
             entry = entry._replace(meaning=anchors.moved(self._id(entry.meaning), self._spot))
         return entry._replace(site=self.site)
+
+    def _fact(self, fact: Fact) -> Fact:
+        return fact._replace(site=self.site, points=tuple(self._spot(Pose(x, y)) for x, y in fact.points))
 
     def _spot(self, old: Located) -> tuple[float, float]:
         x, y = out_of_frame((old.x, old.y), self.frame).round(3).tolist()
@@ -55,6 +65,8 @@ def carry_over(
         twins = {thing.id: twin.id for thing in things if (twin := _twin(thing, here))}
         for entry in crossing.entries(lexicon.entries()):
             rules.put(journal, entry._replace(meaning=twins.get(entry.meaning, entry.meaning)))
+        for fact in crossing.facts(lexicon.facts()):
+            facts.put(journal, fact, {"at": fact.at, "teacher": fact.teacher})
         if new := [thing for thing in things if thing.id not in twins]:
             sightings.add(journal.connection, crossing.site, new)
             journal.insert("carried", {"site": crossing.site, "objects": sightings.packed(new)})

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from grounder.lexicon import builtin, history, rules
+from grounder.lexicon import builtin, facts, history, rules
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry, Sites, is_guessed_look
+from grounder.lexicon.facts import Subject
 from grounder.lexicon.journal import Journal
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
@@ -83,6 +84,13 @@ def rename(lexicon: Lexicon, old: str, new: str, *, sites: Sites = None, teacher
     old, new = normalise(old), rules.tidy_word(new)
     kind = builtin.kinds().symbol(new)
     with lexicon.changing(f'renamed "{old}" to "{new}"', teacher=teacher) as journal:
+        rooms = rules.at_sites(facts.room_names(journal, old), sites)
+        for row in rooms:
+            if rules.at_sites(facts.room_names(journal, new) + journal.rows("words", word=new), ("", row["site"])):
+                raise WaywordError(f'"{new}" has been learned already. Forget it first.')
+            journal.update("facts", row, word=new)
+        if rooms and not rules.at_sites(journal.rows("words", word=old), sites):
+            return journal.change
         rows, is_kind = _learned(lexicon, journal, old, sites)
         own = {row["site"] for row in rows} or {""}
         rivals = rules.at_sites(journal.rows("words", word=new), None if "" in own else ("", *own))
@@ -150,6 +158,21 @@ def split(lexicon: Lexicon, snapshots: Sequence[int], to: str | None = None, *, 
             if any(row["category"] != "kind" for row in journal.rows("words", word=kind, site="", confirmed=True)):
                 raise WaywordError(f'"{kind}" already means something that is not a kind.')
             rules.put(journal, Entry(kind, "kind", kind))
+    return journal.change
+
+
+def retract(lexicon: Lexicon, word: str, subject: Subject | None = None, site: str = "", *, teacher: str = "") -> int:
+    """Take away one fact. Its row is not read, since it may be a damaged one."""
+    with lexicon.changing(f'retracted "{word}"', teacher=teacher) as journal:
+        known = lexicon.database.select("select * from facts")
+        known = [row for row in known if subject in (None, row["subject"]) and site in ("", row["site"])]
+        if not (rows := [row for row in known if normalise(str(row["word"])) == normalise(word)]):
+            hint = suggestion(word, {str(row["word"]) for row in known})
+            raise WaywordError(f'There is no fact "{word}".{hint}')
+        if rows[1:]:
+            choices = "; ".join(f"--about {row['subject']} --site {row['site']}" for row in rows)
+            raise BadInput(f'Several facts are known as "{word}". Say which: {choices}.')
+        journal.delete("facts", *rows)
     return journal.change
 
 

@@ -7,7 +7,7 @@ from grounder.lexicon.store import Lexicon
 
 _UNUSED = "digest not in (select digest from snapshots)"
 _OF_NO_SITE = [
-    f"{table} where site not in (select site from words union select site from objects)"
+    f"{table} where site not in (select site from words union select site from objects union select site from facts)"
     for table in ("maps", "carried")
 ]
 
@@ -39,7 +39,7 @@ def erase_sentences(lexicon: Lexicon, sentences: Container[str] | None) -> None:
 
     database = lexicon.database
     if database.read_only:  # no obstacle, unless it holds one
-        tables = ("words", "feedback", "snapshots", "changes")
+        tables = ("words", "feedback", "snapshots", "carried", "facts", "changes")
         if not any(is_unwanted(row["utterance"]) for one in tables for row in database.select(f"select * from {one}")):
             return
     lexicon.rewrite(without)

@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from grounder.lexicon import rules
+from grounder.lexicon import facts, rules
 from grounder.lexicon.atlas import KeptMap, walls_of
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.exporting import FORMAT
+from grounder.lexicon.facts import Fact, Subject
 from grounder.lexicon.snapshot import JPEG, LARGEST_IMAGE, PNG
 from world.errors import BadInput
 from world.files import parse_json, read_text
@@ -33,6 +34,7 @@ class Export:
     feedback: list[Row] = field(default_factory=list)
     snapshots: list[Row] = field(default_factory=list)
     objects: dict[str, list[Thing]] = field(default_factory=lambda: defaultdict(list))
+    facts: dict[tuple[str, str, str], tuple[Fact, Row]] = field(default_factory=dict)  # by key
     maps: list[KeptMap] = field(default_factory=list)  # the oldest first
 
 
@@ -148,6 +150,21 @@ class _Object(_Line):
         export.objects[self.site].append(Thing(**self.model_dump(exclude={"record", "site"})))
 
 
+class _Fact(_Lesson):
+    site: str = ""
+    subject: Annotated[Subject, BeforeValidator(_spelled)]
+    word: Annotated[str, Field(min_length=1)]
+    points: tuple[tuple[float, float], ...] = ()
+    details: dict[str, str] = Field(default_factory=dict)
+
+    def add_to(self, export: Export) -> None:
+        word = rules.tidy_word(self.word) if self.subject == "room" else self.word
+        fact = facts.checked(Fact(self.site, self.subject, word, self.points, tuple(self.details.items())))
+        earlier, _ = export.facts.setdefault(fact.key, (fact, self.origin()))
+        if not earlier.agrees_with(fact):
+            raise BadInput(f'an earlier line says something else of "{word}".')
+
+
 class _Map(_Line):
     site: str
     digest: str
@@ -178,5 +195,6 @@ _RECORDS: dict[str, type[_Line]] = {
     "feedback": _Feedback,
     "snapshot": _Snapshot,
     "object": _Object,
+    "fact": _Fact,
     "map": _Map,
 }

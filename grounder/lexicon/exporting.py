@@ -5,12 +5,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from grounder.lexicon import atlas, rules, sightings
+from grounder.lexicon import atlas, facts, rules, sightings
 from grounder.lexicon.database import Row, select
 from grounder.lexicon.store import Lexicon
 from world.text import ACTIVE
 
-FORMAT = 2  # 1 has no maps
+FORMAT = 2  # 1 has no maps and no facts
 ORIGIN = "at, teacher, utterance"
 
 
@@ -27,7 +27,8 @@ def _escaped(match: re.Match[str]) -> str:
 def _records(lexicon: Lexicon) -> Iterator[Row]:
     with lexicon.database.reading() as connection:
         maps = atlas.maps(connection)[::-1]
-        yield {"record": "wayword lexicon", "format": FORMAT if maps else 1}  # which any release can read
+        told = select(connection, "select * from facts order by site, subject, id")  # a room's edits build on others
+        yield {"record": "wayword lexicon", "format": FORMAT if maps or told else 1}  # which any release can read
         query = f"select {rules.ENTRY_COLUMNS}, {ORIGIN} from words order by word, site, category, meaning"
         for row in select(connection, query):
             row["confirmed"] = None if row["confirmed"] else False
@@ -41,9 +42,12 @@ def _records(lexicon: Lexicon) -> Iterator[Row]:
         for row in select(connection, "select distinct site from objects order by site"):
             for thing in sightings.at(connection, row["site"]):
                 yield _record("object", row | thing._asdict())
+        for row in told:
+            fact = facts.to_fact(row)
+            yield _record("fact", fact._asdict() | {"details": dict(fact.details), "utterance": row["utterance"]})
         for kept in maps:
             yield _record("map", kept._asdict() | {"cells": base64.b64encode(kept.cells).decode()})
 
 
 def _record(name: str, row: Row) -> Row:
-    return {"record": name} | {key: value for key, value in row.items() if value not in (None, "", ())}
+    return {"record": name} | {key: value for key, value in row.items() if value not in (None, "", (), {})}

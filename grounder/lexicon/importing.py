@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from grounder.lexicon import atlas, builtin, rules, sightings
+from grounder.lexicon import atlas, builtin, facts, rules, sightings
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.database import Row, select
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 
@@ -37,6 +38,13 @@ class Plan(NamedTuple):
     snapshots: list[Row]
     sites: list[str]  # whose remembered objects come too: those at which this lexicon has seen none
     maps: list[KeptMap]  # of the sites of which it has none
+    facts: list[Fact]
+    disputes: list[tuple[Fact, Fact]]  # ours and theirs, where the two differ
+
+    @property
+    def contested(self) -> list[str]:
+        """The words that need a choice."""
+        return [conflict.word for conflict in self.conflicts] + [ours.word for ours, _ in self.disputes]
 
 
 def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None) -> Plan:
@@ -58,19 +66,24 @@ def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = Non
         snapshots = [row for row in _new_snapshots(connection, export) if row["kind"] not in kinds]
         seen = {site for (site,) in connection.execute("select distinct site from objects")}
         mapped = {kept.site for kept in atlas.maps(connection)}
+        held = {fact.key: fact for fact in lexicon.facts()} if export.facts else {}
     words = [scope for scope in export.words if scope not in ours]
     sites = [site for site in export.objects if site not in seen]
-    return Plan(words, conflicts, feedback, snapshots, sites, [kept for kept in export.maps if kept.site not in mapped])
+    maps = [kept for kept in export.maps if kept.site not in mapped]
+    told = [fact for fact, _ in export.facts.values()]
+    disputes = [(held[fact.key], fact) for fact in told if not held.get(fact.key, fact).agrees_with(fact)]
+    return Plan(words, conflicts, feedback, snapshots, sites, maps, [f for f in told if f.key not in held], disputes)
 
 
 def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None, *, teacher: str = "") -> int | None:
     """Returns the change's number, or None if there was nothing to add. Conflicts need a choice."""
     with lexicon.database.writing() as connection:
         plan = preview(lexicon, export, on_conflict)
-        if plan.conflicts and on_conflict is None:
-            raise WaywordError(f'"{plan.conflicts[0].word}" means something else here, so nothing was imported.')
+        if plan.contested and on_conflict is None:
+            raise WaywordError(f'"{plan.contested[0]}" means something else here, so nothing was imported.')
         replaced = [(conflict.word, conflict.site) for conflict in plan.conflicts if on_conflict == "replace"]
-        if not (plan.words or replaced or plan.feedback or plan.snapshots or plan.sites or plan.maps):
+        told = {*plan.facts, *(theirs for _, theirs in plan.disputes if on_conflict == "replace")}
+        if not (plan.words or replaced or plan.feedback or plan.snapshots or plan.sites or plan.maps or told):
             return None
         with lexicon.changing(f"imported {export.source}", teacher=teacher) as journal:
             displaced = [row for word, site in replaced for row in journal.rows("words", word=word, site=site)]
@@ -88,6 +101,9 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
                 journal.insert("snapshots", row | {"digest": digest})
             for site in plan.sites:
                 sightings.add(connection, site, export.objects[site])
+            for fact, origin in export.facts.values():
+                if fact in told:
+                    facts.put(journal, fact, origin)
             for kept in plan.maps:
                 atlas.add(connection, kept)
         return journal.change

@@ -26,7 +26,7 @@ def recognised(lexicon: Lexicon, world: World, floor_map: FloorMap | None = None
     if world.map_file:
         site = site_of(lexicon, floor_map or load_map(world.map_file), world.name)
         return world if site == world.name else replace(world, known_as=site)
-    if world.name or any(entry.site == world.site for entry in lexicon.entries()):
+    if world.name or _has_lessons(lexicon, world.site):
         return world
     listed, likeness = set(_layout(world.scene.things)), {}
     for row in lexicon.database.select("select distinct site from objects where site glob ?", f"{LAYOUT}*"):
@@ -66,9 +66,14 @@ def settle(lexicon: Lexicon, world: World, site: str, world_then: WorldThen = la
         if world.made_up_ids:
             _anchor_names(lexicon, world, site, world_then)
         things, is_by_layout = world.scene.things, site == world.site and not (world.name or world.map_file)
-        has_lessons = is_by_layout and any(entry.site == site for entry in lexicon.entries())
+        has_lessons = is_by_layout and _has_lessons(lexicon, site)
         if has_lessons and _layout(lexicon.remembered(LAYOUT + site)) != _layout(things):
             lexicon.remember(LAYOUT + site, things)
+
+
+def _has_lessons(lexicon: Lexicon, site: str) -> bool:
+    has_facts = bool(lexicon.database.select("select 1 from facts where site = ? limit 1", site))
+    return has_facts or any(entry.site == site for entry in lexicon.entries())
 
 
 def _first(maps: Sequence[KeptMap], floor_map: FloorMap, fits: Callable[[Walls, Walls], bool]) -> KeptMap | None:

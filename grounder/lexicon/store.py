@@ -78,11 +78,10 @@ class Lexicon:
         """Of every site, oldest first. The very same tuple until a fact changes."""
         if self._facts_version != self._version():
             with self.database.reading() as connection:
-                self._facts_version = self._version()
-                if (
-                    told := tuple(map(facts.to_fact, select(connection, "select * from facts order by id")))
-                ) != self._facts:
+                version, rows = self._version(), select(connection, "select * from facts order by id")
+                if (told := tuple(map(facts.to_fact, rows))) != self._facts:
                     self._facts = told
+                self._facts_version = version
         return self._facts
 
     def tell(
@@ -140,7 +139,9 @@ class Lexicon:
             rules.remove(journal, rows)
             snapshots = journal.rows("snapshots", kind=word) if whole else []
             journal.delete("snapshots", *snapshots)
-            if not (rows or feedback or snapshots):
+            rooms = [] if meanings else rules.at_sites(facts.room_names(journal, word), sites)
+            journal.delete("facts", *rooms)
+            if not (rows or feedback or snapshots or rooms):
                 raise WaywordError(f'Nothing {"like that " if known else ""}has been learned about "{word}".')
         return journal.change
 
@@ -217,8 +218,8 @@ class Lexicon:
             return atlas.maps(connection)
 
     def has_learned_at(self, site: str) -> bool:
-        is_taught = any(one.site == site for one in (*self.entries(), *self.facts()))
-        return is_taught or bool(self.database.select("select 1 from objects where site = ? limit 1", site))
+        query = "select 1 from objects where site = ?1 union all select 1 from facts where site = ?1 limit 1"
+        return any(entry.site == site for entry in self.entries()) or bool(self.database.select(query, site))
 
     def rewrite(self, revised: Callable[[Row], Row]) -> None:
         with self.database.writing() as connection:
