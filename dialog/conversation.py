@@ -6,7 +6,7 @@ from functools import partial
 
 from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
-from dialog.deciding.responding import hear, name_spot, point_at
+from dialog.deciding.responding import edit_room, hear, name_spot, point_at
 from dialog.log.writer import TurnLog
 from dialog.previewing.completion import completions
 from dialog.sensing.observer import Observer
@@ -15,6 +15,7 @@ from dialog.state.turn import Turn
 from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone, View
 from dialog.turn_taking import Decide, TurnTaker
 from grounder.lexicon.store import Lexicon
+from grounder.meaning import Clause
 from grounder.parsing.marks import calls_off, says_stop
 from nlg.suggestions import suggestions
 from world.perception.frame import Frame
@@ -50,6 +51,10 @@ class Conversation:
             self.interrupt()
             stopping = self._taker.brake.confirm() if is_stop or self._taker.mission else None
         return self._take(text, partial(hear, text), stopping)
+
+    def edit_room(self, text: str, clause: Clause) -> Future[Turn]:
+        """The text is only for the log."""
+        return self._take(text, partial(edit_room, clause))
 
     def point_at(self, thing_id: str) -> Future[Turn]:
         return self._take(POINTING, partial(point_at, thing_id))
@@ -96,6 +101,7 @@ class Conversation:
             world_name=surroundings.world.name or "",
             site=surroundings.site,
             scene=surroundings.scene(),
+            building=self._taker.situation.building,
             status=surroundings.robot.status,
             floor_map=surroundings.floor_map(),
             has_camera=surroundings.camera is not None,

@@ -80,6 +80,9 @@ class Act(StrEnum):
     STATEMENT = "statement", Role.SETTING  # "the ball is by the door"
     NAME = "name", Role.LESSON
     IDENTIFY = "identify", Role.LESSON  # "that's a drill"
+    RENAME_ROOM = "rename_room", Role.LESSON
+    MERGE_ROOMS = "merge_rooms", Role.LESSON
+    SPLIT_ROOM = "split_room", Role.LESSON
     DENY = "deny", Role.LESSON  # "that's not a drill"
     PLACE = "place", Role.LESSON
     SYNONYM = "synonym", Role.LESSON

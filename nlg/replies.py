@@ -78,6 +78,12 @@ class Say(Enum):
     SAME_BUILDING = 'I learned "{0}" on another map, which looks like this same building.'
     CARRY_OVER = "Shall I carry its places, names and objects over to this map?"
     CARRIED_OVER = "I've carried them over."
+    ROOMS_EDITED = 'I\'ve {0}. Say "undo" to take that back.'
+    NO_ROOMS_TO_EDIT = "I don't know of any rooms here."
+    WHICH_ROOMS = 'I can\'t tell which room you mean. Say its name, or its number, as in "room 3".'
+    IS_NO_ROOM = "That can be done only to a room, and {0} isn't one."
+    NOT_IN_THAT_ROOM = "I'm not in that room."
+    ONE_EDIT_A_LINE = "Merge or split rooms in a line of its own, since that changes what the rest would mean."
     NOT_CARRIED = "OK, I'll keep the two maps apart."
     PLACE_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "this is the {0}".'
     NAME_ELSEWHERE = 'I learned "{0}" on another map, so I won\'t drive by it here. Teach me again: "call the ... {0}".'

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
-from dialog.state.lessons import CarryOver, Feedback, Forget, Learn, Lesson, Mistaken, Tell, Undo
+from dialog.state.lessons import CarryOver, EditRooms, Feedback, Forget, Learn, Lesson, Mistaken, Tell, Undo
 from dialog.state.turn import Decision, Stance
 from grounder.lexicon import editing, sites
 from grounder.lexicon.carrying import carry_over
@@ -44,7 +44,7 @@ class Notebook:
                 return decision._replace(says=(*says, Say.LESSON_LOST(error)))
             say = Say.VERBATIM if decision.lessons == (Undo(),) else Say.NOT_SAVED
             return Decision(Stance.REFUSE, (say(error),), decision.discourse, readings=decision.readings)
-        if any(isinstance(lesson, Learn | Tell | CarryOver) for lesson in decision.lessons):
+        if any(isinstance(lesson, Learn | Tell | EditRooms | CarryOver) for lesson in decision.lessons):
             sites.settle(self._lexicon, self._surroundings.world, self._surroundings.site)
             sites.keep_map(self._lexicon, self._surroundings.site, self._surroundings.site_map())
         return decision
@@ -71,6 +71,8 @@ class Notebook:
                 self._note(carry_over(lexicon, crossing, in_sight, utterance=utterance, teacher=teacher))
             case Forget(word):
                 self._forget(word, utterance)
+            case EditRooms(edit):
+                self._note(edit.save(lexicon, utterance=utterance, teacher=teacher))
             case Mistaken(kind, thing):
                 self._disown(kind, thing, utterance)
             case Undo() if not (self._changes and self._is_on_record(self._changes[-1])):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, get_args
 
 import click
 
-from dialog.cli import lexicon_edit, lexicon_exchange, lexicon_facts, look
+from dialog.cli import lexicon_edit, lexicon_exchange, lexicon_facts, lexicon_rooms, look
 from dialog.cli.options import json_option, lexicon_option, world_option
 from dialog.cli.output import echo, echo_json, echo_table
 from grounder.lexicon import browsing
@@ -23,7 +23,15 @@ if TYPE_CHECKING:
 LATEST_SHOWN = 10
 
 
-@click.group(commands=[*lexicon_edit.COMMANDS, *lexicon_exchange.COMMANDS, *lexicon_facts.COMMANDS, look.teach])
+@click.group(
+    commands=[
+        *lexicon_edit.COMMANDS,
+        *lexicon_exchange.COMMANDS,
+        *lexicon_facts.COMMANDS,
+        lexicon_rooms.rooms,
+        look.teach,
+    ]
+)
 @lexicon_option
 @click.pass_context
 def lexicon(ctx: click.Context, lexicon_path: Path) -> None:

@@ -72,7 +72,8 @@ def answered(question: Question, lesson: CarryOver, answer: Answered | Sentence,
 def _bears_on(fact: Fact, heard: set[str], otherwise: Decision, moment: Moment) -> bool:
     """Nobody names a rule in an order, or the edit of a room, so those are offered before the first drive."""
     if fact.subject == "object" or fact.edit == "name":
-        return _may_be_said(fact.word, heard)
+        labels = (value for key, value in fact.details if key in ("kind", "name"))
+        return any(_may_be_said(word, heard) for word in (fact.word, *labels))
     return any(step.travels for step in otherwise.forecast) and _is_new_here(moment)
 
 

@@ -67,6 +67,10 @@ def name_spot(word: str, x: float, y: float, discourse: Discourse, moment: Momen
     return _take(said, discourse, moment.at(spot))
 
 
+def edit_room(clause: Clause, discourse: Discourse, moment: Moment) -> Decision:
+    return _take(Errand(Task(clause), discourse.topic), discourse, moment)
+
+
 def go_on(sequel: Errand | Question, discourse: Discourse, moment: Moment) -> Decision:
     """The robot has taken its steps, and the time has come for what was left."""
     if isinstance(sequel, Question):

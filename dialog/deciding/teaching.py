@@ -1,6 +1,6 @@
 """Lessons that the user gives outright: names, places, synonyms and routes."""
 
-from dialog.deciding import choosing, inquiries, locating
+from dialog.deciding import choosing, inquiries, locating, room_editing
 from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.plainness import Plainness, plainness
 from dialog.state.lessons import Forget, Learn, Mistaken, Undo
@@ -110,6 +110,18 @@ def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
     return _learn(attempt, entry, Say.SPOT_NAMED(clause.word))
 
 
+@handles(Act.RENAME_ROOM)
+def rename_room(attempt: Attempt, clause: Clause) -> Hitch | None:
+    number = room_editing.room_meant(attempt, clause.target)
+    return number if isinstance(number, Hitch) else _name_room(attempt, number, clause.word)
+
+
+def _name_room(attempt: Attempt, number: int, word: str) -> Hitch | None:
+    if _is_reserved(attempt, word) or attempt.situation.parser.vocabulary.has_kind(word):
+        return refuse(Say.WORD_TAKEN(word))
+    return room_editing.name_room(attempt, number, word)
+
+
 @handles(Act.SYNONYM)
 @_if_meant
 def synonym(attempt: Attempt, clause: Clause) -> Hitch | None:
@@ -152,6 +164,7 @@ def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.FORGET)
 def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
     sites = {entry.site for entry in attempt.situation.entries if entry.word == clause.word}
+    sites |= {fact.site for fact in attempt.moment.facts if (fact.subject, fact.word) == ("room", clause.word)}
     if sites.isdisjoint(("", attempt.situation.site)):
         return attempt.say((Say.KEPT_ELSEWHERE if sites else Say.NEVER_TAUGHT)(clause.word))
     attempt.lessons.append(Forget(clause.word))
@@ -168,6 +181,9 @@ def undo(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 
 def _give_name(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
+    building = attempt.situation.building
+    if thing.id in building.numbers and not building.rooms[building.numbers[thing.id]].names:
+        return _name_room(attempt, building.numbers[thing.id], clause.word)
     site = attempt.situation.site
     if place := attempt.situation.places.get(thing.id):
         entry = Entry(clause.word, "place", site=site, pose=Pose(place.x, place.y, place.yaw or 0.0))

@@ -53,6 +53,9 @@ class Surroundings:
         """With none, the rooms are found from the map."""
         return self.world.scene.rooms
 
+    def room_edits(self) -> tuple[Fact, ...]:
+        return tuple(fact for fact in self.facts if fact.subject == "room")
+
     def detections(self) -> Things:
         return ()
 
@@ -68,7 +71,7 @@ class Surroundings:
             self._merged = sources, (things := things if merged == things else merged)
         recognised = perception.recognised if perception else None
         pose = self.robot.status.pose
-        rooms, doors = self._surveyor.layout(self.listed_rooms(), self.floor_map())
+        rooms, doors = self._surveyor.layout(self.listed_rooms(), self.floor_map(), self.room_edits())
         known = replace(self.world.scene, things=things, robot=pose, rooms=rooms, doors=doors)
         return replace(known, complete=not perception, recognised=recognised)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from grounder.lexicon.carrying import Crossing
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.facts import Fact
+from grounder.room_edits import RoomEdit
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,15 @@ class Feedback:
 
 
 @dataclass(frozen=True)
+class EditRooms:
+    edit: RoomEdit
+
+
+@dataclass(frozen=True)
 class CarryOver:
     """All that was learned on another map of this building."""
 
     crossing: Crossing
 
 
-Lesson = Learn | Tell | Forget | Mistaken | Undo | Feedback | CarryOver
+Lesson = Learn | Tell | Forget | Mistaken | Undo | Feedback | EditRooms | CarryOver

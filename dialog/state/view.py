@@ -4,6 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from dialog.state.turn import Turn
+from grounder.building import Building
 from world.maps import FloorMap
 from world.robots.robot import Status
 from world.scene import Scene, Thing
@@ -43,6 +44,7 @@ class View(NamedTuple):
     world_name: str
     site: str
     scene: Scene
+    building: Building  # as of the latest line or preview
     status: Status
     floor_map: FloorMap | None
     has_camera: bool

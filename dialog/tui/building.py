@@ -58,14 +58,25 @@ class Building:
 
     @cached_property
     def named_rooms(self) -> list[tuple[str, Any]]:
-        """Those in view, each with its cells as column + i row, from its middle outwards."""
-        named = []
+        return [(self.rooms[n].names[0], cells) for n, cells in self._cells.items() if self.rooms[n].names]
+
+    @cached_property
+    def numbered_rooms(self) -> list[tuple[str, Any]]:
+        """Those with no name."""
+        return [(str(n + 1), cells) for n, cells in self._cells.items() if not self.rooms[n].names]
+
+    @cached_property
+    def _cells(self) -> dict[int, Any]:
+        """Of each room in view, as column + i row, from its middle outwards."""
+        cells = {}
         for number in np.unique(self.room_numbers[self.room_numbers != NO_ROOM]).tolist():
-            if names := self.rooms[number].names:
-                rows, columns = np.nonzero(self.room_numbers == number)
-                order = np.argsort(np.hypot(columns - columns.mean(), TALL * (rows - rows.mean())), kind="stable")
-                named.append((names[0], (columns + 1j * rows)[order]))
-        return named
+            rows, columns = np.nonzero(self.room_numbers == number)
+            order = np.argsort(np.hypot(columns - columns.mean(), TALL * (rows - rows.mean())), kind="stable")
+            cells[number] = (columns + 1j * rows)[order]
+        return cells
+
+    def name_of(self, room: Room) -> str:
+        return room.names[0] if room.names else f"room {self.rooms.index(room) + 1}"
 
     def room_at(self, column: int, row: int) -> Room | None:
         is_shown = 0 <= column < self.view.columns and 0 <= row < self.view.rows

@@ -26,6 +26,7 @@ from dialog.tui.mapview import MapView
 from dialog.tui.marks import Emphasis, Things
 from dialog.tui.panes import CameraPane, ParsePane
 from dialog.tui.prompt import Dropdown, Prompt
+from dialog.tui.room_menu import RoomEditing
 from dialog.tui.statusbar import StatusBar
 from dialog.tui.transcript import PROMPT, Transcript
 from dialog.tui.worlds import WorldCommands
@@ -50,6 +51,7 @@ class ChatScreen(Screen[None]):
         Binding("ctrl+r", "history", show=False),
         Binding("ctrl+f", "map('follow')", show=False),
         Binding("ctrl+t", "map('rotate')", show=False),
+        Binding("f9", "map('room')", show=False),
         Binding("pageup", "page(-1)", show=False),
         Binding("pagedown", "page(1)", show=False),
         *(Binding(f"f{4 + number}", f"answer({number})", show=False) for number in range(1, 5)),
@@ -78,6 +80,7 @@ class ChatScreen(Screen[None]):
         self.dropdown = Dropdown(over=self.transcript)
         self.camera, self.parse = CameraPane(conversation), ParsePane()
         self.map = MapView(conversation, self.camera)
+        self.rooms = RoomEditing(conversation, self.transcript)
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
         self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
 
@@ -176,7 +179,12 @@ class ChatScreen(Screen[None]):
             self.prompt.put(event.entry.offer)
             self.prompt.focus()
 
+    def on_map_view_room_picked(self, event: MapView.RoomPicked) -> None:
+        self.rooms.offer(self.app, event.spot)
+
     def on_map_view_picked(self, event: MapView.Picked) -> None:
+        if self.rooms.ends_line(event.spot):
+            return
         thing, (x, y) = event.thing, (round(event.spot.real, 2), round(event.spot.imag, 2))
 
         def name(form: Form, words: list[str]) -> None:
@@ -214,6 +222,7 @@ class ChatScreen(Screen[None]):
             ("History", "Search what you have typed (Ctrl+R)", "history"),
             ("Map: follow the robot", "Or stop following it (Ctrl+F)", "map('follow')"),
             ("Map: fit everything", "Undo zooming and panning", "map('fit')"),
+            ("Map: edit a room", "Rename, merge or split it (F9, or Ctrl+click)", "map('room')"),
             ("Map: turn", "By a quarter (Ctrl+T)", "map('rotate')"),
         ]
         for title, summary, action in commands:
@@ -225,6 +234,7 @@ class ChatScreen(Screen[None]):
     def action_settle(self) -> None:
         """The app has stopped the robot already."""
         self.dropdown.show([])
+        self.rooms.line_from = None
         self.prompt.focus()
 
     def action_help(self) -> None:

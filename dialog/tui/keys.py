@@ -28,6 +28,7 @@ MAP: Section = (
         ("Tab", "From an empty line, to the map and back"),
         ("Arrows, [ ]", "Move the cursor, or hop between objects"),
         ("Enter, click", 'An object: "that one". The floor: name it'),
+        ("F9, Ctrl+click", "Rename, merge or split that room"),
         ("+ -, wheel", "Zoom. Drag to pan; Home fits everything"),
         ("Ctrl+F, Ctrl+T", "Follow the robot; turn the map"),
         ("(↑)  ☺  ☻", "The robot, you, somebody else"),

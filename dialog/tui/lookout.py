@@ -26,7 +26,8 @@ class Lookout:
     def notice_changes(self) -> None:
         """What "the nearest" means changes as the robot drives, and so may what it has seen."""
         before, self._scene = self._scene, self._conversation.view.scene
-        if self._scene.things is not before.things or (self._text and self._scene.robot != before.robot):
+        is_changed = self._scene.things is not before.things or self._scene.rooms is not before.rooms
+        if is_changed or (self._text and self._scene.robot != before.robot):
             self.look()
 
     def look(self, patience: float = 0) -> None:

@@ -58,6 +58,10 @@ class MapView(Widget, can_focus=True):
         thing: Thing | None
         spot: complex
 
+    @dataclass
+    class RoomPicked(Message):
+        spot: complex
+
     def __init__(self, conversation: Conversation, camera: CameraPane) -> None:
         super().__init__()
         self._conversation, shown = conversation, conversation.view
@@ -91,7 +95,7 @@ class MapView(Widget, can_focus=True):
         scene, status, floor_map = shown.scene, shown.status, shown.floor_map
         self._aim(replace(self.view, columns=columns, rows=rows), shown)
         view, paper, half_angle = self.view, self.rich_style, self._camera.half_angle
-        if (building := Building(view, floor_map, scene.rooms, scene.doors)) != self._building:
+        if (building := Building(view, floor_map, shown.building.rooms, shown.building.plan.doors)) != self._building:
             self._building = building
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
@@ -106,7 +110,7 @@ class MapView(Widget, can_focus=True):
                 floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
             building.draw_walls(canvas, ink)
             floor.draw_path(canvas, view, status, ink)
-            marks = Marks(canvas, view, ink, building)
+            marks = Marks(canvas, view, ink, building, shown.building.hearts)
             marks.draw(self.known, scene, self.emphasis)
             self.under = marks.under
             if self._cursor is not None:
@@ -144,7 +148,7 @@ class MapView(Widget, can_focus=True):
         if cell:
             thing, spot = self._at(*cell)
             room = self._building.room_at(*cell)
-            what = label(thing) if thing else room.names[0] if room and room.names else "floor"
+            what = label(thing) if thing else self._building.name_of(room) if room else "floor"
             subtitle = f"{printable(what)} ({spot.real:.1f}, {spot.imag:.1f})"
         if (title, subtitle) != self._captions:
             self._captions = title, subtitle
@@ -201,6 +205,12 @@ class MapView(Widget, can_focus=True):
             thing, spot = self._at(*self.view.cell(self._cursor))
             self.post_message(self.Picked(exact[0] if exact else thing, spot))
 
+    def action_room(self) -> None:
+        """The one under the cursor or the mouse, or else the robot's."""
+        pointed = None if self._hover is None else self.view.spot(*self._hover)
+        spots = self._cursor, pointed, spot_of(self._conversation.view.status.pose)
+        self.post_message(self.RoomPicked(next(spot for spot in spots if spot is not None)))
+
     def on_focus(self) -> None:
         robot = spot_of(self._conversation.view.status.pose)
         if self._cursor is None:
@@ -229,6 +239,9 @@ class MapView(Widget, can_focus=True):
         self._caption()
 
     def on_click(self, event: events.Click) -> None:
+        if event.ctrl and not self._dragged and (at := event.get_content_offset(self)) is not None:
+            self.post_message(self.RoomPicked(self.view.spot(*at)))
+            return
         if (cell := event.get_content_offset(self)) is not None and not self._dragged and event.chain == 1:
             self.post_message(self.Picked(*self._at(*cell)))
 

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ from dialog.state.view import Ranked
 from dialog.tui.building import Building
 from dialog.tui.canvas import Canvas
 from dialog.tui.floor import round_length
-from dialog.tui.signs import write_room_names
+from dialog.tui.signs import write_room_names, write_room_numbers
 from dialog.tui.themes import Inks
 from dialog.tui.viewport import Viewport
 from grounder.building import PLACE
@@ -71,11 +71,13 @@ class Marks:
     view: Viewport
     inks: Inks
     building: Building
+    hearts: Collection[str] = ()  # the ids of what stands only for a room, and has no mark until it is lit
     under: dict[tuple[int, int], Thing] = field(default_factory=dict)
     _marked: dict[tuple[int, int], Thing] = field(default_factory=dict)  # the marks alone, without their labels
 
     def draw(self, known: Things, scene: Scene, emphasis: Emphasis) -> None:
         shown = np.flatnonzero(self.view.shows(known.spots, 0.9999))
+        shown = np.setdiff1d(shown, np.array([known.rows[one] for one in self.hearts if one in known.rows], int))
         shown = shown[np.argsort(abs(known.spots[shown] - spot_of(scene.robot)))]
         self._footprints(known, shown)
         nearest_first = self._objects(known, shown)
@@ -103,6 +105,7 @@ class Marks:
         for thing in sorted(others, key=lambda thing: not thing.names):
             if thing not in wanted and not (thing.kind == PLACE and label(thing) in signed):
                 self._label(thing, "", self.inks.muted, terse=terse, over_walls=bool(thing.names) or len(shown) <= FEW)
+        write_room_numbers(self.canvas, self.building, self.inks.muted)
 
     def _footprints(self, known: Things, shown: np.ndarray) -> None:
         for row in shown[known.radii[shown] > 1.9 * self.view.scale][:MOST_LABELS].tolist():
@@ -191,7 +194,7 @@ class Marks:
         return [thing for things in options for thing in things]
 
     def _label(self, thing: Thing, suffix: str, style: Style, *, terse: bool = False, over_walls: bool = True) -> None:
-        if not self.view.shows(spot_of(thing)):
+        if thing.id in self.hearts or not self.view.shows(spot_of(thing)):
             return
         column, row = self.view.cell(spot_of(thing))
         for name in dict.fromkeys([label(thing), label(thing._replace(colour=None))][terse:]):

@@ -12,6 +12,7 @@ from dialog.tui.canvas import Canvas
 from world.text import printable
 
 LONGEST = 24  # columns
+ROOMY = 12  # cells, from which a room shows its number
 CROWD = 80  # cells for each name that is too big for its room, below which they would hide the plan
 
 
@@ -22,6 +23,13 @@ def write_room_names(canvas: Canvas, building: Building, style: Style) -> set[st
     if len(left) * CROWD <= canvas.columns * canvas.rows:
         left = [(name, cells) for name, cells in left if not _write_across(canvas, name, cells, style)]
     return {name for name, _ in rooms} - {name for name, _ in left}
+
+
+def write_room_numbers(canvas: Canvas, building: Building, style: Style) -> None:
+    """So that rooms with no name can be spoken of. They come last, and only in rooms with space to spare."""
+    for number, cells in building.numbered_rooms:
+        if len(cells) >= ROOMY:
+            _write_within(canvas, number, cells, style)
 
 
 def _write_within(canvas: Canvas, name: str, cells: Any, style: Style) -> bool:
