@@ -72,7 +72,10 @@ class RoomEditor(NamedTuple):
         names = [*self._pinned(number)]
         if rooms[into].names and rooms[number].names:
             names += self._first_name(into)
-        return RoomEdit("merged {} with {}".format(*labels), (merge, *(names or self._pinned(into))))
+        summary, vacated = "merged {} with {}".format(*labels), max(number, into) + 1
+        if vacated < len(rooms) and not rooms[-1].names:
+            summary += f", and room {len(rooms)} is now room {vacated}"
+        return RoomEdit(summary, (merge, *(names or self._pinned(into))))
 
     def split(self, spot: complex, direction: complex | None = None) -> RoomEdit:
         """By a straight line through the spot: unless its direction is given, the shortest that is square to a wall."""
@@ -86,7 +89,7 @@ class RoomEditor(NamedTuple):
             raise BadInput(f"That would not split {self.label(number)} into two rooms. Try further from its walls.")
         ends = [spot + way * direction / abs(direction) for way in (-1, 1)]
         split = self._numbered("split", *((round(end.real, 3), round(end.imag, 3)) for end in ends))
-        return RoomEdit(f"split {self.label(number)}", (split,))
+        return RoomEdit(f"split room {len(self.building.rooms) + 1} off {self.label(number)}", (split,))
 
     def label(self, number: int) -> str:
         names = self.building.rooms[number].names

@@ -76,7 +76,7 @@ class Say(Enum):
     UNKNOWN_LOOK = "I'm not sure what {0:a} looks like."
     WHICH_THING = "Which thing do you mean?"
     SAME_BUILDING = 'I learned "{0}" on another map, which looks like this same building.'
-    CARRY_OVER = "Shall I carry its places, names and objects over to this map?"
+    CARRY_OVER = "Shall I carry its places, names, rooms, rules and objects over to this map?"
     CARRIED_OVER = "I've carried them over."
     ROOMS_EDITED = 'I\'ve {0}. Say "undo" to take that back.'
     NO_ROOMS_TO_EDIT = "I don't know of any rooms here."

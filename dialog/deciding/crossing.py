@@ -66,13 +66,13 @@ def answered(question: Question, lesson: CarryOver, answer: Answered | Sentence,
         return Decision(Stance.REPLY, (Say.NOT_CARRIED(),), declined)
     errand = question.errand if answer.sequel.is_confirmed else answer.sequel
     discourse = with_lessons(discourse._replace(is_wary=False), [lesson], "")
-    return Decision(Stance.ACT, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
+    return Decision(Stance.REPLY, (Say.CARRIED_OVER(),), discourse, sequel=errand, lessons=(lesson,))
 
 
 def _bears_on(fact: Fact, heard: set[str], otherwise: Decision, moment: Moment) -> bool:
     """Nobody names a rule in an order, or the edit of a room, so those are offered before the first drive."""
     if fact.subject == "object" or fact.edit == "name":
-        labels = (value for key, value in fact.details if key in ("kind", "name"))
+        labels = (value for key, value in fact.details if key in ("kind", "names"))
         return any(_may_be_said(word, heard) for word in (fact.word, *labels))
     return any(step.travels for step in otherwise.forecast) and _is_new_here(moment)
 

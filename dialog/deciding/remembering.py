@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dialog.deciding.attempt import Attempt
 from dialog.state.discourse import Discourse, Taught
-from dialog.state.lessons import Feedback, Learn, Lesson
+from dialog.state.lessons import EditRooms, Feedback, Learn, Lesson
 from dialog.state.plan import MOST_STEPS
 from dialog.state.steps import LookFor
 from dialog.state.topic import Choice
@@ -23,6 +23,8 @@ def remembered(attempt: Attempt) -> Discourse:
         topic = topic._replace(choice=Choice(attempt.belief, focus[0], task.searched_from or attempt.pose))
     if (task.clause.target or steps) and not task.steps:
         topic = topic._replace(last=task)
+    if any(isinstance(lesson, EditRooms) for lesson in attempt.lessons):  # a room's id may now be another's
+        topic = topic._replace(focus=focus, described=None, choice=None, last=None)
     if steps and not (task.steps or task.searched_from or Cue.INSTEAD in task.clause.cues):  # none of which begins anew
         departures = (*topic.departures, attempt.pose) if topic.has_travelled else (attempt.pose,)
         travels = any(step.travels for step in steps)

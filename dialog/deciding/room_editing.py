@@ -8,6 +8,7 @@ from dialog.deciding import choosing, locating
 from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
 from dialog.state.lessons import EditRooms
 from grounder.acts import Act
+from grounder.building import ROOM
 from grounder.cues import Cue
 from grounder.meaning import Clause, Description, Family
 from grounder.room_edits import RoomEdit, RoomEditor
@@ -16,6 +17,7 @@ from world.errors import BadInput
 
 
 def name_room(attempt: Attempt, number: int, word: str) -> Hitch | None:
+    attempt.focus = (attempt.situation.building.markers[number]._replace(id=word, names=(word, ROOM)),)
     return _edit(attempt, lambda editor: editor.name(number, word))
 
 

@@ -48,13 +48,11 @@ class Surroundings:
         """Takes this site's from those of every site. `self.facts` stays the very same tuple until they change."""
         if facts is not self._recalled[0] or self.site != self._recalled[1]:
             self._recalled, self.facts = (facts, self.site), tuple(fact for fact in facts if fact.site == self.site)
+            self._surveyor.revise(tuple(fact for fact in self.facts if fact.subject == "room"))
 
     def listed_rooms(self) -> tuple[Room, ...]:
         """With none, the rooms are found from the map."""
         return self.world.scene.rooms
-
-    def room_edits(self) -> tuple[Fact, ...]:
-        return tuple(fact for fact in self.facts if fact.subject == "room")
 
     def detections(self) -> Things:
         return ()
@@ -71,7 +69,7 @@ class Surroundings:
             self._merged = sources, (things := things if merged == things else merged)
         recognised = perception.recognised if perception else None
         pose = self.robot.status.pose
-        rooms, doors = self._surveyor.layout(self.listed_rooms(), self.floor_map(), self.room_edits())
+        rooms, doors = self._surveyor.layout(self.listed_rooms(), self.floor_map())
         known = replace(self.world.scene, things=things, robot=pose, rooms=rooms, doors=doors)
         return replace(known, complete=not perception, recognised=recognised)
 

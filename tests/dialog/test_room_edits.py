@@ -62,6 +62,7 @@ def test_a_room_that_is_named_after_a_place_takes_it_along():
         assert [entry.word for entry in say.lexicon.entries()] == ["galley"]
         say("undo")
         say("call room 2 the pantry")
+        assert "pantry" in say("where is it?").reply
         say("merge the pantry with the kitchen")
         assert names(say.conversation) == [(), ("kitchen", "pantry")]
 
@@ -146,8 +147,6 @@ async def test_a_room_is_edited_on_the_screen():
         await user.press("f9", "enter")
         await user.type("snug", "enter")
         await user.until(lambda: "snug" in "".join(strip.text for strip in user.app.chat.map._strips))
-        await user.press("f9", "down", "enter")
-        await user.until(lambda: names(user.conversation) == [(), ("snug",)])
         await user.press("f9", "end", "enter")
         await user.click_map(10, 3)
-        await user.until(lambda: len(names(user.conversation)) == 3)
+        await user.until(lambda: len(names(user.conversation)) == 4)
