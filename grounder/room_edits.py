@@ -64,7 +64,7 @@ class RoomEditor(NamedTuple):
         rooms, labels = self.building.rooms, (self.label(number), self.label(into))
         if number == into:
             raise BadInput("A room can't be merged with itself.")
-        if not joined(rooms[into].polygon, rooms[number].polygon):
+        if number not in self.building.beside(into) or not joined(rooms[into].polygon, rooms[number].polygon):
             raise BadInput(
                 "Only rooms that are next to each other can be merged, and {} and {} aren't.".format(*labels)
             )

@@ -13,11 +13,10 @@ from world.rooms.polygons import Polygon, area
 Outline = tuple[tuple[float, float], ...]
 
 SMALLEST_PIECE = 0.5  # square metres
-SHORTEST_BORDER = 0.2  # metres; with less, two rooms meet only at a corner
 
 
 def joined(first: Polygon, second: Polygon) -> Outline | None:
-    """With the wall between them. None if they are not next to each other."""
+    """With the wall between them. None if they are further apart than a wall is thick."""
     along = grain(first)
     outlines = [_corners(polygon) / along for polygon in (first, second)]
     both = np.concatenate(outlines)
@@ -27,13 +26,15 @@ def joined(first: Polygon, second: Polygon) -> Outline | None:
     margin = 2 * reach + 2
     origin = complex(both.real.min(), both.imag.min()) - margin * cell * (1 + 1j)
     one, other = (_filled((each - origin) / cell, (extent / cell).astype(int) + 2 * margin) for each in outlines)
-    border = grown(one, reach) & grown(other, reach) & shrunk(grown(one | other, reach), reach)
-    if not border.any() or np.ptp(np.argwhere(border), axis=0).max() < 2 * reach + SHORTEST_BORDER / cell:
-        return None
-    found, _ = cv2.findContours((one | other | border).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if len(found) > 1:
-        return None
-    return _outline((_corners(cv2.approxPolyDP(found[0], 1.5, closed=True)[:, 0]) * cell + origin) * along)
+    whole = one | other | (grown(one, reach) & grown(other, reach) & shrunk(grown(one | other, reach), reach))
+    if len(found := _contours(whole)) > 1:  # they don't face each other squarely
+        facing = (one & grown(other, 2 * reach)) | (other & grown(one, 2 * reach))
+        if not facing.any():
+            return None
+        hull = cv2.convexHull(np.argwhere(facing)[:, ::-1].astype(np.int32))[:, 0]
+        found = _contours(whole | _filled(_corners(hull), whole.shape))
+    corners = cv2.approxPolyDP(max(found, key=cv2.contourArea), 1.5, closed=True)[:, 0]
+    return _outline((_corners(corners) * cell + origin) * along)
 
 
 def cut(polygon: Polygon, spot: complex, direction: complex) -> tuple[Outline, Outline] | None:
@@ -75,6 +76,10 @@ def _chord(polygon: Polygon, spot: complex, direction: complex) -> list[tuple[in
     crossings = sorted(zip((starts - runs * starts.imag / runs.imag).real.tolist(), sides.tolist(), strict=True))
     behind = sum(way < 0 for way, _ in crossings)
     return [(side, spot + way * direction) for way, side in crossings[behind - 1 : behind + 1]] if behind % 2 else []
+
+
+def _contours(mask: Any) -> Any:
+    return cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
 def _filled(corners: Any, shape: Any) -> Any:
