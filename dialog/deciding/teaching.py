@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from dialog.deciding import choosing, inquiries, locating, telling
+from dialog.deciding import choosing, inquiries, locating, room_editing, telling
 from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.plainness import Plainness, plainness
 from dialog.state.lessons import Forget, Learn, Mistaken, Relabel, Undo
@@ -122,6 +122,18 @@ def next_waypoint(attempt: Attempt, clause: Clause) -> Hitch | None:
     )
 
 
+@handles(Act.RENAME_ROOM)
+def rename_room(attempt: Attempt, clause: Clause) -> Hitch | None:
+    number = room_editing.room_meant(attempt, clause.target)
+    return number if isinstance(number, Hitch) else _name_room(attempt, number, clause.word)
+
+
+def _name_room(attempt: Attempt, number: int, word: str) -> Hitch | None:
+    if _is_reserved(attempt, word) or attempt.situation.parser.vocabulary.has_kind(word):
+        return refuse(Say.WORD_TAKEN(word))
+    return room_editing.name_room(attempt, number, word)
+
+
 @handles(Act.SYNONYM)
 @_if_meant
 def synonym(attempt: Attempt, clause: Clause) -> Hitch | None:
@@ -166,6 +178,7 @@ def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
     if Cue.PERHAPS in clause.cues and clause.word not in attempt.situation.places:  # "remove Bertha"
         return refuse(Say.NO_ARM("remove"))
     sites = {entry.site for entry in attempt.situation.entries if entry.word == clause.word}
+    sites |= {fact.site for fact in attempt.moment.facts if (fact.subject, fact.word) == ("room", clause.word)}
     if sites.isdisjoint(("", attempt.situation.site)):
         return attempt.say((Say.KEPT_ELSEWHERE if sites else Say.NEVER_TAUGHT)(clause.word))
     attempt.lessons.append(Forget(clause.word))
@@ -197,6 +210,9 @@ def undo(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 
 def _give_name(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
+    building = attempt.situation.building
+    if thing.id in building.numbers and not building.rooms[building.numbers[thing.id]].names:
+        return _name_room(attempt, building.numbers[thing.id], clause.word)
     site = attempt.situation.site
     room = attempt.situation.building.numbers.get(thing.id)
     is_a_named_room = room is not None and attempt.situation.building.rooms[room].names  # a place would not be the room

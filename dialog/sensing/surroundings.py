@@ -69,6 +69,7 @@ class Surroundings:
         """Takes this site's from those of every site. `self.facts` stays the very same tuple until they change."""
         if facts is not self._recalled[0] or self.site != self._recalled[1]:
             self._recalled, self.facts = (facts, self.site), tuple(fact for fact in facts if fact.site == self.site)
+            self._surveyor.revise(tuple(fact for fact in self.facts if fact.subject == "room"))
 
     def listed_rooms(self) -> tuple[Room, ...]:
         """With none, the rooms are found from the map."""
