@@ -190,6 +190,8 @@ def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
 def relabel(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
     """A name that comes from the world file can only be added to."""
     situation, (old, *_) = attempt.situation, (one.symbol for one in (clause.target or Description()).traits)
+    if thing.id in situation.building.numbers and thing.id not in situation.building.places:
+        return _name_room(attempt, situation.building.numbers[thing.id], clause.word)
     if not any(entry.word == old and entry.site == situation.site for entry in situation.entries):
         return _give_name(attempt, clause, thing) or attempt.say(Say.NAME_STAYS(old))
     vocabulary, new = situation.parser.vocabulary, clause.word
