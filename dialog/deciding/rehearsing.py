@@ -66,6 +66,7 @@ def _against_the_rules(attempt: Attempt) -> Hitch | None:
     for number, step in enumerate(attempt.steps):
         moment = moment.at(_pose_after(attempt.steps[number - 1], moment, False)) if number else moment
         if refusal := keeping_out.breach(attempt, step, moment):
+            attempt.may_change = True  # with where exactly the earlier steps end
             return refusal
     return None
 
