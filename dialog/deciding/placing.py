@@ -55,7 +55,7 @@ def _free_spot_near(attempt: Attempt, mark: Thing, radius: float) -> tuple[float
     everything = attempt.situation.graph.catalogue.everything
     spots = complex(mark.x, mark.y) + _AROUND
     is_free = (np.abs(spots[:, None] - everything.spots) - everything.sizes / 2).min(axis=1) > radius + 0.1
-    rooms = building.numbers_at(spots)
+    rooms = building.plan.rooms_of(spots)
     is_free &= rooms == rooms[0]
     if floor_map:
         is_free &= floor_map.clearance(as_points(spots), through_unknown=True) > radius
