@@ -27,7 +27,7 @@ _DASHED = ord("⢕") & 0xFF  # every other dot, whichever way a line runs
 
 
 @dataclass(frozen=True)
-class Building:
+class DrawnBuilding:
     """Each layer is worked out once, so keep it for as long as an equal one would be made."""
 
     view: Viewport

@@ -17,7 +17,7 @@ from textual.widget import Widget
 from dialog.conversation import Conversation
 from dialog.state.view import View
 from dialog.tui import fencing, floor
-from dialog.tui.building import Building
+from dialog.tui.building import DrawnBuilding
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
 from dialog.tui.panes import CameraPane
@@ -70,7 +70,7 @@ class MapView(Widget, can_focus=True):
         self.known, self.emphasis = Things(), Emphasis()
         self._camera = camera
         self.mode: Literal["fit", "follow", "free"] = "fit"
-        self._building = Building(Viewport(), shown.floor_map)
+        self._building = DrawnBuilding(Viewport(), shown.floor_map)
         self.view = Viewport(up=self._upright(shown))
         self.under: dict[tuple[int, int], Thing] = {}
         self._cursor: complex | None = None  # the keyboard's
@@ -98,7 +98,9 @@ class MapView(Widget, can_focus=True):
         scene, status, floor_map = shown.scene, shown.status, shown.floor_map
         self._aim(replace(self.view, columns=columns, rows=rows), shown)
         view, paper, half_angle = self.view, self.rich_style, self._camera.half_angle
-        if (building := Building(view, floor_map, shown.building.rooms, shown.building.plan.doors)) != self._building:
+        if (
+            building := DrawnBuilding(view, floor_map, shown.building.rooms, shown.building.plan.doors)
+        ) != self._building:
             self._building = building
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
@@ -138,7 +140,7 @@ class MapView(Widget, can_focus=True):
         if self.mode == "fit" and (subject != self._fitted or not view.shows(np.append(self.known.spots, robot)).all()):
             speaker, self._fitted = shown.scene.speaker, subject
             people = [robot, *([spot_of(speaker)] if speaker else [])]
-            corners = Building(view, floor_map, shown.scene.rooms).corners()
+            corners = DrawnBuilding(view, floor_map, shown.scene.rooms).corners()
             view = view.fitted(
                 np.concatenate([self.known.spots, people, corners]), WALL_MARGIN if len(corners) else MARGIN
             )

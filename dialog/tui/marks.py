@@ -12,7 +12,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
 from dialog.state.view import Ranked
-from dialog.tui.building import Building
+from dialog.tui.building import DrawnBuilding
 from dialog.tui.canvas import Canvas
 from dialog.tui.floor import round_length
 from dialog.tui.signs import write_room_names, write_room_numbers
@@ -70,7 +70,7 @@ class Marks:
     canvas: Canvas
     view: Viewport
     inks: Inks
-    building: Building
+    building: DrawnBuilding
     hearts: Collection[str] = ()  # the ids of what stands only for a room, and has no mark until it is lit
     under: dict[tuple[int, int], Thing] = field(default_factory=dict)
     _marked: dict[tuple[int, int], Thing] = field(default_factory=dict)  # the marks alone, without their labels

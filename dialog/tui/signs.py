@@ -7,7 +7,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
-from dialog.tui.building import Building
+from dialog.tui.building import DrawnBuilding
 from dialog.tui.canvas import Canvas
 from world.text import printable
 
@@ -16,7 +16,7 @@ ROOMY = 12  # cells, from which a room shows its number
 CROWD = 80  # cells for each name that is too big for its room, below which they would hide the plan
 
 
-def write_room_names(canvas: Canvas, building: Building, style: Style) -> set[str]:
+def write_room_names(canvas: Canvas, building: DrawnBuilding, style: Style) -> set[str]:
     """Returns the names that there was space for."""
     rooms = building.named_rooms
     left = [(name, cells) for name, cells in rooms if not _write_within(canvas, name, cells, style)]
@@ -25,7 +25,7 @@ def write_room_names(canvas: Canvas, building: Building, style: Style) -> set[st
     return {name for name, _ in rooms} - {name for name, _ in left}
 
 
-def write_room_numbers(canvas: Canvas, building: Building, style: Style) -> None:
+def write_room_numbers(canvas: Canvas, building: DrawnBuilding, style: Style) -> None:
     """So that rooms with no name can be spoken of. They come last, and only in rooms with space to spare."""
     for number, cells in building.numbered_rooms:
         if len(cells) >= ROOMY:

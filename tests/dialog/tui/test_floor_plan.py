@@ -7,7 +7,7 @@ from matplotlib.path import Path as Outline
 from rich.style import Style
 from textual.theme import BUILTIN_THEMES
 
-from dialog.tui.building import Building
+from dialog.tui.building import DrawnBuilding
 from dialog.tui.canvas import Canvas
 from dialog.tui.marks import Emphasis, Marks, Things
 from dialog.tui.raster import inside, sides
@@ -28,7 +28,7 @@ SMALL = Viewport(40, 17)  # the map's pane in a terminal of 80 by 24
 
 
 def drawn(scene, floor_map, view=SMALL, theme=DARK, **changes):
-    building = Building(view, floor_map, scene.rooms, scene.doors)
+    building = DrawnBuilding(view, floor_map, scene.rooms, scene.doors)
     view = replace(view.fitted(np.append(building.corners(), 5 + 5j), WALL_MARGIN), **changes)
     building, canvas = replace(building, view=view), Canvas(view.columns, view.rows)
     inks = Inks(theme.to_color_system().generate())
