@@ -10,6 +10,7 @@ from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
 from world.rooms.plan import FloorPlan
+from world.rooms.ways import beside
 from world.scene import Room
 
 _REPLACES = "instead of"  # among a name's details: the listed name that no longer holds
@@ -64,7 +65,7 @@ class RoomEditor(NamedTuple):
         rooms, labels = self.building.rooms, (self.label(number), self.label(into))
         if number == into:
             raise BadInput("A room can't be merged with itself.")
-        if number not in self.building.beside(into) or not joined(rooms[into].polygon, rooms[number].polygon):
+        if number not in beside(self.building.plan, into) or not joined(rooms[into].polygon, rooms[number].polygon):
             raise BadInput(
                 "Only rooms that are next to each other can be merged, and {} and {} aren't.".format(*labels)
             )

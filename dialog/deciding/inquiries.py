@@ -174,7 +174,7 @@ def _where(attempt: Attempt, thing: Thing, name: str = "") -> str:
     """Its room is left out if the `name` that it is given already tells it."""
     building, spot = attempt.situation.building, whereabouts(attempt.pose, thing)
     room = None if thing.id in building.numbers or thing.id in building.doors else building.room_of(thing)
-    is_news = room and len(building.rooms) > 1 and not name.endswith(room.id)
+    is_news = room and len(building.rooms) > 1 and not (name.endswith(room.id) or thing.roughly)
     return f"in {attempt.name(room)}, {spot}" if room and is_news else spot
 
 

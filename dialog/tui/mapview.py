@@ -98,9 +98,8 @@ class MapView(Widget, can_focus=True):
         scene, status, floor_map = shown.scene, shown.status, shown.floor_map
         self._aim(replace(self.view, columns=columns, rows=rows), shown)
         view, paper, half_angle = self.view, self.rich_style, self._camera.half_angle
-        if (
-            building := DrawnBuilding(view, floor_map, shown.building.rooms, shown.building.plan.doors)
-        ) != self._building:
+        building = DrawnBuilding(view, floor_map, shown.building.rooms, shown.building.plan.doors)
+        if building != self._building:
             self._building = building
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)

@@ -19,6 +19,7 @@ from dialog.tui.dialogs import Field, Form
 from dialog.tui.transcript import Transcript
 from grounder.acts import Act
 from grounder.meaning import Amount, Clause, among, just
+from world.rooms.ways import beside
 from world.scene import Thing
 from world.text import normalise, printable
 
@@ -57,7 +58,7 @@ class RoomEditing:
         names = [(*room.names, marker.id)[0] for room, marker in zip(building.rooms, building.markers, strict=True)]
         name, own = names[number], building.markers[number]
         choices: Choices = [("Rename…", partial(self._rename, app, name, own))]
-        for other in sorted(building.beside(number)):
+        for other in sorted(beside(building.plan, number)):
             merge = Clause(Act.MERGE_ROOMS, just(among([building.markers[other]])), just(among([own])))
             choices.append(
                 (f"Merge with {names[other]}", partial(self._do, f"merge {names[other]} with {name}", merge))

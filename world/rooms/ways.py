@@ -41,7 +41,7 @@ def drives(plan: FloorPlan, start: Located, ends: Points) -> NDArray[np.float64]
     spots, halves, sides = _doors(plan)
     first = np.where((sides == home).any(axis=1), np.maximum(lengths(spots - origin) - halves, 0), SHUT_OFF)
     to_doors = (first[:, None] + _between_doors(plan)).min(axis=0)
-    numbers = plan.rooms_of(ends @ [1, 1j])
+    numbers = plan.rooms_of(ends[:, 0] + 1j * ends[:, 1])
     enters = (sides[:, 0] == numbers[:, None]) | (sides[:, 1] == numbers[:, None])
     end, door = np.nonzero(enters)
     by_doors = SHUT_OFF + straight
