@@ -28,7 +28,7 @@ class Surveyor:
         if floor_map is not self._floor_map and not (self._working and self._working.is_alive()):
             self._floor_map, self._working = (
                 floor_map,
-                Thread(target=self._survey, args=(listed, floor_map), daemon=True),
+                Thread(target=self._survey, args=(listed, floor_map)),  # no daemon: one that dies in OpenCV aborts
             )
             self._working.start()
         return done

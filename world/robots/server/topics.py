@@ -62,7 +62,8 @@ class Publishers:
         return {"header": self.header("map"), "pose": write_pose(pose)}
 
     def grid(self, floor: FloorMap | None = None) -> Json:
-        floor = floor or (self._growing and self._growing.seen_from(self._robot.status.pose))
+        if self._growing and not floor:
+            floor = self._growing.seen_from(self._robot.status.pose)
         floor = floor or self._robot.floor_map or self._open_floor
         height, width = floor.cells.shape
         info: Json = {"resolution": float(np.float32(floor.resolution)), "width": width, "height": height}
