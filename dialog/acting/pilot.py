@@ -17,6 +17,7 @@ from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
 from world.planning.parking import REACH, parking_pose
 from world.robots.robot import ARRIVED, CANCELLED, Drive, Localise, Motion, Outcome, Result, Rotate, Status
+from world.rooms.plan import FloorPlan
 from world.scene import Place, Thing
 
 SQUARELY = math.radians(15)  # a robot that arrives facing its target less well than this turns to it
@@ -97,14 +98,15 @@ class Pilot:
         return outcome
 
     def _go_to(self, target: Thing | Place) -> Outcome:
-        things = self.surroundings.scene().things
+        things = (scene := self.surroundings.scene()).things
         if isinstance(target, Thing):  # perception may have placed it better since the command
             target = next((thing for thing in things if thing.id == target.id), target)
         floor_map, areas = self.surroundings.floor_map(), self.surroundings.keep_out()
         goal = parking_pose(target, self.pose, things, floor_map, areas)
         if goal is None and areas and parking_pose(target, self.pose, things, floor_map):
             return NO_WAY_ROUND
-        if goal is None:
+        room = FloorPlan([one for one in scene.rooms if one.heart == (target.x, target.y)])
+        if goal is None or (room.rooms and room.room_at(goal.x, goal.y) is None):  # just outside a room is not there
             return Outcome(Result.BLOCKED, "there is no free way to it")
         outcome = self.perform(Drive(goal))
         at_thing = isinstance(target, Thing) and distance(self.pose, target) - target.radius <= REACH

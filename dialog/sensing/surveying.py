@@ -48,9 +48,9 @@ class Surveyor:
             self._listed, self._floor_map = listed, floor_map
             return self._survey(listed, floor_map)
         if floor_map is not self._floor_map and not (self._working and self._working.is_alive()):
-            self._floor_map, working = floor_map, Thread(target=self._survey, args=(listed, floor_map), daemon=True)
+            working = Thread(target=self._survey, args=(listed, floor_map))  # no daemon: one that dies in OpenCV aborts
             working.start()
-            self._working = working  # only now can it be joined
+            self._floor_map, self._working = floor_map, working  # only now can it be joined
         return done
 
     def wait(self) -> None:
