@@ -107,6 +107,9 @@ def speaker_at(attempt: Attempt, clause: Clause) -> Hitch | None:
         return ask(Say.REMARKED())
     if isinstance(spot := _spot(attempt, clause), Hitch):
         return spot
+    overrules = attempt.situation.scene.speaker and attempt.focus[0].kind != PLACE
+    if overrules and attempt.moment.may_ask:  # "I'm next to the box" may be only a remark on where they are known to be
+        attempt.lesson_checks.append(Say.SHALL_I_NOTE(f"you are {spot}"))
     attempt.focus = ()
     # Taken to face as the robot does, so that a plain "left" is not put in doubt by a guess.
     faced = Pose(spot.x, spot.y, attempt.pose.yaw).advanced(1)
