@@ -57,7 +57,7 @@ class Building:
         for name, number in zip(self.places, self.plan.rooms_of(spots).tolist(), strict=True):
             if number != NO_ROOM and name not in listed:
                 inside[number].append(name)
-        fitting = {n: names if len(names) == 1 else [*filter(_is_a_room_word, names)] for n, names in inside.items()}
+        fitting = {n: names if len(names) == 1 else [*filter(is_a_room_word, names)] for n, names in inside.items()}
         return {number: (names[0],) for number, names in fitting.items() if len(names) == 1}
 
     def _mark_room(self, number: int, room: Room) -> None:
@@ -98,5 +98,5 @@ def _numbered(name: str, start: int) -> Iterator[str]:
     return (f"{name} {number}" for number in count(start))
 
 
-def _is_a_room_word(name: str) -> bool:
+def is_a_room_word(name: str) -> bool:
     return any(word == ROOM or english().lists(word, "ROOM") or english().lists(word, "SITE") for word in name.split())

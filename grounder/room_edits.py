@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from grounder.building import Building
+from grounder.building import Building, is_a_room_word
 from grounder.lexicon import facts, rules
 from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
+from world.geometry import Located
 from world.rooms.plan import FloorPlan
 from world.rooms.ways import beside
 from world.scene import Room
@@ -91,6 +92,16 @@ class RoomEditor(NamedTuple):
         ends = [spot + way * direction / abs(direction) for way in (-1, 1)]
         split = self._numbered("split", *((round(end.real, 3), round(end.imag, 3)) for end in ends))
         return RoomEdit(f"split room {len(self.building.rooms) + 1} off {self.label(number)}", (split,))
+
+    def kept_despite(self, word: str, spot: Located) -> tuple[Fact, ...]:
+        """What keeps a room's name when a second place is taught in it. "The desk" does give way to "the lab"."""
+        number = self.building.plan.room_at(spot.x, spot.y)
+        return tuple(
+            name
+            for name in ([] if number is None else self._pinned(number))
+            if name.word != word
+            and (is_a_room_word(name.word) or not (is_a_room_word(word) or name.word[-1].isdigit()))
+        )
 
     def label(self, number: int) -> str:
         names = self.building.rooms[number].names

@@ -59,9 +59,10 @@ class Notebook:
     def _save(self, lesson: Lesson, utterance: str) -> None:
         lexicon, teacher = self._lexicon, self._teacher
         match lesson:
-            case Learn(entries, pictured):
+            case Learn(entries, pictured, told):
                 snapshots = {kind: self._sight.snapshots(thing) for kind, thing in pictured if self._sight}
-                change = self._note(lexicon.learn(entries, utterance=utterance, teacher=teacher, snapshots=snapshots))
+                number = lexicon.learn(entries, utterance=utterance, teacher=teacher, snapshots=snapshots, told=told)
+                change = self._note(number)
                 self._studied |= {thing: kind for kind, thing in pictured}
                 self._taught_in |= {kind: change for kind, _ in pictured}
             case Tell(summary, told, dropped):

@@ -14,6 +14,7 @@ from grounder.meaning import Clause, Description, Family
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.vocabulary import singular
+from grounder.room_edits import RoomEditor
 from grounder.situation import Situation
 from nlg.describing import name
 from nlg.replies import Say, Sentence
@@ -190,8 +191,9 @@ def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
 def relabel(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
     """A name that comes from the world file can only be added to."""
     situation, (old, *_) = attempt.situation, (one.symbol for one in (clause.target or Description()).traits)
-    if thing.id in situation.building.numbers and thing.id not in situation.building.places:
-        return _name_room(attempt, situation.building.numbers[thing.id], clause.word)
+    room = situation.building.numbers.get(thing.id)
+    if room is not None and (situation.scene.rooms[room].names or thing.id in situation.building.hearts):
+        return _name_room(attempt, room, clause.word)
     if not any(entry.word == old and entry.site == situation.site for entry in situation.entries):
         return _give_name(attempt, clause, thing) or attempt.say(Say.NAME_STAYS(old))
     vocabulary, new = situation.parser.vocabulary, clause.word
@@ -266,7 +268,8 @@ def _learn(attempt: Attempt, entry: Entry, announcement: Sentence) -> Hitch | No
     ]
     if entry in before:
         return attempt.say(Say.KNOWN_ALREADY(entry.word))
-    attempt.lessons.append(Learn((entry,)))
+    editor = RoomEditor(situation.building, situation.site, attempt.moment.facts)
+    attempt.lessons.append(Learn((entry,), facts=editor.kept_despite(entry.word, entry.pose) if entry.pose else ()))
     attempt.say(announcement)
     if not before and entry.word not in situation.places:
         return None

@@ -12,6 +12,7 @@ from grounder.room_edits import RoomEdit
 class Learn:
     entries: tuple[Entry, ...]
     pictured: tuple[tuple[str, str], ...] = ()  # a kind, and the id of a thing whose snapshots show it
+    facts: tuple[Fact, ...] = ()  # which are undone with it
 
 
 @dataclass(frozen=True)

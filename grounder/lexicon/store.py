@@ -107,20 +107,23 @@ class Lexicon:
         utterance: str = "",
         teacher: str = "",
         snapshots: Mapping[str, Sequence[StoredSnapshot]] | None = None,
+        told: Iterable[Fact] = (),
     ) -> int:
-        """One lesson, with any snapshots by kind. Returns the change's number, for `undo`.
+        """One lesson, with any snapshots by kind, and facts. Returns the change's number, for `undo`.
 
         A confirmed entry replaces the word's other meanings at its site. Guesses stand side by side: learning one
         again sets its weight, weight 0 drops it, and it is ignored if the word has a confirmed meaning.
         """
         entries = [rules.tidy(entry) for entry in entries]
-        told = [f'"{e.word}" {"is" if e.confirmed else "may be"} {rules.describe(e)}' for e in entries[:3]]
-        summary = "; ".join(told) + (f"; and {len(entries) - 3:,} more" if len(entries) > 3 else "")
+        parts = [f'"{e.word}" {"is" if e.confirmed else "may be"} {rules.describe(e)}' for e in entries[:3]]
+        summary = "; ".join(parts) + (f"; and {len(entries) - 3:,} more" if len(entries) > 3 else "")
         with self.changing(summary or "snapshots", utterance=utterance, teacher=teacher) as journal:
             for entry in entries:
                 rules.put(journal, entry)
             for kind, pictures in (snapshots or {}).items():
                 rules.put_snapshots(journal, rules.tidy_word(kind), pictures)
+            for fact in told:
+                facts.put(journal, fact)
         return journal.change
 
     def forget(

@@ -106,3 +106,12 @@ def test_a_room_has_its_colour(office):
 def test_it_does_not_say_yes_about_a_place_with_no_walls(text):
     where = world("bob - person 18 0", places=[{"name": "kitchen", "x": 0, "y": 1}])
     assert first_turn(text, where).reply.startswith("I can't tell")
+
+
+def test_a_room_keeps_its_name_when_more_places_are_taught_in_it():
+    with talking(
+        replace(OFFICE, scene=replace(OFFICE.scene, rooms=tuple(Room(one.polygon) for one in OFFICE.scene.rooms)))
+    ) as say:
+        for text in ("go to room 2", "this is the snug", "move forward 50 cm", "call this spot alpha"):
+            assert say(text).decision in ("act", "reply")
+        assert say("is anyone in the snug?").reply.startswith("Yes: omar")
