@@ -16,7 +16,7 @@ from grounder.candidates import Candidates, Factor, Features, Floats, Grounding,
 from grounder.catalogue import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
-from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait, just
+from grounder.meaning import FILTERS, GATES, IN_THIS_ROOM, SEVERAL, Description, Family, Trait, just
 from grounder.weights import Weights
 from world.geometry import Pose
 from world.scene import Scene, Thing
@@ -40,7 +40,6 @@ MOST_SETS = 100
 BORDERLINE = 0.1  # the fit of something on the very edge of "on the left", which counts as on both sides
 GOOD_ENOUGH = 1.5  # log odds below the best set
 _THE_DOOR = just(Trait(Family.KIND, DOOR))
-_OF_THIS_ROOM = Trait(Family.RELATION, "in", (just(Trait(Family.PERSON, "robot")),))
 _COMPASS_ROSE = np.array(list(BEARINGS.values()))
 
 
@@ -66,7 +65,7 @@ class Graph:
 
     def ground(self, description: Description) -> Grounding:
         if description == _THE_DOOR and self.building().doors and self.building().room_of(self.viewer("")):
-            return self.ground(description.plus(_OF_THIS_ROOM))
+            return self.ground(description.plus(IN_THIS_ROOM))
         if not (description.shape or description.within or description.having(*FILTERS, Family.RANK)):
             return self._gated(description)
         return self.remembered(description, lambda: self._ground(description), lambda found: found.candidates.total)

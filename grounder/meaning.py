@@ -132,3 +132,7 @@ def among(things: Iterable[Thing], negated: bool = False) -> Trait:
 
 def just(*traits: Trait) -> Description:
     return Description(frozenset(traits))
+
+
+# No other reading may stand in for this one, however much better it fits.
+IN_THIS_ROOM = Trait(Family.RELATION, "in", (just(Trait(Family.PERSON, "robot")),), view="robot")

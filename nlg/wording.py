@@ -8,7 +8,7 @@ from grounder import phrasebook as say
 from grounder.building import DOOR, PLACE, ROOM
 from grounder.catalogue import UNFAMILIAR
 from grounder.cues import COMPASS
-from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
+from grounder.meaning import FILTERS, IN_THIS_ROOM, NOUNS, Description, Family, Trait
 from grounder.parsing.vocabulary import plural
 from world.geometry import Located, Pose, distance
 from world.scene import Thing
@@ -132,6 +132,8 @@ def said(trait: Trait) -> str:
             return "by itself"
         case Family.EDGE:
             return f"at the {trait.symbol}"
+        case Family.RELATION if trait == IN_THIS_ROOM:
+            return "in this room"
         case Family.RELATION:
             return f"{_RELATIONS.get(trait.symbol) or say.word('RELATION', trait.symbol).word} {marks[0]}"
         case Family.BETWEEN:

@@ -25,9 +25,10 @@ CLEARLY = 0.7  # the belief that one of two is the nearer, or the bigger
 @handles(Act.SEE, Act.EXISTS, Act.WHAT, Act.WHERE, Act.COUNT)
 def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
     scene, act = attempt.situation.scene, clause.act
-    if not scene.things and act not in (Act.WHERE, Act.COUNT):
-        is_elsewhere = clause.target and clause.target.mentions(Family.NAME)
-        can_show = attempt.moment.has_camera and not (attempt.moment.is_busy or is_elsewhere)
+    target = clause.target or Description()
+    is_about_rooms = any(noun.symbol in attempt.situation.building.nouns for noun in target.having(Family.KIND))
+    if not (scene.things or is_about_rooms) and act not in (Act.WHERE, Act.COUNT):
+        can_show = attempt.moment.has_camera and not (attempt.moment.is_busy or target.mentions(Family.NAME))
         attempt.say(Say.WILL_PHOTOGRAPH() if can_show else Say.NO_OBJECTS())
         return attempt.take(Photo()) if can_show else None
     if act is Act.SEE:
@@ -36,13 +37,14 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         return found
     if found and act is not Act.WHERE and (doubt := _unverifiable(attempt, found)):
         return attempt.say(doubt)
-    if act is Act.COUNT:
+    if act is Act.COUNT or (act is Act.EXISTS and found and 1 < target.number != len(found)):  # "are there three?"
         return attempt.say((Say.COUNT if scene.complete else Say.COUNT_SO_FAR)(found))
     if not found:
         attempt.says += [] if act in (Act.WHAT, Act.WHERE) else [Say.NO()]
-        return attempt.say((Say.NONE_KNOWN if scene.complete else Say.NONE_SEEN)(clause.target or Description()))
+        return attempt.say((Say.NONE_KNOWN if scene.complete else Say.NONE_SEEN)(target))
     if act is Act.WHAT:
-        return attempt.say(Say.THESE([*map(attempt.name, found)] if len(found) <= MOST_NAMED else [inventory(found)]))
+        is_few = len(found) <= (MOST_PLACES if is_about_rooms else MOST_NAMED)
+        return attempt.say(Say.THESE([*map(attempt.name, found)] if is_few else [inventory(found)]))
     nearest = sorted(found, key=lambda thing: distance(attempt.pose, thing))[:MOST_NAMED]
     if len(found) == 1:
         name = attempt.name(found[0])

@@ -13,7 +13,7 @@ from dialog.state.plan import MOST_STEPS, Plan, Repeat, Series, Task, mapped, ta
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, Cue
-from grounder.meaning import Amount, Clause, Description, Family
+from grounder.meaning import IN_THIS_ROOM, Amount, Clause, Description, Family
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import MOST_CHARACTERS, Reading
@@ -100,7 +100,7 @@ def _best(readings: Sequence[Reading], situation: Situation) -> tuple[Reading, l
     tasks = []
     for index, clause in enumerate(best.clauses):
         costs: dict[Description, float] = {}
-        for reading in alike if clause.target else ():
+        for reading in alike if clause.target and IN_THIS_ROOM not in clause.target.traits else ():
             target = reading.clauses[index].target
             if target and target != clause.target and not target.having(Family.PERSON):
                 costs.setdefault(target, reading.cost - best.cost)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 
 from dialog.deciding import choosing
-from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
+from dialog.deciding.asking import not_understood
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.deciding.trusting import is_a_ruling
 from dialog.state.discourse import Discourse
 from dialog.state.lessons import Tell
@@ -34,6 +35,8 @@ Outline = tuple[tuple[float, float], ...]
 def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
     attempt.halts = True  # the way that it is taking was planned without the rule
     berth = clause.amount.value if clause.amount else USUAL_BERTH
+    if attempt.errand.doubts:  # "until 3 pm"
+        return ask(*not_understood(attempt.errand.doubts), Say.NOT_LEARNED())
     if clause.amount and not (clause.amount.unit == "metres" and 0 < berth <= WIDEST_BERTH):
         return refuse(Say.BAD_BERTH(WIDEST_BERTH))
     if isinstance(things := _meant(attempt, clause), Hitch):

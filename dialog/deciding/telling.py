@@ -13,7 +13,7 @@ from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.facts import Fact
 from grounder.lexicon.objects import SPEAKER, Account, fact_about, fresh_word, overruled, report_of, speaker_in
-from grounder.meaning import NOUNS, Clause, Description, Family
+from grounder.meaning import IN_THIS_ROOM, NOUNS, Clause, Description, Family
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
@@ -33,7 +33,7 @@ def as_news(attempt: Attempt, clause: Clause) -> Clause | None:
     """What "there is a ball by the door" or "the ball is in the lab" tells, if it says where one thing is."""
     said = clause.target or Description()
     where, thing = said.only(Family.RELATION), said.without(Family.RELATION)
-    where = HERE if Cue.HERE in clause.cues and not where.traits else where
+    where = HERE if IN_THIS_ROOM in where.traits or (Cue.HERE in clause.cues and not where.traits) else where
     if not is_somewhere(attempt, where) or thing.is_plural or thing.within or any(one.negated for one in thing.traits):
         return None
     if Cue.TOLD not in clause.cues or thing.without(*_LOOKS).traits or not thing.having(*NOUNS):

@@ -16,13 +16,14 @@ _CLOSE = ("near", "touching")
 def relation(context: Context, marks: Candidates, prior: Floats) -> Factor | None:
     """None if the relation is one for geometry alone. `marks` are the likely landmarks, and `prior` their weights."""
     symbol, candidates, building = context.trait.symbol, context.candidates, context.scene.building()
+    is_by_the_robot = symbol == "in" and _all_among(marks, ["robot"])
+    if is_by_the_robot and not building.room_of(marks.things[0]):
+        return Factor({}, checked=False)
     if not building.numbers or symbol not in ("in", *_CLOSE):
         return None
-    is_about_rooms, is_about_doors = (_all_among(candidates, ids) for ids in (building.numbers, building.doors))
-    is_by_a_room = _all_among(marks, building.numbers)
-    if not (
-        is_about_rooms or (is_by_a_room and symbol == "in") or (is_about_doors and (is_by_a_room or symbol == "in"))
-    ):
+    is_about_rooms, is_by_a_room = (_all_among(things, building.numbers) for things in (candidates, marks))
+    is_a_rooms_own = is_by_a_room and (symbol == "in" or _all_among(candidates, building.doors))
+    if not (is_about_rooms or is_a_rooms_own or is_by_the_robot):
         return None
     best = np.full(len(building.rooms) + 1, -np.inf)  # the last is for what is in no room
     for numbers, weight in zip(_rooms_of(marks, building).tolist(), prior.tolist(), strict=True):

@@ -42,6 +42,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
     match first.part:
         case Part.ORDER if first.words.startswith("look out"):
             return Mood.WARNING
+        case Part.ORDER if first.clause.target and stretch.pieces[0].words == "only":
+            return Mood.HEDGED  # "only go in the lab" may be a limit, and no errand
         case Part.ORDER if first.labels[:2] in (["can", GAP], ["do", GAP]):
             return Mood.QUESTION  # "can the robot turn"
         case Part.ORDER:

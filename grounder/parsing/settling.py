@@ -20,12 +20,8 @@ _AROUND_A_PERSON = {
 def settled(description: Description, view: str = "") -> Description:
     """The description in the grounder's own terms. An "origin" that nothing counts from stays in, as a loose end."""
     view = next((trait.symbol for trait in description.having(Family.VIEW) if trait.symbol), view)
-    traits = [_settled(trait, view) for trait in description.traits if trait.family not in (Family.VIEW, Family.SCENE)]
-    traits = [
-        trait
-        for trait in traits
-        if not (trait.symbol == "in" and trait.landmarks and trait.landmarks[0].having(Family.PERSON))
-    ]
+    kept = (trait for trait in description.traits if trait.family not in (Family.VIEW, Family.SCENE))
+    traits = [_settled(trait, view) for trait in kept if not _is_anywhere(trait)]
     # With no table in the world, "on the left of the table" most likely means the whole scene, but that is unchecked.
     traits += [Trait(Family.QUALITY, trait.symbol) for trait in description.having(Family.SCENE) if trait.symbol]
     whole = description._replace(
@@ -41,6 +37,13 @@ def settled(description: Description, view: str = "") -> Description:
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
     return _as_set(_several_at_an_end(whole))
+
+
+def _is_anywhere(trait: Trait) -> bool:
+    """So is what is "in here", unless the grammar has marked that with a view, as it does where there are rooms."""
+    return bool(
+        trait.symbol == "in" and trait.landmarks and trait.landmarks[0].having(Family.PERSON) and not trait.view
+    )
 
 
 def _settled(trait: Trait, view: str) -> Trait:
