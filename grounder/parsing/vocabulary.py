@@ -20,7 +20,7 @@ CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no wor
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d+$)")
-_INDOORS = ("IN_THIS_ROOM", "DONT_ENTER")  # senses that need a building with rooms
+_INDOORS = ("IN_THIS_ROOM", "DONT_ENTER", "GO_THROUGH")  # senses that need a building with rooms
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
