@@ -8,6 +8,7 @@ import pytest
 
 from grounder.parsing.grammar import category, english
 from tests.worlds import FLAT, talking, world
+from world.worldfile import demo_world
 
 OPEN_CLASSES = {
     "KIND": ["ball", "sofa", "table", "cone"],
@@ -17,6 +18,7 @@ OPEN_CLASSES = {
     "NUMERAL": ["0", "2", "0.5", "90"],
 }
 WORLDS = [FLAT, FLAT, world(), world("a blue ball 0 0", "b blue ball 0 0", "c - cone 1 0")]
+WORLDS += [demo_world("office")] * 2
 DEEPEST = 7
 
 # The expansions of one line of the grammar share a meaning, and together get one line's chance.
