@@ -96,7 +96,8 @@ def _proposals(situation: Situation, thing: Thing, plainly: bool) -> Iterator[Tr
     noun = say.noun_for(thing)
     peers = _peers(situation, thing)
     others = [peer for peer in peers.things if peer.id != thing.id]
-    if all((thing.colour and not other.colour) or other.kind != thing.kind for other in others):
+    is_someone = thing.kind == "person" and thing.names  # who goes by name, even with nobody else about
+    if not is_someone and all((thing.colour and not one.colour) or one.kind != thing.kind for one in others):
         yield say.the(noun)
     yield from _by_labels(situation, thing, noun, others)
     yield from _by_room(situation, thing, noun, peers)

@@ -17,7 +17,7 @@ from grounder.meaning import IN_THIS_ROOM, NOUNS, Clause, Description, Family
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
-from grounder.parsing.spelling import is_english
+from grounder.parsing.spelling import is_english, is_rare
 from grounder.situation import Grounder
 from nlg.replies import Say
 from nlg.wording import a, label
@@ -36,14 +36,18 @@ def as_news(attempt: Attempt, clause: Clause) -> Clause | None:
     where = HERE if IN_THIS_ROOM in where.traits or (Cue.HERE in clause.cues and not where.traits) else where
     if not is_somewhere(attempt, where) or thing.is_plural or thing.within or any(one.negated for one in thing.traits):
         return None
-    if Cue.TOLD not in clause.cues or thing.without(*_LOOKS).traits or not thing.having(*NOUNS):
+    if Cue.TOLD not in clause.cues or thing.without(*_LOOKS, Family.NAME).traits or not thing.having(*NOUNS):
+        return None
+    if thing.having(Family.NAME) and (thing.quantifier or not _is_an_object(attempt, thing)):
         return None
     return Clause(Act.PRESENT if thing.quantifier else Act.MOVED, thing, where)
 
 
 @handles(Act.PRESENT)
 def present(attempt: Attempt, clause: Clause) -> Hitch | None:
-    """With a `point`, it was a click, and the `word` is the kind whatever it may be."""
+    """With a `point`, it was a click, and the `word` is the kind whatever it may be. With none, that is a name."""
+    if clause.word and not clause.point:
+        return _newcomer(attempt, clause)
     said, vocabulary = clause.target or Description(), attempt.situation.parser.vocabulary
     kind = clause.word or " ".join(one.symbol for one in said.having(Family.QUALITY, Family.KIND, Family.NOVEL))
     if not clause.point:
@@ -64,6 +68,21 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
     is_doubtful = Cue.PERHAPS in clause.cues or not is_plain or is_judged or builtin.kinds().symbol(kind) in _PASSING
     attempt.focus = (thing,)
     return _tell(attempt, news, Account(thing), needs_a_yes=bool(is_doubtful))
+
+
+def _newcomer(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """ "Priya is in the lab" may be about a person. "Lunch is in the kitchen" has too common a word for a name."""
+    name = clause.word
+    is_a_name = is_rare(name) and not is_listed(name, attempt.situation.parser.vocabulary)
+    if not is_a_name or not is_somewhere(attempt, clause.other or Description()):
+        return ask(Say.REMARKED())
+    if _is_alarmed(attempt):
+        return _heed(attempt)
+    if isinstance(spot := _spot(attempt, clause), Hitch):
+        return spot
+    identity = fresh_word("person", attempt.moment.facts)
+    attempt.focus = (person := Thing(identity, "person", spot.x, spot.y, names=(name,), roughly=spot.roughly),)
+    return _tell(attempt, f'a person called "{name}" is {spot}', Account(person), needs_a_yes=True)
 
 
 @handles(Act.MOVED)
@@ -95,6 +114,8 @@ def gone(attempt: Attempt, clause: Clause) -> Hitch | None:
         return ask(Say.REMARKED()) if not said.having(Family.KIND) else attempt.say(Say.NONE_KNOWN(said))
     if said.is_plural:
         return ask(Say.ONE_AT_A_TIME())
+    if not attempt.situation.believe(said).is_seen:  # not known to be where it is said to have gone from
+        return attempt.say(Say.NONE_KNOWN(said))
     if isinstance(thing := _object(attempt, said), Hitch):
         return thing
     report, attempt.focus = _report_on(attempt, thing)._replace(is_gone=True), ()
@@ -164,6 +185,11 @@ def _is_known(attempt: Attempt, said: Description) -> bool:
     belief = attempt.situation.believe(said.without(Family.RELATION))
     is_named = not said.having(*NOUNS) or any(one.kind for one in belief.fitting())
     return not said.having(Family.NOVEL) and belief.is_seen and is_named
+
+
+def _is_an_object(attempt: Attempt, said: Description) -> bool:
+    belief = attempt.situation.believe(said)
+    return belief.is_seen and all(one.kind != PLACE for one in belief.fitting())
 
 
 def _object(attempt: Attempt, said: Description) -> Thing | Hitch:

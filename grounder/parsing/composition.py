@@ -16,7 +16,7 @@ _GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Ac
 _AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may end a line; other repairs need a sequel
 _ARTICLES = ("the", "a", "an")
 _NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
-_REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the) ")
+_REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the|my|our) ")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 

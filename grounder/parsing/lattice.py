@@ -118,7 +118,7 @@ class Lattice:
                 yield Span(start, start + 1, Tree("NOVEL", token, OPEN_CLASS + 2, word=token))  # "the press"
             if (
                 self._strange[start]
-                and token[0].isalpha()
+                and (token[0].isalpha() or token in ("2d", "3d"))
                 and not self._is_broken_off(start)
                 and self._may_be_a_thing(start)
             ):

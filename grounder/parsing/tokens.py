@@ -8,7 +8,8 @@ PAUSE = ","  # and this for any lighter one
 
 _TOKEN = re.compile(
     r"""
-    (?P<word> \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
+    (?P<word> \b[23]d(?=[ -][a-z])
+        | \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
         | \w+\.(?:png|jpe?g|pgm|txt|ya?ml|json|csv|pdf|py)\b
         | [^\W\d_] (?: [^\W_] | [\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e] )* )
     | (?P<sign> (?<!\w)-(?=\.?\d) | (?<=\d)-(?=\d) | (?<=\d)['"] | [&%/\\{}#@_] | (?<=\d)\ ?\* | [*>](?=\ ?\d) )

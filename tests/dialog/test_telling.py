@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from dialog.sensing import hearsay
-from tests.worlds import decided, talking, world
+from tests.worlds import decided, first_turn, talking, world
 
 FLOOR = world(
     "printer grey printer 1 3 0.5",
@@ -59,6 +59,29 @@ def test_what_is_gone_no_longer_blocks_the_way_until_that_is_undone():
         assert "ladder" in kinds(say)
 
 
+@pytest.mark.parametrize(
+    ("line", "news"),
+    [
+        ("I put my umbrella in the kitchen", "there is an umbrella in the kitchen"),
+        ("the ladder is no longer in the lab", "the yellow ladder is gone"),
+        ("there's a 3D scanner in the kitchen", "there is a 3d scanner in the kitchen"),
+    ],
+)
+def test_news_that_is_not_plain_waits_for_a_yes(line, news):
+    assert first_turn(line, FLOOR).reply == f"Shall I note that {news}?"
+
+
+def test_people_come_and_go_by_name(tmp_path):
+    with talking(FLOOR, lexicon_path=tmp_path / "words.db") as say:
+        for line in ("Tariq is in the lab", "Tariq is in the kitchen", "Tariq has gone back to the lab"):
+            assert say(line).decision == "ask"
+            say("yes")
+    with talking(FLOOR, lexicon_path=tmp_path / "words.db") as say:
+        assert say("who is in the lab?").reply == "Tariq."
+        say("Tariq went home"), say("yes")
+        assert "person" not in kinds(say)
+
+
 def test_the_speaker_stays_put_for_a_while(monkeypatch):
     with talking(FLOOR) as say:
         say("I'm in the kitchen, come here")
@@ -79,6 +102,7 @@ def test_warnings_and_complaints_neither_move_nor_teach():
     | there's a dog here | there's a mess in the kitchen | there's always a ladder here | there was a box here
     | I'm looking for a box in the kitchen | my patience is gone | the ladder is not gone | I'm in a hurry
     | there's a ladder here and a printer in the lab!
+    | lunch is in the kitchen | the ladder is not in the kitchen any more
     | stop, there's a box here | there's a stupid box here | there's a printer in the lab"""
     for line in lines.split("|"):
         decision = decided(line.strip(), FLOOR)
