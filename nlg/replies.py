@@ -232,6 +232,7 @@ class Say(Enum):
     GUESSED = 'I am guessing that "{0}" means {1}.'
     NAMED = 'I\'ll call {1} "{0}".'
     SPOT_NAMED = "I'll remember this spot, and the way I'm facing, as \"{0}\"."
+    SPOT_AND_ROOM_NAMED = "I'll remember this spot, and the way I'm facing, as \"{0}\". That names this room too."
     REPLACED = 'That replaces what it meant before, which "undo" would bring back.'
     FORGOTTEN = 'I\'ve forgotten "{0}". Say "undo" to bring it back.'
     NEVER_TAUGHT = 'I was never taught "{0}", so there is nothing to forget.'

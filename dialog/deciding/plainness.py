@@ -6,7 +6,7 @@ from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.meaning import Clause, Description, Family
-from grounder.parsing.nouns import is_listed, is_solid
+from grounder.parsing.nouns import is_a_room, is_listed, is_solid
 from grounder.parsing.spelling import frequencies, is_english, is_rare
 from grounder.parsing.vocabulary import Vocabulary, singular
 
@@ -52,8 +52,14 @@ def plainness(clause: Clause, vocabulary: Vocabulary, *, is_seeing: bool) -> Pla
         )
     else:  # with no article, a word after "is" is an adjective unless it looks like a name
         is_plain = (Cue.CAPITAL in cues and is_rare(head)) or (clause.act is Act.PLACE and listed and not is_judged)
-        is_likely = Cue.CAPITAL in cues or head not in frequencies()
+        is_likely = Cue.CAPITAL in cues or head not in frequencies() or _is_a_rooms_name(clause, vocabulary)
     return Plainness.PLAIN if is_plain else Plainness.INFERRED if is_likely else Plainness.REMARK
+
+
+def _is_a_rooms_name(clause: Clause, vocabulary: Vocabulary) -> bool:
+    """ "Room 2 is Anna's office" has a room on both sides."""
+    subjects = [one.symbol for one in (clause.target or Description()).having(Family.NAME)]
+    return bool(subjects) and all(is_a_room(phrase, vocabulary) for phrase in (*subjects, clause.word))
 
 
 def _is_another_kind(word: str, meant: Description) -> bool:

@@ -8,17 +8,28 @@ from dialog.deciding import choosing, locating
 from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
 from dialog.state.lessons import EditRooms
 from grounder.acts import Act
-from grounder.building import ROOM
+from grounder.building import ROOM, Building
 from grounder.cues import Cue
 from grounder.meaning import Clause, Description, Family
 from grounder.room_edits import RoomEdit, RoomEditor
 from nlg.replies import Say
 from world.errors import BadInput
+from world.scene import Place
 
 
 def name_room(attempt: Attempt, number: int, word: str) -> Hitch | None:
     attempt.focus = (attempt.situation.building.markers[number]._replace(id=word, names=(word, ROOM)),)
     return _edit(attempt, lambda editor: editor.name(number, word))
+
+
+def would_take_the_name(attempt: Attempt, word: str) -> bool:
+    """Whether the robot's room would be named after a new place at its feet."""
+    building, pose = attempt.situation.building, attempt.pose
+    number = building.plan.room_at(pose.x, pose.y)
+    if number is None or word in building.rooms[number].names:
+        return False
+    after = Building(attempt.situation.scene, building.places | {word: Place(word, pose.x, pose.y)})
+    return word in after.rooms[number].names
 
 
 @handles(Act.MERGE_ROOMS)

@@ -112,7 +112,8 @@ def name_place(attempt: Attempt, clause: Clause) -> Hitch | None:
     if attempt.moment.lost:
         return locating.lost(attempt.moment)
     entry = Entry(clause.word, "place", site=attempt.situation.site, pose=attempt.pose)
-    return _learn(attempt, entry, Say.SPOT_NAMED(clause.word))
+    named = Say.SPOT_AND_ROOM_NAMED if room_editing.would_take_the_name(attempt, clause.word) else Say.SPOT_NAMED
+    return _learn(attempt, entry, named(clause.word))
 
 
 @handles(Act.WAYPOINT)

@@ -111,6 +111,7 @@ class Lattice:
         single = [span for span in listed if span.end == span.start + 1 and not span.tree.cost]
         structural = {span.start for span in single if span.tree.label in _STRUCTURAL}
         nameable = {span.start for span in single if span.tree.label in ("NAME", "ROOM")}
+        rooms = {(span.start, span.end) for span in listed if span.tree.label == "ROOM" and not span.tree.cost}
         meaningful = {span.start for span in single if span.tree.label not in _ALSO_NOUNS}
         for start, token in enumerate(self.tokens):
             is_known = not self._strange[start] and start not in meaningful and any(s.start == start for s in single)
@@ -139,9 +140,9 @@ class Lattice:
                     break
                 name, cost = " ".join(self.tokens[start:end]), 0.3 * (end - start)
                 yield Span(start, end, Tree("WORD", name, cost, word=name))
-                if all(self._strange[at] or at in nameable for at in range(start, end)) or (
-                    self._vocabulary.is_taught(name)
-                ):
+                own = range(start, end - (last == "room" and end - start > 1))  # "the games room"
+                is_new = all(self._strange[at] or at in nameable for at in own)
+                if is_new or (start, end) in rooms or self._vocabulary.is_taught(name):
                     yield Span(start, end, Tree("NEW", name, cost, word=name))
 
     def _may_be_a_thing(self, at: int) -> bool:

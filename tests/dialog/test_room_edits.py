@@ -57,7 +57,7 @@ def test_edits_in_the_chat_outlast_it_and_can_be_undone(tmp_path):
 
 def test_a_room_that_is_named_after_a_place_takes_it_along():
     with talking(parse_world(ROW)) as say:
-        say("this is the kitchen")
+        assert "names this room too" in say("this is the kitchen").reply
         say("rename the kitchen to the galley")
         assert [entry.word for entry in say.lexicon.entries()] == ["galley"]
         say("undo")
@@ -65,6 +65,14 @@ def test_a_room_that_is_named_after_a_place_takes_it_along():
         assert "pantry" in say("where is it?").reply
         say("merge the pantry with the kitchen")
         assert names(say.conversation) == [(), ("kitchen", "pantry")]
+
+
+def test_a_rooms_name_may_have_an_owner_or_end_in_room():
+    with talking(parse_world(ROW)) as say:
+        say("room 1 is the boiler room")
+        assert say("room 2 is Tariq's office").decision == "ask"
+        say("yes")
+        assert names(say.conversation) == [("boiler room",), ("tariqs office",), ()]
 
 
 def test_rooms_are_edited_from_the_command_line():
