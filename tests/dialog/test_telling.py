@@ -122,3 +122,6 @@ def test_waypoints_are_saved_listed_renamed_and_removed():
         for line in ("remove the charger waypoint", "delete waypoint wp1", "remove the loading bay"):
             say(line)
         assert not say.lexicon.entries()
+        assert "never taught" in say("remove the charger waypoint").reply
+        say("store waypoint tool rack")
+        assert "tool rack" in [entry.word for entry in say.lexicon.entries()]
