@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grounder import phrasebook as say
-from grounder.building import DOOR, PLACE, ROOM
+from grounder.building import DOOR, PLACE, ROOM, with_article
 from grounder.catalogue import UNFAMILIAR
 from grounder.cues import COMPASS
 from grounder.meaning import FILTERS, IN_THIS_ROOM, NOUNS, Description, Family, Trait
@@ -159,4 +159,4 @@ def _goes_before(trait: Trait) -> bool:
 def _landmark(mark: Description) -> str:
     if people := mark.having(Family.PERSON):
         return "me" if people[0].symbol == "robot" else "you"
-    return "it" if mark.traits and mark == mark.only(Family.PRONOUN, Family.AMONG) else f"the {echo(mark)}"
+    return "it" if mark.traits and mark == mark.only(Family.PRONOUN, Family.AMONG) else with_article(echo(mark))

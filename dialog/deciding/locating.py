@@ -8,6 +8,7 @@ from dialog.state.errand import Refusal
 from dialog.state.moment import Moment
 from dialog.state.steps import Explore, Face, GoTo, Head, LookFor, Relocalise
 from grounder.acts import Act, Role
+from grounder.building import with_article
 from grounder.meaning import Clause, Description, Family, Trait, just
 from nlg.replies import Say
 from nlg.wording import heading
@@ -48,5 +49,5 @@ def needs_the_pose(attempt: Attempt) -> bool:
 
 def lost(moment: Moment) -> Refusal:
     place = next((name for name, one in moment.situation.places.items() if one.yaw is not None), None)
-    advice = Say.TELL_ME_WHERE(f"the {place}" if place else "1.5, -2 facing north")
+    advice = Say.TELL_ME_WHERE(with_article(place) if place else "1.5, -2 facing north")
     return refuse(Say.LOST(moment.lost), *([advice] if moment.is_linked else []))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from dialog.state.view import Completion
+from grounder.building import with_article
 from grounder.parsing.vocabulary import Vocabulary
 from grounder.situation import Situation
 from nlg.questions import Option
@@ -62,7 +63,7 @@ def _candidates(typed: str, situation: Situation, phrases: Sequence[str]) -> Ite
         )
     if _BEFORE_A_THING.search(typed):
         yield from (Completion(len(typed), phrase) for phrase in phrases[: MOST // 2])
-        yield from (Completion(len(typed), f"the {place}", "place") for place in islice(situation.places, MOST))
+        yield from (Completion(len(typed), with_article(place), "place") for place in islice(situation.places, MOST))
 
 
 @lru_cache(maxsize=1)

@@ -69,6 +69,7 @@ def test_a_room_that_is_named_after_a_place_takes_it_along():
 
 def test_a_rooms_name_may_have_an_owner_or_end_in_room():
     with talking(parse_world(ROW)) as say:
+        assert "cone in room 2" in say("is there a cone in room 2?").reply
         say("room 1 is the boiler room")
         assert say("room 2 is Tariq's office").decision == "ask"
         say("yes")
