@@ -169,7 +169,8 @@ def _planned(tasks: list[Task], discourse: Discourse, situation: Situation, dept
 def _repeat(clause: Clause, before: list[Plan], discourse: Discourse) -> Repeat:
     """ "Turn left twice" is about that one step, and counts it. "Again" is about the whole line, or the last one."""
     times, in_all = clause.amount.value if clause.amount else 1, Cue.IN_ALL in clause.cues
-    body = Series(tuple(before[-1:] if in_all else before)) if before else discourse.command
+    is_one_step = in_all and Cue.THIS not in clause.cues  # as "do that twice" is not
+    body = Series(tuple(before[-1:] if is_one_step else before)) if before else discourse.command
     if body is None:
         raise BadInput(Say.NOTHING_TO_REPEAT())
     if times < 1 or times % 1:

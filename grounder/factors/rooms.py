@@ -10,6 +10,8 @@ from grounder.factors.context import Context
 from world.rooms.polygons import area
 from world.rooms.ways import beside
 
+NEXT_TO_ALL = 4.0  # log odds against meaning a corridor by "the room next to ...", when another room is
+_PASSAGES = frozenset({"corridor", "hallway", "passage"})
 _CLOSE = ("near", "touching")
 
 
@@ -29,8 +31,10 @@ def relation(context: Context, marks: Candidates, prior: Floats) -> Factor | Non
     for numbers, weight in zip(_rooms_of(marks, building).tolist(), prior.tolist(), strict=True):
         is_next_door = is_about_rooms and is_by_a_room and symbol in _CLOSE
         for number in beside(building.plan, numbers[0]) if is_next_door else numbers:
-            best[number] = max(best[number], weight)
+            is_a_passage = is_next_door and not _PASSAGES.isdisjoint(building.rooms[number].names)
+            best[number] = max(best[number], weight - NEXT_TO_ALL * is_a_passage)
     best[-1] = -np.inf
+    best -= best.max() if np.isfinite(best.max()) else 0
     fit = best[_rooms_of(candidates, building)].max(axis=1, keepdims=True)
     return Factor({"holder.outside": 1.0 * np.isinf(fit)}, np.where(np.isinf(fit), 0.0, fit))
 

@@ -42,6 +42,7 @@ def actions(text):
         ("turn to face south west and snap a pic", "face southwest, photo"),
         ("photograph the sofa", "face sofa, photo"),
         ("take a picture of the giraffe", "photo"),
+        ("wait two seconds then turn right. do that twice", "wait 2, turn -90, wait 2, turn -90"),
         ("wait two seconds then turn right twice", "wait 2, turn -90, turn -90"),
         ("go to the door after you have been to the sofa", "go_to sofa, go_to door"),
         ("before you go to the door, visit the sofa", "go_to sofa, go_to door"),
