@@ -118,6 +118,8 @@ class Clause(NamedTuple):
     text: str = ""  # what a taught word is to mean
     negated: bool = False
     point: tuple[float, float] | None = None  # on the map
+    stops: tuple[Description, ...] = ()  # to visit in any order, or to choose among
+    avoiding: tuple[Description, ...] = ()  # while this is done
 
     def cued(self, *cues: Cue) -> "Clause":
         return self._replace(cues=self.cues.union(cues))

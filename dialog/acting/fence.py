@@ -5,7 +5,8 @@ from dataclasses import replace
 from threading import Event
 
 from dialog.sensing.surroundings import Surroundings
-from world.areas import area_at, binding
+from dialog.state.steps import Terms
+from world.areas import Area, area_at, binding
 from world.geometry import Pose
 from world.planning.detours import waypoints
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Outcome, Result, Status
@@ -17,8 +18,9 @@ WELL_OUT = 0.1  # metres from an area at which the robot has left it, though its
 class Fence:
     """For one motion."""
 
-    def __init__(self, surroundings: Surroundings, halt: Event) -> None:
-        self._surroundings, self._halt, self._areas = surroundings, halt, surroundings.keep_out()
+    def __init__(self, surroundings: Surroundings, halt: Event, terms: Terms) -> None:
+        self._surroundings, self._halt, self._terms = surroundings, halt, terms
+        self._areas = self._forbidden()
         self._leaving = [area for area in self._areas if area.holds(surroundings.robot.status.pose)]
         self._halted_for = ""
 
@@ -39,8 +41,11 @@ class Fence:
                 break
         return outcome
 
+    def _forbidden(self) -> tuple[Area, ...]:
+        return (*self._surroundings.keep_out(), *self._terms.avoiding)
+
     def _reason_to_halt(self, status: Status) -> str:
-        if (areas := self._surroundings.keep_out()) != self._areas and not {*areas} <= {*self._areas}:
+        if (areas := self._forbidden()) != self._areas and not {*areas} <= {*self._areas}:
             return "I have a new rule to keep to"  # by "undo", from another program, or from the robot
         if status.lost:
             return ""

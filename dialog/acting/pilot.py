@@ -11,7 +11,7 @@ from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
-from dialog.state.steps import Explore, Face, GoTo, LookFor, Photo, Step, Wait
+from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Photo, Step, Terms, Wait
 from dialog.state.view import Activity
 from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
@@ -36,6 +36,7 @@ class Pilot:
     report: Report
     consult: Callable[[Callable[[Moment], Any]], Any]
     activity: Activity | None = None
+    terms: Terms = NO_TERMS  # of the step that is under way
     _turned: float = 0.0  # in this step, counting whole turns
 
     @property
@@ -47,6 +48,7 @@ class Pilot:
         report, clock = self.report, self.surroundings.clock
         for step in report.steps[report.done :]:
             self.activity, began, start, self._turned = Activity(step.told()), clock.now(), self.pose, 0.0
+            self.terms = step.terms
             outcome = CANCELLED if self.halt.is_set() else self.take(step)
             report.seconds += clock.now() - began
             if not outcome.arrived:
@@ -92,7 +94,7 @@ class Pilot:
                     self.activity.doing, 1 - status.remaining / longest, f"{status.remaining:.1f} m"
                 )
 
-        outcome = Fence(self.surroundings, self.halt).perform(motion, on_progress)
+        outcome = Fence(self.surroundings, self.halt, self.terms).perform(motion, on_progress)
         if not isinstance(motion, Localise):
             self.report.moved(start, self.pose)
         return outcome
@@ -101,7 +103,7 @@ class Pilot:
         things = (scene := self.surroundings.scene()).things
         if isinstance(target, Thing):  # perception may have placed it better since the command
             target = next((thing for thing in things if thing.id == target.id), target)
-        floor_map, areas = self.surroundings.floor_map(), self.surroundings.keep_out()
+        floor_map, areas = self.surroundings.floor_map(), (*self.surroundings.keep_out(), *self.terms.avoiding)
         goal = parking_pose(target, self.pose, things, floor_map, areas)
         if goal is None and areas and parking_pose(target, self.pose, things, floor_map):
             return NO_WAY_ROUND

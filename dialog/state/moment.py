@@ -54,6 +54,7 @@ class Moment(NamedTuple):
     seen: Seen | None = None  # where there is more to discover than is known
     all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
+    avoiding: tuple[Area, ...] = ()  # for the task in hand
 
     @property
     def pose(self) -> Pose:
@@ -61,7 +62,7 @@ class Moment(NamedTuple):
 
     @property
     def keep_out(self) -> tuple[Area, ...]:
-        return areas_of(self.facts, self.mask)
+        return (*areas_of(self.facts, self.mask), *self.avoiding)
 
     def at(self, pose: Pose) -> "Moment":
         return self if pose == self.pose else self._replace(situation=self.situation.seen_from(pose))

@@ -1,11 +1,12 @@
 """Grounded actions: what a task comes to once nothing in it is in doubt."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from grounder.meaning import Description
 from nlg.wording import metres
+from world.areas import Area
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Rotate
 from world.scene import Place, Thing
@@ -15,7 +16,20 @@ Action = dict[str, Any]
 MOST_EDGES = 100  # of a growing map, that one "explore" drives to
 
 
+class Terms(NamedTuple):
+    """What the order asked of the way that a step is taken."""
+
+    avoiding: tuple[Area, ...] = ()  # besides what the standing rules forbid
+    speed: float | None = None  # metres a second, at most
+
+
+NO_TERMS = Terms()
+
+
+@dataclass(frozen=True)
 class Step:
+    terms: Terms = field(default=NO_TERMS, kw_only=True, compare=False)
+
     def told(self) -> str:
         """As a command, which the robot would also understand."""
         raise NotImplementedError
@@ -96,7 +110,7 @@ class Move(Step):
         return Advance(self.metres)
 
     def rest(self, metres: float, radians: float) -> Step:
-        return Move(self.metres - metres)
+        return replace(self, metres=self.metres - metres)
 
 
 @dataclass(frozen=True)
@@ -113,7 +127,7 @@ class Spin(Step):
         return Rotate(math.radians(self.degrees))
 
     def rest(self, metres: float, radians: float) -> Step:
-        return Spin(self.degrees - math.degrees(radians))
+        return replace(self, degrees=self.degrees - math.degrees(radians))
 
 
 @dataclass(frozen=True)

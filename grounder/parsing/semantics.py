@@ -253,7 +253,8 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
         ):
             return None
         act = part.act if whole.act == Act.VERBLESS else whole.act
-        whole = Clause(act, whole.target or part.target, whole.other or part.other, amount, cues)
+        filled = Clause._make(mine or its for mine, its in zip(whole, part, strict=True))
+        whole = filled._replace(act=act, cues=cues, negated=False, avoiding=whole.avoiding + part.avoiding)
     return whole
 
 
