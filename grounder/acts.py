@@ -42,6 +42,10 @@ class Act(StrEnum):
     SURVEY = "survey", Role.ORDER  # "look around"
     LEAVE = "leave", Role.ORDER  # the room
     CROSS = "cross", Role.ORDER  # "go through the door"
+    TOUR = "tour", Role.ORDER  # several goals in an order of the robot's choosing, or just one of them
+    PASS = "pass", Role.JOINT  # somewhere on the way to a goal
+    AVOID = "avoid", Role.JOINT
+    ORDERING = "ordering", Role.JOINT  # "in any order", "not the lab until the hall"
     EXPLORE = "explore", Role.ORDER
     PHOTO = "photo", Role.ORDER
     WAIT = "wait", Role.ORDER

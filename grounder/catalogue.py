@@ -55,7 +55,7 @@ class Catalogue:
             case Family.KIND:
                 found = self._nouns.matches(lambda noun: self._kind_match(word, *noun), rows)
             case Family.NAME:
-                found = self._nouns.matches(lambda noun: SAME if word in (noun[0], *noun[1]) else OTHER, rows)
+                found = self._name_matches(trait, rows)
             case Family.NOVEL:
                 found = self._nouns.matches(lambda noun: UNKNOWN if noun[0] is None else OTHER, rows)
             case Family.COLOUR:
@@ -67,6 +67,15 @@ class Catalogue:
                 listed[[self.rows[one] for one in trait.ids if one in self.rows]] = True
                 found = np.where(listed[rows], SAME, OTHER)
         return np.where(found <= SYNONYM, OTHER, np.where(found == UNKNOWN, UNKNOWN, SAME)) if trait.negated else found
+
+    def _name_matches(self, name: Trait, rows: Indices) -> Indices:
+        """If two things are called "the city library", it is the one that is a library."""
+        names, head = name.ids | {name.symbol}, name.symbol.rpartition(" ")[2]
+        found = self._nouns.matches(lambda noun: OTHER if names.isdisjoint((noun[0], *noun[1])) else SAME, rows)
+        if np.count_nonzero(found == SAME) > 1 and not name.ids:
+            apt = np.maximum(found, self._nouns.matches(lambda noun: SAME if noun[0] == head else OTHER, rows))
+            return apt if (apt == SAME).any() else found
+        return found
 
     def _kind_match(self, word: str, kind: str | None, names: tuple[str, ...]) -> int:
         kinds = builtin.kinds()

@@ -11,7 +11,10 @@ class Cue(StrEnum):
     TO, TOWARD, NEAR, VIA = "to", "toward", "near", "via"
     START, PREVIOUS, HERE = "start", "previous", "here"  # spots to go to
     A, THE, THIS = "a", "the", "this"  # how a lesson introduces its word or its thing
-    DOORWAY = auto()  # the way is by a door
+    EN_ROUTE = auto()  # "on the way", so before the goal that was just named
+    DESTINATION = auto()  # "on your way to the lab", which comes last wherever it is said
+    IN_ORDER, ANY_ORDER, NEAREST_FIRST, ONCE = "in_order", "any_order", "nearest_first", "once"
+    EITHER = auto()  # one of the stops is enough
     PACE = auto()  # "slowly"
     EVER = auto()  # "never" forbids for good
     BARRED = auto()  # what is forbidden is a place, and no more

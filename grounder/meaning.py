@@ -1,6 +1,6 @@
 """What a sentence says, before any scene is consulted. Every record is hashable, so it can key a cache."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -44,7 +44,9 @@ class Trait(NamedTuple):
     view: str = ""  # whose left is meant, where the sentence says: "robot" or "speaker"
     rank: int = 1
     negated: bool = False
-    ids: frozenset[str] = frozenset()  # the objects that a pronoun or an earlier answer stands for
+    ids: frozenset[str] = (
+        frozenset()
+    )  # the objects that a pronoun or an answer stands for, or the names that a word does
 
 
 class Description(NamedTuple):
@@ -119,7 +121,18 @@ class Clause(NamedTuple):
     negated: bool = False
     point: tuple[float, float] | None = None  # on the map
     stops: tuple[Description, ...] = ()  # to visit in any order, or to choose among
-    avoiding: tuple[Description, ...] = ()  # while this is done
+    via: tuple["Clause", ...] = ()  # what to pass, or to stop at, on the way
+    avoiding: tuple["Clause", ...] = ()  # while this is done
+
+    def each(self, change: Callable[[Description], Description]) -> "Clause":
+        """With the change made to each of its descriptions."""
+        return self._replace(
+            target=self.target and change(self.target),
+            other=self.other and change(self.other),
+            stops=tuple(map(change, self.stops)),
+            via=tuple(one.each(change) for one in self.via),
+            avoiding=tuple(one.each(change) for one in self.avoiding),
+        )
 
     def cued(self, *cues: Cue) -> "Clause":
         return self._replace(cues=self.cues.union(cues))

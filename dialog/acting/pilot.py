@@ -11,7 +11,7 @@ from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
-from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Photo, Step, Terms, Wait
+from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Pass, Photo, Step, Terms, Wait
 from dialog.state.view import Activity
 from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
@@ -62,6 +62,8 @@ class Pilot:
 
     def take(self, step: Step) -> Outcome:
         match step:
+            case Pass(target):
+                return self._go_to(target, is_a_goal=False)
             case GoTo(target):
                 return self._go_to(target)
             case Explore():
@@ -99,18 +101,24 @@ class Pilot:
             self.report.moved(start, self.pose)
         return outcome
 
-    def _go_to(self, target: Thing | Place) -> Outcome:
+    def _go_to(self, target: Thing | Place, *, is_a_goal: bool = True) -> Outcome:
         things = (scene := self.surroundings.scene()).things
         if isinstance(target, Thing):  # perception may have placed it better since the command
             target = next((thing for thing in things if thing.id == target.id), target)
         floor_map, areas = self.surroundings.floor_map(), (*self.surroundings.keep_out(), *self.terms.avoiding)
-        goal = parking_pose(target, self.pose, things, floor_map, areas)
+        skirted = tuple(area for area in self.terms.skirting if not area.holds(target))
+        if skirted and (goal := parking_pose(target, self.pose, things, floor_map, areas + skirted)):
+            self.terms = self.terms._replace(avoiding=self.terms.avoiding + skirted)
+        else:
+            goal = parking_pose(target, self.pose, things, floor_map, areas)
         if goal is None and areas and parking_pose(target, self.pose, things, floor_map):
             return NO_WAY_ROUND
         room = FloorPlan([one for one in scene.rooms if one.heart == (target.x, target.y)])
         if goal is None or (room.rooms and room.room_at(goal.x, goal.y) is None):  # just outside a room is not there
             return Outcome(Result.BLOCKED, "there is no free way to it")
         outcome = self.perform(Drive(goal))
+        if not is_a_goal:
+            return outcome
         at_thing = isinstance(target, Thing) and distance(self.pose, target) - target.radius <= REACH
         if outcome == ARRIVED and at_thing and abs(self.pose.bearing(target)) > SQUARELY:
             outcome = self.take(Face(target, ""))

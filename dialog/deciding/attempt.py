@@ -1,7 +1,7 @@
 """One try at one task. A handler fills it with steps, sentences and lessons, or returns what holds it up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from dialog.state.discourse import Discourse
@@ -65,6 +65,10 @@ class Attempt:
         if self.foreseen_from or self.errand.is_announced:
             self.may_change |= graph.turns_on_pose(self.belief.description)
         return self.belief
+
+    def aside(self) -> "Attempt":
+        """For grounding a description that the task is not mainly about."""
+        return replace(self, belief=None, focus=())
 
     def name(self, thing: Thing) -> str:
         """A later step is announced before the robot sets off, when "the nearest" would be taken two ways."""

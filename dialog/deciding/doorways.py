@@ -9,11 +9,13 @@ from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.steps import GoTo
 from grounder.acts import Act
 from grounder.building import ROOM
-from grounder.meaning import Clause, Description, Family, Trait, just
+from grounder.cues import COMPASS, Cue
+from grounder.meaning import Clause, Description, Family, Trait, among, just
+from grounder.situation import Situation
 from nlg.replies import Say
-from world.geometry import distance
+from world.geometry import Located, Pose, distance
 from world.rooms.ways import drives, past
-from world.scene import Door, Place
+from world.scene import Door, Place, Thing
 
 
 @handles(Act.LEAVE)
@@ -36,10 +38,38 @@ def leave(attempt: Attempt, clause: Clause) -> Hitch | None:
 def through(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not attempt.situation.building.doors:
         return ask(Say.NO_DOORWAYS(), Say.WHERE_TO())
-    if isinstance(meant := choosing.one(attempt, clause.target or Description()), Hitch):
+    if isinstance(meant := _door_meant(attempt, clause.target or Description()), Hitch):
         return meant
     found = attempt.situation.building.doors.get(meant.id)
     return _cross(attempt, found) if found else ask(Say.WHERE_TO())
+
+
+def doors_of_the_room(situation: Situation, here: Located) -> list[Thing]:
+    building = situation.building
+    room = building.plan.room_at(here.x, here.y)
+    return [marker for name, door in building.doors.items() if room in door.rooms and (marker := situation.thing(name))]
+
+
+def towards(compass: str, doors: list[Thing], situation: Situation, here: Located) -> Thing:
+    """The one that lies most nearly that way from the middle of the room."""
+    middle, yaw = situation.building.room_of(here) or here, COMPASS.index(Cue(compass)) * math.pi / 4
+    return min(doors, key=lambda door: abs(Pose(middle.x, middle.y, yaw).bearing(door)))
+
+
+def _door_meant(attempt: Attempt, said: Description) -> Thing | Hitch:
+    """Unless it is named, it is one of this room's. "The other door" is not the one that the robot has come in by."""
+    own = doors_of_the_room(attempt.situation, attempt.pose)
+    if (
+        not own
+        or said.having(Family.NAME, Family.RELATION, Family.BETWEEN, Family.RANK)
+        or any(not one.negated for one in said.having(Family.AMONG))
+    ):
+        return choosing.one(attempt, said)
+    if compass := [side.symbol for side in said.having(Family.SIDE) if side.symbol in COMPASS]:
+        return towards(compass[0], own, attempt.situation, attempt.pose)
+    if said.having(Family.PRONOUN) and own[1:]:
+        own.remove(min(own, key=lambda door: distance(attempt.pose, door)))
+    return choosing.one(attempt, said.without(Family.PRONOUN).plus(among(own)))
 
 
 def _cross(attempt: Attempt, door: Door) -> Hitch | None:

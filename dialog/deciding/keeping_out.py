@@ -47,13 +47,22 @@ def _barred(step: Step, moment: Moment) -> Sentence | None:
     if isinstance(motion := step.motion(pose), Advance):
         end = pose.advanced(motion.metres)
         area = area_at(areas, end) or next((one for one in binding(areas, pose) if one.is_crossed(pose, end)), None)
-        return Say.AGAINST_RULE(step.told(), area.name) if area else None
+        return _against(step, area, moment) if area else None
     for goal in _goals(step, moment):
         if area := area_at(areas, goal):
-            return Say.AGAINST_RULE(step.told(), area.name)
+            return _against(step, area, moment)
         if in_the_way := _in_the_way(goal, moment):
-            return Say.NO_WAY_ROUND(step.told(), [area.name for area in in_the_way])
+            is_asked = any(area in moment.avoiding for area in in_the_way)
+            return (Say.NO_WAY_AVOIDING if is_asked else Say.NO_WAY_ROUND)(step.told(), [a.name for a in in_the_way])
     return None
+
+
+def _against(step: Step, area: Area, moment: Moment) -> Sentence:
+    return (
+        Say.NO_WAY_AVOIDING(step.told(), [area.name])
+        if area in moment.avoiding
+        else Say.AGAINST_RULE(step.told(), area.name)
+    )
 
 
 def _goals(step: Step, moment: Moment) -> list[Thing | Place]:

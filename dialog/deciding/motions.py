@@ -6,17 +6,16 @@ from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.regions import beside_speaker, spot_in
 from dialog.deciding.teaching import AT_HAND
+from dialog.deciding.touring import visit_all
 from dialog.state.errand import About, Question
-from dialog.state.plan import MOST_STEPS
 from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Spin, Wait
 from grounder import phrasebook
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act
 from grounder.building import PLACE
 from grounder.cues import COMPASS, LATERAL, Cue
-from grounder.meaning import GATES, NOUNS, Clause, Description, Family, Trait, just
+from grounder.meaning import GATES, Clause, Description, Family, Trait
 from grounder.parsing.marks import Mark
-from grounder.parsing.nouns import is_a_room
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import a, echo
@@ -42,8 +41,7 @@ def move(attempt: Attempt, clause: Clause) -> Hitch | None:
     hitch = _MANOEUVRES[manoeuvre](attempt, clause)
     if Cue.PACE in clause.cues:
         attempt.worries.append(Say.ONE_SPEED())
-    is_routed = clause.cues & {Cue.VIA, Cue.STARTING} and not _is_the_only_way(attempt, clause)
-    if is_routed or (Mark.ROUTING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause)):
+    if Mark.ROUTING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause):
         attempt.worries.append(Say.OWN_ROUTE())
     return hitch
 
@@ -55,27 +53,12 @@ def _has_an_idle_landmark(attempt: Attempt, clause: Clause) -> bool:
     return bool(is_placed) and len(attempt.situation.believe(target.only(*GATES)).fitting()) == 1
 
 
-def _is_the_only_way(attempt: Attempt, clause: Clause) -> bool:
-    """A room is entered by its door, so "through the door" asks for nothing more, unless there is a choice of doors."""
-    vocabulary, doors = attempt.situation.parser.vocabulary, attempt.situation.believe(just(Trait(Family.KIND, "door")))
-    names = [noun.symbol for noun in clause.target.having(*NOUNS)] if clause.target else []
-    is_into_a_room = all(name in attempt.situation.places or is_a_room(name, vocabulary) for name in names)
-    return Cue.DOORWAY in clause.cues and len(doors.fitting()) <= 1 and is_into_a_room
-
-
 @handles(Act.MENTION, Act.REMARK)
 def go_to(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not clause.target or clause.target.quantifier != "all":
         aim = _aim(attempt, clause, beside_speaker(attempt))
         return aim if isinstance(aim, Hitch) else _unless_just_done(attempt, GoTo(*aim))
-    if isinstance(things := choosing.every(attempt, clause.target), Hitch):
-        return things
-    waiting, here = things[: MOST_STEPS + 1], attempt.pose
-    while waiting:
-        waiting.remove(nearest := min(waiting, key=lambda thing: distance(here, thing)))
-        attempt.steps.append(GoTo(attempt.situation.places.get(nearest.id, nearest), attempt.name(nearest)))
-        here = Pose(nearest.x, nearest.y)
-    return None
+    return visit_all(attempt, clause._replace(stops=(clause.target,)))
 
 
 @handles(Act.PHOTO)

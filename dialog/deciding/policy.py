@@ -64,7 +64,8 @@ def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -
     if forecast and not errand.is_announced:
         command = discourse.command if errand.topic.is_mid_command else errand.plan
         discourse = discourse._replace(command=command, intended=forecast, unfinished=None)
-    caveats = tuple(caveat for one in run for caveat in one.attempt.caveats if caveat not in errand.caveats)
+    noted = [caveat for one in run for caveat in one.attempt.caveats]
+    caveats = tuple(one for n, one in enumerate(noted) if one not in (*errand.caveats, *noted[:n]))
     sequel = errand.addition and errand.addition._replace(topic=discourse.topic.between_commands())
     if split(rest := leg[-1].rest):
         sequel = errand._replace(plan=rest, topic=discourse.topic, is_announced=True, caveats=errand.caveats + caveats)

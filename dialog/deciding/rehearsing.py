@@ -1,9 +1,10 @@
 """Goes through a plan before the robot does, trying each task from where the earlier ones would leave it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk, telling  # noqa: F401 (handlers)
+from dialog.deciding import avoiding, doorways, exploring, keeping_out, locating, motions, talk, telling, ways  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
@@ -43,6 +44,7 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
         hitch, rest = (talk.forbid if clause.negated else HANDLERS[clause.act])(attempt, clause), plan
+        hitch = hitch or ways.pass_by(attempt, clause)
         if moment.lost and locating.needs_the_pose(attempt):
             hitch = locating.lost(moment)
         is_about_things = isinstance(hitch, Question) and hitch.about is not About.DETAIL
@@ -60,11 +62,15 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
 
 
 def _against_the_rules(attempt: Attempt) -> Hitch | None:
-    if not (attempt.steps and (moment := attempt.moment).keep_out):
+    if not (attempt.steps and ((moment := attempt.moment).keep_out or attempt.task.clause.avoiding)):
         return None
-    attempt.steps = [keeping_out.within_rules(step, moment) for step in attempt.steps]
+    if isinstance(shunned := avoiding.shunned(attempt), Hitch):
+        return shunned
     for number, step in enumerate(attempt.steps):
         moment = moment.at(_pose_after(attempt.steps[number - 1], moment, False)) if number else moment
+        step = replace(step, terms=avoiding.terms_of(step, shunned, moment))
+        moment = moment._replace(avoiding=step.terms.avoiding)
+        attempt.steps[number] = step = keeping_out.within_rules(step, moment)
         if refusal := keeping_out.breach(attempt, step, moment):
             attempt.may_change = True  # with where exactly the earlier steps end
             return refusal

@@ -1,18 +1,16 @@
 """Makes, lists and lifts standing rules."""
 
-from collections.abc import Sequence
 from itertools import count
 
 from dialog.deciding import choosing
 from dialog.deciding.asking import not_understood
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
-from dialog.deciding.trusting import is_a_ruling
 from dialog.state.discourse import Discourse
 from dialog.state.lessons import Tell
 from dialog.state.moment import Moment
 from dialog.state.rules import OWN_MASK, SPOKEN, area_of, rules_among
 from dialog.state.turn import Decision, Stance
-from grounder.acts import Act, Role
+from grounder.acts import Act
 from grounder.building import PLACE
 from grounder.cues import Cue
 from grounder.lexicon.facts import Fact
@@ -94,12 +92,6 @@ def ban_drawn(outline: Outline, discourse: Discourse, moment: Moment) -> Decisio
     return Decision(Stance.REPLY, says, discourse._replace(question=None), halts=True, lessons=(_telling(rules),))
 
 
-def is_mixed_with_orders(clauses: Sequence[Clause]) -> bool:
-    """In "go to the lab but stay out of the hall", the rule may be meant for one drive, and would come too late."""
-    is_ordered = any(one.act.is_a(Role.ORDER) and not one.negated for one in clauses)
-    return is_ordered and any(map(is_a_ruling, clauses))
-
-
 def is_a_ban(clause: Clause) -> bool:
     """ "Never go into the lab", but not "never go to the lab slowly"."""
     return clause.negated and clause.act is Act.GO and Cue.BARRED in clause.cues
@@ -123,7 +115,7 @@ def _meant(attempt: Attempt, clause: Clause) -> list[Thing] | Hitch:
         here = Thing("", PLACE, attempt.pose.x, attempt.pose.y)
         return [attempt.situation.building.room_of(here) or here]
     things: list[Thing] = []
-    for description in filter(None, (clause.target, clause.other)):
+    for description in filter(None, (clause.target, clause.other, *clause.stops)):
         if description.having(Family.PERSON):
             return refuse(Say.NO_RULES())
         is_several = description.is_plural or description.quantifier in ("all", "any")

@@ -58,19 +58,13 @@ def forbid(attempt: Attempt, clause: Clause) -> Hitch | None:
         return None
     if all(task.clause.negated for task in tasks):
         attempt.say(Say.WONT())
-    elif (
-        clause.cues & {Cue.NEAR, Cue.VIA}
-        or clause.other
-        or not (clause.act.is_a(Role.MOTION) or clause.act is Act.PHOTO)
-    ):
+    elif clause.via or clause.other or not (clause.act.is_a(Role.MOTION) or clause.act is Act.PHOTO):
         attempt.worries.append(Say.NO_AVOIDING())
     return None
 
 
 def refuse_a_constraint(errand: Errand) -> Refusal | None:
     """Offering to go at once is no use to someone who has said when, or on what condition."""
-    if ruling.is_mixed_with_orders([task.clause for task in errand.tasks]):
-        return refuse(Say.RULE_ALONE(), Say.NONE_DONE())
     constraint = None if errand.is_confirmed else constraint_in(errand.doubts)
     is_ordered = constraint and any(one.clause.act.is_a(Role.ORDER) and not one.clause.negated for one in errand.tasks)
     return refuse(_LIMITS[constraint](), Say.NONE_DONE()) if constraint and is_ordered else None

@@ -29,9 +29,8 @@ class Task(NamedTuple):
 
     def each(self, change: Callable[[Description], Description]) -> "Task":
         """With the change made to each of its descriptions. The very same task, if that changes nothing."""
-        target, other = (part and change(part) for part in (self.clause.target, self.clause.other))
         rivals = tuple((cost, change(rival)) for cost, rival in self.rivals)
-        changed = self._replace(clause=self.clause._replace(target=target, other=other), rivals=rivals)
+        changed = self._replace(clause=self.clause.each(change), rivals=rivals)
         return self if changed == self else changed
 
     def rewritten(self, change: Callable[[Description], Description]) -> "Task":

@@ -20,6 +20,7 @@ class Terms(NamedTuple):
     """What the order asked of the way that a step is taken."""
 
     avoiding: tuple[Area, ...] = ()  # besides what the standing rules forbid
+    skirting: tuple[Area, ...] = ()  # avoided too, where there is a way
     speed: float | None = None  # metres a second, at most
 
 
@@ -64,6 +65,17 @@ class GoTo(Step):
 
     def record(self) -> Action:
         return {"action": "go_to", **_aim(self.target)}
+
+
+@dataclass(frozen=True)
+class Pass(GoTo):
+    """Somewhere on the way to a goal. Its label begins with "through" or "past"."""
+
+    def told(self) -> str:
+        return f"go {self.label}"
+
+    def record(self) -> Action:
+        return {"action": "pass", **_aim(self.target)}
 
 
 @dataclass(frozen=True)

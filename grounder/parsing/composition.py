@@ -7,9 +7,11 @@ from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import compatible, corrected, hinted, joined, pronoun_of, resolved
+from grounder.parsing.routing import is_a_standing_rule, routed
 from grounder.parsing.semantics import merged
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
+from grounder.parsing.visiting_order import is_a_goal
 
 _REPAIRS = ("", "sorry", "no", "wrong")  # from the weakest
 _GIVING_WAY = frozenset({Act.YES, Act.UNSURE, Act.CANCEL, Act.STOP, Act.WAIT, Act.NONE})  # to what follows them
@@ -18,6 +20,7 @@ _ARTICLES = ("the", "a", "an")
 _NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
 _REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the|my|our) ")
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
+_ORDERING = frozenset({"first", "strictly", "before", "after", "later", "beforehand"})
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
 
@@ -73,11 +76,12 @@ class _Story:
         self.doubts: list[Note] = []
         self.misfits: list[Tree] = []
         self._described: list[Description] = []
+        self._asides: list[Clause] = []  # about the route as a whole, and no steps of it
         self._links: set[str] = set()  # since the last clause
         self._repair = ""
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
-        self._next_goes_first = self._began_with_first = False
+        self._next_goes_first = self._began_with_first = self._stresses_order = False
         self._last_word = ""
 
     def add(self, piece: Tree) -> None:
@@ -89,12 +93,16 @@ class _Story:
             self._links.add("then")
         elif clause.act == Act.LINK:
             self._began_with_first |= clause.word == "first"
-            in_order = clause.word == "first" or (clause.word == "after" and self._began_with_first)
+            self._stresses_order |= clause.word in _ORDERING
+            in_order = clause.word in ("first", "strictly") or (clause.word == "after" and self._began_with_first)
             self._links.add("then" if in_order else clause.word)  # "first the desk, after the door"
         elif clause.act == Act.REPAIR:
             self._repair = max(self._repair, clause.word, key=_REPAIRS.index)
         elif clause.act.is_a(Role.SMALL_TALK):
             self._talk = clause
+        elif clause.act is Act.ORDERING or (clause.act is Act.VERBLESS and self._is_about_the_way(clause)):
+            self._asides.append(clause)
+            self._links -= {"and", "but"}
         else:
             if "later" in self._links:  # "after going there" puts that first, but "after, go there" means "then"
                 is_object = clause.act == Act.MENTION or piece.text.split()[0].endswith("ing")
@@ -114,11 +122,25 @@ class _Story:
         is_cut_off |= bool(self.clauses and self._repair and self._last_word not in _AFTERTHOUGHTS)
         if is_unused or ((is_cut_off or self._next_goes_first) and not self.misfits):
             self.doubts.append(Note(""))
+        if self._stresses_order and sum(map(is_a_goal, self.clauses)) > 1:
+            self._asides.append(Clause(Act.ORDERING).cued(Cue.IN_ORDER))
+        elif self._stresses_order and self.clauses[1:] and is_a_standing_rule(self.clauses[-1]):
+            self.doubts.append(Note(""))  # "once you've been to the lab, never go to the hall" orders no visit
+        self.clauses += self._asides
         if not self.clauses:
             return (self._talk,) if self._talk else (Clause(Act.SORRY),) if self._repair else ()
         meant = [clause for clause in self.clauses if clause.act not in (Act.CONTEXT, Act.STATEMENT)]
         is_all_news = all(Cue.TOLD in clause.cues for clause in self.clauses)
-        return tuple(map(self._settled, self.clauses if is_all_news else meant or self.clauses[-1:]))
+        steps, is_whole = routed(self.clauses if is_all_news else meant or self.clauses[-1:])
+        self.doubts += [] if is_whole else [Note("")]
+        return tuple(step.each(self._settled) for step in steps)
+
+    def _is_about_the_way(self, clause: Clause) -> bool:
+        """ "Avoiding the lab", with no motion before it to be part of."""
+        is_bare = clause.avoiding and not (clause.target or clause.other or clause.amount or clause.via)
+        return bool(is_bare) and not (
+            self.clauses and self.clauses[-1].act.is_a(Role.MOTION) and "." not in self._links
+        )
 
     @property
     def _is_set_off(self) -> bool:
@@ -130,11 +152,10 @@ class _Story:
         trails = "after" in self._links and not self._links & _FRONTING
         return self._next_goes_first or "beforehand" in self._links or trails
 
-    def _settled(self, clause: Clause) -> Clause:
-        target, other = clause.target and settled(clause.target), clause.other and settled(clause.other)
-        for description in filter(None, (target, other)):
-            self.doubts += [Note("") for part in description.parts() if part.having(Family.ORIGIN)]
-        return clause._replace(target=target, other=other)
+    def _settled(self, description: Description) -> Description:
+        description = settled(description)
+        self.doubts += [Note("") for part in description.parts() if part.having(Family.ORIGIN)]
+        return description
 
     def _add(self, clause: Clause, tree: Tree) -> None:
         last = self.clauses[-1] if self.clauses else None
@@ -260,12 +281,19 @@ class _Story:
             clause = clause._replace(other=other)
         if clause.act is Act.BAN and clause.other and self._links == {","}:  # "the lab, the hall and the kitchen are"
             self.clauses = [one._replace(act=Act.BAN) if one.act is Act.MENTION else one for one in self.clauses]
-        if last and last.negated and self._links == {"and"} and Cue.DISMISSED not in last.cues:
+        if (
+            last
+            and last.negated
+            and self._links == {"and"}
+            and not (Cue.DISMISSED in last.cues or last.via or last.avoiding or clause.avoiding)
+        ):
             clause = clause._replace(negated=True)
         if last and last.negated and Cue.CHOOSE in clause.cues and last.act == Act.GO:
             clause = Clause(Act.GO, clause.target)  # "not the desk, I want the door"
         if last and last.target and clause.act == Act.MENTION and not last.act.is_a(Role.SETTING):
-            clause = last._replace(target=clause.target)  # "face the cone, then the chair"
+            clause = last._replace(target=clause.target, via=(), avoiding=()).uncued(
+                Cue.VIA, Cue.DESTINATION
+            )  # "face the cone, then the chair"
         if self._repair and not last:
             # "No go to the door" may be broken English for "don't".
             is_abrupt = self._repair == "no" and not self._links and clause.act.is_a(Role.MOTION)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grounder.parsing.grammar import english
+from grounder.parsing.long_names import names_in_part
 from grounder.parsing.nouns import is_solid
 from grounder.parsing.spelling import SLIP, is_english, is_rare, respellings, split_up
 from grounder.parsing.tokens import BREAK, PAUSE, numeral, punctuated
@@ -27,7 +28,9 @@ _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREM
 _TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
 _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TALK"}
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
-_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION"})  # being in these lists doesn't make a word known
+_NO_MEANING = frozenset(
+    {"SITE", "ANY_SITE", "CAUTION", "VENUE", "LEAVING", "NO_BEARING", "NO_ENTRY"}
+)  # being in these lists doesn't make a word known
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
 _STRUCTURAL = frozenset(
@@ -55,7 +58,7 @@ class Lattice:
         listed = [span for start in range(len(tokens)) for span in self._phrases(start, Arc("", start))]
         covered = {at for span in listed if not span.tree.notes for at in range(span.start, span.end)}
         self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
-        listed += self._numerals()
+        listed += [*self._numerals(), *names_in_part(tokens, vocabulary, text)]
         self.words = [span for span in listed if span.tree.label not in _PASSED] + [*self._open_class(listed)]
         self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed), *self._asides(listed)]
         if re.search(r", [A-Z][a-z]+[.!]?$", text) and self._unknown[-1] and not is_english(tokens[-1]):

@@ -42,7 +42,7 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
     match first.part:
         case Part.ORDER if first.words.startswith("look out"):
             return Mood.WARNING
-        case Part.ORDER if first.clause.target and stretch.pieces[0].words == "only":
+        case Part.ORDER if first.clause.target and stretch.pieces[0].words == "only" and not first.clause.via:
             return Mood.HEDGED  # "only go in the lab" may be a limit, and no errand
         case Part.ORDER if first.labels[:2] in (["can", GAP], ["do", GAP]):
             return Mood.QUESTION  # "can the robot turn"

@@ -11,6 +11,7 @@ from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.composition import compose
+from grounder.parsing.directions import directions_in, speaks_of_doors
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
@@ -67,6 +68,9 @@ class Parser:
         usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
         if not best.is_safe or best.cost > usual_cost:
             readings = _readings(text, lattice, range(len(lattice.tokens)))
+        if (way := directions_in(lattice, self.vocabulary)) and (speaks_of_doors(way) or not _is_clear(readings[0])):
+            notes = tuple(note for word in way.children for note in word.notes)
+            return (Reading((way.meaning,), 0.0, notes, (way,), marks_of(text, lattice.tokens, [way])),)
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
 
@@ -75,6 +79,15 @@ class Parser:
         names = (one.word for one in reading.clauses if one.act in (Act.NAME, Act.PLACE) and Cue.A not in one.cues)
         used = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", line)) > 1)
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
+
+
+def _is_clear(reading: Reading) -> bool:
+    """Every word was read, and no step lacks a goal, needs an arm or places one room by another."""
+    is_aimless = any(one.act in (Act.GO, Act.VERBLESS) and not (one.target or one.other) for one in reading.clauses)
+    is_impossible = any(one.act.is_a(Role.IMPOSSIBLE) for one in reading.clauses)
+    stops = [stop.target for one in reading.clauses for stop in (one, *one.via) if stop.target]
+    is_tangled = any(trait.landmarks for stop in stops for trait in stop.traits)
+    return reading.is_safe and not (is_aimless or is_impossible or is_tangled)
 
 
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:

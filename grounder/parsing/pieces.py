@@ -113,6 +113,10 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
     clause: Clause = tree.meaning
     if clause.act in (Act.LINK, Act.REPAIR):
         return Part.JOINT if clause.act is Act.LINK else Part.REPAIR
+    if _is_only_about_the_way(clause):
+        return Part.COURTESY
+    if clause.act is Act.ORDERING:
+        return Part.ORDER
     if clause.act is Act.REMARK and clause.target == Description():  # "you went to", "over there"
         return Part.ASIDE
     if clause.act is Act.MENTION and _holds_an_unknown_verb(clause, tree):
@@ -124,6 +128,17 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
     if clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE):
         return Part.ORDER if clause.negated or _is_imperative(tree, before) else Part.REPORT
     return next((part for role, part in _ROLES.items() if clause.act.is_a(role)), Part.TALK)
+
+
+def _is_only_about_the_way(clause: Clause) -> bool:
+    """ "In any order" and "on the way to the lab" go with the mood of the rest."""
+    is_a_manner = clause.act is Act.VERBLESS and (clause.via or clause.avoiding) and not clause.target
+    return (
+        bool(is_a_manner)
+        or clause.act is Act.PASS
+        or Cue.DESTINATION in clause.cues
+        or (clause.act is Act.ORDERING and not clause.stops)
+    )
 
 
 def _holds_an_unknown_verb(clause: Clause, tree: Tree) -> bool:

@@ -9,6 +9,8 @@ from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Family
 
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
+Options = tuple[Description, ...]
+
 _ANYTHING = Description()
 _ONE_OF_EACH = {Family.KIND: "noun", Family.NOVEL: "noun", Family.PERSON: "noun"}
 _ONE_OF_EACH |= {Family.COLOUR: "colour", Family.SIZE: "size"}
@@ -240,10 +242,11 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
     for part in filter(None, others):
         cues = whole.cues | part.cues
         destination = whole.target or whole.other
-        amount = whole.amount or part.amount
+        amount, first_via, first_avoiding = whole.amount or part.amount, whole.via, whole.avoiding
         if (
             Act.VERBLESS not in (whole.act, part.act)
             or (whole.amount and part.amount)
+            or (whole.avoiding and part.target and part.target.having(Family.PRONOUN))
             or (destination and (part.target or part.other or part.cues & DIRECTIONS))
             or (cues & LATERAL and (part.target or part.other or Cue.FORWARD in cues))
             or len(cues & LATERAL) > 1
@@ -254,7 +257,8 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
             return None
         act = part.act if whole.act == Act.VERBLESS else whole.act
         filled = Clause._make(mine or its for mine, its in zip(whole, part, strict=True))
-        whole = filled._replace(act=act, cues=cues, negated=False, avoiding=whole.avoiding + part.avoiding)
+        whole = filled._replace(act=act, cues=cues, negated=False)
+        whole = whole._replace(via=first_via + part.via, avoiding=first_avoiding + part.avoiding)
     return whole
 
 
@@ -272,13 +276,87 @@ def chosen(wanted: Clause, rejected: Clause) -> Clause | None:
     return wanted if bool(wanted.amount) == bool(rejected.amount) else None
 
 
-def by_way_of(landmark: Description) -> Clause:
-    return cue(Cue.VIA, Cue.DOORWAY if _is_a(landmark, "door") else None)
+def any_of(names: tuple[str, frozenset[str]]) -> Description:
+    """Words that are part of several names."""
+    return Description(frozenset({Trait(Family.NAME, names[0], ids=names[1])}))
+
+
+def same(part: Any) -> Any:
+    return part
+
+
+def option(others: Options | None, one: Description) -> Options | None:
+    is_nowhere = Trait(Family.PERSON, "robot") in one.traits or not (one.traits or one.shape or one.within)
+    return None if is_nowhere else (*(others or ()), one)
+
+
+def several_of(options: Options) -> Options | None:
+    return options if options[1:] else None
+
+
+def one_more(stops: tuple[Options, ...] | None, options: Options) -> tuple[Options, ...]:
+    return (*(stops or ()), options)
+
+
+def any_colour(noun: Description, *colours: str) -> Options | None:
+    """ "The red or blue room"."""
+    found = tuple(filter(None, (both(trait(Family.COLOUR, colour), single(noun)) for colour in colours)))
+    return found if len(found) == len(colours) else None
+
+
+def each_colour(noun: Description, *colours: str) -> tuple[Options, ...] | None:
+    return tuple((one,) for one in any_colour(noun, *colours) or ()) or None
+
+
+def by_way_of(stops: tuple[Options, ...], *cues: str) -> Clause:
+    """With "to", the robot stops at each, and doesn't just pass it."""
+    act = Act.GO if Cue.TO in cues else Act.PASS
+    via = tuple(Clause(act, stops=options) if options[1:] else Clause(act, options[0]) for options in stops)
+    return cue(Cue.VIA, *(one for one in cues if one != Cue.TO), via=via)
+
+
+def starting(origin: Description) -> Clause:
+    return cue(Cue.STARTING, via=(Clause(Act.GO, origin).cued(Cue.STARTING),))
+
+
+def by_then_to(verb: str | None, visit: str | None, stop: Description, goal: Description) -> Clause | None:
+    """ "Go green to reach blue"."""
+    return merged(Clause(Act.GO, goal), by_way_of(((stop,),))) if (verb or visit) == Act.GO else None
+
+
+def choice_of_goals(verb: str | None, visit: str | None, options: Options, how: str | None) -> Clause | None:
+    return clause(Act.TOUR, None, Cue.EITHER, how, stops=options) if (verb or visit) == Act.GO else None
+
+
+def avoiding(shunned: Options, *cues: str, berth: Amount | None = None) -> Clause | None:
+    if berth and berth.unit != "metres":
+        return None
+    return cue(avoiding=tuple(clause(Act.AVOID, one, *cues, amount=berth) for one in shunned))
+
+
+def going(way: Clause) -> Clause:
+    return way._replace(act=Act.GO)
+
+
+def en_route(motion: Clause) -> Clause | None:
+    return (
+        motion.cued(Cue.EN_ROUTE)
+        if motion.act is Act.GO and (motion.target or motion.via) and not motion.avoiding
+        else None
+    )
+
+
+def precedence(earlier: Options | None, later: Options, *cues: str) -> Clause:
+    """With "to", the later ones are ordered too, and not merely made to wait."""
+    return clause(Act.ORDERING, None, *cues, stops=later, via=tuple(Clause(Act.GO, one) for one in earlier or ()))
+
+
+def is_a_door(description: Description) -> bool:
+    return any("door" in name.symbol.split() for name in description.having(Family.NAME)) or _is_a(description, "door")
 
 
 def doorway(description: Description) -> Description | None:
-    is_named = any("door" in name.symbol.split() for name in description.having(Family.NAME))
-    return description if is_named or _is_a(description, "door") else None
+    return description if is_a_door(description) else None
 
 
 def screen(description: Description) -> Description | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from inflection import pluralize, singularize
 
+from grounder.building import DOOR, PLACE
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.parsing.grammar import Sense, english
@@ -20,7 +21,9 @@ CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no wor
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d+$)")
-_INDOORS = ("IN_THIS_ROOM", "DONT_ENTER", "GO_THROUGH")  # senses that need a building with rooms
+# Senses that need a building with rooms
+_INDOORS = frozenset({"IN_THIS_ROOM", "DONT_ENTER", "GO_THROUGH", "OPENING", "ROOM_SHAPE", "SETTING_OUT", "DIRECTING"})
+_INDOORS |= {"A_DOOR", "COMING_TO_REST"}
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
@@ -36,15 +39,24 @@ class Labels(NamedTuple):
     colours: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     attributes: frozenset[tuple[str, str]] = frozenset()
+    titles: frozenset[tuple[str, str]] = frozenset()  # names that may be said in part, each with its thing's kind
+    room_colours: frozenset[tuple[str, bool]] = frozenset()  # each with whether any object has it too
 
     @classmethod
     def of(cls, things: Iterable[Thing]) -> "Labels":
         looks = {(thing.kind, thing.colour, thing.names, thing.attributes) for thing in things}
+        coloured = {colour for kind, colour, *_ in looks if kind != PLACE}
         return cls(
             frozenset(kind for kind, *_ in looks if kind),
             frozenset(colour for _, colour, *_ in looks if colour),
             frozenset(name for *_, names, _ in looks for name in names),
             frozenset(pair for *_, attributes in looks for pair in attributes),
+            frozenset(
+                (name, "" if kind == PLACE else kind or "")
+                for kind, _, names, _ in looks
+                for name in (names if kind != PLACE or DOOR not in names else ())
+            ),
+            frozenset((colour, colour in coloured) for kind, colour, *_ in looks if colour and kind == PLACE),
         )
 
 
@@ -156,6 +168,8 @@ class Vocabulary:
             found = [one._replace(cost=one.cost + 2) if one.label in ("FACE", "FACED") else one for one in found]
         if "room" not in self.labels.kinds:
             found = [sense for sense in found if sense.label not in _INDOORS]
+        if self.labels.kinds - {"room", DOOR} and any(sense.label == "KIND" for sense in found):  # "the red box"
+            found = [sense for sense in found if sense.label != "ROOM_SHAPE"]
         if phrase == "table" and self.has_kind("table", "desk"):
             found = [sense for sense in found if sense.label != "SURFACE"]
         return found
@@ -217,6 +231,9 @@ class Vocabulary:
                 self.clipped |= {kind.split()[0]: kind, plural(kind.split()[0]): plural(kind)}
         for colour in sorted(labels.colours):
             looks.add_text(colour, "COLOUR", colour)
+        for colour, is_shared in sorted(labels.room_colours):
+            for label in ("ROOM_COLOUR",) if is_shared else ("ROOM_COLOUR", "ROOMS_OWN_COLOUR"):
+                looks.add_text(colour, label, colour)
         for key, value in sorted(labels.attributes):
             if value in _YES + _NO:
                 symbol, texts = f"{key}={value if value in _YES else _YES[_NO.index(value)]}", [key]

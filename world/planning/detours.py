@@ -14,12 +14,13 @@ from world.maps import FloorMap, Points
 from world.planning.parking import GAPS, RADIUS, SHIFTS, rings
 from world.planning.routes import find_route
 from world.planning.space import ESCAPE, Space, lengths
-from world.rooms.plan import HEART_SAMPLES, FloorPlan
+from world.rooms.plan import FloorPlan
 from world.rooms.polygons import depths
 from world.scene import Place, Thing
 
 BERTHS = (0.45, 0.3, RADIUS)  # metres kept from everything, widest first: a real robot cuts corners
 WANDERING = 1.25  # how many times longer than ours a robot's own route may be
+SAMPLES = 21  # along each side of a room
 SHORTEST_LEG = 0.3  # metres; Nav2 takes a nearer goal for reached
 
 
@@ -62,16 +63,23 @@ def free_spot_in(
     plan: FloorPlan, room: int, near: Located, floor_map: FloorMap | None, areas: Sequence[Area]
 ) -> tuple[float, float] | None:
     """The nearest that is well inside the room, and well clear of walls and areas."""
-    outline = plan.rooms[room].polygon
-    sides = np.linspace(np.min(outline, axis=0), np.max(outline, axis=0), HEART_SAMPLES).T
-    spots = np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2)
-    gaps = [depths(outline, spots), *(area.gaps(spots) for area in areas)]
-    is_free = (np.min(gaps, axis=0) >= BERTHS[0]) & (plan.rooms_at(spots) == room)
-    spots = spots[is_free & (floor_map.clearance(spots) >= BERTHS[0]) if floor_map else is_free]
-    if not len(spots):
+    if not len(spots := spots_in(plan, room, (), floor_map, areas)):
         return None
     x, y = spots[lengths(spots - (near.x, near.y)).argmin()].tolist()
     return x, y
+
+
+def spots_in(
+    plan: FloorPlan, room: int, things: Sequence[Thing], floor_map: FloorMap | None, areas: Sequence[Area]
+) -> Points:
+    """Spread over the room: well inside it, and well clear of walls, things and areas."""
+    outline = plan.rooms[room].polygon
+    sides = np.linspace(np.min(outline, axis=0), np.max(outline, axis=0), SAMPLES).T
+    spots = np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2).round(3)
+    gaps = [depths(outline, spots), *(area.gaps(spots) for area in areas)]
+    is_free = (np.min(gaps, axis=0) >= BERTHS[0]) & (plan.rooms_at(spots) == room)
+    spots = spots[is_free & (floor_map.clearance(spots) >= BERTHS[0]) if floor_map else is_free]
+    return spots[Space(things, None, Pose(math.inf), BERTHS[0]).slack(spots) >= 0] if len(spots) else spots
 
 
 def _is_within_reach(area: Area, start: Pose, goal: Pose, metres: float) -> bool:

@@ -1,7 +1,8 @@
-"""A short order in which to visit rooms. It goes by their doors and plans no route, so it takes next to no time."""
+"""A short order in which to visit several stops. It goes by doors and plans no route, so it takes next to no time."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from world.planning.space import lengths
 from world.scene import Door
 
 DOORLESS = 3.0  # how many times farther than the crow flies it is taken to be, where no doors lead
+MOST_TRIED = 6  # stops, up to which every order is tried
 
 Spot = tuple[float, float]
 Metres = NDArray[np.float64]
@@ -28,6 +30,21 @@ def short_tour(
     metres[1:-1, 1:-1] = apart[np.ix_(wanted, wanted)]
     order = _untangled(_nearest_first(metres), metres)
     return [wanted[stop - 1] for stop in order[1:-1]], float(metres[order[:-1], order[1:]].sum())
+
+
+def visiting_order(apart: Metres, *, nearest_first: bool = False) -> list[int]:
+    """The stops' numbers. The first row of `apart` is from the start to each of them, and the rest from each of them."""
+    count = len(apart) - 1
+    metres = np.zeros((count + 2, count + 2))  # the start, the stops, and an end that may be anywhere
+    metres[:-1, 1:-1], metres[1:-1, 0] = apart, apart[0]
+    metres = (metres + metres.T) / 2
+    order = _nearest_first(metres)
+    if not nearest_first and count > MOST_TRIED:
+        order = _untangled(order, metres)
+    elif not nearest_first:
+        orders = np.array([(0, *stops, count + 1) for stops in permutations(order[1:-1].tolist())])
+        order = orders[metres[orders[:, :-1], orders[:, 1:]].sum(axis=1).round(2).argmin()]
+    return [stop - 1 for stop in order[1:-1].tolist()]
 
 
 @lru_cache(maxsize=2)

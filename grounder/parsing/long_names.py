@@ -1,0 +1,148 @@
+"""Long names, said in part or not quite rightly: "the auditorium" or "Pease Theater" for "CPCC Pease Theatre"."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from grounder.parsing.grammar import english
+from grounder.parsing.spelling import is_rare
+from grounder.parsing.tokens import BREAK, tokenise
+from grounder.parsing.tree import Note, Span, Tree
+from grounder.parsing.vocabulary import Vocabulary
+
+IN_PART = 0.8  # the cost of taking some words for a longer name
+EACH_WORD = 0.9  # and the gain from each of them that is in it
+HEAD = 0.5  # of a word, for ending as the name does: a "medical center" is no "Medical Center Heliport"
+LONGEST = 12  # words
+MOST_RIVALS = 30  # a word that is in more names than this picks out none
+_SMALL = frozenset({"the", "of", "for", "and", "&", "at", "in", "on", "a", "s"})
+_NOUNS = frozenset({"KIND", "KINDS", "SITE", "ANY_SITE", "ROOM", "NAME", "NOVEL", "OPENING", "ROOM_SHAPE", "VENUE"})
+_SHORT_FOR = {"saint": "st", "street": "st", "avenue": "ave", "doctor": "dr", "road": "rd", "centre": "center"}
+
+
+def names_in_part(tokens: Sequence[str], vocabulary: Vocabulary, text: str) -> Iterator[Span]:
+    """A stretch that fits several names equally stands for any of them, so that the robot will ask."""
+    if not vocabulary.labels.titles:
+        return
+    index, words = _index(vocabulary.labels.titles), [*map(_stem, tokens)]
+    fits: dict[tuple[int, int], dict[str, float]] = defaultdict(dict)
+    for at, word in enumerate(words):
+        if _is_telling(tokens[at], vocabulary):
+            for title in index.holding(
+                word, "".join(words[at : at + 2]), is_known=vocabulary.knows(tokens[at]) and word not in index.words
+            ):
+                for start in range(max(at - 3, 0), at + 1):
+                    for end, matched in _matches(words, start, title):
+                        if end > at and _is_enough(tokens[start:end], matched, title, vocabulary):
+                            fits[start, end][title[0]] = len(matched) + HEAD * (matched[-1] >= len(title[1]) - 1)
+                            if len(matched) == len(title[1]) > 1 and _goes_on(tokens[end : end + 1], vocabulary, text):
+                                fits[start, end + 1][title[0]] = len(matched) + 1
+    for (start, end), names in fits.items():
+        best, said = max(names.values()), " ".join(tokens[start:end])
+        meant = sorted(name for name, count in names.items() if count == best)
+        if not any(
+            sense.label in ("NAME", "KIND", "KINDS") and _is_here(sense.symbol, vocabulary)
+            for sense in vocabulary.senses(said)
+        ):
+            label, symbol = ("NAMES", (said, frozenset(meant))) if meant[1:] else ("NAME", meant[0])
+            yield Span(
+                start, end, Tree(label, symbol, IN_PART - EACH_WORD * best, (), said, (Note(said, meant[0], True),))
+            )
+
+
+Title = tuple[str, tuple[str, ...], tuple[str, ...]]  # a name, its words, and those of the kind of thing that has it
+
+
+class _Index:
+    def __init__(self, titles: frozenset[tuple[str, str]]) -> None:
+        self.words: dict[str, list[Title]] = defaultdict(list)
+        for name, kind in sorted(titles):
+            title = name, _words_of(name), _words_of(kind)
+            for word in {*title[1], *map("".join, zip(title[1], title[1][1:], strict=False))}:
+                self.words[word].append(title)
+        self._listed = [*self.words]
+
+    def holding(self, word: str, with_the_next: str, *, is_known: bool) -> list[Title]:
+        near = [] if is_known else process.extract(word, self._listed, scorer=OSA.distance, score_cutoff=_slips(word))
+        found = [self.words.get(one, []) for one in {word, with_the_next, *(one for one, *_ in near)}]
+        return [title for titles in found if len(titles) <= MOST_RIVALS for title in titles]
+
+
+_index = lru_cache(maxsize=4)(_Index)
+
+
+@lru_cache(maxsize=65536)
+def _words_of(text: str) -> tuple[str, ...]:
+    return tuple(_stem(token) for token in tokenise(text) if token[0].isalnum() and token not in _SMALL)
+
+
+def _stem(word: str) -> str:
+    """People add and drop the "s" of plurals and possessives."""
+    return _SHORT_FOR.get(word, word.removesuffix("s") if len(word) > 3 else word)
+
+
+def _slips(word: str) -> int:
+    return 0 if len(word) < 5 or not word.isalpha() else 1 if len(word) < 8 else 2
+
+
+def _matches(words: list[str], start: int, title: Title) -> Iterator[tuple[int, list[int]]]:
+    """Each end of a stretch whose words are the name's, in order, with which of the name's they are."""
+    _, own, kind = title
+    at, matched = start, list[int]()
+    while at < min(len(words), start + LONGEST):
+        if step := _next_word(words, at, own, matched[-1] + 1 if matched else 0):
+            at, matched = at + step[0], [*matched, *step[1]]
+            yield at, matched
+        elif matched and (words[at] in _SMALL or (words[at] == BREAK and len(words[at - 1]) <= 2)):
+            at += 1
+        else:
+            is_its_kind = any(_is_like(words[at], word) for word in kind)
+            if matched and (is_its_kind or english().lists(words[at], "VENUE")):
+                yield at + 1, [*matched, len(own)]
+            return
+
+
+def _next_word(words: list[str], at: int, own: tuple[str, ...], first: int) -> tuple[int, list[int]] | None:
+    """How many words it takes, and which of the name's it gives. "Night club" is "Nightclub", and the other way round."""
+    for number in range(first, len(own)):
+        if words[at + 1 :] and words[at] + words[at + 1] == own[number]:
+            return 2, [number]
+        if own[number + 1 :] and words[at] == own[number] + own[number + 1]:
+            return 1, [number, number + 1]
+        if _is_like(words[at], own[number]):
+            return 1, [number]
+    return None
+
+
+def _is_like(said: str, word: str) -> bool:
+    return OSA.distance(said, word) <= min(_slips(said), _slips(word))
+
+
+def _is_telling(token: str, vocabulary: Vocabulary) -> bool:
+    """A noun, or a word that the grammar has no use for."""
+    labels = {sense.label for sense in vocabulary.senses(token)}
+    return token[0].isalnum() and token not in _SMALL and (not labels or not labels.isdisjoint(_NOUNS))
+
+
+def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary: Vocabulary) -> bool:
+    """One word will do if it is the name's last, or a rare one. "The coffee" is not "the coffee corner"."""
+    own = title[1]
+    if len(matched) > 1:
+        return matched[-1] < len(own) or len(matched) > 2 or said[0] not in vocabulary.labels.kinds
+    is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
+    if said[0].isdigit() or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
+        return False
+    is_a_kind = any(sense.label in ("KIND", "KINDS") for sense in vocabulary.senses(said[0]))
+    return (is_last and (is_exact or is_rare(said[0]))) or (is_exact and is_rare(said[0]) and not is_a_kind)
+
+
+def _goes_on(following: Sequence[str], vocabulary: Vocabulary, text: str) -> bool:
+    """An unknown word with a capital is more of the name, as in "Pease Theatre Annex"."""
+    return any(word.isalpha() and not vocabulary.senses(word) and word.capitalize() in text for word in following)
+
+
+def _is_here(symbol: str, vocabulary: Vocabulary) -> bool:
+    return symbol in vocabulary.labels.names or vocabulary.has_kind(symbol)
