@@ -142,9 +142,7 @@ class Say(Enum):
     NO_ALTERNATIVES = "I can't choose between alternatives."
     NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
     NO_WAY_AVOIDING = "I can't {0} and keep out of {1:listed}."
-    AVOIDING = "I'll keep out of {0:listed}."
-    IN_TURN = "I won't go to {0:listed_or} before its turn."
-    ONLY_TO_A_GOAL = "I can take a given way only to a thing or a place."
+    KEEPING_OUT, KEEPING_CLEAR = "I'll keep out of {0:listed}.", "I'll keep {1:metres} from {0:listed}."
     AGAINST_RULE = "I can't {0}: a standing rule keeps me out of {1}."
     NO_WAY_ROUND = "I can't {0}: a standing rule keeps me out of {1:listed}, and there is no way round."
     BAD_BERTH = "I need that distance in metres, above 0 and up to {0:g}."

@@ -11,11 +11,12 @@ from grounder.building import PLACE
 from grounder.cues import Cue
 from grounder.meaning import Clause
 from nlg.replies import Say
-from nlg.wording import metres
+from nlg.wording import inventory, metres
 from world.areas import Area, circle
 from world.geometry import distance
 from world.scene import Thing
 
+MOST_NAMED = 3
 LEEWAY = 0.1  # metres that a robot which starts too near a thing may come nearer still, as it turns away
 
 
@@ -29,17 +30,22 @@ class Shunned(NamedTuple):
 def shunned(attempt: Attempt) -> list[Shunned] | Hitch:
     """Where it is unclear which chair is meant, to avoid them all is to obey."""
     found: list[Shunned] = []
-    said: list[str] = []
     for clause in attempt.task.clause.avoiding:
-        berth = clause.amount.value if clause.amount else USUAL_BERTH
+        berth, is_firm = clause.amount.value if clause.amount else USUAL_BERTH, Cue.PERHAPS not in clause.cues
         if not 0 < berth <= WIDEST_BERTH:
             return refuse(Say.BAD_BERTH(WIDEST_BERTH))
         if isinstance(things := _meant(attempt.aside(), clause), Hitch):
             return things
-        is_firm = Cue.PERHAPS not in clause.cues
-        found += (new := [Shunned(thing, _name(attempt, thing, berth), berth, is_firm) for thing in things])
-        said += [one.name for one in new if is_firm and Cue.LIKEWISE not in clause.cues]
-    attempt.caveats += [Say.AVOIDING(said)] if said else []
+        names = (
+            [*map(attempt.name, things)] if len(things) <= MOST_NAMED else [f"the {inventory(things)}"] * len(things)
+        )
+        are_rooms = all(thing.id in attempt.situation.building.numbers for thing in things)
+        areas = names if are_rooms else [f"the {metres(berth)} around {name}" for name in names]
+        found += [Shunned(thing, area, berth, is_firm) for thing, area in zip(things, areas, strict=True)]
+        if is_firm and Cue.LIKEWISE not in clause.cues:  # as the order of the visits needs no saying
+            attempt.caveats.append(
+                (Say.KEEPING_OUT if are_rooms else Say.KEEPING_CLEAR)([*dict.fromkeys(names)], berth)
+            )
     return found
 
 
@@ -60,11 +66,6 @@ def _meant(attempt: Attempt, clause: Clause) -> list[Thing] | Hitch:
         return refuse(Say.NONE_SEEN(clause.target), Say.NONE_DONE()) if isinstance(belief, LookFor) else belief
     things = belief.fitting()
     return things if Cue.PERHAPS not in clause.cues or len(things) == 1 else []
-
-
-def _name(attempt: Attempt, thing: Thing, berth: float) -> str:
-    name = attempt.name(thing)
-    return name if thing.id in attempt.situation.building.numbers else f"the {metres(berth)} around {name}"
 
 
 def _area(one: Shunned, moment: Moment) -> Area:

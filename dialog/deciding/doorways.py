@@ -8,7 +8,7 @@ from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.steps import GoTo
 from grounder.acts import Act
-from grounder.building import ROOM
+from grounder.building import DOOR, ROOM
 from grounder.cues import COMPASS, Cue
 from grounder.meaning import Clause, Description, Family, Trait, among, just
 from grounder.situation import Situation
@@ -16,6 +16,9 @@ from nlg.replies import Say
 from world.geometry import Located, Pose, distance
 from world.rooms.ways import drives, past
 from world.scene import Door, Place, Thing
+
+IN_THE_WALL = 0.3  # metres
+_ANY_DOOR = just(Trait(Family.KIND, DOOR))
 
 
 @handles(Act.LEAVE)
@@ -36,18 +39,24 @@ def leave(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.CROSS)
 def through(attempt: Attempt, clause: Clause) -> Hitch | None:
-    if not attempt.situation.building.doors:
+    if not attempt.situation.building.plan.doors:
         return ask(Say.NO_DOORWAYS(), Say.WHERE_TO())
     if isinstance(meant := _door_meant(attempt, clause.target or Description()), Hitch):
         return meant
-    found = attempt.situation.building.doors.get(meant.id)
+    found = doorway_of(meant, attempt.situation)
     return _cross(attempt, found) if found else ask(Say.WHERE_TO())
 
 
 def doors_of_the_room(situation: Situation, here: Located) -> list[Thing]:
+    room, doors = situation.building.plan.room_at(here.x, here.y), situation.believe(_ANY_DOOR).fitting()
+    return [door for door in doors if (way := doorway_of(door, situation)) and room in way.rooms]
+
+
+def doorway_of(door: Thing, situation: Situation) -> Door | None:
+    """A door may be the user's own object, which stands in an opening between two rooms."""
     building = situation.building
-    room = building.plan.room_at(here.x, here.y)
-    return [marker for name, door in building.doors.items() if room in door.rooms and (marker := situation.thing(name))]
+    near = (one for one in building.plan.doors if distance(door, one) <= one.width / 2 + IN_THE_WALL)
+    return building.doors.get(door.id) or min(near, key=lambda one: distance(door, one), default=None)
 
 
 def towards(compass: str, doors: list[Thing], situation: Situation, here: Located) -> Thing:

@@ -53,7 +53,9 @@ def _barred(step: Step, moment: Moment) -> Sentence | None:
             return _against(step, area, moment)
         if in_the_way := _in_the_way(goal, moment):
             is_asked = any(area in moment.avoiding for area in in_the_way)
-            return (Say.NO_WAY_AVOIDING if is_asked else Say.NO_WAY_ROUND)(step.told(), [a.name for a in in_the_way])
+            return (Say.NO_WAY_AVOIDING if is_asked else Say.NO_WAY_ROUND)(
+                step.told(), [*dict.fromkeys(a.name for a in in_the_way)]
+            )
     return None
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from dialog.deciding import choosing
+from dialog.deciding import choosing, ways
 from dialog.deciding.attempt import Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.regions import beside_speaker, spot_in
 from dialog.deciding.teaching import AT_HAND
@@ -38,6 +38,8 @@ def move(attempt: Attempt, clause: Clause) -> Hitch | None:
         return refuse(Say.ONE_SPEED())
     if manoeuvre is Manoeuvre.UNCLEAR or chance < choosing.SURE_ENOUGH:
         return _lacking(Say.WHERE_TO())
+    if Mark.PASSING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause):
+        attempt.task = attempt.task._replace(clause=(clause := ways.going_past(clause)), rivals=())
     hitch = _MANOEUVRES[manoeuvre](attempt, clause)
     if Cue.PACE in clause.cues:
         attempt.worries.append(Say.ONE_SPEED())

@@ -44,7 +44,7 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
         hitch, rest = (talk.forbid if clause.negated else HANDLERS[clause.act])(attempt, clause), plan
-        hitch = hitch or ways.pass_by(attempt, clause)
+        hitch = hitch or ways.pass_by(attempt, attempt.task.clause)
         if moment.lost and locating.needs_the_pose(attempt):
             hitch = locating.lost(moment)
         is_about_things = isinstance(hitch, Question) and hitch.about is not About.DETAIL

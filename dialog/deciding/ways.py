@@ -5,7 +5,7 @@ import numpy as np
 from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, refuse
 from dialog.deciding.discovering import believed
-from dialog.deciding.doorways import doors_of_the_room, towards
+from dialog.deciding.doorways import doors_of_the_room, doorway_of, towards
 from dialog.deciding.keeping_out import is_forbidden
 from dialog.state.steps import GoTo, LookFor, Pass
 from grounder.acts import Act
@@ -44,6 +44,14 @@ def pass_by(attempt: Attempt, clause: Clause) -> Hitch | None:
     return None
 
 
+def going_past(clause: Clause) -> Clause:
+    """With "past the sofa" taken as the way to its target, and not as where that is."""
+    target = clause.target or Description()
+    passed = [trait for trait in target.having(Family.RELATION) if trait.symbol == "behind" and not trait.negated]
+    via = tuple(Clause(Act.PASS, trait.landmarks[0]) for trait in passed)
+    return clause._replace(target=target._replace(traits=target.traits.difference(passed)), via=clause.via + via)
+
+
 def _options(attempt: Attempt, stop: Clause, here: Located, goal: Thing | Place) -> list[Thing] | Hitch:
     """Any one of which will do. There are none if the stop goes without saying."""
     if stop.target and is_a_door(stop.target):
@@ -63,7 +71,7 @@ def _doors(attempt: Attempt, stop: Clause, here: Located, goal: Thing | Place) -
     if (sides := door.having(Family.SIDE)) and len(own := doors_of_the_room(situation, here)) > 1:
         if sides[0].symbol in COMPASS:
             return [towards(sides[0].symbol, own, situation, here)]
-        joined = [situation.building.doors[one.id].rooms for one in own]
+        joined = [way.rooms for one in own if (way := doorway_of(one, situation))]
         attempt.worries += [Say.OWN_ROUTE()] if len({*joined}) < len(joined) else []
     is_into_a_room = isinstance(goal, Place) or is_a_room(goal.kind or "", situation.parser.vocabulary)
     is_into_a_room |= situation.building.room_of(goal) != situation.building.room_of(attempt.pose)
@@ -88,7 +96,7 @@ def _step(attempt: Attempt, stop: Clause, thing: Thing, here: Located, goal: Loc
     if stop.act is Act.GO or Cue.STARTING in stop.cues:
         return GoTo(target, name)
     if (number := situation.building.numbers.get(thing.id)) is None:
-        return Pass(target, f"{'through' if thing.id in situation.building.doors else 'past'} {name}")
+        return Pass(target, f"{'through' if stop.target and is_a_door(stop.target) else 'past'} {name}")
     found = spots_in(situation.building.plan, number, situation.scene.things, moment.floor_map, moment.keep_out)
     spots = [Place(thing.id, x, y) for x, y in found.tolist()] or [target]
     return Pass(spots[int(_lengths(attempt, here, spots, goal).argmin())], f"through {name}")

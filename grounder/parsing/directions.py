@@ -32,7 +32,9 @@ _IDLE = "IDLE"
 _AT_ITS_DOOR = re.compile(
     r"\b(to|at|towards?|find|locate|approach|reach|face) door ((that|which) \w+ |leading )?(to|of|in|for) $"
 )
-_NOT_IN_IT = re.compile(r"(?<!door )\bof $|\b(exit|exiting|leave|leaving|depart|from|face) $")
+_NOT_IN_IT = re.compile(
+    r"(?<!door )(?<!middle )(?<!center )(?<!centre )\bof $|\b(exit|exiting|leave|leaving|depart|from|face) $"
+)
 _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|through|enter|into) (it )?(stop )?")
 _STAYS = re.compile(
     r"((above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead |(stop|stay|halt|wait|finish|end|done) (there )?)*"
@@ -49,7 +51,7 @@ def directions_in(lattice: Lattice, vocabulary: Vocabulary) -> Tree | None:
     is_wondering = any("?" in mark for mark in lattice.marks.values()) and all(one.label != ASKING for one in every)
     if is_wondering or not (opening and _is(opening, "SETTING_OUT")) or not _ends_in_a_room(words):
         return None
-    if not (stops := _stops(words)):
+    if _takes_it_back(every) or not (stops := _stops(words)):
         return None
     *via, goal = (Clause(Act.PASS, stop) for stop, _ in groupby(stops))
     return Tree("CLAUSE", Clause(Act.GO, goal.target, via=tuple(via)), children=tuple(every))
@@ -57,6 +59,12 @@ def directions_in(lattice: Lattice, vocabulary: Vocabulary) -> Tree | None:
 
 def speaks_of_doors(directions: Tree) -> bool:
     return any(word.label == "A_DOOR" or _is(word, "LEAVING") for word in directions.children)
+
+
+def _takes_it_back(words: list[Tree]) -> bool:
+    """ "Go into the lab, stop" may, though a "stop" that ends a list of steps doesn't."""
+    is_a_list = sum(word.word in (BREAK, PAUSE) for word in words) > 1
+    return words[-1].label == "COMING_TO_REST" and not (is_a_list or _is(words[-2], "LINK"))
 
 
 def _cover(lattice: Lattice, vocabulary: Vocabulary) -> list[Tree] | None:

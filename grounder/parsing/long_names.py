@@ -135,6 +135,7 @@ def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary
     is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
     if said[0].isdigit() or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
         return False
+    is_last |= own[matched[0] + 1 :] == ("room",) and english().lists(said[0], "SITE")  # "the storage"
     is_a_kind = any(sense.label in ("KIND", "KINDS") for sense in vocabulary.senses(said[0]))
     return (is_last and (is_exact or is_rare(said[0]))) or (is_exact and is_rare(said[0]) and not is_a_kind)
 

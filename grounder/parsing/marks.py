@@ -19,6 +19,7 @@ class Mark(StrEnum):
     REVISING = auto()  # "sorry, I meant the box" takes a word back, where "I mean the box" explains it
     HALTING = auto()  # whatever else it says, it says to stop
     ROUTING = auto()  # "past the box" and "not near the box" may give a way, and not pick out a thing
+    PASSING = auto()  # "past the box" in particular
     PLEASE = auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()
@@ -37,6 +38,7 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.REVISING: any(map(_revises, leaves)),
         Mark.HALTING: says_stop(text) or any(leaf.label == "STOP" for leaf in leaves),
         Mark.ROUTING: any(map(_may_give_a_way, leaves, leaves[1:])),
+        Mark.PASSING: any((leaf.label, leaf.word) == ("RELATION", "past") for leaf in leaves),
         Mark.PLEASE: any(english().lists(token, "BIDDING") for token in tokens),
         Mark.THEN: any(link.meaning in ("then", "later") for link in links),
         Mark.ALSO: any(link.word == "also" for link in links),

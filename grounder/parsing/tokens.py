@@ -21,6 +21,7 @@ _TOKEN = re.compile(
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
+_ITEM = re.compile(r"(?<![^\s:;,])(?:(?:step |stop )?\(?(\d{1,2})[.):]|(?:step|stop) (\d{1,2})(?: -|,)?) +(?=[^\W\d])")
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -56,8 +57,19 @@ def numeral(token: str) -> float | None:
 def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
+    plain = _unnumbered(plain)
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
+
+
+def _unnumbered(text: str) -> str:
+    """ "1. the lab 2. the hall" is "the lab, then the hall"."""
+    numbers = [int(match[1] or match[2]) for match in _ITEM.finditer(text)]
+    return (
+        _ITEM.sub(". then ", text).replace(". then ", ", ", 1)
+        if numbers[1:] and numbers == [*range(1, len(numbers) + 1)]
+        else text
+    )
 
 
 def _is_telling(symbol: str) -> bool:
