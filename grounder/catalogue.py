@@ -39,6 +39,8 @@ class Catalogue:
         self.building = building
         self.everything = Candidates.of(things)
         self.objects = np.flatnonzero([thing.kind != PLACE for thing in things])
+        # Where some rooms go by their colours, the others have none.
+        self._first_plain_room = len(objects) if any(room.colour for room in building.rooms) else len(things)
         self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))
         self._nouns = _Column((thing.kind, thing.names) for thing in things)
         self._colours = _Column(thing.colour for thing in things)
@@ -60,6 +62,7 @@ class Catalogue:
                 found = self._nouns.matches(lambda noun: UNKNOWN if noun[0] is None else OTHER, rows)
             case Family.COLOUR:
                 found = self._colours.matches(lambda colour: _colour_match(word, colour), rows)
+                found[(found == UNKNOWN) & (rows >= self._first_plain_room)] = OTHER
             case Family.ATTRIBUTE:
                 found = self._attributes.matches(lambda pairs: _attribute_match(word, dict(pairs)), rows)
             case _:

@@ -18,7 +18,7 @@ from world.rooms.ways import drives, past
 from world.scene import Door, Place, Thing
 
 IN_THE_WALL = 0.3  # metres
-_ANY_DOOR = just(Trait(Family.KIND, DOOR))
+ANY_DOOR = just(Trait(Family.KIND, DOOR))
 
 
 @handles(Act.LEAVE)
@@ -48,7 +48,7 @@ def through(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 
 def doors_of_the_room(situation: Situation, here: Located) -> list[Thing]:
-    room, doors = situation.building.plan.room_at(here.x, here.y), situation.believe(_ANY_DOOR).fitting()
+    room, doors = situation.building.plan.room_at(here.x, here.y), situation.believe(ANY_DOOR).fitting()
     return [door for door in doors if (way := doorway_of(door, situation)) and room in way.rooms]
 
 

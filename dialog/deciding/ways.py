@@ -5,7 +5,7 @@ import numpy as np
 from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, refuse
 from dialog.deciding.discovering import believed
-from dialog.deciding.doorways import doors_of_the_room, doorway_of, towards
+from dialog.deciding.doorways import ANY_DOOR, doors_of_the_room, doorway_of, towards
 from dialog.deciding.keeping_out import is_forbidden
 from dialog.state.steps import GoTo, LookFor, Pass
 from grounder.acts import Act
@@ -28,7 +28,9 @@ def pass_by(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not (clause.via and attempt.steps) or clause.negated:
         return None
     if not isinstance(goal := attempt.steps[0], GoTo):
-        attempt.worries.append(Say.OWN_ROUTE())
+        is_a_doorway = all(stop.target and is_a_door(stop.target) for stop in clause.via)  # "through the door 2 m"
+        has_a_choice = len(attempt.situation.believe(ANY_DOOR).fitting()) > 1
+        attempt.worries += [Say.OWN_ROUTE()] if has_a_choice or not is_a_doorway else []
         return None
     here: Located = attempt.pose
     steps: list[GoTo] = []

@@ -100,7 +100,7 @@ def _matches(words: list[str], start: int, title: Title) -> Iterator[tuple[int, 
             at += 1
         else:
             is_its_kind = any(_is_like(words[at], word) for word in kind)
-            if matched and (is_its_kind or english().lists(words[at], "VENUE")):
+            if matched and words[at - 1] not in _SMALL and (is_its_kind or english().lists(words[at], "VENUE")):
                 yield at + 1, [*matched, len(own)]
             return
 

@@ -170,6 +170,8 @@ class Vocabulary:
             found = [sense for sense in found if sense.label not in _INDOORS]
         if self.labels.kinds - {"room", DOOR} and any(sense.label == "KIND" for sense in found):  # "the red box"
             found = [sense for sense in found if sense.label != "ROOM_SHAPE"]
+        if any(sense.label == "NAME" for sense in found) and not self.has_kind(phrase):  # a room that is called "lab"
+            found = [one._replace(cost=one.cost + 1) if one.label == "KIND" else one for one in found]
         if phrase == "table" and self.has_kind("table", "desk"):
             found = [sense for sense in found if sense.label != "SURFACE"]
         return found

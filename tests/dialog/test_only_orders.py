@@ -18,8 +18,9 @@ STAYS = """
     oh, the table | the red ball is gone | the table can move | one sofa left | that sofa again | yeah right | right
     here we go | brown | 2 m | go big | it's all on the table now | I love the sofa | write down go to the door
     turn left and | go to the door, and then you | go to the sofa - scratch that | go to the sofa out
-    go to the door slowly | go to the door via the sofa | go to the sofa past the table | go to the door in a line
-    go to the sofa from the left | go from the sofa to the door | go to the door but keep away from the sofa
+    go to the door slowly | go to the door via the moat | go to the sofa past the moat | go to the door in a line
+    go to the sofa from the left | via the sofa | on the way to the door | the sofa on the way to the door | in any order
+    go to the door but keep away from the moat | avoiding the sofa | go forward 1 m via the sofa | only once
     go to the door on my whistle | go to the door on Sunday | go to the door after the talk | drive in a square
     go to the door or the sofa | go to the door if it is open | go to the door \N{SNAIL} | \N{CROSS MARK} turn left
     step 3: turn right | go to the bun | come back to me on that | the kitchen is back there | nice left turn
@@ -161,13 +162,6 @@ def test_amounts_are_right(text, amount):
 def test_doubtful_or_long_amounts_are_asked_about(text):
     turn = first_turn(text)
     assert (turn.decision, turn.steps) == ("ask", ())
-
-
-def test_a_doorway_is_no_constraint_only_where_there_is_no_other():
-    text, places = "go to the kitchen through the door", [{"name": "kitchen", "x": 5, "y": 0}]
-    assert first_turn(text, world("a - door 2 0", places=places)).steps
-    assert not first_turn(text, world("a - door 2 0", "b - door 2 3", places=places)).steps
-    assert not first_turn("go to the sofa through the door").steps
 
 
 @pytest.mark.parametrize(

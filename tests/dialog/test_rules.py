@@ -54,7 +54,6 @@ def test_ways_to_give_a_rule(text):
         "never go into the garage",
         "never get the box",
         "never go within 900 m of the box",
-        "go to the cone but stay out of the lab",
     ],
 )
 def test_lines_that_make_no_rule(text):

@@ -1,0 +1,228 @@
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.buildings import CELL, saved
+from tests.trails import along, at, gap, is_in, met, visits
+from tests.worlds import first_turn, talking, world
+from world.maps import OCCUPIED, FloorMap
+from world.worldfile import parse_world
+
+
+def room(name, left, bottom, right, top, colour=None):
+    return {"name": name, "color": colour, "polygon": [[left, bottom], [right, bottom], [right, top], [left, top]]}
+
+
+# Three rooms side by side, with a porch south of them and a gallery north. There are no walls.
+HOUSE = world(
+    "urn - urn 1 1 0.3",
+    "easel - easel 11 9 0.3",
+    rooms=[
+        room("porch", 0, 0, 12, 3),
+        room("gallery", 0, 7, 12, 10, "white"),
+        room("studio", 0, 3, 4, 7, "pink"),
+        room("den", 4, 3, 8, 7, "teal"),
+        room("pantry", 8, 3, 12, 7, "brown"),
+    ],
+    robot={"x": 6, "y": 1.5, "yaw": 1.57},
+)
+NAMES = ("Harbour Fish Market", "Old Lighthouse Museum", "St. Olave's Chapel", "Quayside Nightclub", "Harbour Office")
+TOWN = parse_world(
+    {
+        "objects": [
+            {"id": name.split()[-1].lower(), "type": "building", "names": [name], "x": 3 * n + 3, "y": 0, "size": 0.3}
+            for n, name in enumerate(NAMES)
+        ]
+    }
+)
+
+
+def driven(text, where):
+    with talking(where) as say:
+        turn = say(text)
+    assert turn.decision == "act" and not turn.failed, turn.reply
+    return turn, met(turn.trail, where)
+
+
+@pytest.mark.parametrize(
+    ("text", "way"),
+    [
+        ("go to the gallery via the studio", "studio"),
+        ("cut through the pantry to reach the gallery", "pantry"),
+        ("on your way to the gallery, swing by the urn", "urn"),
+        ("gallery, by way of the urn and the pantry", "urn pantry"),
+        ("head for the gallery, and stop at the urn on the way", "urn"),
+        ("go to the easel past the urn", "urn"),
+        ("go from the studio to the gallery", "studio"),
+        ("go to white through the pink area", "studio"),
+        (
+            "leave the porch by the far door, turn left into the studio, then up through the opening to the gallery",
+            "studio",
+        ),
+    ],
+)
+def test_it_takes_the_way_that_it_is_given(text, way):
+    assert visits(driven(text, HOUSE)[0].trail, HOUSE, [*way.split(), "gallery"])
+
+
+def test_of_two_ways_it_takes_the_shorter_that_it_may():
+    assert "pantry" in driven("go to the easel through the studio or the pantry", HOUSE)[1]
+    assert "studio" in driven("never enter the pantry. go to the easel through the pink or brown room", HOUSE)[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "go to the gallery without crossing the den",
+        "avoiding the den, go to the gallery",
+        "gallery, but stay out of the den",
+        "don't go through the den on your way to the gallery",
+        "go to the gallery. do not enter the den",
+        "go to the gallery through a room that isn't teal",
+        "go round the den and into the gallery",
+    ],
+)
+def test_it_avoids_a_room_for_one_order_and_says_so(text):
+    with talking(HOUSE) as say:
+        turn = say(text)
+        assert "keep out of the den" in turn.reply
+        assert "den" not in met(turn.trail, HOUSE) and turn.visited == ("gallery",)
+        assert say("go to the den").visited == ("den",)
+
+
+def test_carry_on_still_avoids_it():
+    with talking(HOUSE) as say:
+        perform = say.robot.perform
+        say.on_motion(say.conversation.interrupt)
+        assert not say("go to the gallery avoiding the den").visited
+        say.robot.perform = perform
+        turn = say("carry on")
+    assert turn.visited == ("gallery",) and "den" not in met(turn.trail, HOUSE)
+
+
+def test_it_keeps_the_distance_that_it_is_given():
+    turn, _ = driven("go to the chapel, keeping 2 m from the market", TOWN)
+    assert min(gap(point, TOWN.scene.things[0]) for point in along(turn.trail)) >= 2
+
+
+def test_an_order_that_goes_against_itself_is_refused():
+    turn = first_turn("go to the easel without entering the gallery", HOUSE)
+    assert (turn.decision, turn.reply) == ("refuse", "I can't go to the easel and keep out of the gallery.")
+    assert not first_turn("not the chapel before the market, and not the market before the chapel", TOWN).steps
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("visit the chapel, the market and the museum in any order", "market museum chapel"),
+        ("go to the nightclub and the museum, nearest first", "museum nightclub"),
+        ("1. the chapel 2. the market 3. the museum", "chapel market museum"),
+        ("go to the market. After the market, go to the museum", "market museum"),
+    ],
+)
+def test_the_order_of_visits(text, order):
+    assert [step.target.id for step in first_turn(text, TOWN).steps] == order.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "visit the market and the chapel, but not the market until you have been to the chapel",
+        "go to the market only after the chapel",
+        "the chapel must be visited before the market",
+        "go to the chapel and the market, in that order",
+        "go to the chapel, and only then to the market",
+    ],
+)
+def test_it_keeps_away_from_a_goal_whose_turn_has_not_come(text):
+    assert [name for name in driven(text, TOWN)[1] if name != "museum"] == ["chapel", "market"]
+
+
+def test_each_only_once():
+    _, found = driven("go to the museum, the chapel and the market. Visit each only once", TOWN)
+    assert found == ["museum", "chapel", "market"]
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("the Lighthouse Museum", "museum"),
+        ("saint olaves", "chapel"),
+        ("the quayside night club", "nightclub"),
+        ("the harbor fish market", "market"),
+        ("the fish place", "market"),
+    ],
+)
+def test_part_of_a_long_name_is_enough(said, meant):
+    assert [step.target.id for step in first_turn(f"go to {said}", TOWN).steps] == [meant]
+
+
+@pytest.mark.parametrize("text", ["go to the harbour", "go to the chapel via the harbour", "go to the fish"])
+def test_but_not_a_part_that_could_mean_something_else(text):
+    assert first_turn(text, TOWN).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the robot went through the door into the gallery",
+        "go through the door into the gallery?",
+        "go through the door into the gallery, stop",
+        "go through the door unless it is the gallery",
+    ],
+)
+def test_what_only_sounds_like_directions(text):
+    assert not first_turn(text, HOUSE).steps
+
+
+def test_a_door_is_one_of_the_room_that_it_is_in():
+    with talking(HOUSE) as say:
+        say("go to the den")
+        assert is_in(say("take the west door").pose[:2], HOUSE.scene.rooms[2])
+        assert is_in(say("go north one room").pose[:2], HOUSE.scene.rooms[1])
+
+
+def random_building(rng, folder):
+    """Six rooms of 4 m, with doors between some of them, and things that may well stand in those."""
+    image, rooms = np.zeros((161, 241), np.uint8), []
+    for number, name in enumerate(("lab", "hall", "den", "studio", "pantry", "gallery")):
+        left, bottom = 4 * (number % 3), 4 * (number // 3)
+        rooms.append(room(name, left, bottom, left + 4, bottom + 4))
+        cv2.rectangle(image, (left * 20, bottom * 20), (left * 20 + 80, bottom * 20 + 80), OCCUPIED, 2)
+    doors = [(4, 2), (8, 2), (4, 6), (8, 6), (2, 4), (6, 4), (10, 4)]
+    for x, y in rng.sample(doors, 6):
+        cv2.circle(image, (x * 20, y * 20), 10, 0, -1)
+    spots = [rng.choice(doors), *((rng.randrange(1, 12, 2), rng.choice((1, 3, 5, 7))) for _ in range(2))]
+    things = [f"{kind} - {kind} {x} {y} 0.6" for kind, (x, y) in zip(("crate", "urn", "easel"), spots, strict=True)]
+    floor_map = saved(FloorMap(image.view(np.int8), CELL), folder)
+    return world(*things, rooms=rooms, robot={"x": 2, "y": 2}, map=str(floor_map))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_trail_keeps_to_the_mission_or_the_robot_never_sets_off(seed, tmp_path):
+    rng, set_off = Random(seed), 0
+    where = random_building(rng, tmp_path)
+    with talking(where) as say:
+        for _ in range(6):
+            here = at(say.robot.status.pose[:2], where)
+            names = [room.names[0] for room in where.scene.rooms] + [thing.id for thing in where.scene.things]
+            first, second, way, shunned = rng.sample([name for name in names if name not in here], 4)
+            text, stops, avoided = rng.choice(
+                [
+                    (f"go to the {first} via the {way}", [way, first], None),
+                    (f"go to the {first}, then the {second}", [first, second], None),
+                    (f"go to the {first} and then the {second}, and avoid the {shunned}", [first, second], shunned),
+                    (f"go to the {first} by way of the {way} without passing the {shunned}", [way, first], shunned),
+                ]
+            )
+            turn = say(text)
+            found, set_off = met(turn.trail, where), set_off + bool(turn.trail)
+            assert not turn.trail or (visits(turn.trail, where, stops) and avoided not in found), (
+                text,
+                turn.reply,
+                found,
+            )
+            assert turn.trail or turn.decision == "refuse" or turn.failed, (text, turn.reply)
+    assert set_off
