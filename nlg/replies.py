@@ -141,6 +141,7 @@ class Say(Enum):
     NO_TIMES = "I can't keep to a time: I act only at once."
     NO_ALTERNATIVES = "I can't choose between alternatives."
     NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
+    NO_WAY = "I know of no free way to {0}."
     NO_WAY_AVOIDING = "I can't {0} and keep out of {1:listed}."
     KEEPING_OUT, KEEPING_CLEAR = "I'll keep out of {0:listed}.", "I'll keep {1:metres} from {0:listed}."
     AGAINST_RULE = "I can't {0}: a standing rule keeps me out of {1}."

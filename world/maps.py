@@ -99,6 +99,14 @@ class FloorMap:
         """That of every cell."""
         return self._from_walls_and_unknown
 
+    def clearance_grid(self, first: Points, xs: Points, ys: Points, *, through_unknown: bool) -> NDArray[np.float32]:
+        """As `clearance`, but quicker, for a lattice that lies along the map's own axes from its `first` point."""
+        layer, outside = (self._from_walls, math.inf) if through_unknown else (self._from_walls_and_unknown, 0)
+        x, y = into_frame(first, self.origin)
+        rows, columns = (np.floor(metres / self.resolution).astype(np.intp) + 1 for metres in (ys + y, xs + x))
+        bordered = np.pad(layer, 1, constant_values=outside)
+        return np.asarray(bordered.take(rows, 0, mode="clip").take(columns, 1, mode="clip"))
+
     def wall_distances(self, eye: Located, headings: NDArray[np.float64], limit: float) -> NDArray[np.float64]:
         """Metres to the first occupied cell along each heading; infinite past `limit`."""
         step = self.resolution * 0.7

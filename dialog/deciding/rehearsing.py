@@ -1,25 +1,22 @@
 """Goes through a plan before the robot does, trying each task from where the earlier ones would leave it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from dialog.deciding import avoiding, doorways, exploring, keeping_out, locating, motions, talk, telling, ways  # noqa: F401 (handlers)
+from dialog.deciding import doorways, exploring, locating, motions, talk, telling, ways  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
+from dialog.deciding.vetting import pose_after, vet
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn, Tell
 from dialog.state.moment import Moment
 from dialog.state.plan import Plan, Series, Task, split
-from dialog.state.steps import Explore, GoTo, LookFor, Relocalise, Step
+from dialog.state.steps import LookFor, Relocalise
 from grounder.acts import Act, Role
 from grounder.meaning import Description, Family
 from nlg.wording import echo
-from world.geometry import Pose
-from world.planning.parking import likely_pose, parking_pose
-from world.robots.robot import Advance, Localise, Rotate
 
 if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role.JOINT)]:
     raise ValueError(f'The act "{unhandled[0]}" has no handler.')
@@ -54,33 +51,17 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
             attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
-        hitch = hitch or _against_the_rules(attempt)
+        hitch = hitch or vet(attempt)
         yield Rehearsed(leaf, attempt, hitch, rest, discourse := remembered(attempt))
         if hitch or not split(plan):
             return
         moment, foreseen_from = _after(attempt, exactly), start if attempt.steps else foreseen_from
 
 
-def _against_the_rules(attempt: Attempt) -> Hitch | None:
-    if not (attempt.steps and ((moment := attempt.moment).keep_out or attempt.task.clause.avoiding)):
-        return None
-    if isinstance(shunned := avoiding.shunned(attempt), Hitch):
-        return shunned
-    for number, step in enumerate(attempt.steps):
-        moment = moment.at(_pose_after(attempt.steps[number - 1], moment, False)) if number else moment
-        step = replace(step, terms=avoiding.terms_of(step, shunned, moment))
-        moment = moment._replace(avoiding=step.terms.avoiding)
-        attempt.steps[number] = step = keeping_out.within_rules(step, moment)
-        if refusal := keeping_out.breach(attempt, step, moment):
-            attempt.may_change = True  # with where exactly the earlier steps end
-            return refusal
-    return None
-
-
 def _after(attempt: Attempt, exactly: bool) -> Moment:
     moment = attempt.moment._replace(is_busy=attempt.moment.is_busy and not attempt.steps)
     for step in attempt.steps:
-        moment = moment.at(_pose_after(step, moment, exactly))
+        moment = moment.at(pose_after(step, moment, exactly))
         moment = moment._replace(lost="") if isinstance(step, Relocalise) else moment
     for lesson in attempt.lessons:
         if isinstance(lesson, Tell):
@@ -91,21 +72,3 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
         kept = (entry for entry in moment.situation.entries if entry.word not in replaced)
         moment = moment._replace(situation=moment.situation.knowing((*kept, *taught)))
     return moment
-
-
-def _pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
-    pose = moment.pose
-    if isinstance(step, Explore) and step.rooms:
-        step = step.rooms[-1]
-    if isinstance(step, GoTo):
-        things = moment.situation.scene.things
-        parked = exactly and parking_pose(step.target, pose, things, moment.floor_map, moment.keep_out)
-        return parked or likely_pose(step.target, pose)
-    match step.motion(pose):
-        case Advance(metres):
-            return pose.advanced(metres)
-        case Rotate(radians):
-            return pose.turned(radians)
-        case Localise(told):
-            return told
-    return pose

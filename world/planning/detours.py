@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from world.areas import NEARBY, Area, binding
 from world.geometry import Located, Pose, distance
 from world.maps import FloorMap, Points
-from world.planning.parking import GAPS, RADIUS, SHIFTS, rings
+from world.planning.parking import GAPS, RADIUS, SHIFTS, parking_pose, rings
 from world.planning.routes import find_route
-from world.planning.space import ESCAPE, Space, lengths
+from world.planning.space import ESCAPE, Space, is_in_the_way, lengths
 from world.rooms.plan import FloorPlan
 from world.rooms.polygons import depths
 from world.scene import Place, Thing
@@ -46,12 +46,34 @@ def waypoints(
     return stops[1:]
 
 
+def has_a_way(
+    target: Thing | Place,
+    starts: Sequence[Pose],
+    things: tuple[Thing, ...],
+    floor_map: FloorMap | None,
+    areas: Sequence[Area],
+) -> bool:
+    """From the first of the `starts`. On a map, a route is planned only if the way from one of them is in doubt."""
+    if floor_map:
+        space, bound = Space((), floor_map, starts[0], RADIUS), binding(areas, starts[0])
+        ends = _around(target, space)
+        spots = [_in_sight(space, np.array(start[:2], float), SHIFTS[:2], 0) for start in starts]
+
+        def is_joined(near: Points, *, leniently: bool) -> bool:
+            parts = _furnished_parts(floor_map, things, bound, leniently)
+            return bool(_parts_under(ends, parts, floor_map) & _parts_under(near, parts, floor_map))
+
+        if all(is_joined(near, leniently=False) for near in spots):
+            return True
+        if floor_map.clearance(space.start) >= RADIUS and not is_joined(spots[0], leniently=True):
+            return False
+    return not (floor_map or areas) or parking_pose(target, starts[0], things, floor_map, areas) is not None
+
+
 def is_cut_off(target: Thing | Place, start: Pose, floor_map: FloorMap, areas: Sequence[Area]) -> bool:
     """Whether the map has a way there, but none that keeps out of the areas. It plans no route, so it is quick."""
     space = Space((), floor_map, start, RADIUS)
-    centre, edge = np.array([target.x, target.y], float), target.radius if isinstance(target, Thing) else 0
-    ends = _in_sight(space, centre, np.add(GAPS, edge) if edge else SHIFTS, edge and edge + 0.1)
-    starts = _in_sight(space, space.start, SHIFTS[SHIFTS < ESCAPE], 0)
+    ends, starts = _around(target, space), _in_sight(space, space.start, SHIFTS[SHIFTS < ESCAPE], 0)
 
     def is_joined(parts: NDArray[np.int32]) -> bool:
         return bool(_parts_under(starts, parts, floor_map) & _parts_under(ends, parts, floor_map))
@@ -88,6 +110,11 @@ def _is_within_reach(area: Area, start: Pose, goal: Pose, metres: float) -> bool
     return bool((lengths(edge - start[:2]) + lengths(edge - goal[:2])).min() <= metres)
 
 
+def _around(target: Thing | Place, space: Space) -> Points:
+    centre, edge = np.array([target.x, target.y], float), target.radius if isinstance(target, Thing) else 0
+    return _in_sight(space, centre, np.add(GAPS, edge) if edge else SHIFTS, edge and edge + 0.1)
+
+
 def _in_sight(space: Space, centre: Points, radii: NDArray[np.float64], short_by: float) -> Points:
     spots = rings(centre, radii, centre, sides=16)
     return np.asarray(spots[~space.wall_between(spots, centre, short_by)])
@@ -108,6 +135,26 @@ def _parts(floor_map: FloorMap, areas: tuple[Area, ...]) -> NDArray[np.int32]:
     for area in areas:
         is_open[_closed_by(area, floor_map)] = False
     return np.asarray(cv2.connectedComponents(is_open.view(np.uint8))[1], np.int32)
+
+
+@lru_cache(maxsize=8)
+def _furnished_parts(
+    floor_map: FloorMap, things: tuple[Thing, ...], areas: tuple[Area, ...], leniently: bool
+) -> NDArray[np.int32]:
+    """Likewise, among the things. Leniently, unknown floor is open, and the things are a little smaller than they are."""
+    import cv2
+
+    is_open = (_parts(floor_map, areas) > 0).view(np.uint8)
+    if leniently:
+        xs, ys = ((np.arange(count) + 0.5) * floor_map.resolution for count in floor_map.cells.shape[::-1])
+        is_clear = floor_map.clearance_grid(np.array(floor_map.origin[:2]), xs, ys, through_unknown=True) >= RADIUS
+        is_open |= is_clear & (floor_map.clearances < RADIUS)
+    low = [thing for thing in things if is_in_the_way(thing)]
+    rows, columns = floor_map.to_cells(np.array([(thing.x, thing.y) for thing in low], float).reshape(-1, 2))
+    for thing, row, column in zip(low, rows.tolist(), columns.tolist(), strict=True):
+        cells = math.ceil((thing.radius + RADIUS) / floor_map.resolution) - 2 * leniently
+        cv2.circle(is_open, (column, row), max(cells, 0), (0,), -1)
+    return np.asarray(cv2.connectedComponents(is_open)[1], np.int32)
 
 
 @lru_cache(maxsize=64)

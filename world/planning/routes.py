@@ -75,9 +75,7 @@ class Roadmap:
     def __init__(self, space: Space, frame: Pose, spacing: float, rows: int, columns: int) -> None:
         self.space, self.frame, self.spacing = space, frame, spacing
         xs, ys = np.arange(columns) * spacing, np.arange(rows) * spacing
-        free = np.ones((rows, columns), np.bool_)
-        if space.floor_map or space.areas:
-            free = space.wall_slack(out_of_frame(np.stack(np.meshgrid(xs, ys), axis=-1), frame)) >= 0
+        free = space.free_grid(frame, xs, ys)
         # Widened so that the edge between two free nodes can't clip a thing either.
         reaches = np.hypot(space.reaches, spacing * math.sqrt(0.5))
         centres = into_frame(space.centres, frame)
@@ -86,9 +84,18 @@ class Roadmap:
         for n in np.flatnonzero((firsts < lasts).all(axis=1)):
             across, up = slice(firsts[n, 0], lasts[n, 0]), slice(firsts[n, 1], lasts[n, 1])
             free[up, across] &= np.hypot(xs[across] - centres[n, 0], ys[up, None] - centres[n, 1]) >= reaches[n]
-        self.rows, self.columns = np.nonzero(free)
+        self.rows, self.columns = np.nonzero(self._joined_to_the_start(free))
         self.nodes = np.full((rows + 2, columns + 2), -1, np.int32)  # numbered, with a border of none
         self.nodes[self.rows + 1, self.columns + 1] = np.arange(len(self.rows))
+
+    def _joined_to_the_start(self, free: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Without the rest, it is plain at once when a window holds no way."""
+        import cv2  # slow to import
+
+        parts = cv2.connectedComponents(free.view(np.uint8))[1]
+        column, row = np.floor(into_frame(self.space.start, self.frame) / self.spacing).astype(int)
+        near = parts[max(row - 1, 0) : row + 3, max(column - 1, 0) : column + 3]
+        return np.isin(parts, np.unique(near[near > 0]), kind="sort")
 
     def search(self, goals: Points, penalties: NDArray[np.float64]) -> Route | None:
         from scipy.sparse import csr_array
@@ -99,7 +106,8 @@ class Roadmap:
             for node in self._around(self.space.start[None])[0]
             if node >= 0 and self.space.is_clear(self.space.start, self._positions(node))
         ]
-        if not entries:
+        exits = self._around(goals)
+        if not entries or (exits[np.isfinite(penalties)] < 0).all():
             return None
         steps = np.array([(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right])
         width = self.nodes.shape[1]
@@ -110,7 +118,6 @@ class Roadmap:
         graph = csr_array((weights, neighbours[linked], starts), shape=(len(linked), len(linked)))
         metres, previous, _ = dijkstra(graph, indices=entries, return_predecessors=True, min_only=True)
 
-        exits = self._around(goals)
         last_legs = lengths(self._positions(exits) - goals[:, None])
         costs = np.where(exits >= 0, metres[exits], math.inf) + last_legs + penalties[:, None]
         for best in np.argsort(costs, axis=None)[: np.count_nonzero(np.isfinite(costs))]:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from world.areas import STRIDE, Area, binding
-from world.geometry import Located
-from world.maps import OCCUPIED, FloorMap, Points
+from world.geometry import Located, Pose
+from world.maps import OCCUPIED, FloorMap, Points, into_frame, out_of_frame
 from world.scene import Thing
 
 HEADROOM = 0.6  # metres; the robot passes under whatever hangs higher
@@ -35,7 +35,7 @@ class Space:
         self._at_start = [float(area.gaps(self.start)) for area in self.areas]
         # A map that doesn't hold the robot says nothing about where it can go.
         self.floor_map = floor_map if floor_map and floor_map.contains(start) else None
-        low = [(t.x, t.y, t.radius) for t in things if t.z is None or t.z - t.radius < HEADROOM]
+        low = [(t.x, t.y, t.radius) for t in things if is_in_the_way(t)]
         circles = np.array(low, np.float64).reshape(-1, 3)
         self.centres: Points = circles[:, :2]
         self.reaches = np.minimum(circles[:, 2] + radius, lengths(self.centres - self.start) - 1e-6)
@@ -54,6 +54,25 @@ class Space:
             is_escaping = at_start < self.radius and lengths(points - self.start) < ESCAPE
             slack = np.minimum(slack, area.gaps(points) - np.where(is_escaping, at_start - 1e-9, self.radius))
         return slack
+
+    def free_grid(self, frame: Pose, xs: Points, ys: Points) -> NDArray[np.bool_]:
+        """Where `wall_slack` is not negative, on a lattice whose frame is turned as the map is."""
+        free = np.ones((len(ys), len(xs)), np.bool_)
+        if self.floor_map:
+            first = np.array(frame[:2])
+            free = self.floor_map.clearance_grid(first, xs, ys, through_unknown=self.through_unknown) >= self.radius
+
+        def around(points: ArrayLike, margin: float) -> NDArray[np.bool_]:
+            corners = into_frame(points, frame)
+            (left, bottom), (right, top) = corners.min(axis=0) - margin, corners.max(axis=0) + margin
+            return np.asarray(((ys >= bottom) & (ys <= top))[:, None] & ((xs >= left) & (xs <= right)))
+
+        is_special = around([self.start], ESCAPE)
+        for area in self.areas:
+            is_special |= free if area.mask else free & around(area.outline, self.radius)
+        rows, columns = np.nonzero(is_special)
+        free[rows, columns] = self.wall_slack(out_of_frame(np.column_stack([xs[columns], ys[rows]]), frame)) >= 0
+        return free
 
     def _map_slack(self, points: Points) -> NDArray[np.float64]:
         if self.floor_map is None:
@@ -103,6 +122,10 @@ class Space:
         """Distances along a line, close enough to miss no cell, as far as the line can stay on the map."""
         length = min(length, (math.hypot(*floor_map.cells.shape) + 2) * floor_map.resolution)
         return np.linspace(0, length, math.ceil(2 * length / floor_map.resolution) + 1)
+
+
+def is_in_the_way(thing: Thing) -> bool:
+    return thing.z is None or thing.z - thing.radius < HEADROOM
 
 
 def lengths(vectors: Points) -> NDArray[np.float64]:
