@@ -42,7 +42,7 @@ def shunned(attempt: Attempt) -> list[Shunned] | Hitch:
         are_rooms = all(thing.id in attempt.situation.building.numbers for thing in things)
         areas = names if are_rooms else [f"the {metres(berth)} around {name}" for name in names]
         found += [Shunned(thing, area, berth, is_firm) for thing, area in zip(things, areas, strict=True)]
-        if is_firm and Cue.LIKEWISE not in clause.cues:  # as the order of the visits needs no saying
+        if is_firm and Cue.IN_ORDER not in clause.cues:  # as the order of the visits needs no saying
             attempt.caveats.append(
                 (Say.KEEPING_OUT if are_rooms else Say.KEEPING_CLEAR)([*dict.fromkeys(names)], berth)
             )

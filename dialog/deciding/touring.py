@@ -40,7 +40,7 @@ def visit_all(attempt: Attempt, clause: Clause) -> Hitch | None:
         attempt.caveats.append(Say.LEAVING_OUT([visits[thing].label for thing in barred]))
         things = [thing for thing in things if thing not in barred]
     plan, points = attempt.situation.building.plan, np.array([(thing.x, thing.y) for thing in things], float)
-    metres = np.array([drives(plan, start, points) for start in (attempt.pose, *things)])
+    metres = np.array([drives(plan, attempt.pose, points), *(drives(plan, thing, points) for thing in things)])
     order = visiting_order(metres, nearest_first=Cue.NEAREST_FIRST in clause.cues)
     attempt.focus = tuple(things[number] for number in (order[:1] if Cue.EITHER in clause.cues else order))
     return attempt.take(*(visits[thing] for thing in attempt.focus))

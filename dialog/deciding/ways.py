@@ -1,6 +1,7 @@
 """The way to a goal: "via the kitchen", "past the sofa", "through the lab or the hall"."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, refuse
@@ -20,6 +21,7 @@ from world.planning.parking import REACH
 from world.rooms.ways import drives
 from world.scene import Place, Thing
 
+TO_THE_MIDDLE = 0.3  # metres of detour that each metre nearer the middle is worth
 _TELLING_APART = (Family.NAME, Family.COLOUR, Family.RELATION, Family.BETWEEN, Family.AMONG, Family.ATTRIBUTE)
 
 
@@ -68,7 +70,7 @@ def _options(attempt: Attempt, stop: Clause, here: Located, goal: Thing | Place)
 
 
 def _doors(attempt: Attempt, stop: Clause, here: Located, goal: Thing | Place) -> list[Thing] | Hitch:
-    """A room is entered by a door, so "through the door" asks for nothing more. Of several, it is the one on the way."""
+    """A room is entered by a door, so "through the door" asks for nothing more."""
     situation, door = attempt.situation, stop.target or Description()
     if (sides := door.having(Family.SIDE)) and len(own := doors_of_the_room(situation, here)) > 1:
         if sides[0].symbol in COMPASS:
@@ -100,12 +102,12 @@ def _step(attempt: Attempt, stop: Clause, thing: Thing, here: Located, goal: Loc
     if (number := situation.building.numbers.get(thing.id)) is None:
         return Pass(target, f"{'through' if stop.target and is_a_door(stop.target) else 'past'} {name}")
     found = spots_in(situation.building.plan, number, situation.scene.things, moment.floor_map, moment.keep_out)
-    spots = [Place(thing.id, x, y) for x, y in found.tolist()] or [target]
+    spots: list[Thing | Place] = [Place(thing.id, x, y) for x, y in found.tolist()] or [target]
     return Pass(spots[int(_lengths(attempt, here, spots, goal).argmin())], f"through {name}")
 
 
-def _lengths(attempt: Attempt, here: Located, stops: list[Thing | Place], goal: Located) -> np.ndarray:
+def _lengths(attempt: Attempt, here: Located, stops: list[Thing | Place], goal: Located) -> NDArray[np.float64]:
     """Of the way by each stop. Among ways that are about as long, the middle of them wins."""
     plan, points = attempt.situation.building.plan, np.array([(stop.x, stop.y) for stop in stops], float)
     off_centre = np.linalg.norm(points - points.mean(axis=0), axis=1)
-    return drives(plan, here, points) + drives(plan, goal, points) + 0.3 * off_centre
+    return np.asarray(drives(plan, here, points) + drives(plan, goal, points) + TO_THE_MIDDLE * off_centre)

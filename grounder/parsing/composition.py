@@ -7,7 +7,8 @@ from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import compatible, corrected, hinted, joined, pronoun_of, resolved
-from grounder.parsing.routing import is_a_standing_rule, routed
+from grounder.parsing.avoidance import is_a_standing_rule
+from grounder.parsing.routing import routed
 from grounder.parsing.semantics import merged
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree

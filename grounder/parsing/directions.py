@@ -36,9 +36,8 @@ _NOT_IN_IT = re.compile(
     r"(?<!door )(?<!middle )(?<!center )(?<!centre )\bof $|\b(exit|exiting|leave|leaving|depart|from|face) $"
 )
 _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|through|enter|into) (it )?(stop )?")
-_STAYS = re.compile(
-    r"((above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead |(stop|stay|halt|wait|finish|end|done) (there )?)*"
-)
+_WHERE_IT_IS = r"(above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead "
+_STAYS = re.compile(rf"({_WHERE_IT_IS}|(stop|stay|halt|wait|finish|end|done) (there )?)*")
 _SIDES = frozenset({"left", "right", *COMPASS})
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -23,50 +25,52 @@ _NOUNS = frozenset({"KIND", "KINDS", "SITE", "ANY_SITE", "ROOM", "NAME", "NOVEL"
 _SHORT_FOR = {"saint": "st", "street": "st", "avenue": "ave", "doctor": "dr", "road": "rd", "centre": "center"}
 
 
+class Title(NamedTuple):
+    name: str
+    words: tuple[str, ...]
+    kind: tuple[str, ...]  # the words for the sort of thing that has it
+
+
 def names_in_part(tokens: Sequence[str], vocabulary: Vocabulary, text: str) -> Iterator[Span]:
     """A stretch that fits several names equally stands for any of them, so that the robot will ask."""
-    if not vocabulary.labels.titles:
-        return
-    index, words = _index(vocabulary.labels.titles), [*map(_stem, tokens)]
     fits: dict[tuple[int, int], dict[str, float]] = defaultdict(dict)
-    for at, word in enumerate(words):
-        if _is_telling(tokens[at], vocabulary):
-            for title in index.holding(
-                word, "".join(words[at : at + 2]), is_known=vocabulary.knows(tokens[at]) and word not in index.words
-            ):
-                for start in range(max(at - 3, 0), at + 1):
-                    for end, matched in _matches(words, start, title):
-                        if end > at and _is_enough(tokens[start:end], matched, title, vocabulary):
-                            fits[start, end][title[0]] = len(matched) + HEAD * (matched[-1] >= len(title[1]) - 1)
-                            if len(matched) == len(title[1]) > 1 and _goes_on(tokens[end : end + 1], vocabulary, text):
-                                fits[start, end + 1][title[0]] = len(matched) + 1
+    for start, end, title, matched in _stretches(tokens, vocabulary) if vocabulary.labels.titles else ():
+        fits[start, end][title.name] = len(matched) + HEAD * (matched[-1] >= len(title.words) - 1)
+        if len(matched) == len(title.words) > 1 and _goes_on(tokens[end : end + 1], vocabulary, text):
+            fits[start, end + 1][title.name] = len(matched) + 1
     for (start, end), names in fits.items():
         best, said = max(names.values()), " ".join(tokens[start:end])
-        meant = sorted(name for name, count in names.items() if count == best)
-        if not any(
-            sense.label in ("NAME", "KIND", "KINDS") and _is_here(sense.symbol, vocabulary)
-            for sense in vocabulary.senses(said)
-        ):
+        meant = sorted(name for name, fit in names.items() if fit == best)
+        if not _is_a_label(said, vocabulary):
             label, symbol = ("NAMES", (said, frozenset(meant))) if meant[1:] else ("NAME", meant[0])
-            yield Span(
-                start, end, Tree(label, symbol, IN_PART - EACH_WORD * best, (), said, (Note(said, meant[0], True),))
-            )
+            notes = (Note(said, meant[0], safe=True),)
+            yield Span(start, end, Tree(label, symbol, IN_PART - EACH_WORD * best, (), said, notes))
 
 
-Title = tuple[str, tuple[str, ...], tuple[str, ...]]  # a name, its words, and those of the kind of thing that has it
+def _stretches(tokens: Sequence[str], vocabulary: Vocabulary) -> Iterator[tuple[int, int, Title, list[int]]]:
+    """Each that holds a telling word of a name, and enough of the rest."""
+    index, words = _index(vocabulary.labels.titles), [*map(_stem, tokens)]
+    for at in (at for at, token in enumerate(tokens) if _is_telling(token, vocabulary)):
+        may_be_a_slip = words[at] in index.words or not vocabulary.knows(tokens[at])
+        titles = index.holding(words[at], "".join(words[at : at + 2]), may_be_a_slip)
+        for title, start in product(titles, range(max(at - 3, 0), at + 1)):
+            for end, matched in _matches(words, start, title):
+                if end > at and _is_enough(tokens[start:end], matched, title, vocabulary):
+                    yield start, end, title, matched
 
 
 class _Index:
     def __init__(self, titles: frozenset[tuple[str, str]]) -> None:
         self.words: dict[str, list[Title]] = defaultdict(list)
         for name, kind in sorted(titles):
-            title = name, _words_of(name), _words_of(kind)
-            for word in {*title[1], *map("".join, zip(title[1], title[1][1:], strict=False))}:
+            title = Title(name, _words_of(name), _words_of(kind))
+            for word in {*title.words, *map("".join, pairwise(title.words))}:
                 self.words[word].append(title)
         self._listed = [*self.words]
 
-    def holding(self, word: str, with_the_next: str, *, is_known: bool) -> list[Title]:
-        near = [] if is_known else process.extract(word, self._listed, scorer=OSA.distance, score_cutoff=_slips(word))
+    def holding(self, word: str, with_the_next: str, may_be_a_slip: bool) -> list[Title]:
+        slips = _slips(word) if may_be_a_slip else 0
+        near = process.extract(word, self._listed, scorer=OSA.distance, score_cutoff=slips) if slips else []
         found = [self.words.get(one, []) for one in {word, with_the_next, *(one for one, *_ in near)}]
         return [title for titles in found if len(titles) <= MOST_RIVALS for title in titles]
 
@@ -106,7 +110,7 @@ def _matches(words: list[str], start: int, title: Title) -> Iterator[tuple[int, 
 
 
 def _next_word(words: list[str], at: int, own: tuple[str, ...], first: int) -> tuple[int, list[int]] | None:
-    """How many words it takes, and which of the name's it gives. "Night club" is "Nightclub", and the other way round."""
+    """How many words it takes, and which of the name's it gives. "Night club" is "Nightclub"."""
     for number in range(first, len(own)):
         if words[at + 1 :] and words[at] + words[at + 1] == own[number]:
             return 2, [number]
@@ -129,7 +133,7 @@ def _is_telling(token: str, vocabulary: Vocabulary) -> bool:
 
 def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary: Vocabulary) -> bool:
     """One word will do if it is the name's last, or a rare one. "The coffee" is not "the coffee corner"."""
-    own = title[1]
+    own = title.words
     if len(matched) > 1:
         return matched[-1] < len(own) or len(matched) > 2 or said[0] not in vocabulary.labels.kinds
     is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
@@ -145,5 +149,7 @@ def _goes_on(following: Sequence[str], vocabulary: Vocabulary, text: str) -> boo
     return any(word.isalpha() and not vocabulary.senses(word) and word.capitalize() in text for word in following)
 
 
-def _is_here(symbol: str, vocabulary: Vocabulary) -> bool:
-    return symbol in vocabulary.labels.names or vocabulary.has_kind(symbol)
+def _is_a_label(said: str, vocabulary: Vocabulary) -> bool:
+    """Of something that is here, just as it stands."""
+    nouns = (sense.symbol for sense in vocabulary.senses(said) if sense.label in ("NAME", "KIND", "KINDS"))
+    return any(noun in vocabulary.labels.names or vocabulary.has_kind(noun) for noun in nouns)

@@ -81,7 +81,7 @@ def _as_a_tour(steps: list[Clause], freedom: set[Cue]) -> list[Clause]:
 
 
 def _in_its_turn(number: int, steps: list[Clause], pairs: list[Pair], demands: list[Clause]) -> Clause:
-    """What must wait is avoided for certain. To pass a goal is not quite to visit it, so the others are where they can be."""
+    """What must wait is avoided for certain. To pass a goal is not quite to visit it, so others are only skirted."""
     step = steps[number]
     if not is_a_goal(step):
         return step
@@ -92,5 +92,5 @@ def _in_its_turn(number: int, steps: list[Clause], pairs: list[Pair], demands: l
     once = [goal for one in demands if Cue.ONCE in one.cues for goal in one.stops or done if goal in done]
     avoided = [Clause(Act.AVOID, goal) for goal in barred]
     avoided += [Clause(Act.AVOID, goal).cued(Cue.PERHAPS) for goal in (*to_come, *once) if goal not in barred]
-    own = dict.fromkeys(one.cued(Cue.LIKEWISE) for one in avoided if one.target != step.target)
+    own = dict.fromkeys(one.cued(Cue.IN_ORDER) for one in avoided if one.target != step.target)
     return step._replace(avoiding=(*step.avoiding, *own))

@@ -19,8 +19,8 @@ STAYS = """
     here we go | brown | 2 m | go big | it's all on the table now | I love the sofa | write down go to the door
     turn left and | go to the door, and then you | go to the sofa - scratch that | go to the sofa out
     go to the door slowly | go to the door via the moat | go to the sofa past the moat | go to the door in a line
-    go to the sofa from the left | via the sofa | on the way to the door | the sofa on the way to the door | in any order
-    go to the door but keep away from the moat | avoiding the sofa | go forward 1 m via the sofa | only once
+    go to the sofa from the left | via the sofa | on the way to the door | the sofa on the way to the door
+    go to the door but keep away from the moat | avoiding the sofa | go forward 1 m via the sofa | only once | in any order
     go to the door on my whistle | go to the door on Sunday | go to the door after the talk | drive in a square
     go to the door or the sofa | go to the door if it is open | go to the door \N{SNAIL} | \N{CROSS MARK} turn left
     step 3: turn right | go to the bun | come back to me on that | the kitchen is back there | nice left turn

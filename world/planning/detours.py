@@ -101,7 +101,8 @@ def spots_in(
     gaps = [depths(outline, spots), *(area.gaps(spots) for area in areas)]
     is_free = (np.min(gaps, axis=0) >= BERTHS[0]) & (plan.rooms_at(spots) == room)
     spots = spots[is_free & (floor_map.clearance(spots) >= BERTHS[0]) if floor_map else is_free]
-    return spots[Space(things, None, Pose(math.inf), BERTHS[0]).slack(spots) >= 0] if len(spots) else spots
+    among = Space(things, None, Pose(math.inf), BERTHS[0])
+    return np.asarray(spots[among.slack(spots) >= 0] if len(spots) else spots)
 
 
 def _is_within_reach(area: Area, start: Pose, goal: Pose, metres: float) -> bool:
@@ -141,7 +142,7 @@ def _parts(floor_map: FloorMap, areas: tuple[Area, ...]) -> NDArray[np.int32]:
 def _furnished_parts(
     floor_map: FloorMap, things: tuple[Thing, ...], areas: tuple[Area, ...], leniently: bool
 ) -> NDArray[np.int32]:
-    """Likewise, among the things. Leniently, unknown floor is open, and the things are a little smaller than they are."""
+    """Likewise, among the things. Leniently, unknown floor is open, and the things are a little smaller."""
     import cv2
 
     is_open = (_parts(floor_map, areas) > 0).view(np.uint8)

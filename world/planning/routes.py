@@ -74,7 +74,7 @@ def _lattices(space: Space, goals: Points) -> Iterator["Roadmap"]:
 class Roadmap:
     def __init__(self, space: Space, frame: Pose, spacing: float, rows: int, columns: int) -> None:
         self.space, self.frame, self.spacing = space, frame, spacing
-        xs, ys = np.arange(columns) * spacing, np.arange(rows) * spacing
+        xs, ys = np.arange(columns, dtype=np.float64) * spacing, np.arange(rows, dtype=np.float64) * spacing
         free = space.free_grid(frame, xs, ys)
         # Widened so that the edge between two free nodes can't clip a thing either.
         reaches = np.hypot(space.reaches, spacing * math.sqrt(0.5))

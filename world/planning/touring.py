@@ -33,7 +33,7 @@ def short_tour(
 
 
 def visiting_order(apart: Metres, *, nearest_first: bool = False) -> list[int]:
-    """The stops' numbers. The first row of `apart` is from the start to each of them, and the rest from each of them."""
+    """The stops' numbers. The first row of `apart` is from the start to each of them, and the rest from each."""
     count = len(apart) - 1
     metres = np.zeros((count + 2, count + 2))  # the start, the stops, and an end that may be anywhere
     metres[:-1, 1:-1], metres[1:-1, 0] = apart, apart[0]
