@@ -174,6 +174,7 @@ def _give_sight(
     taken = [*named, *(thing.id for thing in surroundings.listed)]
     pipeline = Pipeline(camera, recogniser, surroundings.floor_map, lexicon.remembered(site) if site else (), taken)
     surroundings.sight = Sight(pipeline, lexicon, site, simulated=simulated)
+    surroundings.sight.on_seeing = surroundings.diary.saw
 
 
 def _map_of(world: World) -> FloorMap | None:

@@ -136,6 +136,7 @@ class TurnTaker:
         return decision, turn
 
     def _set_off(self, mission: Mission, decision: Decision, turn: Turn) -> None:
+        self._surroundings.diary.decided(decision, is_opening=not mission.turns)
         mission.note(decision, turn)
         self.asked = turn if decision.question else self.asked if self._discourse.question else None
         if decision.steps or mission.sequel:
@@ -195,6 +196,7 @@ class TurnTaker:
         report, pose, is_replaced = mission.report, self._surroundings.robot.status.pose, mission is not self.mission
         if not is_replaced:
             self.mission = None
+            self._surroundings.diary.end_outing()
             self.anticipation.restart()
             unfinished = None if report.outcome.arrived else mission.unfinished(self._discourse.topic)
             self._discourse = self._discourse._replace(unfinished=unfinished)

@@ -71,6 +71,16 @@ class Act(StrEnum):
     COMPARE = "compare", Role.INQUIRY
     POSE = "pose", Role.INQUIRY
     DOING = "doing", Role.INQUIRY
+    VISITS = "visits", Role.INQUIRY  # "where have you been?"
+    UNVISITED = "unvisited", Role.INQUIRY
+    BEEN = "been", Role.INQUIRY, Role.VARIABLE  # "have you been in the lab?"
+    EARLIER = "earlier", Role.INQUIRY  # "where were you before?"
+    ORIGIN = "origin", Role.INQUIRY
+    LAST_SEEN = "last_seen", Role.INQUIRY, Role.VARIABLE
+    MILEAGE = "mileage", Role.INQUIRY
+    TIME_TAKEN = "time_taken", Role.INQUIRY
+    DEEDS = "deeds", Role.INQUIRY  # "what did you do?"
+    FINDINGS = "findings", Role.INQUIRY
     BATTERY = "battery", Role.INQUIRY
     LEARNED = "learned", Role.INQUIRY
     PLACES = "places", Role.INQUIRY

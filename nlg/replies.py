@@ -9,6 +9,7 @@ from enum import Enum
 from string import Formatter
 from typing import Any, NamedTuple
 
+from nlg.recalling import ago, lasting, mileage
 from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
 
 _ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
@@ -213,6 +214,35 @@ class Say(Enum):
     AS_ANSWERED = "I couldn't tell which one you meant, so I asked, and went by your answer."
     NO_RIVAL = "Nothing else fitted."
     HELP = f'I can {_ABILITIES}. I have no arm. Try {{0:examples}}. "Stop" always stops me.'
+    # Remembering
+    BEEN_IN, PASSED_THROUGH = "I have been in {0:listed}.", "I passed through {0:listed}."
+    WENT_TO = "I went up to {0:listed}."
+    ROOM_COUNT = "I have entered {0} of the {1} rooms."
+    BEEN_NOWHERE = "I haven't gone anywhere {0}."
+    NOWHERE_NAMED = "I have driven {0:mileage}, but to nothing that I have a name for."
+    BEEN_EVERYWHERE = "I have been in every room that I know."
+    NOT_BEEN, LAST_THERE = "I haven't been {0} {1}.", "I was last there {0:ago}."
+    BEEN_TIMES = "I have been {0} {1} {2}."
+    THERE_NOW, HERE_FOR = "I'm {0} now.", "I have been {0} for {1:lasting}."
+    WAS_THERE, WAS_PASSING = "I was last {0} {1:ago}.", "I was last {0} {1:ago}, in passing."
+    WAS_THERE_FOR = "I was {0} for {1:lasting}, and left {2:ago}."
+    WAS_BEFORE, WAS_THEN = "Before that I was {0}.", "I was {0} then."
+    FIRST_STOP, LAST_STOP, WENT_ON = "My first stop was {0}.", "My latest stop was {0}.", "My next stop was {0}."
+    NOWHERE_BEFORE, NO_STOP_SINCE = "I remember no stop before that.", "I have made no stop since."
+    TOO_LONG_AGO = "That was too many steps ago for me to remember."
+    BEFORE_MY_TIME = "I can tell that only for the last {0:lasting}."
+    STARTED = "I started {0}, {1:ago}."
+    DRIVEN, IN_MOTION = "I have driven {0:mileage} {1}.", "I have been on the move for {0:lasting} {1}."
+    SET_OFF, IT_TOOK = "I set off {0:ago}.", "My last trip took {0:lasting}."
+    AWAKE = "I have been running for {0:lasting}."
+    DID, DID_LATELY = "I {0:in_turn}.", "Most lately I {0:in_turn}."
+    DONE_NOTHING = "I have done nothing {0}."
+    REPORTED = "On the way I said: {0}"
+    SAW_ON_THE_WAY, SAW_NOTHING = "On my latest trip I saw {0:inventory}.", "I saw nothing on my latest trip."
+    NOTHING_TO_REPORT = "I'm not using a camera to find things, so I know only what I was given."
+    LAST_SAW = "I last saw {0} {1:ago}, {2}."
+    SEEN_LONG_AGO = "I haven't seen {0} since I was started. Before that I saw it {1}."
+    KNOWN_UNSEEN = "I have no sighting of {0}, but my map has it {1}."
     # Being told about the building
     NOTED, SHALL_I_NOTE = "Noted: {0}.", "Shall I note that {0}?"
     KNEW_THAT = "Yes, I know of {0} there."
@@ -292,6 +322,7 @@ def _tally(things: Any) -> str:
 
 _WORDERS: dict[str, Callable[[Any], str]] = {
     **{worder.__name__: worder for worder in (a, echo, heading, in_turn, inventory, listed, metres, quoted)},
+    **{worder.__name__: worder for worder in (ago, lasting, mileage)},
     "listed_or": lambda items: listed(items, "or"),
     "quoted_or": lambda words: quoted(words, "or"),
     "examples": lambda sentences: ", ".join(f'"{one}"' for one in sentences),

@@ -51,6 +51,7 @@ class Pilot:
             self.terms = step.terms
             outcome = CANCELLED if self.halt.is_set() else self.take(step)
             report.seconds += clock.now() - began
+            self.surroundings.diary.did(step, outcome, self.surroundings.robot.status)
             if not outcome.arrived:
                 ahead = distance(start, self.pose) * math.cos(start.bearing(self.pose))
                 turned = self._turned + wrap(self.pose.yaw - start.yaw - self._turned)
@@ -80,12 +81,14 @@ class Pilot:
 
     def perform(self, motion: Motion, *, shows_progress: bool = True) -> Outcome:
         start, longest = self.pose, 0.0
+        self.surroundings.diary.set_off(self.surroundings.robot.status)
 
         def on_progress(status: Status) -> None:
             nonlocal longest
             self._turned += wrap(status.pose.yaw - start.yaw - self._turned)
             if not isinstance(motion, Localise):  # which goes nowhere
                 self.report.moved(start, status.pose)
+                self.surroundings.diary.moved(status)
             if self.surroundings.sight:
                 self.surroundings.sight.glance(status)
             if shows_progress and self.activity and status.remaining:

@@ -25,7 +25,7 @@ def halting_in_case(decision: Decision, said: Errand, before: Discourse) -> Deci
 
 def _is_calm(said: Errand) -> bool:
     clauses = [task.clause for task in said.tasks]
-    if not clauses or said.doubts or not said.mood.may_be_meant:
+    if not clauses or said.doubts or not said.mood.may_be_meant or Mark.CHATTY in said.marks:
         return False
     if Mark.EXCITED in said.marks:
         return all(clause.act is Act.THANKS for clause in clauses)

@@ -10,7 +10,7 @@ from dialog.deciding.policy import carry_out
 from dialog.deciding.remembering import with_lessons
 from dialog.deciding.retracting import changed_answer
 from dialog.deciding.staying import stay_put
-from dialog.deciding.trusting import is_wary_after
+from dialog.deciding.trusting import bars_a_room, is_wary_after
 from dialog.state.discourse import Discourse, Settled
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Learn
@@ -103,7 +103,9 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
         decision = stay_put(said, discourse, moment)
     is_aside = decision.stance is Stance.REPLY and said.mood.may_be_meant and not remarks and Act.BYE not in acts
     is_fresh = question and is_aside and question.asides < MOST_ASIDES
-    decision = decision._replace(discourse=decision.discourse._replace(is_wary=is_wary_after(said, decision)))
+    is_wary, has_barred = is_wary_after(said, decision), bars_a_room(said, decision, moment)
+    after = decision.discourse._replace(is_wary=is_wary, has_just_barred_a_room=has_barred)
+    decision = decision._replace(discourse=after)
     return _leaving_open(decision, question._replace(asides=question.asides + 1) if question and is_fresh else None)
 
 

@@ -5,6 +5,7 @@ from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
+from grounder.building import PLACE
 from grounder.cues import DIRECTIONS, Cue
 from grounder.meaning import NOUNS, Clause, Family, Trait, just
 from grounder.parsing.marks import Mark
@@ -53,7 +54,8 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
         return False
     is_unbidden = moment.is_busy and not reading.marks & {Mark.THEN, Mark.ALSO}
     is_echo = bool(last and last.clause.act.is_a(Role.INQUIRY)) and _is_about_the_focus(first, discourse, moment)
-    return discourse.is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
+    is_wary = discourse.is_wary and not (discourse.has_just_barred_a_room and _names_an_object(first, moment))
+    return is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
 
 
 def is_wary_after(said: Errand, decision: Decision) -> bool:
@@ -65,6 +67,17 @@ def is_wary_after(said: Errand, decision: Decision) -> bool:
     is_held |= any(map(is_a_ruling, clauses))
     is_unclear = bool(said.doubts) or not said.mood.may_be_meant
     return decision.discourse.is_wary or is_held or is_unclear or decision.stance is Stance.REFUSE
+
+
+def bars_a_room(said: Errand, decision: Decision, moment: Moment) -> bool:
+    is_a_rule = decision.lessons and not decision.question and all(is_a_ruling(task.clause) for task in said.tasks)
+    focus, rooms = decision.discourse.topic.focus, moment.situation.building.numbers
+    return bool(is_a_rule and focus) and not moment.is_busy and all(thing.id in rooms for thing in focus)
+
+
+def _names_an_object(clause: Clause, moment: Moment) -> bool:
+    things = moment.situation.believe(clause.target).fitting() if clause.target else []
+    return bool(things) and all(thing.kind != PLACE for thing in things)
 
 
 def _is_slight(clause: Clause) -> bool:

@@ -44,6 +44,7 @@ class Observer:
             mask=surroundings.mask(),
             facts=surroundings.facts,
             seen=sight.seen() if sight else None,
+            memory=surroundings.diary.memory(status),
             all_facts=self._facts,
             other_maps=self._other_maps() if surroundings.site_map() else (),
         )

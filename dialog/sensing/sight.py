@@ -1,6 +1,6 @@
 """The camera's part in a conversation: what has been seen here, recognised by what the lexicon has learned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from threading import Event, Lock, Thread
@@ -13,6 +13,7 @@ from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Status
+from world.scene import Thing
 
 if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
     from world.perception.pipeline import Perception
@@ -31,6 +32,7 @@ class Sight:
         self.perception, self._lexicon, self.site, self.simulated = perception, lexicon, site, simulated
         self.surveyed_from: Pose | None = None
         self.trouble = ""  # why the latest look showed nothing
+        self.on_seeing: Callable[[Iterable[Thing]], None] = lambda _: None  # what is in view, after each look
         self._looks: dict[str, list[Snapshot]] = {}
         self._learned_from: tuple[object, ...] = ()
         self._carried = lexicon.carried_to(site or "")
@@ -51,6 +53,7 @@ class Sight:
                 self._on_error(error)
         else:
             self.trouble = BLIND if self.perception.is_blind else ""
+            self.on_seeing(() if self.trouble else self.perception.in_view)
         return not self.trouble
 
     def start(self, on_error: Callable[[Exception], None], *, watch: bool) -> None:

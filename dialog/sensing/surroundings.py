@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from dialog.sensing.diary import Diary
 from dialog.sensing.hearsay import Hearsay, told_speaker
 from dialog.sensing.sight import Sight
 from dialog.sensing.surveying import Surveyor
@@ -36,6 +37,9 @@ class Surroundings:
     _surveyor: Surveyor = field(default_factory=Surveyor, init=False)
     hearsay: Hearsay = field(default_factory=Hearsay, init=False)
     _merged: tuple[tuple[Things, ...], Things] = field(default=((), ()), init=False)
+
+    def __post_init__(self) -> None:
+        self.diary = Diary(self.clock)
 
     @property
     def site(self) -> str:

@@ -31,6 +31,7 @@ class Discourse(NamedTuple):
     intended: tuple[Step, ...] = ()  # and what it was expected to come to
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
+    has_just_barred_a_room: bool = False  # so that the bare name of an object is unlikely to go on with the rule
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no
@@ -38,4 +39,4 @@ class Discourse(NamedTuple):
 
     def stopped(self) -> "Discourse":
         """No question is left for a later "ok" to answer."""
-        return self._replace(question=None, is_wary=True)
+        return self._replace(question=None, is_wary=True, has_just_barred_a_room=False)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from dialog.state.memory import Memory
 from dialog.state.rules import areas_of
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
@@ -54,6 +55,7 @@ class Moment(NamedTuple):
     seen: Seen | None = None  # where there is more to discover than is known
     all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
+    memory: Memory = Memory()
     avoiding: tuple[Area, ...] = ()  # for the task in hand
 
     @property

@@ -19,6 +19,7 @@ class Mark(StrEnum):
     REVISING = auto()  # "sorry, I meant the box" takes a word back, where "I mean the box" explains it
     HALTING = auto()  # whatever else it says, it says to stop
     ROUTING = auto()  # "past the box" and "not near the box" may give a way, and not pick out a thing
+    CHATTY = auto()  # a whole sentence of it was passed over
     PLEASE = auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()

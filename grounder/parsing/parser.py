@@ -10,6 +10,7 @@ from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
 from grounder.parsing.chart import WINDOW, constituents
+from grounder.parsing.chatter import without_chatter
 from grounder.parsing.composition import compose
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
@@ -67,6 +68,7 @@ class Parser:
         usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
         if not best.is_safe or best.cost > usual_cost:
             readings = _readings(text, lattice, range(len(lattice.tokens)))
+        readings = without_chatter(text, readings[0], self.read) or readings
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
 

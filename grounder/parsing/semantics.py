@@ -303,5 +303,17 @@ def ruling(act: str, area: Clause, *cues: str) -> Clause:
     return area._replace(act=Act(act)).cued(*map(Cue, cues))
 
 
+def also_barred(area: Clause, *more: Description | None) -> Clause | None:
+    """A list of three or more. Those after the second are in `avoiding`."""
+    if not area.target or area.amount:
+        return None
+    other, *rest = filter(None, (area.other, *area.avoiding, *more))
+    return area._replace(other=other, avoiding=tuple(rest))
+
+
+def period(time: Amount) -> Amount | None:
+    return time if time.unit == "seconds" else None
+
+
 def forbidden(command: Clause) -> Clause:
     return command._replace(negated=True)

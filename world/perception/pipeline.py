@@ -55,6 +55,11 @@ class Perception:
     def recognised(self) -> frozenset[str]:
         return self._recogniser.kinds
 
+    @property
+    def in_view(self) -> list[Thing]:
+        """In the latest frame."""
+        return [track.thing for name, track in self._tracks.items() if name in self._tracker.in_view]
+
     def look(self) -> tuple[Thing, ...]:
         """Takes in the camera's newest frame."""
         with self._capturing:

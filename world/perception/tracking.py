@@ -35,6 +35,7 @@ class Track:
 class Tracker:
     def __init__(self, remembered: Sequence[Thing], new_id: Callable[[], str]) -> None:
         self.tracks: dict[str, Track] = {}
+        self.in_view: frozenset[str] = frozenset()
         self._missed: list[Track] = []
         self._new_id = new_id
         self.recall(remembered)
@@ -73,6 +74,7 @@ class Tracker:
                 track = self._found_again(seen) or Track(Thing(self._new_id(), None, math.inf, math.inf))
                 matched[track.thing.id] = seen
                 self.tracks[track.thing.id] = Track(_placed(track.thing, seen), (seen,))
+        self.in_view = frozenset(matched)
 
     def _found_again(self, seen: Sighting) -> Track | None:
         for track in reversed(self._missed):
