@@ -123,7 +123,7 @@ def _meant(attempt: Attempt, clause: Clause) -> list[Thing] | Hitch:
         here = Thing("", PLACE, attempt.pose.x, attempt.pose.y)
         return [attempt.situation.building.room_of(here) or here]
     things: list[Thing] = []
-    for description in filter(None, (clause.target, clause.other, *clause.avoiding)):
+    for description in filter(None, (clause.target, clause.other, *clause.stops)):
         if description.having(Family.PERSON):
             return refuse(Say.NO_RULES())
         is_several = description.is_plural or description.quantifier in ("all", "any")

@@ -304,11 +304,11 @@ def ruling(act: str, area: Clause, *cues: str) -> Clause:
 
 
 def also_barred(area: Clause, *more: Description | None) -> Clause | None:
-    """A list of three or more. Those after the second are in `avoiding`."""
+    """A list of three or more. Those after the second are in `stops`."""
     if not area.target or area.amount:
         return None
-    other, *rest = filter(None, (area.other, *area.avoiding, *more))
-    return area._replace(other=other, avoiding=tuple(rest))
+    other, *rest = filter(None, (area.other, *area.stops, *more))
+    return area._replace(other=other, stops=tuple(rest))
 
 
 def period(time: Amount) -> Amount | None:
