@@ -1,5 +1,6 @@
 """All that a front end may do with a conversation. Any thread may call any of it, and nothing here waits."""
 
+import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
@@ -37,7 +38,9 @@ class Conversation:
         may_ask: bool = True,
         teacher: str = "chat",
         past: Iterable[str] = (),
+        time_limit: float = math.inf,
     ) -> None:
+        self._time_limit = time_limit  # of each mission, in seconds on the robot's clock
         self.lexicon = lexicon  # for the screen that edits it
         self._surroundings, self._log = surroundings, log
         observer, notebook = Observer(surroundings, lexicon, may_ask=may_ask), Notebook(lexicon, teacher, surroundings)
@@ -135,7 +138,7 @@ class Conversation:
             taker.executive.worker.close(0)  # it may be waiting on a camera that hangs
 
     def _take(self, text: str, decide: Decide, stopping: Future[bool] | None = None) -> Future[Turn]:
-        mission = Mission(text, self._taker.brake.flag(), stopping)
+        mission = Mission(text, self._taker.brake.flag(), stopping, time_limit=self._time_limit)
         self._submit(self._taker.take, mission, decide).add_done_callback(mission.fail_with)
         return mission.over
 

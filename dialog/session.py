@@ -1,5 +1,6 @@
 """Builds a conversation from the user's options, and takes it down safely."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ SIMULATOR = "sim"
 SMALLEST_FRAME = 48  # pixels a side
 FIRST_FRAME = 2.5  # seconds that a camera which nobody asked for may hold up the start
 PAST_SENTENCES = 200
+LIMIT_WHEN_INSTANT = 3600.0  # seconds, since nobody could say "stop" to a simulator that runs as fast as it can
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Settings:
     participant: str = ""  # a study participant, who learns into a private copy of the lexicon
     logging: bool = True
     speed: float | None = None  # of the simulator, beside life; None is as fast as it can
+    time_limit: float | None = None  # seconds for a mission. None is `LIMIT_WHEN_INSTANT`, or else no limit.
     vision_model: Path | None = None
     recogniser: "Recogniser | None" = None  # another for the simulator's camera, to compare with
 
@@ -73,7 +76,12 @@ def open_session(settings: Settings) -> Iterator[Session]:
         stack.callback(log.close)
         past = _past_sentences() if settings.logging and not settings.participant else ()
         teacher = settings.participant or "chat"
-        conversation = Conversation(surroundings, lexicon, log, may_ask=settings.may_ask, teacher=teacher, past=past)
+        limit = settings.time_limit or (
+            LIMIT_WHEN_INSTANT if isinstance(surroundings.clock, InstantClock) else math.inf
+        )
+        conversation = Conversation(
+            surroundings, lexicon, log, may_ask=settings.may_ask, teacher=teacher, past=past, time_limit=limit
+        )
         stack.enter_context(stopped_on_exit(conversation))
         if surroundings.sight:
             surroundings.sight.start(conversation.fail, watch=isinstance(surroundings.clock, RealClock))

@@ -73,6 +73,7 @@ class TurnTaker:
             self.tell(Remark(dropped := str(Say.DROPPED(mission.text)), Tone.WARNING))
             return mission.over.set_result(Turn(Stance.REPLY, dropped, pose=self._surroundings.robot.status.pose))
         self._failure = ""
+        mission.report.deadline = self._surroundings.clock.now() + mission.time_limit
         decision, turn = self._decide(mission, decide)
         before, stops = self.mission, turn.is_stop or (decision.halts and not decision.forecast)
         if before and decision.is_queued and isinstance(decision.sequel, Errand):
@@ -184,6 +185,8 @@ class TurnTaker:
             self._notebook.keep_views(report.visited[mission.visited_before :], mission.text)
         except WaywordError as error:
             self.warn(str(Say.VIEWS_LOST(error)))
+        for label in mission.new_skips() if sequel else ():
+            self.tell(Remark(str(Say.SKIPPING(label)), Tone.WARNING))
         if sequel and report.outcome.arrived and mission.halt.is_set():
             report.outcome = CANCELLED
         if sequel and report.outcome.arrived:

@@ -15,6 +15,7 @@ class Role(StrEnum):
     LESSON = auto()  # changes the lexicon
     ANSWER = auto()  # means little unless a question is open
     SMALL_TALK = auto()  # dropped where the line says anything else
+    STEERING = auto()  # says whether, when or how often other clauses are done
     JOINT = auto()  # joins other clauses or stands for them, so it has no handler
 
 
@@ -51,6 +52,13 @@ class Act(StrEnum):
     RESUME = "resume", Role.ORDER
     ROUTE = "route", Role.ORDER, Role.JOINT
     AGAIN = "again", Role.ORDER, Role.JOINT
+    PATROL = "patrol", Role.ORDER, Role.MOTION
+    IF = "condition", Role.STEERING, Role.JOINT
+    OTHERWISE = "otherwise", Role.STEERING, Role.JOINT
+    LOOP = "loop", Role.STEERING, Role.JOINT  # "every ten minutes", "until I say stop"
+    END = "end", Role.STEERING, Role.JOINT  # of what an IF or a LOOP governs
+    DELAY = "delay", Role.STEERING  # "at 5 pm"
+    TEST = "test", Role.STEERING  # "there's someone in the lab", after "if" or "until"
     LINK = "link", Role.JOINT  # "then"
     REPAIR = "repair", Role.JOINT  # "sorry, I mean"
     STOP = "stop", Role.HALT

@@ -22,7 +22,8 @@ class Cue(StrEnum):
     MORE = auto()
     STARTING = auto()  # "from the door"
     HITHER = auto()  # "come back", "look here"
-    IN_ALL = auto()  # "twice" counts the first time too
+    UNTRUE = auto()  # a test that passes where its claim is false
+    MISSION, SAVED = "mission", "saved"  # "call that route...", "save that as..."
     CORRECTION = auto()  # "no, the blue one"
     INSTEAD = auto()  # measured from where the step that it corrects began
     ABRUPT = auto()  # "no go", which may be "don't go"; "help", which may be a cry

@@ -106,6 +106,25 @@ class Amount(NamedTuple):
     scale: float = 1.0  # of the unit that was said, which a bare number in a correction takes over
 
 
+class TimeOfDay(NamedTuple):
+    minutes: int  # since midnight
+    is_either_half: bool = False  # "5:30" may be morning or afternoon
+
+
+class Control(NamedTuple):
+    """Whether, when or how often. Lengths of time are in seconds. A loop ends once its `tests` pass, or `at` a time."""
+
+    tests: tuple["Clause", ...] = ()
+    one_will_do: bool = False  # they are joined by "or"
+    after: float | None = None
+    at: TimeOfDay | None = None
+    times: float | None = None
+    every: float | None = None
+    lasting: float | None = None
+    is_endless: bool = False
+    is_a_round: bool = False  # a patrol, whose stops don't depend on each other
+
+
 class Clause(NamedTuple):
     """A command, question, lesson or piece of talk. `act` says which, and the other fields are its slots."""
 
@@ -118,6 +137,7 @@ class Clause(NamedTuple):
     text: str = ""  # what a taught word is to mean
     negated: bool = False
     point: tuple[float, float] | None = None  # on the map
+    control: Control | None = None
     stops: tuple[Description, ...] = ()  # to visit in any order, or to choose among
     avoiding: tuple[Description, ...] = ()  # while this is done
 

@@ -37,6 +37,18 @@ class Say(Enum):
     LOST_TRACK = "I lost track while trying to {0}{1:because}. I MAY STILL BE MOVING."
     CLAUSE = "{0}."  # from the robot, or from the explanation of a belief
     VERBATIM = "{0}"
+    # Conditions, loops and long missions
+    SO, SO_STAYING = "So I'll {0:in_turn}.", "So I'll stay where I am."
+    NO_END_IN_SIGHT = "Each round would take me farther from here."
+    NOT_CHECKABLE = "I can't tell whether {0}{1:because}."
+    ONE_STOP = 'A patrol needs a room, or two stops or more, as in "patrol {0} and the ...".'
+    SKIPPING = "I can't reach {0} just now, so I'm going on without it."
+    SKIPPED = "I skipped {0:listed}, since the way was blocked."
+    LOW_BATTERY = "My battery is down to {0:.0%}, so I'm leaving the rest undone, and will try to dock."
+    TOO_LOW = 'My battery is at {0:.0%}, which is too low for a long mission. Say "dock" to charge it.'
+    OUT_OF_TIME = "I stopped at my time limit of {0}."
+    NOTHING_TO_NAME = 'I haven\'t done anything yet that I could name. You can say "the night round means ...".'
+    LEFT_UNTOLD = "That leaves out {0} earlier replies."
     # Exploring
     NO_ROOMS_TO_TOUR = "I know of no rooms to go to, so I can only look around."
     ONLY_ROOMS = "I can explore only rooms, and {0} isn't one."
@@ -137,8 +149,8 @@ class Say(Enum):
     ON_WHEELS = "I'm a small robot on wheels, and can't {0}."
     NO_PATHS = 'I choose my own route, so I can\'t follow "{0}".'
     NO_SUCH_SKILL = 'I don\'t know how to "{0}" things.'
-    NO_CONDITIONS = "I can't act on a condition."
-    NO_TIMES = "I can't keep to a time: I act only at once."
+    NO_CONDITIONS = "I can't check that condition. I can tell what is where, its colour, and my battery level."
+    NO_TIMES = 'I can\'t keep to that time. I can follow "in 5 minutes", "at 5 pm" or "every hour".'
     NO_ALTERNATIVES = "I can't choose between alternatives."
     NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
     RULE_ALONE = "I take a standing rule, or the lifting of one, only on a line with no order in it."
@@ -171,7 +183,7 @@ class Say(Enum):
     NOT_FOUND = "I have looked everywhere that I can, and found no {0:echo}."
     TOO_FAR = "I move at most {0:metres} at a time."
     TOO_WIDE = "I turn at most {0:g} degrees at a time."
-    TOO_LONG = "I wait for at most {0:g} minutes at a time."
+    TOO_LONG = "I wait for at most {0:g} hours at a time."
     TOO_MANY = "That is more than {0} steps. Please give me fewer at a time."
     WHOLE_TIMES = "I can do a thing once, or a whole number of times. Please say it again."
     ENDLESS_ROUTE = "That route is defined by way of itself, so it would never end."

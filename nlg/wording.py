@@ -58,6 +58,12 @@ def metres(length: float) -> str:
     return f"{round(100 * length, 1):g} cm" if 0 < length < 1 else f"{round(length, 2):g} m"
 
 
+def span_of_time(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds, 3), 60)
+    parts = zip((*divmod(minutes, 60), rest), ("h", "min", "s"), strict=True)
+    return " ".join(f"{number:g} {unit}" for number, unit in parts if number) or "0 s"
+
+
 def whereabouts(robot: Pose, target: Located) -> str:
     if isinstance(target, Thing) and target.roughly:
         return f"somewhere {target.roughly}, I was told"

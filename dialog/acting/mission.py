@@ -1,5 +1,6 @@
 """One line, from when it is entered until the robot has come to rest."""
 
+import math
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from threading import Event
@@ -13,9 +14,12 @@ from dialog.state.turn import Decision, Stance, Turn
 from dialog.state.view import Ranked
 from grounder.acts import Act
 from grounder.meaning import Clause
-from nlg.replies import worded
+from nlg.replies import Say, worded
+from nlg.wording import span_of_time
 from world.geometry import Pose
 from world.robots.robot import Outcome, Result
+
+MOST_REPLIES = 250
 
 
 @dataclass
@@ -28,17 +32,31 @@ class Mission:
     leg: Future[Outcome] | None = None  # the steps that are under way
     sequel: Errand | Question | None = None  # what follows them
     number: int = 0  # in the log
-    turns: list[Turn] = field(default_factory=list)  # one for each leg
+    turns: list[Turn] = field(default_factory=list)  # the first, the last, and the latest of those that said something
+    time_limit: float = math.inf  # seconds
+    _untold: int = 0  # how many others said something
+    _skips_told: int = 0
     visited_before: int = 0  # this leg
     _referents: Ranked | None = None
 
     def note(self, decision: Decision, turn: Turn) -> None:
+        if self.turns[1:] and not self.turns[-1].reply:
+            self.turns.pop()
+        if len(self.turns) > MOST_REPLIES:
+            del self.turns[1]
+            self._untold += 1
         self.turns.append(turn)
+        self.report.abridge()
         self.report.steps += decision.steps
         self.visited_before = len(self.report.visited)
         self.sequel = None if decision.is_queued else decision.sequel
         if self._referents is None and decision.is_grounded:
             self._referents = turn.referents
+
+    def new_skips(self) -> list[str]:
+        """Each stop is spoken of the first time that it is skipped."""
+        told, self._skips_told = self._skips_told, len(self.report.skipped)
+        return list(self.report.skipped)[told:]
 
     def add(self, addition: Errand) -> None:
         self.sequel = self.sequel.followed_by(addition) if self.sequel else addition
@@ -68,13 +86,17 @@ class Mission:
         last, report = self.turns[-1], self.report
         has_ending = not report.outcome.arrived or (report.steps and (last.decision is Stance.ACT or not last.reply))
         is_goal_last_named = bool(last.reply) or not any(turn.reply for turn in self.turns[1:])
-        return worded([report.ending(is_goal_last_named), *report.notes] if has_ending else report.notes)
+        notes = report.told_notes()
+        if report.is_out_of_time and report.outcome.result is Result.CANCELLED:
+            return worded([Say.OUT_OF_TIME(span_of_time(self.time_limit)), *notes])
+        return worded([report.ending(is_goal_last_named), *notes] if has_ending else notes)
 
     def as_one_turn(self, pose: Pose) -> Turn:
         last, report = self.turns[-1], self.report
+        untold = str(Say.LEFT_UNTOLD(self._untold)) if self._untold else ""
         return last._replace(
             decision=Stance.ACT if last.decision is Stance.REPLY and report.steps else last.decision,
-            reply=" ".join(filter(None, [*(turn.reply for turn in self.turns), self.ending()])),
+            reply=" ".join(filter(None, [*(turn.reply for turn in self.turns), untold, self.ending()])),
             text=self.text,
             steps=tuple(report.steps or last.steps),
             referents=last.referents if last.decision is Stance.ASK else self._referents or last.referents,
@@ -82,5 +104,5 @@ class Mission:
             visited=tuple(report.visited),
             trail=tuple(report.trail),
             seconds=report.seconds,
-            failed=last.failed or not report.outcome.arrived,
+            failed=last.failed or not report.outcome.arrived or bool(report.skipped),
         )

@@ -11,7 +11,7 @@ from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
-from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Photo, Step, Terms, Wait
+from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Photo, Step, Terms, Wait, WaitUntil
 from dialog.state.view import Activity
 from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
@@ -22,6 +22,7 @@ from world.scene import Place, Thing
 
 SQUARELY = math.radians(15)  # a robot that arrives facing its target less well than this turns to it
 NEGLIGIBLE = math.radians(0.5)
+MOST_RETRIES = 2  # of a blocked stop, with no other reached in between
 
 
 @dataclass
@@ -49,8 +50,10 @@ class Pilot:
         for step in report.steps[report.done :]:
             self.activity, began, start, self._turned = Activity(step.told()), clock.now(), self.pose, 0.0
             self.terms = step.terms
+            self._mind_the_time()
             outcome = CANCELLED if self.halt.is_set() else self.take(step)
             report.seconds += clock.now() - began
+            outcome = self._unless_skipped(step, outcome, distance(start, self.pose))
             if not outcome.arrived:
                 ahead = distance(start, self.pose) * math.cos(start.bearing(self.pose))
                 turned = self._turned + wrap(self.pose.yaw - start.yaw - self._turned)
@@ -59,6 +62,32 @@ class Pilot:
             report.done += 1
             report.notes += [Say.CLAUSE(outcome.reason)] if outcome.reason else []
         return ARRIVED
+
+    def _unless_skipped(self, step: Step, outcome: Outcome, metres: float) -> Outcome:
+        """A patrol goes on without a stop that is blocked, for as long as it gets somewhere in between."""
+        report = self.report
+        if outcome.arrived and metres > REACH:
+            report.skipped_lately.clear()
+        if not (isinstance(step, GoTo) and step.may_skip and outcome.result is Result.BLOCKED):
+            return outcome
+        if report.skipped_lately[step.label] == MOST_RETRIES:
+            return Outcome(Result.BLOCKED, "there is nowhere left on my round that I can reach")
+        report.skipped[step.label] += 1
+        report.skipped_lately[step.label] += 1
+        return ARRIVED
+
+    def _mind_the_time(self) -> None:
+        if self.surroundings.clock.now() >= self.report.deadline and not self.halt.is_set():
+            self.report.is_out_of_time = True
+            self.halt.set()
+
+    def _wait(self, seconds: float) -> Outcome:
+        clock = self.surroundings.clock
+        allowed = max(self.report.deadline - clock.now(), 0)
+        if not clock.sleep(min(max(seconds, 0), allowed), self.halt):
+            return CANCELLED
+        self.report.is_out_of_time = seconds > allowed + 1e-6
+        return CANCELLED if self.report.is_out_of_time else ARRIVED
 
     def take(self, step: Step) -> Outcome:
         match step:
@@ -70,8 +99,10 @@ class Pilot:
                 return Explorer(self, step).run()
             case Photo():
                 return self._photograph()
+            case WaitUntil(due=due):
+                return self._wait(due - self.surroundings.clock.now())
             case Wait(seconds):
-                return ARRIVED if self.surroundings.clock.sleep(seconds, self.halt) else CANCELLED
+                return self._wait(seconds)
             case LookFor():
                 return Outcome(Result.REJECTED, "that needs a camera")
         motion = step.motion(self.pose)
@@ -83,6 +114,7 @@ class Pilot:
 
         def on_progress(status: Status) -> None:
             nonlocal longest
+            self._mind_the_time()
             self._turned += wrap(status.pose.yaw - start.yaw - self._turned)
             if not isinstance(motion, Localise):  # which goes nowhere
                 self.report.moved(start, status.pose)

@@ -1,6 +1,7 @@
 """What the robot is known to have done in one turn."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
 
 from dialog.state.steps import GoTo, Step
@@ -10,6 +11,8 @@ from world.robots.robot import ARRIVED, Outcome, Result
 
 STIRRED = 0.001  # metres, below which the robot has not moved
 STRAIGHT = 1e-9  # metres that a corner must add to the trail, to be kept as one
+MOST_KEPT = 2000  # of each list, for a mission that may never end
+MOST_NOTES = 20
 
 
 @dataclass
@@ -24,6 +27,22 @@ class Report:
     notes: list[Sentence] = field(default_factory=list)  # about steps that were done
     trail: list[tuple[float, float]] = field(default_factory=list)
     seconds: float = 0.0
+    skipped: Counter[str] = field(default_factory=Counter)  # the stops of a patrol, by their labels
+    skipped_lately: Counter[str] = field(default_factory=Counter)  # since the robot last got anywhere
+    deadline: float = math.inf  # on the robot's clock
+    is_out_of_time: bool = False
+
+    def abridge(self) -> None:
+        """With a time limit the whole record is kept, since that bounds it."""
+        if math.isinf(self.deadline):
+            dropped = max(self.done - MOST_KEPT, 0)
+            self.done -= dropped
+            del self.steps[:dropped], self.visited[:-MOST_KEPT], self.trail[:-MOST_KEPT], self.notes[:-MOST_KEPT]
+
+    def told_notes(self) -> list[Sentence]:
+        skipped = [label if times == 1 else f"{label} {times} times" for label, times in self.skipped.items()]
+        notes = [*{str(note): note for note in self.notes}.values()][-MOST_NOTES:]
+        return [*notes, *([Say.SKIPPED(skipped)] if skipped else [])]
 
     def moved(self, before: Pose, after: Pose) -> None:
         """A point on a straight line takes the place of the one before, so that a long drive leaves a short trail."""
@@ -38,6 +57,8 @@ class Report:
 
     def ending(self, may_say_there: bool) -> Sentence:
         if self.outcome.arrived:
-            return Say.THERE() if may_say_there and isinstance(self.steps[-1], GoTo) else Say.DONE()
+            return (
+                Say.THERE() if may_say_there and isinstance(self.steps[-1], GoTo) and not self.skipped else Say.DONE()
+            )
         say = {Result.CANCELLED: Say.CUT_SHORT, Result.UNKNOWN: Say.LOST_TRACK}.get(self.outcome.result, Say.FAILED)
         return say(self.steps[self.done].told() if self.steps[self.done :] else "go on", self.outcome.reason)

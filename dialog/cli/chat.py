@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
@@ -19,6 +20,13 @@ if TYPE_CHECKING:  # slow to import
     from dialog.session import Session
     from world.worldfile import World
 
+
+def _a_number(_ctx: click.Context, _option: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.")
+    return seconds
+
+
 _OPTIONS: list[Callable[[Any], Any]] = [
     world_option,
     lexicon_option,
@@ -30,6 +38,13 @@ _OPTIONS: list[Callable[[Any], Any]] = [
         type=click.Choice(["map", "camera", "ideal", "detections"], case_sensitive=False),
         multiple=True,
         help="Where knowledge of objects comes from. Repeat it to combine sources.",
+    ),
+    click.option(
+        "--time-limit",
+        type=click.FloatRange(0, min_open=True),
+        callback=_a_number,
+        metavar="SECONDS",
+        help="End a mission after so long on the robot's clock. Default: 3600 for the simulator in a pipe, else none.",
     ),
     click.option("--no-questions", is_flag=True, help="Never ask: act on the best guess, and learn from it."),
     click.option("--participant", default="", metavar="ID", help="Run a study participant, from a frozen lexicon."),

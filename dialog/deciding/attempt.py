@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
@@ -23,6 +23,11 @@ from world.scene import Thing
 Hitch = Question | Refusal | LookFor
 
 
+class Verdict(NamedTuple):
+    passed: bool
+    claim: str  # what would have it pass: "there is nobody in the lab"
+
+
 @dataclass
 class Attempt:
     task: Task
@@ -39,6 +44,7 @@ class Attempt:
     belief: Belief | None = None
     focus: tuple[Thing, ...] = ()
     halts: bool = False
+    verdict: Verdict | None = None  # of a test
     may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 
     @property

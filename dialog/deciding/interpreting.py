@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from dialog.deciding.assembling import assembled
 from dialog.deciding.locating import as_a_pose
+from dialog.deciding.naming import with_mission_named
 from dialog.deciding.referring import tied
 from dialog.deciding.trusting import extends_a_rule, mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand, Question
 from dialog.state.moment import Moment
-from dialog.state.plan import MOST_STEPS, Plan, Repeat, Series, Task, mapped, tasks_of
+from dialog.state.plan import MOST_STEPS, Plan, Task, tasks_of
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, Cue
@@ -40,6 +42,7 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     if topic.last and extends_a_rule(best, discourse):
         ruling = topic.last.clause._replace(other=None, amount=None).uncued(Cue.HERE)
         tasks = [task._replace(clause=ruling._replace(target=task.clause.target)) for task in tasks]
+    tasks = with_mission_named(tasks, best, discourse)
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
     if tasks and not (is_addition and topic.last and not topic.last.clause.act.is_a(Role.INQUIRY)):
@@ -61,6 +64,7 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
         marks=best.marks,
         is_unsure=is_contested or needs_a_yes(best, discourse, moment),
         is_addition=is_addition,
+        wording=discourse.wording if {Act.AGAIN, Act.RESUME} & {*acts[:2]} and discourse.wording else best.text,
         addition=unfinished and unfinished.addition,
     )
 
@@ -139,6 +143,7 @@ def _outlined(readings: Sequence[Reading], situation: Situation) -> list[tuple[R
             ways = (frozenset() if is_half_turn else clause.cues & DIRECTIONS, clause.word)
             is_aimed = clause.target or action is Act.PHOTO
             outline.append((action, clause.negated, clause.amount, bool(clause.other), () if is_aimed else ways))
+            outline[-1] += (clause.control and clause.control._replace(tests=()),)
         unclear = sum(action is Manoeuvre.UNCLEAR for action, *_ in outline)
         found.append((reading._replace(cost=reading.cost + UNCLEAR * unclear), outline))
     found.sort(key=lambda pair: pair[0].cost)
@@ -147,36 +152,19 @@ def _outlined(readings: Sequence[Reading], situation: Situation) -> list[tuple[R
 
 def _planned(tasks: list[Task], discourse: Discourse, situation: Situation, depth: int = 0) -> Plan:
     """With named routes, "again" and "carry on" replaced by what they stand for."""
-    parts: list[Plan] = []
-    for task in tasks:
+
+    def unfolded(task: Task) -> Plan:
         clause, act = task.clause, None if task.clause.negated else task.clause.act
-        if act is Act.ROUTE:
-            if depth == DEEPEST_ROUTE:
-                raise BadInput(Say.ENDLESS_ROUTE())
-            reading, steps, _ = _best(situation.parser.read(clause.text), situation)
-            if not reading.is_safe:
-                raise BadInput(Say.STALE_ROUTE(clause.text))
-            parts.append(_planned(steps, discourse, situation, depth + 1))
-        elif act is Act.AGAIN:
-            parts.append(_repeat(clause, parts, discourse))
-        else:
-            parts.append(discourse.unfinished.plan if act is Act.RESUME and discourse.unfinished else task)
-    if len(list(islice(tasks_of(plan := Series(tuple(parts))), MOST_STEPS + 1))) > MOST_STEPS:
+        if act is not Act.ROUTE:
+            return discourse.unfinished.plan if act is Act.RESUME and discourse.unfinished else task
+        if depth == DEEPEST_ROUTE:
+            raise BadInput(Say.ENDLESS_ROUTE())
+        reading, steps, _ = _best(situation.parser.read(clause.text), situation)
+        if not reading.is_safe:
+            raise BadInput(Say.STALE_ROUTE(clause.text))
+        return _planned(steps, discourse, situation, depth + 1)
+
+    plan = assembled(tasks, unfolded, discourse.command)
+    if len(list(islice(tasks_of(plan), MOST_STEPS + 1))) > MOST_STEPS:
         raise BadInput(Say.TOO_MANY(MOST_STEPS))
     return plan
-
-
-def _repeat(clause: Clause, before: list[Plan], discourse: Discourse) -> Repeat:
-    """ "Turn left twice" is about that one step, and counts it. "Again" is about the whole line, or the last one."""
-    times, in_all = clause.amount.value if clause.amount else 1, Cue.IN_ALL in clause.cues
-    is_one_step = in_all and Cue.THIS not in clause.cues  # as "do that twice" is not
-    body = Series(tuple(before[-1:] if is_one_step else before)) if before else discourse.command
-    if body is None:
-        raise BadInput(Say.NOTHING_TO_REPEAT())
-    if times < 1 or times % 1:
-        raise BadInput(Say.WHOLE_TIMES())
-
-    def afresh(task: Task) -> Task:
-        return task._replace(clause=task.clause.uncued(Cue.INSTEAD)) if Cue.INSTEAD in task.clause.cues else task
-
-    return Repeat(mapped(body, afresh), int(times) - in_all)

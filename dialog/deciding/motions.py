@@ -26,7 +26,7 @@ from world.scene import Place, Thing
 LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
 FEWEST_DEGREES = 7  # a smaller number with no unit may be radians, turns or a count
-LONGEST_WAIT = 3600.0  # seconds
+LONGEST_WAIT = 24 * 3600.0  # seconds
 DOCK_NAMES = ("dock", "charger", "charging station")
 
 Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
@@ -101,7 +101,7 @@ def wait(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not clause.amount or clause.amount.unit != "seconds":
         return _lacking(Say.HOW_LONG())
     if clause.amount.value > LONGEST_WAIT:
-        return refuse(Say.TOO_LONG(LONGEST_WAIT / 60))
+        return refuse(Say.TOO_LONG(LONGEST_WAIT / 3600))
     return attempt.take(Wait(clause.amount.value))
 
 

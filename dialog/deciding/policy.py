@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from dialog.deciding import talk
+from dialog.deciding import looping, talk
+from dialog.deciding.announcing import told_in_turn, told_whole
 from dialog.deciding.asking import not_understood, put
 from dialog.deciding.attempt import Attempt, ask, refuse
 from dialog.deciding.rehearsing import Rehearsed, rehearse
 from dialog.deciding.remembering import remembered
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
-from dialog.state.lessons import Learn
 from dialog.state.moment import Moment
-from dialog.state.plan import MOST_STEPS, Series, split
-from dialog.state.steps import Face, GoTo, Step
+from dialog.state.plan import MOST_STEPS, Condition, Loop, Series, Task, first_of, loops_of, nodes_of, tasks_of
+from dialog.state.steps import Face, GoTo, Move, Step
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
 from grounder.meaning import Clause
@@ -22,8 +22,11 @@ from grounder.parsing.mood import Mood
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import in_turn
+from world.geometry import Pose, distance
 from world.robots.robot import Advance
 from world.scene import Thing
+
+SAME_SPOT = 0.05  # metres
 
 
 def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
@@ -37,10 +40,13 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
         return put(
             ask(*not_understood(errand.doubts), Say.SAY_AMOUNT()), discourse, moment
         )  # an offer would be a guess
-    run = _run_through(rehearse(errand, discourse, moment), errand)
+    if moment.battery is not None and looping.is_too_low(moment.battery, errand.plan):
+        return _gone_to_charge(moment.battery, errand, discourse, moment)
+    if not (run := _run_through(rehearse(errand, discourse, moment), errand)):  # a loop has run its course
+        return Decision(Stance.REPLY, (), discourse, sequel=_addition(errand, discourse))
     if run[-1].hitch and any(one.attempt.foreseen_from and one.attempt.may_change for one in run):
         run = _run_through(rehearse(errand, discourse, moment, exactly=True), errand)  # the doubt may be the estimate's
-    last, forecast = run[-1], tuple(step for one in run for step in one.attempt.steps)
+    last, forecast = run[-1], _forecast(run)
     hitch = refuse(Say.TOO_MANY(MOST_STEPS)) if len(forecast) > MOST_STEPS else last.hitch
     if isinstance(hitch, Refusal):
         return _refused(hitch, discourse, moment)._replace(belief=last.attempt.belief)
@@ -54,6 +60,21 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
     return _set_off(errand, run, forecast)._replace(belief=belief)
 
 
+def _gone_to_charge(battery: float, errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
+    if not errand.is_announced:
+        return _refused(refuse(Say.TOO_LOW(battery)), discourse, moment)
+    decision = carry_out(errand._replace(plan=Task(Clause(Act.DOCK)), addition=None), discourse, moment)
+    return decision._replace(says=(Say.LOW_BATTERY(battery), *decision.says))
+
+
+def _forecast(run: list[Rehearsed]) -> tuple[Step, ...]:
+    return tuple(step for one in run if not one.is_aside for step in one.attempt.steps)
+
+
+def _addition(errand: Errand, discourse: Discourse) -> Errand | None:
+    return errand.addition and errand.addition._replace(topic=discourse.topic.between_commands())
+
+
 def _is_by_an_amount(clause: Clause) -> bool:
     return clause.act.is_a(Role.MOTION) and not (clause.target or clause.other or clause.negated)
 
@@ -64,9 +85,10 @@ def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -
     if forecast and not errand.is_announced:
         command = discourse.command if errand.topic.is_mid_command else errand.plan
         discourse = discourse._replace(command=command, intended=forecast, unfinished=None)
+        discourse = discourse._replace(wording=errand.wording or discourse.wording)
     caveats = tuple(caveat for one in run for caveat in one.attempt.caveats if caveat not in errand.caveats)
-    sequel = errand.addition and errand.addition._replace(topic=discourse.topic.between_commands())
-    if split(rest := leg[-1].rest):
+    sequel, errand = _addition(errand, discourse), looping.hushed(errand, attempts)
+    if first_of(rest := leg[-1].rest) and (attempts[-1].steps or len(leg) < len(run)):
         sequel = errand._replace(plan=rest, topic=discourse.topic, is_announced=True, caveats=errand.caveats + caveats)
     stops = any(one.task.clause.act is Act.STOP and not one.task.clause.negated for one in attempts)
     return Decision(
@@ -87,7 +109,7 @@ def _run_through(rehearsal: Iterator[Rehearsed], errand: Errand) -> list[Rehears
     run, steps = [], 0
     for one in rehearsal:
         run.append(one)
-        if (steps := steps + len(one.attempt.steps)) > (0 if errand.is_announced else MOST_STEPS):
+        if (steps := steps + len(one.attempt.steps) * (not one.is_aside)) > (0 if errand.is_announced else MOST_STEPS):
             break
     return run
 
@@ -111,7 +133,7 @@ def _waiting(question: Question, run: list[Rehearsed], errand: Errand) -> Questi
     *before, (leaf, attempt, _, rest, _) = run
     task, errand = attempt.task._replace(is_tied=True), errand._replace(is_announced=False)
     is_repeated, belief = sum(one is leaf for one in errand.tasks) > 1, attempt.belief
-    if (
+    if any(isinstance(node, Condition | Loop) for node in nodes_of(errand.plan)) or (
         is_repeated
         and attempt.task == leaf
         and not (belief and attempt.situation.graph.turns_on_pose(belief.description))
@@ -129,13 +151,14 @@ def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Quest
     if worries and not steps:
         return ask(*worries, Say.NOT_LEARNED())
     worries += [worry for one in run for worry in one.attempt.worries] if steps else []
-    lengths = [abs(one.metres) for step in steps if isinstance(one := step.motion(moment.pose), Advance)]
+    worries += [Say.NO_END_IN_SIGHT()] if _drifts(errand, run) else []
+    lengths = [abs(one.metres) for step in _forecast(run) if isinstance(one := step.motion(moment.pose), Advance)]
     if sum(lengths) > moment.longest_unconfirmed_move:
         worries.append(Say.LONG_WAY(sum(lengths)))
     checks = [check for one in run for check in one.attempt.lesson_checks]
     if worries or (errand.is_unsure and steps):
         aims = tuple(one.target for one in steps if isinstance(one, GoTo | Face) and isinstance(one.target, Thing))
-        option = Option(in_turn(told := _told(run)), aims)
+        option = Option(in_turn(told := told_whole(errand.plan, run)), aims)
         return Question(About.CONFIRM, (*worries, *checks, Say.SHALL_I(told)), options=(option,), errand=waiting)
     if checks or errand.mood is Mood.HEDGED:
         return Question(
@@ -144,12 +167,24 @@ def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Quest
     return None
 
 
+def _drifts(errand: Errand, run: list[Rehearsed]) -> bool:
+    """Whether a loop's moves by distance begin somewhere new in each lap."""
+    looped, spots = {id(task) for loop in loops_of(errand.plan) for task in tasks_of(loop.body)}, dict[int, Pose]()
+    moves = (one for one in run if id(one.leaf) in looped and any(isinstance(step, Move) for step in one.attempt.steps))
+    is_anchored = any(isinstance(step, GoTo) for one in run if id(one.leaf) in looped for step in one.attempt.steps)
+    gaps = (distance(spots.setdefault(id(one.leaf), one.attempt.pose), one.attempt.pose) for one in moves)
+    return not is_anchored and any(gap > SAME_SPOT for gap in gaps)
+
+
 def _said(errand: Errand, run: list[Rehearsed], leg: list[Attempt], intended: tuple[Step, ...]) -> list[Sentence]:
     says = [] if errand.is_confirmed else [*not_understood(errand.doubts)]
     says += [sentence for sentence, _ in groupby(one for attempt in leg for one in attempt.says)]
-    if (told := _told(run)) and (not errand.is_announced or leg[0].task.searched_from):
+    told = told_in_turn(run) if errand.is_announced else told_whole(errand.plan, run)
+    if any(one.verdict and one.says for one in leg) and not loops_of(errand.plan):
+        says.append(Say.SO(told) if told else Say.SO_STAYING())
+    elif told and (not errand.is_announced or leg[0].task.searched_from):
         says.append(Say.WILL(told))
-    elif _is_news(leg[-1], intended):
+    elif _is_news(leg[-1], intended) and not loops_of(errand.plan):
         says.append(Say.NOW(told))
     if told and errand.passed_over and not errand.is_announced:
         says.append(Say.PASSED_OVER(errand.passed_over))
@@ -160,14 +195,3 @@ def _is_news(attempt: Attempt, intended: tuple[Step, ...]) -> bool:
     """Whether a step's thing was left open when the plan was announced, or has changed with what was seen since."""
     announced = [step.record() for step in intended]
     return bool(attempt.focus) and any(attempt.may_change or one.record() not in announced for one in attempt.steps)
-
-
-def _told(run: list[Rehearsed]) -> list[str]:
-    """All that is still to come, as commands."""
-    told = []
-    for attempt in (one.attempt for one in run):
-        told += [step.told() for step in attempt.steps]
-        if attempt.foreseen_from and not attempt.steps and attempt.task.clause.act.is_a(Role.INQUIRY, Role.LESSON):
-            words = [lesson.entries[0].word for lesson in attempt.lessons if isinstance(lesson, Learn)]
-            told.append(f'learn "{words[0]}"' if words else "change my lexicon" if attempt.lessons else "answer you")
-    return told

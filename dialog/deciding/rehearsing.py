@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk, telling  # noqa: F401 (handlers)
+from dialog.deciding import doorways, exploring, keeping_out, locating, looping, motions, talk, telling, testing  # noqa: F401 (handlers)  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
@@ -11,7 +11,7 @@ from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn, Tell
 from dialog.state.moment import Moment
-from dialog.state.plan import Plan, Series, Task, split
+from dialog.state.plan import Condition, Loop, Plan, Series, Task, first_of
 from dialog.state.steps import Explore, GoTo, LookFor, Relocalise, Step
 from grounder.acts import Act, Role
 from grounder.meaning import Description, Family
@@ -30,14 +30,46 @@ class Rehearsed(NamedTuple):
     hitch: Hitch | None
     rest: Plan
     discourse: Discourse  # as the task leaves it
+    is_aside: bool = False  # on a course that is not the likeliest
+
+
+class _Stage(NamedTuple):
+    errand: Errand
+    start: Pose
+    exactly: bool
+    tried: set[int]
+
+    def is_new(self, part: Plan) -> bool:
+        """Each part has one aside, or their number would double with each condition."""
+        is_new = id(part) not in self.tried
+        self.tried.add(id(part))
+        return is_new
 
 
 def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: bool = False) -> Iterator[Rehearsed]:
     """Up to the first hitch that could be settled now. Parking `exactly` means planning routes, which is slow."""
-    plan, discourse = errand.plan, discourse._replace(topic=errand.topic, question=None)
-    start, foreseen_from, has_searched = moment.pose, None, False
-    while found := split(plan):
-        leaf, plan = found
+    discourse = discourse._replace(topic=errand.topic, question=None)
+    for one in _rehearse(errand.plan, _Stage(errand, moment.pose, exactly, set()), discourse, moment, None):
+        yield one
+        if one.hitch:
+            return
+
+
+def _rehearse(
+    plan: Plan, stage: _Stage, discourse: Discourse, moment: Moment, foreseen_from: Pose | None
+) -> Iterator[Rehearsed]:
+    """It follows the likeliest course. Where another may be taken when the time comes, it tries that too, as an aside."""
+    errand, start, exactly, _ = stage
+    has_searched = False
+    while found := first_of(plan):
+        node, plan = found
+        if isinstance(node, Loop):
+            if not (foreseen_from and node.laps) or first_of(node.left):
+                plan = Series((looping.next_of(node, moment.time, is_foreseen=bool(foreseen_from)), plan))
+            elif stage.is_new(node.body):  # a second lap begins somewhere else
+                yield from _aside(Series((*node.tests, node.body, plan)), stage, discourse, moment)
+            continue
+        leaf = node if isinstance(node, Task) else node.tests[0]
         task = tied(leaf, discourse, moment.situation.parser.vocabulary)
         attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
         target = leaf.clause.target or leaf.clause.other or Description()
@@ -52,11 +84,20 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
             attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
-        hitch = hitch or _against_the_rules(attempt)
-        yield Rehearsed(leaf, attempt, hitch, rest, discourse := remembered(attempt))
-        if hitch or not split(plan):
+        attempt.steps = looping.skippable(attempt.steps) if leaf.may_skip else attempt.steps
+        hitch, discourse = hitch or _against_the_rules(attempt), remembered(attempt)
+        if isinstance(node, Condition):
+            rest, plan, instead = testing.courses(node, attempt, plan)
+        yield Rehearsed(leaf, attempt, hitch, rest, discourse)
+        if hitch or not (isinstance(node, Condition) or first_of(plan)):
             return
         moment, foreseen_from = _after(attempt, exactly), start if attempt.steps else foreseen_from
+        if isinstance(node, Condition) and foreseen_from and stage.is_new(leaf):
+            yield from _aside(instead, stage, discourse, moment)
+
+
+def _aside(plan: Plan, stage: _Stage, discourse: Discourse, moment: Moment) -> Iterator[Rehearsed]:
+    return (one._replace(is_aside=True) for one in _rehearse(plan, stage, discourse, moment, stage.start))
 
 
 def _against_the_rules(attempt: Attempt) -> Hitch | None:

@@ -1,6 +1,7 @@
 """What a task leaves in the discourse, for the next one to refer to."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from dialog.deciding.attempt import Attempt
 from dialog.state.discourse import Discourse, Taught
@@ -10,6 +11,8 @@ from dialog.state.steps import LookFor
 from dialog.state.topic import Choice
 from grounder.acts import Role
 from grounder.cues import Cue
+
+Item = TypeVar("Item")
 
 
 def remembered(attempt: Attempt) -> Discourse:
@@ -26,13 +29,18 @@ def remembered(attempt: Attempt) -> Discourse:
     if any(isinstance(lesson, EditRooms) for lesson in attempt.lessons):  # a room's id may now be another's
         topic = topic._replace(focus=focus, described=None, choice=None, last=None)
     if steps and not (task.steps or task.searched_from or Cue.INSTEAD in task.clause.cues):  # none of which begins anew
-        departures = (*topic.departures, attempt.pose) if topic.has_travelled else (attempt.pose,)
+        departures = _abridged((*topic.departures, attempt.pose)) if topic.has_travelled else (attempt.pose,)
         travels = any(step.travels for step in steps)
         topic = topic._replace(began_at=attempt.pose, departures=departures if travels else topic.departures)
     if steps:
         recent = (*topic.steps, *steps)[-MOST_STEPS:]
-        topic = topic._replace(steps=recent, command_steps=topic.steps_so_far + steps, is_mid_command=True)
+        topic = topic._replace(steps=recent, command_steps=_abridged(topic.steps_so_far + steps), is_mid_command=True)
     return discourse._replace(topic=topic)
+
+
+def _abridged(items: tuple[Item, ...]) -> tuple[Item, ...]:
+    """The first and the latest, since a patrol may have no end."""
+    return items if len(items) <= 2 * MOST_STEPS else items[:MOST_STEPS] + items[-MOST_STEPS:]
 
 
 def with_lessons(discourse: Discourse, lessons: Iterable[Lesson], thing_id: str) -> Discourse:

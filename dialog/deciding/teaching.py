@@ -168,11 +168,17 @@ def definition(attempt: Attempt, clause: Clause) -> Hitch | None:
             return HANDLERS[simpler.act](attempt, simpler)
     if any(sense.label not in ("COURTESY", "FILLER", "MINOR") for sense in parser.vocabulary.senses(meaning)):
         return _learn(attempt, Entry(word, "phrase", meaning), Say.IS_PHRASE(word, meaning))
-    if not clauses or not all(one.act.is_a(Role.ORDER) for one in clauses):
+    if not clauses or not _is_a_mission(clauses):
         return ask(Say.MEANING_UNREAD(word, meaning))
     if unknown := [noun.symbol for one in clauses if one.target for noun in one.target.having(Family.NOVEL)]:
         return ask(Say.TEACH_FIRST(word, unknown[0]))
     return _learn(attempt, Entry(word, "route", meaning), Say.IS_ROUTE(word, meaning))
+
+
+def _is_a_mission(clauses: tuple[Clause, ...]) -> bool:
+    acts = [clause.act for clause in clauses]
+    is_all_done = all(act.is_a(Role.ORDER, Role.STEERING, Role.INQUIRY) for act in acts)
+    return is_all_done and any(act.is_a(Role.ORDER) for act in acts)
 
 
 @handles(Act.FORGET)

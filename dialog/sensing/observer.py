@@ -36,6 +36,7 @@ class Observer:
             has_camera=surroundings.camera is not None,
             longest_unconfirmed_move=robot.longest_unconfirmed_move,
             battery=status.battery,
+            time=surroundings.clock.time(),
             lost=status.lost,
             is_linked=status.link != "lost",
             is_mapping=surroundings.is_mapping,

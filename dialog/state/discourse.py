@@ -28,6 +28,7 @@ class Discourse(NamedTuple):
     question: Question | None = None  # what the next line may answer
     settled: Settled | None = None  # the latest question, while its answer can still be changed
     command: Plan | None = None  # the latest that moved the robot, for "again"
+    wording: str = ""  # how it was put, in case it is given a name
     intended: tuple[Step, ...] = ()  # and what it was expected to come to
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense

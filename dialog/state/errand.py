@@ -28,6 +28,8 @@ class Errand(NamedTuple):
     is_confirmed: bool = False
     is_announced: bool = False  # it has been rehearsed, and said back
     caveats: tuple[Sentence, ...] = ()  # that were said with that
+    wording: str = ""  # the line that it was made of
+    lately_said: tuple[tuple[Clause, str], ...] = ()  # by each task of a loop, which speaks again only of a change
     addition: "Errand | None" = None  # the one that waits for this
 
     @property

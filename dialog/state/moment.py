@@ -8,6 +8,7 @@ from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
 from grounder.situation import Situation
 from world.areas import Area
+from world.clock import Time
 from world.geometry import Pose, distance
 from world.maps import FloorMap
 from world.scene import Thing
@@ -54,6 +55,7 @@ class Moment(NamedTuple):
     seen: Seen | None = None  # where there is more to discover than is known
     all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
+    time: Time = Time()
     avoiding: tuple[Area, ...] = ()  # for the task in hand
 
     @property

@@ -1,15 +1,15 @@
 """A command as a tree. Its leaves keep what was said, so that each can be grounded when its time comes.
 
-"Go to the box, then turn left twice" is Series(go to the box, turn left, Repeat(turn left, 1)).
+"Go to the box, then turn left twice" is Series(go to the box, Repeat(turn left, 2)).
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
 from dialog.state.steps import Step
-from grounder.meaning import Clause, Description
+from grounder.meaning import Clause, Control, Description
 from grounder.parsing.anaphora import rewritten
 from world.geometry import Pose
 from world.scene import Thing
@@ -26,6 +26,7 @@ class Task(NamedTuple):
     passed_over: tuple[Thing, ...] = ()  # what that answer chose from
     searched_from: Pose | None = None  # where it began, once its target has been searched for
     steps: tuple[Step, ...] = ()  # what a stop left undone, for "carry on"
+    may_skip: bool = False  # it is one stop of a patrol, which goes on without it if the way is blocked
 
     def each(self, change: Callable[[Description], Description]) -> "Task":
         """With the change made to each of its descriptions. The very same task, if that changes nothing."""
@@ -50,32 +51,81 @@ class Repeat:
     times: int
 
 
-Plan = Task | Series | Repeat
+@dataclass(frozen=True)
+class Condition:
+    """Its tests are tasks too, tried in turn until one of them settles it."""
+
+    tests: tuple[Task, ...]
+    then: "Plan"
+    otherwise: "Plan" = Series()
+    one_will_do: bool = False
+
+    def given(self, passed: bool) -> "Plan":
+        """What is left of it, once its first test has been tried."""
+        if self.tests[1:] and passed != self.one_will_do:
+            return replace(self, tests=self.tests[1:])
+        return self.then if passed else self.otherwise
+
+
+@dataclass(frozen=True)
+class Loop:
+    """A repeat that goes by the clock or by tests, or for ever. With no body, it waits for its tests to pass."""
+
+    body: "Plan"
+    control: Control
+    tests: tuple[Task, ...] = ()  # the control's
+    laps: int = 0  # that have begun
+    left: "Plan" = Series()  # of this lap of a patrol, which may end at any stop
+    due: float = 0.0  # when this lap was to begin, on the robot's clock
+    ends: float | None = None  # likewise
+
+
+Plan = Task | Series | Repeat | Condition | Loop
+
+
+def first_of(plan: Plan) -> tuple[Task | Condition | Loop, Plan] | None:
+    """What comes next, and all that comes after it. None once the plan is done."""
+    match plan:
+        case Series(parts):
+            for number, part in enumerate(parts, 1):
+                if found := first_of(part):
+                    begun = found[1].parts if isinstance(found[1], Series) else (found[1],)
+                    return found[0], Series(begun + parts[number:])
+            return None
+        case Repeat(body, times):
+            return first_of(Series((body, Repeat(body, times - 1)))) if times > 0 and first_of(body) else None
+    return plan, Series()
 
 
 def split(plan: Plan) -> tuple[Task, Plan] | None:
-    """The next task and all that comes after it. None once the plan is done."""
-    match plan:
-        case Task():
-            return plan, Series()
-        case Series(parts):
-            for number, part in enumerate(parts, 1):
-                if found := split(part):
-                    begun = found[1].parts if isinstance(found[1], Series) else (found[1],)
-                    return found[0], Series(begun + parts[number:])
-        case Repeat(body, times) if times > 0:
-            return split(Series((body, Repeat(body, times - 1))))
-    return None
+    """The next task and the rest, supposing that each condition holds and that each loop has one more lap."""
+    if not (found := first_of(plan)):
+        return None
+    node, rest = found
+    if isinstance(node, Task):
+        return node, rest
+    return split(Series((*node.tests, *_branches(node)[: 1 if isinstance(node, Condition) else 2], rest)))
 
 
 def tasks_of(plan: Plan) -> Iterator[Task]:
+    """Of both branches of a condition, and of one more lap of a loop."""
     match plan:
         case Task():
             yield plan
-        case Series(parts):
-            yield from chain.from_iterable(map(tasks_of, parts))
         case Repeat(body, times):
             yield from (task for _ in range(times) for task in tasks_of(body))
+        case _:
+            yield from () if isinstance(plan, Series) else plan.tests
+            yield from chain.from_iterable(map(tasks_of, _branches(plan)))
+
+
+def nodes_of(plan: Plan) -> Iterator[Plan]:
+    yield plan
+    yield from chain.from_iterable(map(nodes_of, _branches(plan)))
+
+
+def loops_of(plan: Plan) -> list[Loop]:
+    return [node for node in nodes_of(plan) if isinstance(node, Loop)]
 
 
 def mapped(plan: Plan, change: Callable[[Task], Task]) -> Plan:
@@ -86,3 +136,20 @@ def mapped(plan: Plan, change: Callable[[Task], Task]) -> Plan:
             return Series(tuple(mapped(part, change) for part in parts))
         case Repeat(body, times):
             return Repeat(mapped(body, change), times)
+        case Condition(tests, then, otherwise, one_will_do):
+            return Condition(tuple(map(change, tests)), mapped(then, change), mapped(otherwise, change), one_will_do)
+        case Loop(body, tests=tests, left=left):
+            return replace(plan, body=mapped(body, change), tests=tuple(map(change, tests)), left=mapped(left, change))
+
+
+def _branches(plan: Plan) -> tuple[Plan, ...]:
+    match plan:
+        case Series(parts):
+            return parts
+        case Repeat(body):
+            return (body,)
+        case Condition(_, then, otherwise):
+            return then, otherwise
+        case Loop(body, left=left):
+            return left, body
+    return ()

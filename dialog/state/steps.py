@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from grounder.meaning import Description
-from nlg.wording import metres
+from nlg.wording import metres, span_of_time
 from world.areas import Area
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Rotate
@@ -57,6 +57,7 @@ class GoTo(Step):
 
     target: Thing | Place
     label: str = field(compare=False)  # how the robot speaks of it: "the far blue ball"
+    may_skip: bool = field(default=False, compare=False, kw_only=True)  # if the way is blocked
     travels = True
 
     def told(self) -> str:
@@ -144,10 +145,21 @@ class Wait(Step):
     seconds: float
 
     def told(self) -> str:
-        return f"wait {self.seconds:g} s"
+        return f"wait {span_of_time(self.seconds)}"
 
     def record(self) -> Action:
         return {"action": "wait", "seconds": self.seconds}
+
+
+@dataclass(frozen=True)
+class WaitUntil(Wait):
+    """It ends at the same time, however long it is held up."""
+
+    due: float  # on the robot's clock
+    label: str
+
+    def told(self) -> str:
+        return f"wait until {self.label}"
 
 
 @dataclass(frozen=True)

@@ -203,9 +203,6 @@ class _Story:
         elif clause.act == Act.VERBLESS and not self._links:
             return self._doubt(tree)
         elif clause.act == Act.AGAIN and not stepped and last.act.is_a(Role.ORDER) and last.act != Act.AGAIN:
-            if clause.amount:
-                whole_line = [Cue.THIS] if tree.text.startswith(("do ", "repeat ")) else []
-                self.clauses.append(clause._replace(cues=frozenset({Cue.IN_ALL, *whole_line})))
             return True  # "take a photo again" is one photo
         elif clause.act == Act.AGAIN and not stepped and last.act in _NEWS:
             return self._doubt(tree)  # "there's a box here again" repeats no drive

@@ -27,7 +27,9 @@ _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREM
 _TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
 _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TALK"}
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
-_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION"})  # being in these lists doesn't make a word known
+_NO_MEANING = frozenset(
+    {"SITE", "ANY_SITE", "CAUTION", "MISSION_NOUN"}
+)  # being in these lists doesn't make a word known
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
 _STRUCTURAL = frozenset(
@@ -102,6 +104,9 @@ class Lattice:
                 yield Span(at, at + 1, Tree("NUMERAL", value, word=token))
                 if "/" in token and value < 1:
                     yield Span(at, at + 1, Tree("VULGAR", value, word=token))
+            elif ":" in token:
+                self._strange[at] = False
+                yield Span(at, at + 1, Tree("DIGITAL", token, word=token))
             elif re.fullmatch(r"[1-9]\d{0,2}(st|nd|rd|th)", token):
                 self._strange[at] = False
                 yield Span(at, at + 1, Tree("ORDINAL", int(token[:-2]), word=token))

@@ -1,5 +1,6 @@
 """What the form of a whole line says, beyond its clauses. Nothing after the parser needs to look at the text."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from itertools import takewhile
@@ -9,6 +10,12 @@ from grounder.lexicon.rules import STOP_WORD
 from grounder.parsing.grammar import english
 from grounder.parsing.tokens import PAUSE, tokenise
 from grounder.parsing.tree import ASKING, GAP, Tree
+
+_FOR_LATER = re.compile(
+    r"""\b(?: (?:un)?till?\ (?:(?:i|we)\ (?:say|(?:tell|ask)\ (?:you|u))|(?:you.?re\ |you\ are\ )?told)\ (?:to\ )?["']?stop
+        | (?:un)?till?\ (?:i|we)\ stop\ you | non[\ -]stop )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Mark(StrEnum):
@@ -60,7 +67,7 @@ def _may_give_a_way(word: Tree, following: Tree) -> bool:
 
 def says_stop(text: str) -> bool:
     """Told at a glance, so that a stop need not wait for the parser, or for the lines ahead of it."""
-    return bool(STOP_WORD.search(text))
+    return bool(STOP_WORD.search(_FOR_LATER.sub("", text)))
 
 
 def calls_off(text: str) -> bool:

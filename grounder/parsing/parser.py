@@ -9,8 +9,8 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
+from grounder.parsing.bracketing import composed
 from grounder.parsing.chart import WINDOW, constituents
-from grounder.parsing.composition import compose
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
@@ -26,6 +26,7 @@ MOST_CHARACTERS = 1000
 MOST_READINGS = 6  # for each clause
 SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
+_STEERING = frozenset({"IF", "UNLESS", "UNTIL", "FOREVER", "DIGITAL", "HALF_DAY", "NOON", "oclock", "LAPS", "times"})
 
 
 class Reading(NamedTuple):
@@ -35,6 +36,7 @@ class Reading(NamedTuple):
     trees: tuple[Tree, ...]
     marks: frozenset[Mark] = frozenset()
     mood: Mood = Mood.PLAIN
+    text: str = ""
 
     @property
     def unread(self) -> list[str]:
@@ -62,11 +64,12 @@ class Parser:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
         lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
-        readings = _readings(text, lattice, _marked_starts(lattice))
+        anywhere, may_steer = range(len(lattice.tokens)), any(map(_may_steer, lattice.words))
+        readings = _readings(text, lattice, anywhere if may_steer else _marked_starts(lattice))
         best = readings[0]
         usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
-        if not best.is_safe or best.cost > usual_cost:
-            readings = _readings(text, lattice, range(len(lattice.tokens)))
+        if not may_steer and (not best.is_safe or best.cost > usual_cost):
+            readings = _readings(text, lattice, anywhere)
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
 
@@ -80,14 +83,14 @@ class Parser:
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    clauses = [_as_written(span, lattice, text) for span in found]
+    clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, tokens)]
     readings: dict[tuple[Clause, ...], Reading] = {}
     covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
     for cost, spans in _cheapest_covers(clauses, lattice.gaps + lattice.lead_ins, tokens):
         if cost > min((one.cost for one in readings.values()), default=cost) + WINDOW:
             break
         trees = tuple(span.tree for span in spans)
-        meant, doubts, misfits = compose([tree for tree in trees if tree.meaning])
+        meant, doubts, misfits = composed([tree for tree in trees if tree.meaning])
         cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
         if meant not in readings or cost < readings[meant].cost:
             readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
@@ -108,8 +111,20 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
         shape = one.notes, *((span.end, span.tree.meaning and span.tree.meaning[:1]) for span in spans)
         if shape not in shapes:
             shapes[shape] = marks_of(text, tokens, one.trees), mood_of(spans, lattice.marks, one.clauses)
-        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1]))
+        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], text=text))
     return tuple(judged)
+
+
+def _may_steer(word: Span) -> bool:
+    """Such a phrase may begin anywhere, and an order may begin straight after it."""
+    tree = word.tree
+    return tree.label in _STEERING or (tree.label == "UNIT" and tree.meaning[1] == "seconds")
+
+
+def _asks_whether(span: Span, tokens: list[str]) -> bool:
+    """ "See if...", "what if..." and "even if..." set no condition."""
+    is_if = span.tree.meaning.act is Act.IF and span.start and tokens[span.start] == "if"
+    return bool(is_if) and english().lists(tokens[span.start - 1], "WONDERING_IF")
 
 
 def _marked_starts(lattice: Lattice) -> set[int]:

@@ -89,7 +89,7 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
     pieces: list[Piece] = []
     for start, _, tree in spans:
         if start not in marks or tree.word not in (BREAK, PAUSE):
-            piece = Piece(_part(tree, pieces), tree)
+            piece = Piece(part_of(tree, pieces), tree)
             has_begun = any(one.part not in (*_LEADING, Part.ASKING) for one in pieces)
             if has_begun and piece.part in (Part.JOINT, Part.ASKING) and not piece.is_listed("BIDDING"):
                 yield Stretch(pieces, "")
@@ -101,7 +101,7 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
     yield Stretch(pieces, marks[max(marks)])
 
 
-def _part(tree: Tree, before: list[Piece]) -> Part:
+def part_of(tree: Tree, before: list[Piece]) -> Part:
     if tree.label in (ASKING, HEDGING):
         return Part[tree.label]
     is_a_loose_verb = tree.label == GAP and tree.word == "is"  # "left is fine"
@@ -113,6 +113,8 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
     clause: Clause = tree.meaning
     if clause.act in (Act.LINK, Act.REPAIR):
         return Part.JOINT if clause.act is Act.LINK else Part.REPAIR
+    if clause.act.is_a(Role.STEERING):
+        return Part.JOINT
     if clause.act is Act.REMARK and clause.target == Description():  # "you went to", "over there"
         return Part.ASIDE
     if clause.act is Act.MENTION and _holds_an_unknown_verb(clause, tree):

@@ -5,7 +5,7 @@ from typing import Any
 from grounder.acts import Act, Role
 from grounder.cues import COMPASS, DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.lexicon import builtin
-from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Family, Trait
+from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, TimeOfDay, Trait
 
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
@@ -260,6 +260,110 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
 
 def waiting(time: Amount | None) -> Clause | None:
     return None if time and time.unit != "seconds" else Clause(Act.WAIT, amount=time)
+
+
+def one_of(first: Any, second: Any = None) -> Any:
+    return second if first is None else first
+
+
+def one_more(stop: Description, stops: tuple[Description, ...] = ()) -> tuple[Description, ...] | None:
+    return (*stops, stop) if landmark(stop) else None
+
+
+def duration(time: Amount) -> float | None:
+    return time.value if time.unit == "seconds" and time.value > 0 else None
+
+
+def time_of_day(said: float | str, half: str | None = None, past: int | None = None) -> TimeOfDay | None:
+    """Of an hour, or of digits such as "17:30". "5.30 pm" is half past five."""
+    hours, minutes = map(int, said.split(":") if isinstance(said, str) else f"{said:.2f}".split("."))
+    if minutes > 59 or hours > 23 or (half and hours > 12 and half == "am") or (past and minutes):
+        return None
+    is_either_half = not half and 1 <= hours <= 12 and not str(said).startswith("0")
+    hours = hours % 12 + 12 * (half == "pm") if half else hours
+    return TimeOfDay((60 * hours + minutes + (past or 0)) % (24 * 60), is_either_half)
+
+
+def steering(act: str, control: Control | None = None, **slots: Any) -> Clause:
+    return Clause(Act(act), control=(control or Control())._replace(**slots))
+
+
+def tests(test: Clause, earlier: Control | None = None, either: str = "") -> Control | None:
+    """ "A and B or C" could be taken two ways."""
+    if earlier and earlier.tests[1:] and earlier.one_will_do != bool(either):
+        return None
+    return Control((*(earlier.tests if earlier else ()), test), bool(either))
+
+
+def alike(first: Clause, second: Clause, either: str = "") -> Control | None:
+    """In "a mop or a broom in the lab", both are looked for there. "No mop or broom" is neither."""
+    if Cue.UNTRUE in first.cues and either:
+        second, either = second.cued(Cue.UNTRUE), ""
+    return tests(second, tests(first._replace(other=first.other or second.other)), either)
+
+
+def opposite(control: Control) -> Control:
+    is_joined = bool(control.tests[1:])
+    return Control(tuple(map(untrue, control.tests)), is_joined and not control.one_will_do)
+
+
+def untrue(test: Clause) -> Clause:
+    return test._replace(cues=test.cues ^ {Cue.UNTRUE})
+
+
+def some(things: Description, comparison: str = "", number: float | None = None) -> Clause:
+    """A test of how many there are. Its `other` is where they are to be."""
+    if number is None:
+        comparison, number = ("exactly", things.number) if things.number > 1 else ("at_least", 1)
+    things, holder = _apart_from_holder(things)
+    return Clause(Act.TEST, things._replace(number=SEVERAL, quantifier=""), holder, Amount(number, ""), word=comparison)
+
+
+def subject(thing: Description) -> Clause:
+    """A test of one thing, unless any will do."""
+    is_vague = thing.quantifier == "any" or (thing.is_plural and not thing.quantifier)
+    return some(thing) if is_vague else Clause(Act.TEST, thing)
+
+
+def held(test: Clause, within: Clause | None) -> Clause | None:
+    return test if not within else None if test.other else test._replace(other=within.other).cued(*within.cues)
+
+
+def in_view(test: Clause) -> Clause:
+    """What the robot sees is in its own room, if there are rooms."""
+    return test if test.other else test._replace(other=trait(Family.PERSON, "robot")).cued(Cue.PERHAPS)
+
+
+def claimed(test: Clause, claim: Description) -> Clause | None:
+    rest, holder = _apart_from_holder(claim)
+    if holder and not rest.traits:
+        return held(test, cue(other=holder))
+    if test.amount:
+        return (whole := both(test.target, claim)) and test._replace(target=whole)
+    return test._replace(other=claim, word="is") if claim.traits else None
+
+
+def vacant(room: Clause) -> Clause | None:
+    nobody = untrue(some(trait(Family.KIND, "person")))
+    return room.target and nobody._replace(other=single(room.target), cues=nobody.cues ^ room.cues)
+
+
+def gauge(name: str, comparison: str, level: float | TimeOfDay) -> Clause:
+    """A test of the battery, in percent, or of the clock."""
+    if isinstance(level, TimeOfDay):
+        return Clause(Act.TEST, word=comparison, text=name, control=Control(at=level))
+    return Clause(Act.TEST, amount=Amount(level, ""), word=comparison, text=name)
+
+
+def charge(level: str) -> Clause:
+    return gauge("battery", *{"low": ("under", 20), "fine": ("at_least", 20), "full": ("at_least", 95)}[level])
+
+
+def _apart_from_holder(things: Description) -> tuple[Description, Description | None]:
+    holders = [one for one in things.having(Family.RELATION) if one.symbol == "in"]
+    if len(holders) != 1:
+        return things, None
+    return things._replace(traits=things.traits - {*holders}), holders[0].landmarks[0]
 
 
 def unaimed(motion: Clause) -> Clause | None:

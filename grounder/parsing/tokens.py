@@ -8,7 +8,7 @@ PAUSE = ","  # and this for any lighter one
 
 _TOKEN = re.compile(
     r"""
-    (?P<word> \b[23]d(?=[ -][a-z])
+    (?P<word> \b[23]d(?=[ -][a-z]) | \b\d\d?:\d\d\b | \b\d\d?:\d\d(?=[ap]m\b) | \bx(?=\d+\b)
         | \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
         | \w+\.(?:png|jpe?g|pgm|txt|ya?ml|json|csv|pdf|py)\b
         | [^\W\d_] (?: [^\W_] | [\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e] )* )
@@ -57,6 +57,7 @@ def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
+    plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 

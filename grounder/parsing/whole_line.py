@@ -17,7 +17,13 @@ _DEFINITE = frozenset({"DET", "THIS", "IT_IS", "WANT"})
 def mood_of(spans: Sequence[Span], marks: dict[int, str], clauses: Sequence[Clause]) -> Mood:
     """`spans` cover the line, `marks` are its punctuation by position, and `clauses` are what it was read as."""
     line = _Line(list(stretches_of(spans, marks)), clauses)
-    return line.with_an_order() if clauses and line.has_an_order else line.without_an_order()
+    if clauses and line.has_an_order:
+        return line.with_an_order()
+    mood, is_steered = line.without_an_order(), any(one.clause.act.is_a(Role.STEERING) for one in line.whole.pieces)
+    is_unbidden = (
+        is_steered and mood is Mood.BARE and not any(one.clause.act is Act.PATROL for one in line.whole.pieces)
+    )
+    return Mood.HEDGED if is_unbidden else mood  # "back in five minutes"
 
 
 class _Line:

@@ -1,0 +1,251 @@
+"""Turns the scopes of a line into clauses between brackets, and its patrols into loops of ordinary orders."""
+
+from collections.abc import Iterator
+from itertools import dropwhile, groupby
+
+from grounder.acts import Act, Role
+from grounder.cues import Cue
+from grounder.meaning import SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
+from grounder.parsing import semantics
+from grounder.parsing.composition import compose
+from grounder.parsing.scoping import Item, Node, Scope, Step, is_steered, scoped, steps_in
+from grounder.parsing.settling import settled
+from grounder.parsing.tree import Note, Tree
+
+_END, _OTHERWISE = Clause(Act.END), Clause(Act.OTHERWISE)
+_COME_BACK = Clause(Act.GO, cues=frozenset({Cue.BACK, Cue.HITHER}))
+_IT, _HERE = just(Trait(Family.PRONOUN, "it")), just(Trait(Family.PERSON, "robot"))
+_EVERY_ROOM = Description(frozenset({Trait(Family.KIND, "room")}), SEVERAL, "all")
+_MERE_JOINTS = frozenset({",", ".", "and", "then", "but", "later", "first", "hesitation"})
+
+
+def composed(trees: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tree]]:
+    """As `compose`, for any line."""
+    if not is_steered(trees):
+        return compose(trees)
+    nodes, misfits = scoped(trees)
+    writer = _Writer()
+    clauses = writer.block(nodes, is_last=True)
+    strays = [
+        one for one in trees if any(one.children is tree.children and one.children for tree in misfits + writer.misfits)
+    ]
+    return (writer.halt,) if writer.halt else tuple(clauses), writer.doubts, strays
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.doubts: list[Note] = []
+        self.misfits: list[Tree] = []
+        self.halt: Clause | None = None  # "... no, never mind" takes back all of the line
+        self._asked: Clause | None = None  # the latest question, for "if so"
+
+    def block(self, nodes: list[Node], *, is_last: bool = False) -> list[Clause]:
+        """A patrol that nothing follows or bounds goes on for ever."""
+        clauses: list[Clause] = []
+        nodes = _with_stops_folded(nodes)
+        for is_scope, run in groupby(nodes, key=lambda node: isinstance(node, Scope)):
+            group = list(run)
+            ends = is_last and group[-1] is nodes[-1]
+            if is_scope:
+                for scope in (node for node in group if isinstance(node, Scope)):
+                    clauses += self._scope(scope, ends and scope is nodes[-1])
+                continue
+            orders = self._orders([*steps_in(group)], follows=bool(clauses))
+            for number, order in enumerate(orders, 1):
+                is_endless = ends and Cue.EVER in order.cues and all(one.act is Act.NAME for one in orders[number:])
+                clauses += _patrol(order, Control(is_endless=is_endless)) if _is_a_patrol(order) else [order]
+        return clauses
+
+    def _orders(self, steps: list[Step], *, follows: bool = False) -> list[Clause]:
+        trees = [tree for step in steps for item in step for tree in (*item.leads, item.tree)]
+        clauses, doubts, misfits = compose([*dropwhile(_is_a_mere_joint, trees)])
+        self.doubts += doubts
+        self.misfits += misfits
+        if follows and [one.act for one in clauses] == [Act.STOP] and steps[0][0].links & {"then", "and"}:
+            return []
+        self.halt = next((one for one in clauses if one.act.is_a(Role.HALT)), self.halt)
+        self._asked = next((one for one in reversed(clauses) if one.act in (Act.EXISTS, Act.CHECK)), self._asked)
+        return list(clauses)
+
+    def _scope(self, scope: Scope, is_last: bool) -> list[Clause]:
+        """What can't be governed so is left as it was said, and the phrase is then not understood."""
+        write = {Act.IF: self._condition, Act.LOOP: self._loop, Act.DELAY: self._delay}[scope.act]
+        if (clauses := write(scope, is_last)) is None or not all(map(_can_be_steered, clauses)):
+            self.misfits.append(scope.head.tree)
+            return self.block([*scope.body, *(scope.otherwise or [])])
+        return clauses
+
+    def _condition(self, scope: Scope, is_last: bool) -> list[Clause] | None:
+        control = scope.control if scope.control.tests else self._as_asked(scope.head.clause)
+        if not (control and scope.body) or scope.otherwise == []:
+            return None
+        if not scope.is_fronted and _stays(scope.body) and scope.body[0][0].clause.negated:  # type: ignore[index]
+            return None  # "go to the lab, but don't go if..." is about the order before
+        place = next((test.other for test in control.tests if test.other not in (None, _IT, _HERE)), None)
+        then, otherwise = (
+            [] if _stays(nodes) else self.block(_going_there(nodes, place), is_last=is_last)
+            for nodes in (scope.body, scope.otherwise or [])
+        )
+        goal = None if scope.is_fronted else next((one.target for one in then if one.act.is_a(Role.ORDER)), None)
+        head = Clause(Act.IF, control=_about(control, goal))
+        return [head, *then, *([_OTHERWISE, *otherwise] if otherwise else []), _END]
+
+    def _as_asked(self, head: Clause) -> Control | None:
+        """ "Is Omar in the lab? If so, ..." """
+        if not (self._asked and (target := self._asked.target)):
+            return None
+        claim = self._asked.other
+        test = semantics.claimed(semantics.subject(target), claim) if claim else semantics.some(target)
+        return test and Control((semantics.untrue(test) if Cue.UNTRUE in head.cues else test,))
+
+    def _delay(self, scope: Scope, is_last: bool) -> list[Clause] | None:
+        if scope.is_fronted and is_last:
+            return None
+        if any(leaf.word == "be" for step in steps_in(scope.body) for leaf in step[0].tree.leaves()):
+            return None  # "be there at 5 pm" gives a time to arrive
+        if _stays(scope.body):  # "stop in five minutes"
+            return None
+        then = self.block(scope.body, is_last=is_last)
+        goal = next((one.target for one in then if one.act.is_a(Role.ORDER)), None)
+        return [*_wait(_about(scope.control, goal)), *then]
+
+    def _loop(self, scope: Scope, is_last: bool) -> list[Clause] | None:
+        control, body, before = scope.control, scope.body, list[Clause]()
+        while (
+            body
+            and isinstance(inner := body[0], Scope)
+            and len(body) == 1 + (inner.act is Act.DELAY and inner.is_fronted)
+        ):
+            if inner.act is Act.DELAY:  # "every hour, starting at 5 pm"
+                before, body = _wait(_about(inner.control, None)), inner.body or body[1:]
+            elif inner.act is Act.LOOP and not _stays(inner.body) and (both := _merged(control, inner.control)):
+                control, body = both, inner.body
+            else:
+                break
+        control = _about(control, None)
+        if not body:
+            return None
+        if _stays(body):
+            return None if control.times or control.every else _wait(control)
+        is_plain = not any(isinstance(node, Scope) for node in body)
+        orders = self._orders([*steps_in(body)]) if is_plain else self.block(body)
+        if len(orders) == 1 and _is_a_patrol(orders[0]):
+            return [*before, *_patrol(orders[0], control)]
+        if orders == [Clause(Act.AGAIN)] and control.times and control == Control(times=control.times):
+            return [*before, Clause(Act.AGAIN, amount=Amount(control.times, ""))]
+        is_a_span = control in (Control(lasting=control.lasting), Control(at=control.at))
+        if is_a_span and len(orders) == 1 and orders[0].act.is_a(Role.MOTION):  # "go to the lab for five minutes"
+            return [*before, *orders, *_wait(control)] if orders[0].target and not orders[0].amount else None
+        if control.tests and len(orders) == 1 and orders[0].act.is_a(Role.MOTION) and not control.every:
+            return None  # "turn left until you see the door" needs watching as it moves
+        laps = (one for order in orders for one in (_patrol(order, Control()) if _is_a_patrol(order) else [order]))
+        return [*before, Clause(Act.LOOP, control=control), *laps, _END]
+
+
+def _with_stops_folded(nodes: list[Node]) -> list[Node]:
+    """ "Stop if..." ends the loop that it follows. Anywhere else, it is in place of the orders after it."""
+    for at, node in enumerate(nodes):
+        if not (isinstance(node, Scope) and node.otherwise is None and _stops(node.body)):
+            continue
+        last = nodes[at - 1] if at else None
+        is_a_loop = last and (last.act is Act.LOOP if isinstance(last, Scope) else _is_a_patrol(last[0].clause))
+        if last and is_a_loop and node.act in (Act.IF, Act.DELAY):
+            control = node.control._replace(lasting=node.control.after, after=None)
+            head = node.head.meaning(Clause(Act.LOOP, control=control))
+            return _with_stops_folded([*nodes[: at - 1], Scope(head, [last]), *nodes[at + 1 :]])
+        if node.act is Act.IF and nodes[at + 1 :]:
+            return [*nodes[:at], Scope(node.head, node.body, nodes[at + 1 :], node.is_fronted)]
+    return nodes
+
+
+def _only(nodes: list[Node]) -> Clause | None:
+    return nodes[0][0].clause if len(nodes) == 1 and isinstance(nodes[0], list) and len(nodes[0]) == 1 else None
+
+
+def _stops(nodes: list[Node]) -> bool:
+    return (clause := _only(nodes)) is not None and clause.act is Act.STOP
+
+
+def _stays(nodes: list[Node]) -> bool:
+    """ "Stay put", "wait there", "never mind", "don't go"."""
+    if not (clause := _only(nodes)):
+        return False
+    is_idle = clause.act.is_a(Role.HALT) or clause == Clause(Act.WAIT)
+    return is_idle or clause == Clause(Act.GO, negated=True)
+
+
+def _is_a_mere_joint(tree: Tree) -> bool:
+    return tree.meaning.act is Act.LINK and tree.meaning.word in _MERE_JOINTS
+
+
+def _is_a_patrol(clause: Clause) -> bool:
+    return clause.act is Act.PATROL and not clause.negated
+
+
+def _can_be_steered(clause: Clause) -> bool:
+    """No lesson or ban holds only at times."""
+    return not clause.negated and clause.act.is_a(Role.ORDER, Role.INQUIRY, Role.STEERING, Role.IMPOSSIBLE)
+
+
+def _merged(first: Control, second: Control) -> Control | None:
+    """ "For five minutes every hour" is one loop inside another."""
+    every, lasting = first.every or second.every, first.lasting or second.lasting
+    if (every and lasting and lasting < every) or any(
+        a and b and a is not True for a, b in zip(first, second, strict=True)
+    ):
+        return None
+    return Control._make(its if mine in (None, (), False) else mine for mine, its in zip(first, second, strict=True))
+
+
+def _wait(control: Control) -> list[Clause]:
+    if seconds := control.after or control.lasting:
+        return [Clause(Act.WAIT, amount=Amount(seconds, "seconds"))]
+    if control.tests:
+        return [Clause(Act.LOOP, control=control), _END]
+    return [Clause(Act.DELAY, control=control) if control.at else Clause(Act.WAIT)]
+
+
+def _patrol(order: Clause, control: Control) -> list[Clause]:
+    """A round trip ends where it began, and one with a single stop begins here."""
+    said = [settled(stop) for stop in (*order.stops, *filter(None, [order.target]))] or [_EVERY_ROOM]
+    is_shuttle, is_endless = Cue.BACK in order.cues, control.is_endless and not order.amount
+    times = order.amount.value if order.amount else control.times
+    control = control._replace(times=times, is_endless=is_endless, is_a_round=True)
+    control = control._replace(times=1) if control == Control(is_a_round=True) else control
+    go = order._replace(act=Act.GO, stops=(), amount=None).uncued(Cue.EVER, Cue.BACK)
+    goals = [stop for stop in said if stop != _HERE]
+    laps = [go._replace(target=stop._replace(quantifier="all") if stop.is_plural else stop) for stop in goals]
+    if len(laps) < len(said) or (is_shuttle and len(laps) == 1 and not said[0].is_plural):
+        laps, is_shuttle = [*laps, go._replace(target=None).cued(*_COME_BACK.cues)], False
+    elif len(laps) == 1:
+        laps = [laps[0]._replace(act=Act.PATROL)]
+    return [Clause(Act.LOOP, control=control), *laps, _END, *(laps[:1] if is_shuttle and times and laps[1:] else [])]
+
+
+def _about(control: Control, goal: Description | None) -> Control:
+    """In "go to the lab unless there's someone in it", the order has yet to be carried out when "it" is needed."""
+    return control._replace(tests=tuple(_test_about(test, goal) for test in control.tests))
+
+
+def _test_about(test: Clause, goal: Description | None) -> Clause:
+    if goal and not goal.mentions(Family.PRONOUN):
+        if test.target and test.target.only(Family.ELLIPSIS).traits == test.target.traits != frozenset():
+            test = test._replace(target=goal)  # "if there is one"
+        elif test.other == _IT:
+            test = test._replace(other=goal)
+        elif test.target == _IT:
+            test = test._replace(target=goal)
+        elif test.amount and test.target and (not test.other or Cue.PERHAPS in test.cues):
+            test = test._replace(other=goal).cued(Cue.PERHAPS)
+    return test._replace(target=test.target and settled(test.target), other=test.other and settled(test.other))
+
+
+def _going_there(nodes: list[Node], place: Description | None) -> list[Node]:
+    """After "if Omar is in the lab", "there" is the lab, and "him" is Omar."""
+
+    def tied(step: Step) -> Iterator[Item]:
+        for item in step:
+            is_there = item.clause.target == _IT and "there" in item.tree.text.split()
+            yield item.meaning(item.clause._replace(target=place)) if is_there else item
+
+    return [[*tied(node)] if place and node is nodes[0] and isinstance(node, list) else node for node in nodes]
