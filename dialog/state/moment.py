@@ -9,6 +9,7 @@ from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
 from grounder.situation import Situation
 from world.areas import Area
+from world.clock import Time
 from world.geometry import Pose, distance
 from world.maps import FloorMap
 from world.scene import Thing
@@ -56,6 +57,7 @@ class Moment(NamedTuple):
     all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
     memory: Memory = Memory()
+    time: Time = Time()
     avoiding: tuple[Area, ...] = ()  # for the task in hand
 
     @property
