@@ -14,6 +14,7 @@ from dialog.log.writer import TurnLog
 from dialog.previewing.completion import completions
 from dialog.sensing.observer import Observer
 from dialog.sensing.surroundings import Surroundings
+from dialog.state.progress import Checklist
 from dialog.state.turn import Turn
 from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone, View
 from dialog.turn_taking import Decide, TurnTaker
@@ -97,6 +98,10 @@ class Conversation:
     def preview(self, typed: str, *, with_tree: bool = False) -> Future[Preview]:
         """What the line means so far, or with none, what the last one did. It never moves, learns or logs."""
         return self._submit(self._taker.preview, typed, with_tree)
+
+    def checklist(self) -> Future[Checklist]:
+        """Of the mission that is under way or was cut short, or else of the last."""
+        return self._submit(self._taker.checklist)
 
     def suggestions(self) -> Future[list[str]]:
         return self._submit(lambda: suggestions(self._taker.moment().situation))

@@ -12,6 +12,7 @@ from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
 from dialog.acting.pilot import Pilot
 from dialog.acting.searching import SeeingPilot
+from dialog.deciding.foreseeing import checklist
 from dialog.deciding.responding import go_on
 from dialog.log.writer import TurnLog
 from dialog.previewing.anticipation import Anticipation
@@ -21,6 +22,7 @@ from dialog.sensing.surroundings import Surroundings
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
+from dialog.state.progress import Checklist
 from dialog.state.turn import Decision, Stance, Turn
 from dialog.state.view import News, Preview, Remark, Subject, Tone
 from dialog.worker import Worker
@@ -66,7 +68,12 @@ class TurnTaker:
     def moment(self) -> Moment:
         moment = self._observer.moment(is_busy=self.mission is not None and not self.mission.halt.is_set())
         self.situation = moment.situation
+        if self.mission and moment.is_busy:
+            return moment._replace(underway=self.mission.unfinished(self._discourse.topic))
         return moment
+
+    def checklist(self) -> Checklist:
+        return checklist(self._discourse, self.moment())
 
     def take(self, mission: Mission, decide: Decide) -> None:
         if mission.halt.is_set():
@@ -78,6 +85,8 @@ class TurnTaker:
         before, stops = self.mission, turn.is_stop or (decision.halts and not decision.forecast)
         if before and decision.is_queued and isinstance(decision.sequel, Errand):
             before.add(decision.sequel)
+        elif before and decision.skip:
+            before.leave_out(decision.skip, self._discourse.topic, mission.halt)
         elif before and (decision.halts or decision.forecast):
             before.halt.set()
         if mission.stopping or turn.is_stop or (before and stops):  # waited for, or it might cancel what comes next
@@ -178,10 +187,12 @@ class TurnTaker:
 
     def _go_on(self, mission: Mission) -> None:
         """A leg has ended, so the time has come for the next task."""
-        leg, mission.leg, report, sequel = mission.leg, None, mission.report, mission.sequel
+        leg, mission.leg, report = mission.leg, None, mission.report
         if leg is None:
             return
         report.outcome = BROKE_DOWN if leg.exception() else leg.result()
+        mission.go_round(self._discourse.topic)
+        sequel = mission.sequel
         try:
             self._notebook.keep_views(report.visited[mission.visited_before :], mission.text)
         except WaywordError as error:

@@ -79,6 +79,10 @@ class Act(StrEnum):
     COMPARE = "compare", Role.INQUIRY
     POSE = "pose", Role.INQUIRY
     DOING = "doing", Role.INQUIRY
+    REMAINING = "remaining", Role.INQUIRY  # "what's left?"
+    UPCOMING = "upcoming", Role.INQUIRY
+    ETA = "eta", Role.INQUIRY
+    SKIP = "skip", Role.HALT  # "skip this one"
     VISITS = "visits", Role.INQUIRY  # "where have you been?"
     UNVISITED = "unvisited", Role.INQUIRY
     BEEN = "been", Role.INQUIRY, Role.VARIABLE  # "have you been in the lab?"

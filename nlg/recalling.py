@@ -16,6 +16,12 @@ def lasting(seconds: float) -> str:
     return " ".join(parts) or "less than a second"
 
 
+def about(seconds: float) -> str:
+    """For a forecast."""
+    grain = 5 if seconds < 60 else 10 if seconds < 180 else 60
+    return f"about {lasting(round(seconds / grain) * grain)}" if seconds >= 4 else "a few seconds"
+
+
 def ago(seconds: float) -> str:
     return "just now" if seconds < 2 else f"{lasting(seconds)} ago"
 

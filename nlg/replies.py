@@ -9,7 +9,7 @@ from enum import Enum
 from string import Formatter
 from typing import Any, NamedTuple
 
-from nlg.recalling import ago, lasting, mileage
+from nlg.recalling import about, ago, lasting, mileage
 from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
 
 _ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
@@ -226,6 +226,29 @@ class Say(Enum):
     AS_ANSWERED = "I couldn't tell which one you meant, so I asked, and went by your answer."
     NO_RIVAL = "Nothing else fitted."
     HELP = f'I can {_ABILITIES}. I have no arm. Try {{0:examples}}. "Stop" always stops me.'
+    # While a mission runs
+    STILL_TO_DO = "Still to do: {0:in_turn}."
+    JUST_NOW, NEXT_UP = "My step now is to {0}.", "Next I'll {0:in_turn}{1}."
+    LAST_STEP = "That is the last."
+    TIME_LEFT, THERE_IN = "{0:about} more.", "I should be there in {0:about}."
+    NO_END_KNOWN = "I can't say, since I go on until {0}."
+    TIME_TO = 'It is {0:about} to the end of "{1}".'
+    NOT_IN_PLAN = "I have no stop at any {0:echo}. Still to do: {1:in_turn}."
+    NOTHING_LEFT = "I have nothing left to do."
+    PAUSED = 'I\'m not moving until you say "carry on".'
+    ASK_ME_THEN = "To hear how far I have got, ask me on the way."
+    WILL_SKIP, SKIPPED_AS_ASKED = "I'll skip {0:listed}.", "I skipped {0:listed}, as you asked."
+    ONLY_THIS_TIME = "That is for this time only. To skip it every time, say its name."
+    NOTHING_ELSE = "That leaves nothing to do."
+    NOT_A_STOP, NOT_AHEAD = (
+        "My plan has no stop at any {0:echo}.",
+        "My stop at the {0:echo} is already done or skipped.",
+    )
+    WHICH_TO_SKIP = "That could be {0:quoted_or}, so please say which."
+    NO_SUCH_STEP = "I have no such step ahead of me."
+    PLAN_UNCHANGED = "So I've skipped nothing."
+    NO_PLAN_TO_SKIP = "I have no plan just now, so there is nothing to skip."
+    SKIP_ALONE = 'Say "carry on", and tell me what to skip in a line of its own.'
     # Remembering
     BEEN_IN, PASSED_THROUGH = "I have been in {0:listed}.", "I passed through {0:listed}."
     WENT_TO = "I went up to {0:listed}."
@@ -334,7 +357,7 @@ def _tally(things: Any) -> str:
 
 _WORDERS: dict[str, Callable[[Any], str]] = {
     **{worder.__name__: worder for worder in (a, echo, heading, in_turn, inventory, listed, metres, quoted)},
-    **{worder.__name__: worder for worder in (ago, lasting, mileage)},
+    **{worder.__name__: worder for worder in (about, ago, lasting, mileage)},
     "listed_or": lambda items: listed(items, "or"),
     "quoted_or": lambda words: quoted(words, "or"),
     "examples": lambda sentences: ", ".join(f'"{one}"' for one in sentences),

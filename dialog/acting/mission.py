@@ -9,6 +9,8 @@ from typing import Any
 from dialog.acting.report import Report
 from dialog.state.errand import Errand, Question
 from dialog.state.plan import Series, Task
+from dialog.state.progress import Skip
+from dialog.state.steps import Explore, GoTo
 from dialog.state.topic import Topic
 from dialog.state.turn import Decision, Stance, Turn
 from dialog.state.view import Ranked
@@ -17,7 +19,7 @@ from grounder.meaning import Clause
 from nlg.replies import Say, worded
 from nlg.wording import span_of_time
 from world.geometry import Pose
-from world.robots.robot import Outcome, Result
+from world.robots.robot import ARRIVED, CANCELLED, Outcome, Result
 
 MOST_REPLIES = 250
 
@@ -34,6 +36,7 @@ class Mission:
     number: int = 0  # in the log
     turns: list[Turn] = field(default_factory=list)  # the first, the last, and the latest of those that said something
     time_limit: float = math.inf  # seconds
+    skip: Skip | None = None  # for which the leg is being cut short
     _untold: int = 0  # how many others said something
     _skips_told: int = 0
     visited_before: int = 0  # this leg
@@ -48,6 +51,7 @@ class Mission:
         self.turns.append(turn)
         self.report.abridge()
         self.report.steps += decision.steps
+        self.report.omitted |= dict.fromkeys(step.label for step in decision.omitted if isinstance(step, GoTo))
         self.visited_before = len(self.report.visited)
         self.sequel = None if decision.is_queued else decision.sequel
         if self._referents is None and decision.is_grounded:
@@ -60,6 +64,24 @@ class Mission:
 
     def add(self, addition: Errand) -> None:
         self.sequel = self.sequel.followed_by(addition) if self.sequel else addition
+
+    def leave_out(self, skip: Skip, topic: Topic, halt: Event) -> None:
+        """If that touches the leg under way, the leg is halted, and the mission goes on under the new flag."""
+        if not isinstance(self.sequel, Question):
+            self.sequel = self._rest(topic).without(Skip(skip.keys))
+        steps = self.report.steps[self.report.done :]
+        rooms = [room for step in steps if isinstance(step, Explore) for room in step.rooms]
+        if (skip.step or any(step.key in skip.keys for step in (*steps, *rooms))) and not self.halt.is_set():
+            self.skip, before, self.halt = skip, self.halt, halt
+            before.set()
+
+    def go_round(self, topic: Topic) -> None:
+        """Once a leg that was halted for a skip has ended, and for no other reason, what is left of it comes next."""
+        skip, self.skip, report = self.skip, None, self.report
+        if skip and report.outcome == CANCELLED and not (self.halt.is_set() or report.is_out_of_time):
+            self.sequel = (self.unfinished(topic) or self._rest(topic)).without(skip)
+            del report.steps[report.done :]
+            report.outcome, report.rest = ARRIVED, None
 
     def fail_with(self, job: Future[Any]) -> None:
         """So that nobody waits for ever on a turn that a bug has ended."""
@@ -76,10 +98,15 @@ class Mission:
             left = (report.rest, *left[1:])
         if isinstance(self.sequel, Question):
             return None
-        rest = self.sequel if self.sequel and self.sequel.is_announced else Errand(topic=topic, addition=self.sequel)
+        rest = self._rest(topic)
         if left:
             rest = rest._replace(plan=Series((Task(Clause(Act.RESUME), steps=left), rest.plan)))
         return rest if rest.tasks else rest.addition
+
+    def _rest(self, topic: Topic) -> Errand:
+        """What follows the leg."""
+        sequel = self.sequel if isinstance(self.sequel, Errand) else None
+        return sequel if sequel and sequel.is_announced else Errand(topic=topic, is_announced=True, addition=sequel)
 
     def ending(self) -> str:
         """A question or an answer at the end of a drive needs no "I'm there" after it."""

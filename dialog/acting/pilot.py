@@ -58,7 +58,7 @@ class Pilot:
             if not outcome.arrived:
                 ahead = distance(start, self.pose) * math.cos(start.bearing(self.pose))
                 turned = self._turned + wrap(self.pose.yaw - start.yaw - self._turned)
-                report.rest = report.rest or step.rest(ahead, turned)
+                report.rest = report.rest or step.rest(ahead, turned).after(clock.now() - began)
                 return outcome
             report.done += 1
             report.notes += [Say.CLAUSE(outcome.reason)] if outcome.reason else []

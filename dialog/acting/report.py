@@ -29,6 +29,7 @@ class Report:
     seconds: float = 0.0
     skipped: Counter[str] = field(default_factory=Counter)  # the stops of a patrol, by their labels
     skipped_lately: Counter[str] = field(default_factory=Counter)  # since the robot last got anywhere
+    omitted: dict[str, None] = field(default_factory=dict)  # likewise, those that the user said to skip
     deadline: float = math.inf  # on the robot's clock
     is_out_of_time: bool = False
 
@@ -42,6 +43,7 @@ class Report:
     def told_notes(self) -> list[Sentence]:
         skipped = [label if times == 1 else f"{label} {times} times" for label, times in self.skipped.items()]
         notes = [*{str(note): note for note in self.notes}.values()][-MOST_NOTES:]
+        notes += [Say.SKIPPED_AS_ASKED([*self.omitted])] if self.omitted else []
         return [*notes, *([Say.SKIPPED(skipped)] if skipped else [])]
 
     def moved(self, before: Pose, after: Pose) -> None:
@@ -57,8 +59,7 @@ class Report:
 
     def ending(self, may_say_there: bool) -> Sentence:
         if self.outcome.arrived:
-            return (
-                Say.THERE() if may_say_there and isinstance(self.steps[-1], GoTo) and not self.skipped else Say.DONE()
-            )
+            is_there = may_say_there and isinstance(self.steps[-1], GoTo) and not (self.skipped or self.omitted)
+            return Say.THERE() if is_there else Say.DONE()
         say = {Result.CANCELLED: Say.CUT_SHORT, Result.UNKNOWN: Say.LOST_TRACK}.get(self.outcome.result, Say.FAILED)
         return say(self.steps[self.done].told() if self.steps[self.done :] else "go on", self.outcome.reason)

@@ -36,6 +36,7 @@ class Attempt:
     moment: Moment  # likewise
     foreseen_from: Pose | None = None  # where the robot is now, if that time is yet to come
     steps: list[Step] = field(default_factory=list)
+    omitted: list[Step] = field(default_factory=list)  # since the user has said to skip them
     says: list[Sentence] = field(default_factory=list)
     caveats: list[Sentence] = field(default_factory=list)  # what could not be checked
     worries: list[Sentence] = field(default_factory=list)  # reasons to ask before moving

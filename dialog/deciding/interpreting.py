@@ -65,6 +65,7 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
         is_unsure=is_contested or needs_a_yes(best, discourse, moment),
         is_addition=is_addition,
         wording=discourse.wording if {Act.AGAIN, Act.RESUME} & {*acts[:2]} and discourse.wording else best.text,
+        skips=unfinished.skips if unfinished else frozenset(),
         addition=unfinished and unfinished.addition,
     )
 

@@ -96,6 +96,7 @@ def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -
         (*_said(errand, run, attempts, discourse.intended), *caveats),
         discourse,
         steps=tuple(attempts[-1].steps),
+        omitted=tuple(step for one in attempts for step in one.omitted),
         forecast=forecast,
         sequel=sequel,
         halts=any(one.halts for one in attempts),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dialog.deciding import doorways, exploring, keeping_out, locating, looping, motions, talk, telling, testing  # noqa: F401 (handlers)  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
+from dialog.deciding.omitting import hangs_on_the_spot, omit
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
 from dialog.state.discourse import Discourse
@@ -13,15 +14,12 @@ from dialog.state.lessons import Forget, Learn, Tell
 from dialog.state.moment import Moment
 from dialog.state.plan import Condition, Loop, Plan, Series, Task, first_of
 from dialog.state.steps import Explore, GoTo, LookFor, Relocalise, Step
-from grounder.acts import Act, Role
+from grounder.acts import Role
 from grounder.meaning import Description, Family
 from nlg.wording import echo
 from world.geometry import Pose
 from world.planning.parking import likely_pose, parking_pose
 from world.robots.robot import Advance, Localise, Rotate
-
-if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role.JOINT)]:
-    raise ValueError(f'The act "{unhandled[0]}" has no handler.')
 
 
 class Rehearsed(NamedTuple):
@@ -60,7 +58,7 @@ def _rehearse(
 ) -> Iterator[Rehearsed]:
     """It follows the likeliest course. Where another may be taken when the time comes, it tries that too, as an aside."""
     errand, start, exactly, _ = stage
-    has_searched = False
+    has_searched = is_astray = False
     while found := first_of(plan):
         node, plan = found
         if isinstance(node, Loop):
@@ -68,6 +66,8 @@ def _rehearse(
                 plan = Series((looping.next_of(node, moment.time, is_foreseen=bool(foreseen_from)), plan))
             elif stage.is_new(node.body):  # a second lap begins somewhere else
                 yield from _aside(Series((*node.tests, node.body, plan)), stage, discourse, moment)
+            continue
+        if is_astray and hangs_on_the_spot(node):
             continue
         leaf = node if isinstance(node, Task) else node.tests[0]
         task = tied(leaf, discourse, moment.situation.parser.vocabulary)
@@ -84,6 +84,7 @@ def _rehearse(
             attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
+        hitch, is_astray = omit(attempt, hitch, is_astray)
         attempt.steps = looping.skippable(attempt.steps) if leaf.may_skip else attempt.steps
         hitch, discourse = hitch or _against_the_rules(attempt), remembered(attempt)
         if isinstance(node, Condition):

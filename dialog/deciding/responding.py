@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding import answers, crossing
+from dialog.deciding import answers, crossing, progressing, recalling, skipping  # noqa: F401 (handlers)
 from dialog.deciding.alarm import halting_in_case
 from dialog.deciding.asking import not_understood, put, put_on_arrival
+from dialog.deciding.attempt import HANDLERS
 from dialog.deciding.interpreting import errand_of
 from dialog.deciding.policy import carry_out
 from dialog.deciding.remembering import with_lessons
@@ -26,6 +27,9 @@ from world.errors import BadInput
 from world.geometry import Pose
 from world.text import normalise
 
+if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role.JOINT)]:
+    raise ValueError(f'The act "{unhandled[0]}" has no handler.')
+
 MOST_ASIDES = 2  # after more, an open question is forgotten
 _NO_ANSWERS = frozenset({Act.YES, Act.CHOICE, Act.SORRY, Act.UNSURE})
 
@@ -39,7 +43,13 @@ def hear(text: str, discourse: Discourse, moment: Moment) -> Decision:
 
 
 def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -> Decision:
-    said, past = errand_of(readings, discourse, moment), discourse.settled
+    if skips := skipping.skips_in(readings[0], discourse, moment):
+        decision = skipping.skip(skips, discourse, moment)
+        if decision.discourse.unfinished != discourse.unfinished and readings[0].clauses[len(skips) :]:  # "and go on"
+            resumed = respond([readings[0]._replace(clauses=readings[0].clauses[-1:])], decision.discourse, moment)
+            decision = resumed._replace(says=decision.says[:1] + resumed.says)
+        return decision._replace(readings=tuple(readings))
+    said, past = errand_of(skipping.as_a_cancel(readings), discourse, moment), discourse.settled
     if said.is_addition:
         decision = Decision(Stance.REPLY, (Say.QUEUED(),), discourse, sequel=said, is_queued=True)
     elif past and (answer := changed_answer(past, readings[0], moment.situation, discourse.question)):

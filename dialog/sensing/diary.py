@@ -3,15 +3,18 @@
 import math
 from collections import deque
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from threading import Lock
 
 from dialog.state.memory import Deed, Footprint, Memory, Odometer, Outing
+from dialog.state.progress import Item, Standing
 from dialog.state.steps import Step
 from dialog.state.turn import Decision
-from nlg.replies import Say, worded
+from grounder.acts import Act
+from nlg.replies import Say, Sentence, worded
 from world.clock import Clock
-from world.robots.robot import Outcome, Status
+from world.robots.robot import Outcome, Result, Status
+from world.robots.simulator import SPEED
 from world.scene import Thing
 
 STRIDE = 0.25  # metres between footprints
@@ -22,8 +25,9 @@ MOST_DEEDS = 200
 MOST_FINDINGS = 8
 MOST_SIGHTINGS = 5000
 MOST_READINGS, READING_GAP = 8640, 10.0  # a day of driving, with so many seconds between them
-DAY = 86_400.0
-_ANNOUNCEMENTS = frozenset({Say.WILL, Say.NOW})
+DAY = timedelta(days=1)
+USUAL_SPEED = 0.2  # metres a second, of a TurtleBot
+ENOUGH_TO_TIME = 5.0  # metres
 
 
 class Diary:
@@ -32,8 +36,8 @@ class Diary:
     def __init__(self, clock: Clock) -> None:
         self._clock, self._lock = clock, Lock()
         self._began = self._whole_since = clock.now()
-        today = datetime.now()
-        self._midnight = Odometer(self._began - (today - datetime.combine(today, datetime.min.time())).total_seconds())
+        self._midnight = Odometer(-math.inf)
+        self._day_ends = -math.inf
         self._now = Odometer(self._began)
         self._readings = deque([self._now], MOST_READINGS)
         self._counted_to = (0.0, 0.0)
@@ -68,7 +72,10 @@ class Diary:
             self._readings.append(self._now)
             self._tread(status, is_a_stop=True)
             self._deeds.append(Deed(step, outcome, Footprint(*status.pose[:2], self._now.time, True)))
-            self._outing = self._outing and self._outing._replace(deeds=self._outing.deeds + 1)
+            if outing := self._outing:
+                self._outing = outing._replace(deeds=outing.deeds + 1, step_began=self._now.time)
+            if outcome.result is not Result.CANCELLED:
+                self._tick_off(Item(step.told(), Standing.DONE if outcome.arrived else Standing.FAILED, step))
 
     def saw(self, things: Iterable[Thing]) -> None:
         with self._lock:
@@ -79,14 +86,20 @@ class Diary:
                 del self._sightings[next(iter(self._sightings))]
 
     def decided(self, decision: Decision, *, is_opening: bool) -> None:
-        """A line that sets the robot off begins an outing. What is answered later in it is what the robot found."""
+        """A line that sets the robot off begins an outing, unless it is "carry on". What it answers later is a finding."""
         with self._lock:
-            if is_opening and decision.forecast:
-                self._outing = Outing(self._now._replace(time=self._clock.now()))
-            elif not (is_opening or decision.question) and (outing := self._outing):
-                answer = worded(one for one in decision.says if one.say not in _ANNOUNCEMENTS)
-                findings = (*outing.findings, answer) if answer else outing.findings
-                self._outing = outing._replace(findings=findings[-MOST_FINDINGS:])
+            now, acts = self._clock.now(), [one.act for reading in decision.readings[:1] for one in reading.clauses]
+            if is_opening and decision.forecast and not (self._outing and Act.RESUME in acts):
+                self._outing = Outing(self._now._replace(time=now))
+            if not (outing := self._outing) or (is_opening and not decision.forecast):
+                return
+            answer = "" if is_opening or decision.question else worded(filter(_is_an_answer, decision.says))
+            findings = (*outing.findings, answer)[-MOST_FINDINGS:] if answer else outing.findings
+            self._outing = outing._replace(ended=None, step_began=now, findings=findings)
+            for item in [Item(answer, Standing.DONE)] if answer else []:
+                self._tick_off(item)
+            for step in decision.omitted:
+                self._tick_off(Item(step.told(), Standing.SKIPPED, step))
 
     def end_outing(self) -> None:
         with self._lock:
@@ -110,8 +123,20 @@ class Diary:
                 len(self._deeds) < MOST_DEEDS,
                 self._outing,
                 dict(self._sightings),
+                self._speed(status),
                 tuple(self._readings),
             )
+
+    def _tick_off(self, item: Item) -> None:
+        if outing := self._outing:
+            item = item._replace(number=outing.behind[-1].number + 1 if outing.behind else 1)
+            self._outing = outing._replace(behind=(*outing.behind, item)[-MOST_DEEDS:])
+
+    def _speed(self, status: Status) -> float:
+        """A real robot's is set by its navigation, so it is known only from how it has driven."""
+        if status.link == "simulator":
+            return SPEED
+        return self._now.metres / self._now.seconds if self._now.metres > ENOUGH_TO_TIME else USUAL_SPEED
 
     def _advance(self, metres: float = 0.0, *, is_driving: bool = False) -> None:
         self._pass_midnight(now := self._clock.now())
@@ -119,8 +144,10 @@ class Diary:
         self._now = Odometer(now, before.metres + metres, before.seconds + (now - before.time) * is_driving)
 
     def _pass_midnight(self, now: float) -> None:
-        if days := (now - self._midnight.time) // DAY:
-            self._midnight = self._now._replace(time=self._midnight.time + days * DAY)
+        if now >= self._day_ends:
+            time = self._clock.time()
+            midnight = datetime.combine(time.local, datetime.min.time())
+            self._midnight, self._day_ends = self._now._replace(time=time.when(midnight)), time.when(midnight + DAY)
 
     def _tread(self, status: Status, *, is_a_stop: bool = False) -> None:
         if not status.lost:
@@ -135,3 +162,7 @@ class Diary:
         while len(kept := {(one.x // patch, one.y // patch, one.is_a_stop): one for one in old}) > MOST_FOOTPRINTS // 2:
             patch *= 1.5  # in a very large building
         self._track, self._whole_since = [*sorted(kept.values(), key=lambda one: one.time), *recent], recent[0].time
+
+
+def _is_an_answer(sentence: Sentence) -> bool:
+    return sentence.say not in (Say.WILL, Say.NOW, Say.SO, Say.SO_STAYING)

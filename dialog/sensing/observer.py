@@ -46,6 +46,7 @@ class Observer:
             facts=surroundings.facts,
             seen=sight.seen() if sight else None,
             memory=surroundings.diary.memory(status),
+            metres_to_go=status.remaining,
             all_facts=self._facts,
             other_maps=self._other_maps() if surroundings.site_map() else (),
         )

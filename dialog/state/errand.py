@@ -4,9 +4,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dialog.state.lessons import CarryOver
-from dialog.state.plan import Plan, Series, Task, mapped, tasks_of
+from dialog.state.plan import Plan, Series, Task, first_of, mapped, tasks_of
+from dialog.state.progress import Skip
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
+from grounder.cues import Cue
 from grounder.meaning import Clause, Description
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -30,6 +32,7 @@ class Errand(NamedTuple):
     caveats: tuple[Sentence, ...] = ()  # that were said with that
     wording: str = ""  # the line that it was made of
     lately_said: tuple[tuple[Clause, str], ...] = ()  # by each task of a loop, which speaks again only of a change
+    skips: frozenset[str] = frozenset()  # the keys of the steps that the user has said to leave out
     addition: "Errand | None" = None  # the one that waits for this
 
     @property
@@ -43,6 +46,15 @@ class Errand(NamedTuple):
     def with_task(self, old: Task, new: Task) -> "Errand":
         """In each round of a repeat too, but not where the same words were merely said twice."""
         return self._replace(plan=mapped(self.plan, lambda task: new if task is old else task))
+
+    def without(self, skip: Skip) -> "Errand":
+        plan, (first, rest) = self.plan, first_of(self.plan) or (None, self.plan)
+        keys = self.skips | skip.keys
+        if skip.step and isinstance(first, Task) and [step.key for step in first.steps[:1]] == [skip.step.key]:
+            plan = Series((first._replace(clause=first.clause.cued(Cue.DISMISSED)), rest))
+        elif skip.step and not (isinstance(first, Task) and first.steps):  # it has not been begun
+            keys |= {skip.step.key}
+        return self._replace(plan=plan, skips=keys, addition=self.addition and self.addition.without(Skip(keys)))
 
     def confirmed(self) -> "Errand":
         return self._replace(plan=mapped(self.plan, lambda task: task._replace(trust=1.0)), is_confirmed=True)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+from dialog.state.progress import Item
 from dialog.state.steps import Step
 from world.robots.robot import Outcome
 
@@ -34,6 +35,8 @@ class Outing(NamedTuple):
 
     began: Odometer
     ended: float | None = None
+    step_began: float = 0.0  # the latest
+    behind: tuple[Item, ...] = ()  # the latest lines of its checklist
     deeds: int = 0  # how many
     findings: tuple[str, ...] = ()  # the latest answers that it gave on the way
 
@@ -49,4 +52,5 @@ class Memory(NamedTuple):
     has_all_deeds: bool = True
     outing: Outing | None = None  # the latest
     sightings: Mapping[str, Footprint] = MappingProxyType({})  # where and when the camera last saw each thing
+    speed: float = 0.5  # metres a second that it may be expected to drive at
     readings: tuple[Odometer, ...] = ()  # of the last day or so, for "in the last ten minutes"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from dialog.state.errand import Errand
 from dialog.state.memory import Memory
 from dialog.state.rules import areas_of
 from grounder.lexicon.atlas import KeptMap
@@ -57,6 +58,8 @@ class Moment(NamedTuple):
     all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
     memory: Memory = Memory()
+    underway: Errand | None = None  # what is left of the mission that is running, from the step in hand
+    metres_to_go: float | None = None  # of that step
     time: Time = Time()
     avoiding: tuple[Area, ...] = ()  # for the task in hand
 

@@ -46,6 +46,15 @@ class Step:
         """It leaves the spot, so that "go back" has somewhere to go."""
         return isinstance(self.motion(Pose()), Drive | Advance | Dock)
 
+    @property
+    def key(self) -> str:
+        """What it shares with the same step of any other lap."""
+        return self.told()
+
+    def after(self, seconds: float) -> "Step":
+        """What is left of it, once it has been under way for so long."""
+        return self
+
     def rest(self, metres: float, radians: float) -> "Step":
         """What is left of it, once the robot has come so far forward and turned so far left."""
         return self
@@ -59,9 +68,14 @@ class GoTo(Step):
     label: str = field(compare=False)  # how the robot speaks of it: "the far blue ball"
     may_skip: bool = field(default=False, compare=False, kw_only=True)  # if the way is blocked
     travels = True
+    is_a_stop = True  # and not just the way to one
 
     def told(self) -> str:
         return f"go to {self.label}"
+
+    @property
+    def key(self) -> str:
+        return (self.target.id if isinstance(self.target, Thing) else self.target.name) or self.label
 
     def record(self) -> Action:
         return {"action": "go_to", **_aim(self.target)}
@@ -149,6 +163,9 @@ class Wait(Step):
 
     def record(self) -> Action:
         return {"action": "wait", "seconds": self.seconds}
+
+    def after(self, seconds: float) -> Step:
+        return replace(self, seconds=max(round(self.seconds - seconds, 1), 0))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Lesson
+from dialog.state.progress import Skip
 from dialog.state.steps import Step
 from grounder.belief import Belief
 from grounder.parsing.parser import Reading
@@ -72,6 +73,8 @@ class Decision(NamedTuple):
     sequel: Errand | Question | None = None  # to decide, or to ask, once the steps are taken
     is_queued: bool = False  # the sequel is to wait for what is already under way
     halts: bool = False  # what is under way
+    skip: Skip | None = None  # what to leave out of that, which goes on
+    omitted: tuple[Step, ...] = ()  # whose time has come, but which were to be skipped
     question: Question | None = None
     lessons: tuple[Lesson, ...] = ()
     belief: Belief | None = None  # about the thing that the line is mainly about

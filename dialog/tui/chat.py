@@ -20,6 +20,7 @@ from dialog.state.turn import Turn
 from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone
 from dialog.tui import keys
 from dialog.tui.base import WaywordApp
+from dialog.tui.checklist import ChecklistPane
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
 from dialog.tui.lookout import Lookout
 from dialog.tui.mapview import MapView
@@ -81,6 +82,7 @@ class ChatScreen(Screen[None]):
         self.dropdown = Dropdown(over=self.transcript)
         self.camera, self.parse = CameraPane(conversation), ParsePane()
         self.map = MapView(conversation, self.camera)
+        self.checklist = ChecklistPane(conversation, self.map.itinerary)
         self.rooms = RoomEditing(conversation, self.transcript)
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
         self.line = Horizontal(Label(PROMPT), self.prompt, id="line")
@@ -88,7 +90,7 @@ class ChatScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.status
         with Horizontal(id="panes"):
-            yield Vertical(self.transcript, self.parse, id="words")
+            yield Vertical(self.transcript, self.checklist, self.parse, id="words")
             yield Vertical(self.map, self.camera, id="sights")
             yield self.dropdown
         yield self.line
@@ -117,6 +119,7 @@ class ChatScreen(Screen[None]):
     def say(self, line: str) -> None:
         self.transcript.said(line)
         self.status.resting = ""
+        self.checklist.dismiss_if_over()
         self.slash.enter(line)
 
     def show(self, news: News) -> None:
@@ -127,6 +130,7 @@ class ChatScreen(Screen[None]):
             self.status.resting = "Stop not confirmed" if news.tone is Tone.ALARM else f"■ {news.text}"
         if isinstance(news, Remark) and (news.subject is not Subject.STOP or news.tone is Tone.ALARM):
             self.transcript.remarked(news)
+        self.checklist.is_stale = True
         self.lookout.look()
 
     def _follow_the_question(self) -> None:

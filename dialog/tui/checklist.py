@@ -1,6 +1,7 @@
 """The plan as a checklist, while there is one."""
 
 import asyncio
+from itertools import count
 
 from rich.style import Style
 from rich.text import Text
@@ -9,22 +10,15 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dialog.conversation import Conversation
-from dialog.state.progress import Checklist, Standing
-from dialog.tui.themes import inks
+from dialog.state.progress import Checklist, Item, Standing
+from dialog.tui.itinerary import Itinerary
+from dialog.tui.themes import Inks, inks
 from nlg.recalling import about
 from world.text import printable
 
-POLL = 0.25  # seconds
+TICK, TICKS_A_READING = 0.1, 10  # seconds
 SHARE = 0.33  # of the screen's height, at most
 BORDERS = 2
-MARKS = {
-    Standing.DONE: "✓",
-    Standing.CURRENT: "▶",
-    Standing.PAUSED: "‖",
-    Standing.TO_COME: "·",
-    Standing.SKIPPED: "↷",
-    Standing.FAILED: "✗",
-}
 
 
 class ChecklistPane(Widget):
@@ -32,8 +26,9 @@ class ChecklistPane(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Conversation, itinerary: Itinerary) -> None:
         super().__init__()
+        self._itinerary = itinerary
         self._conversation, self.checklist, self.display = conversation, Checklist(), False
         self.is_stale = False  # something has been said since it was last read
         self._dismissed = Checklist()
@@ -43,28 +38,33 @@ class ChecklistPane(Widget):
         self.run_worker(self._watch())
 
     def dismiss_if_over(self) -> None:
-        self._dismissed, self.is_stale = self.checklist if self.checklist.is_over else Checklist(), True
+        self._dismissed, self.is_stale = Checklist() if self.checklist.ahead else self.checklist, True
 
     async def _watch(self) -> None:
-        while True:
-            if self.is_stale or self._conversation.view.is_busy:
+        """It reads the checklist whenever the step changes, and now and then in between for the time that is left."""
+        doing = None
+        for tick in count():
+            view = self._conversation.view
+            was, doing = doing, view.activity.doing if view.activity else view.is_busy
+            if self.is_stale or doing != was or (view.is_busy and tick % TICKS_A_READING == 0):
                 self.is_stale, reading = False, asyncio.wrap_future(self._conversation.checklist())
                 await asyncio.wait([reading])
                 if not reading.exception():  # the conversation reports a failure itself
                     self._show(reading.result())
-            await asyncio.sleep(POLL)
+            await asyncio.sleep(TICK)
 
     def _show(self, checklist: Checklist) -> None:
-        self._scrolled *= checklist.current == self.checklist.current
+        self._scrolled *= checklist.behind == self.checklist.behind
         self.checklist, items = checklist, checklist.items
-        self.display = len(items) + checklist.earlier > 1 and checklist != self._dismissed
+        self.display = len(items) > 1 and checklist != self._dismissed
         self.styles.height = min(len(items) + BORDERS, max(round(SHARE * self.app.size.height), BORDERS + 3))
-        behind = sum(one.standing.is_behind for one in items) + checklist.earlier
-        count = f"{behind} of {len(items) + checklist.earlier}{'+' * checklist.goes_on}"
-        self.border_title = Content(f"Plan · {count}")
-        is_paused = any(one.standing is Standing.PAUSED for one in items)
-        left = f"{about(checklist.seconds)} left" if checklist.seconds and not checklist.is_over else ""
-        self.border_subtitle = Content('paused: "carry on"' if is_paused else left)
+        now = next((item.number for item in checklist.to_do if item.number), 0)
+        is_counted = all(item.standing is not Standing.HEADING for item in items)
+        total = f" of {items[-1].number}" if items and is_counted else ""
+        self.border_title = Content(f"Plan · step {now}{total}" if now else "Plan · over")
+        left = f"{about(checklist.seconds)} left" if checklist.seconds else ""
+        self.border_subtitle = Content('say "carry on"' if checklist.is_paused else left)
+        self._itinerary.follow(checklist, self._conversation.view)
         self.refresh()
 
     def on_mouse_scroll_up(self) -> None:
@@ -81,27 +81,30 @@ class ChecklistPane(Widget):
 
     def _top(self) -> int:
         """The step under way stays in view, with the one before it if there is room."""
-        rows, count = self.size.height, len(self.checklist.items)
-        return max(min(self.checklist.current - min(2, rows // 3) + self._scrolled, count - rows), 0)
+        rows, length = self.size.height, len(self.checklist.items)
+        return max(min(len(self.checklist.behind) - min(3, rows // 3) + self._scrolled, length - rows), 0)
 
     def render_line(self, y: int) -> Strip:
-        ink, checklist, top, rows = inks(self.app), self.checklist, self._top(), self.size.height
-        below, text = len(checklist.items) - top - rows + 1, Text()
+        ink, items, top, rows = inks(self.app), self.checklist.items, self._top(), self.size.height
+        below, text = len(items) - top - y, Text()
         if y == rows - 1 and below > 1:
             text = Text.assemble((f"  … {below} more", ink.muted))
-        elif y == 0 and top and rows > 5:
-            text = Text.assemble((f"  … {top + checklist.earlier + 1} before", ink.muted))
-        elif top + y < len(checklist.items):
-            item, digits = checklist.items[top + y], len(str(len(checklist.items) + checklist.earlier))
-            mark, words = {
-                Standing.DONE: (ink.success, ink.muted),
-                Standing.CURRENT: (ink.success, ink.strong),
-                Standing.PAUSED: (ink.warning, ink.strong),
-                Standing.SKIPPED: (ink.warning, ink.muted + Style(strike=True)),
-                Standing.FAILED: (ink.error, ink.error),
-            }.get(item.standing, (ink.muted, ink.plain))
-            number = f" {checklist.earlier + top + y + 1:>{digits}} "
-            text = Text.assemble((MARKS[item.standing], mark), (number, ink.muted), (printable(item.told), words))
+        elif below > 0:
+            text = _line(items[top + y], len(str(max(item.number for item in items))), ink)
         text.truncate(self.size.width, overflow="ellipsis")
         strip = Strip(text.render(self.app.console))
         return strip.adjust_cell_length(self.size.width, Style()).apply_style(self.rich_style)
+
+
+def _line(item: Item, digits: int, ink: Inks) -> Text:
+    glyph, mark, words = {
+        Standing.DONE: ("✓", ink.success, ink.muted),
+        Standing.SKIPPED: ("↷", ink.warning, ink.muted + Style(strike=True)),
+        Standing.FAILED: ("✗", ink.error, ink.error),
+        Standing.CURRENT: ("▶", ink.success, ink.strong),
+        Standing.PAUSED: ("‖", ink.warning, ink.strong),
+        Standing.TO_COME: ("·", ink.muted, ink.plain),
+        Standing.HEADING: (" ", ink.muted, ink.secondary),
+    }[item.standing]
+    number = f" {item.number or '':>{digits}} {'  ' * item.depth}"
+    return Text.assemble((glyph, mark), (number, ink.muted), (printable(item.told), words))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialog.state.progress import Checklist
-from dialog.state.steps import GoTo, Step
+from dialog.state.steps import GoTo, Step, Wait
 from dialog.state.view import View
 from dialog.tui.canvas import Canvas
 from dialog.tui.themes import Inks
@@ -31,7 +31,9 @@ class Itinerary:
         self._wanted: list[tuple[int, Step]] = []
 
     def follow(self, checklist: Checklist, shown: View) -> None:
-        if (ahead := checklist.ahead) != self._wanted:
+        items = checklist.to_do if checklist.items[1:] else []
+        ahead = [(item.number, item.step) for item in items if item.step and not isinstance(item.step, Wait)]
+        if ahead != self._wanted:
             self._wanted, numbers = ahead, {number for number, _ in ahead}
             self.legs = tuple(leg for leg in self.legs if leg.number in numbers)
             if ahead:

@@ -19,6 +19,7 @@ from dialog.state.view import View
 from dialog.tui import fencing, floor
 from dialog.tui.building import DrawnBuilding
 from dialog.tui.canvas import Canvas
+from dialog.tui.itinerary import Itinerary, draw_route, draw_stops
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
 from dialog.tui.panes import CameraPane
 from dialog.tui.themes import inks
@@ -68,7 +69,7 @@ class MapView(Widget, can_focus=True):
         super().__init__()
         self._conversation, shown = conversation, conversation.view
         self.known, self.emphasis = Things(), Emphasis()
-        self._camera = camera
+        self._camera, self.itinerary = camera, Itinerary()
         self.mode: Literal["fit", "follow", "free"] = "fit"
         self._building = DrawnBuilding(Viewport(), shown.floor_map)
         self.view = Viewport(up=self._upright(shown))
@@ -104,8 +105,8 @@ class MapView(Widget, can_focus=True):
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
         areas = (*shown.keep_out, *([self._fence.area(view)] if self._fence else []))
-        if (state, areas) != self._drawn:
-            self._drawn = state, areas
+        if (state, areas, legs := self.itinerary.legs) != self._drawn:
+            self._drawn = state, areas, legs
             canvas = Canvas(columns, rows)
             if floor_map or scene.rooms:
                 building.draw_floor(canvas, ink)
@@ -115,7 +116,9 @@ class MapView(Widget, can_focus=True):
                 floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
             fencing.draw_areas(canvas, view, areas, ink)
             building.draw_walls(canvas, ink)
+            draw_route(canvas, view, legs[1:] if status.path else legs, ink)
             floor.draw_path(canvas, view, status, ink)
+            draw_stops(canvas, view, legs, ink)
             marks = Marks(canvas, view, ink, building, shown.building.hearts)
             marks.draw(self.known, scene, self.emphasis)
             self.under = marks.under

@@ -68,7 +68,13 @@ def _may_give_a_way(word: Tree, following: Tree) -> bool:
 
 def says_stop(text: str) -> bool:
     """Told at a glance, so that a stop need not wait for the parser, or for the lines ahead of it."""
-    return bool(STOP_WORD.search(_FOR_LATER.sub("", text)))
+    return bool(STOP_WORD.search(_FOR_LATER.sub("", text))) and not _is_about_a_stop(text)
+
+
+def _is_about_a_stop(text: str) -> bool:
+    """Only a few whole lines, such as "what's the next stop?"."""
+    line = " ".join(tokenise(text[:100]))
+    return "!" not in text and any(english().lists(line, label) for label in ("A_STOP", "STOP_TO_SKIP"))
 
 
 def calls_off(text: str) -> bool:

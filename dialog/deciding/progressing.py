@@ -1,0 +1,73 @@
+"""Answers questions about the mission in hand: what is left, what is next, and how long it will take."""
+
+from dialog.deciding.attempt import Attempt, Hitch, handles
+from dialog.deciding.foreseeing import checklist
+from dialog.deciding.omitting import is_a_stop
+from dialog.deciding.skipping import items_about
+from dialog.state.progress import Checklist, Item, Standing
+from grounder.acts import Act
+from grounder.meaning import Clause
+from nlg.replies import Say
+from nlg.wording import in_turn
+
+
+@handles(Act.REMAINING, Act.UPCOMING, Act.ETA)
+def progress(attempt: Attempt, clause: Clause) -> Hitch | None:
+    # Within a mission the question would have to foresee itself.
+    if attempt.foreseen_from or attempt.errand.is_announced:
+        return attempt.say(Say.ASK_ME_THEN())
+    left = checklist(attempt.discourse, attempt.moment)
+    if not left.to_do:
+        return attempt.say(Say.NOTHING_LEFT())
+    if clause.act is Act.ETA:
+        _time_left(attempt, clause, left)
+    elif clause.act is Act.UPCOMING:
+        _next(attempt, left)
+    else:
+        attempt.say(Say.STILL_TO_DO(_in_words(left.to_do)))
+    return None if attempt.moment.underway else attempt.say(Say.PAUSED())
+
+
+def _next(attempt: Attempt, left: Checklist) -> None:
+    """After a pause, that is the step that was cut short."""
+    now, *later = left.to_do
+    if not attempt.moment.underway or now.standing is Standing.HEADING:
+        later = left.to_do
+    else:
+        attempt.say(Say.JUST_NOW(now.told))
+    first = next((n for n, item in enumerate(later) if item.standing is not Standing.HEADING), None)
+    if first is None:
+        attempt.say(Say.LAST_STEP())
+        return
+    stop = next((item for item in later[first:] if is_a_stop(item.step)), later[first])
+    unless = [item.told for item in later[:first] if item.told.startswith("if ")]
+    told = dict.fromkeys(
+        [later[first].told, stop.told] if not stop.depth or later[first].depth else [later[first].told]
+    )
+    attempt.say(Say.NEXT_UP([*told], f", {unless[0]}" if unless else ""))
+
+
+def _time_left(attempt: Attempt, clause: Clause, left: Checklist) -> None:
+    if clause.target:
+        if not (items := items_about(clause.target, left.to_do, attempt.situation)):
+            attempt.say(Say.NOT_IN_PLAN(clause.target, _in_words(left.to_do)))
+        else:
+            seconds = items[0].ends_in
+            attempt.say(Say.NO_END_KNOWN(left.until) if seconds is None else Say.THERE_IN(seconds))
+    elif left.seconds is not None:
+        attempt.say(Say.TIME_LEFT(left.seconds))
+    else:
+        attempt.say(Say.NO_END_KNOWN(left.until))
+        if known := [item for item in left.to_do if item.ends_in and not item.depth]:
+            attempt.say(Say.TIME_TO(known[-1].ends_in, known[-1].told))
+
+
+def _in_words(items: list[Item]) -> list[str]:
+    """What a heading governs follows it in brackets."""
+    words: list[str] = []
+    while items:
+        first, *items = items
+        inside = next((n for n, item in enumerate(items) if item.depth <= first.depth), len(items))
+        part, items = items[:inside], items[inside:]
+        words.append(f"{first.told} ({in_turn(_in_words(part))})" if part else first.told)
+    return words
