@@ -86,6 +86,7 @@ class Mission:
         last, report = self.turns[-1], self.report
         has_ending = not report.outcome.arrived or (report.steps and (last.decision is Stance.ACT or not last.reply))
         is_goal_last_named = bool(last.reply) or not any(turn.reply for turn in self.turns[1:])
+        is_goal_last_named &= last.decision is Stance.ACT  # a loop ends wherever it has got to
         notes = report.told_notes()
         if report.is_out_of_time and report.outcome.result is Result.CANCELLED:
             return worded([Say.OUT_OF_TIME(span_of_time(self.time_limit)), *notes])

@@ -48,6 +48,15 @@ def next_of(loop: Loop, time: Time, *, is_foreseen: bool) -> Plan:
     return Series((pause, going_on)) if due > now else going_on
 
 
+def first_stop(steps: list[Step], rest: Plan) -> tuple[tuple[Step, ...], Plan]:
+    """Where one task makes many stops of a patrol, the others go back into its loop, which may end at any of them."""
+    loop, after = first_of(rest) or (None, rest)
+    if not (isinstance(loop, Loop) and all(isinstance(step, GoTo) and step.may_skip for step in steps)):
+        return tuple(steps), rest
+    later = (Task(Clause(Act.RESUME), steps=(step,)) for step in steps[1:])
+    return tuple(steps[:1]), Series((replace(loop, left=Series((*later, loop.left))), after))
+
+
 def next_time(said: TimeOfDay, time: Time) -> datetime:
     """The minute that is under way counts as still to come."""
     local, period = time.local, timedelta(hours=12 if said.is_either_half else 24)

@@ -88,14 +88,15 @@ def _set_off(errand: Errand, run: list[Rehearsed], forecast: tuple[Step, ...]) -
         discourse = discourse._replace(wording=errand.wording or discourse.wording)
     caveats = tuple(caveat for one in run for caveat in one.attempt.caveats if caveat not in errand.caveats)
     sequel, errand = _addition(errand, discourse), looping.hushed(errand, attempts)
-    if first_of(rest := leg[-1].rest) and (attempts[-1].steps or len(leg) < len(run)):
+    steps, rest = looping.first_stop(attempts[-1].steps, leg[-1].rest)
+    if first_of(rest) and (attempts[-1].steps or len(leg) < len(run)):
         sequel = errand._replace(plan=rest, topic=discourse.topic, is_announced=True, caveats=errand.caveats + caveats)
     stops = any(one.task.clause.act is Act.STOP and not one.task.clause.negated for one in attempts)
     return Decision(
         Stance.ACT if forecast or stops else Stance.REPLY,
         (*_said(errand, run, attempts, discourse.intended), *caveats),
         discourse,
-        steps=tuple(attempts[-1].steps),
+        steps=steps,
         forecast=forecast,
         sequel=sequel,
         halts=any(one.halts for one in attempts),
@@ -130,7 +131,7 @@ def _refused(refusal: Refusal, discourse: Discourse, moment: Moment) -> Decision
 
 def _waiting(question: Question, run: list[Rehearsed], errand: Errand) -> Question:
     """The answer holds for each round of a repeat, unless the task may mean something else in each."""
-    *before, (leaf, attempt, _, rest, _) = run
+    *before, (leaf, attempt, _, rest, *_) = run
     task, errand = attempt.task._replace(is_tied=True), errand._replace(is_announced=False)
     is_repeated, belief = sum(one is leaf for one in errand.tasks) > 1, attempt.belief
     if any(isinstance(node, Condition | Loop) for node in nodes_of(errand.plan)) or (
@@ -155,6 +156,7 @@ def _confirmation(errand: Errand, run: list[Rehearsed], moment: Moment) -> Quest
     lengths = [abs(one.metres) for step in _forecast(run) if isinstance(one := step.motion(moment.pose), Advance)]
     if sum(lengths) > moment.longest_unconfirmed_move:
         worries.append(Say.LONG_WAY(sum(lengths)))
+    worries = [*{str(worry): worry for worry in worries}.values()]  # each round of a repeat has the same
     checks = [check for one in run for check in one.attempt.lesson_checks]
     if worries or (errand.is_unsure and steps):
         aims = tuple(one.target for one in steps if isinstance(one, GoTo | Face) and isinstance(one.target, Thing))

@@ -2,6 +2,7 @@
 
 from dialog.deciding.asking import not_understood
 from dialog.deciding.policy import carry_out
+from dialog.deciding.talk import refuse_a_constraint
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
@@ -35,4 +36,6 @@ def _explained(said: Errand, moment: Moment, belief: Belief | None) -> tuple[Sen
     example = Say.SUGGESTION(suggestions(moment.situation)[0])
     if said.mood in (Mood.REMARK, Mood.ECHO):
         return Say.REMARKED(), example
+    if limit := refuse_a_constraint(said):
+        return *not_understood(said.doubts), *limit.says[:1]
     return *(not_understood(said.doubts) or [Say.NOT_FOLLOWED() if said.tasks else Say.LISTENING()]), example

@@ -11,6 +11,7 @@ from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause, Description, Family
+from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.vocabulary import singular
@@ -300,6 +301,7 @@ def _is_reserved(attempt: Attempt, word: str) -> bool:
     reading, senses = attempt.situation.parser.read(word)[0], vocabulary.senses(word)
     if (
         " " in word
+        and not english().lists(word.split()[0], "TALK")  # "morning run"
         and reading.is_safe
         and reading.mood is Mood.PLAIN
         and any(one.act.is_a(Role.MOTION) for one in reading.clauses)

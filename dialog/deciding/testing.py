@@ -123,11 +123,12 @@ def _count(attempt: Attempt, clause: Clause, things: Description, holder: Thing 
     belief, where = attempt.situation.believe(things), _place_in_words(attempt, holder)
     fitting = (one for one in belief.fitting() if one.kind != PLACE or things.having(*NOUNS))
     found = [one for one in fitting if _is_within(attempt, one, holder)]
+    asked = " where I am" if holder and clause.other and _ROBOT in clause.other.traits else where
     (holds, words, opposite), number = _COMPARISONS[clause.word], clause.amount.value
     if is_any := (clause.word, number) == ("at_least", 1):
-        affirmed, denied = (_there_are(count, things) + where for count in (1, 0))
+        affirmed, denied = (_there_are(count, things) + asked for count in (1, 0))
     else:
-        many = f"{number:g} {echo(things._replace(number=1), several=number != 1)}{where}"
+        many = f"{number:g} {echo(things._replace(number=1), several=number != 1)}{asked}"
         verb = "is" if number == 1 else "are"
         affirmed, denied = f"there {verb} {words} {many}", f"there {verb} {_COMPARISONS[opposite][1]} {many}"
     sure = [one for one in found if one.kind and not belief.unchecked(one)]
@@ -198,9 +199,10 @@ def _description(attempt: Attempt, clause: Clause, subject: Description) -> Hitc
     field = subject.only(Family.KIND) if claim.having(Family.RANK, Family.SIZE) else just(among([thing]))
     belief = attempt.situation.believe(both(field, claim) or claim)
     name = f"the {echo(subject)}" if not thing.names and subject.having(*NOUNS) else attempt.name(thing)
+    it_is = "I'm" if _ROBOT in subject.traits else "you are" if subject.having(Family.PERSON) else f"{name} is"
     words = " and ".join(map(said, claim.having(*Family))).replace("that isn't", "not")
     marks = (mark for trait in claim.traits for mark in trait.landmarks if not mark.having(Family.PERSON))
     if belief.unchecked(thing) or not all(attempt.situation.believe(mark).is_seen for mark in marks):
-        return _unknown(f"{name} is {words}")
+        return _unknown(f"{it_is} {words}")
     is_true = thing in belief.fitting() and sum(chance for _, chance in belief.ranked) >= choosing.SURE_ENOUGH
-    return _settle(attempt, is_true, f"{name} is {words}", f"{name} is not {words}".replace("not not ", ""))
+    return _settle(attempt, is_true, f"{it_is} {words}", f"{it_is} not {words}".replace("not not ", ""))

@@ -5,7 +5,7 @@ from itertools import dropwhile, groupby
 
 from grounder.acts import Act, Role
 from grounder.cues import Cue
-from grounder.meaning import SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
+from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
 from grounder.parsing import semantics
 from grounder.parsing.composition import compose
 from grounder.parsing.scoping import Item, Node, Scope, Step, is_steered, scoped, steps_in
@@ -129,10 +129,19 @@ class _Writer:
             return None if control.times or control.every else _wait(control)
         is_plain = not any(isinstance(node, Scope) for node in body)
         orders = self._orders([*steps_in(body)]) if is_plain else self.block(body)
-        if len(orders) == 1 and _is_a_patrol(orders[0]):
+        orders = [_as_a_shuttle(orders[0])] if len(orders) == 1 else orders
+        if len(orders) == 1 and _is_a_patrol(orders[0]) and not orders[0].amount:
             return [*before, *_patrol(orders[0], control)]
         if orders == [Clause(Act.AGAIN)] and control.times and control == Control(times=control.times):
             return [*before, Clause(Act.AGAIN, amount=Amount(control.times, ""))]
+        if (
+            len(orders) == 1
+            and _is_one_spot(orders[0])
+            and (times := control.times)
+            and control == Control(times=times)
+        ):
+            trips = Clause(Act.LOOP, control=Control(times=times - 1)), *orders, _COME_BACK, _END
+            return [*before, *(() if times == 1 else trips), *orders]  # to go there again, it must first come away
         is_a_span = control in (Control(lasting=control.lasting), Control(at=control.at))
         if is_a_span and len(orders) == 1 and orders[0].act.is_a(Role.MOTION):  # "go to the lab for five minutes"
             return [*before, *orders, *_wait(control)] if orders[0].target and not orders[0].amount else None
@@ -182,6 +191,17 @@ def _is_a_patrol(clause: Clause) -> bool:
     return clause.act is Act.PATROL and not clause.negated
 
 
+def _as_a_shuttle(order: Clause) -> Clause:
+    """To go between two things again and again is to go from one to the other."""
+    between = order.other.having(Family.BETWEEN) if order.act is Act.GO and order.other else []
+    return order._replace(act=Act.PATROL, other=None, stops=between[0].landmarks).cued(Cue.BACK) if between else order
+
+
+def _is_one_spot(order: Clause) -> bool:
+    target = order.target
+    return order.act is Act.GO and not order.amount and bool(target and target.traits and target == target.only(*GATES))
+
+
 def _can_be_steered(clause: Clause) -> bool:
     """No lesson or ban holds only at times."""
     return not clause.negated and clause.act.is_a(Role.ORDER, Role.INQUIRY, Role.STEERING, Role.IMPOSSIBLE)
@@ -219,7 +239,12 @@ def _patrol(order: Clause, control: Control) -> list[Clause]:
         laps, is_shuttle = [*laps, go._replace(target=None).cued(*_COME_BACK.cues)], False
     elif len(laps) == 1:
         laps = [laps[0]._replace(act=Act.PATROL)]
-    return [Clause(Act.LOOP, control=control), *laps, _END, *(laps[:1] if is_shuttle and times and laps[1:] else [])]
+    return [
+        Clause(Act.LOOP, control=control),
+        *laps,
+        _END,
+        *(laps[:1] if is_shuttle and control.times and laps[1:] else []),
+    ]
 
 
 def _about(control: Control, goal: Description | None) -> Control:

@@ -16,6 +16,7 @@ from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import Tree
 
 _STEPPING = frozenset({BREAK, "then", "later"})
+_IF_SO = Clause(Act.IF, control=Control())
 _REORDERING = frozenset({"after", "before", "beforehand"})
 
 
@@ -158,6 +159,12 @@ class _Line:
     def _block(self) -> list[Node]:
         return self._open[-1].open_end if self._open else self.whole
 
+    @property
+    def _follows_a_denial(self) -> bool:
+        """ "If there are no boxes, dock. If there are, ..." """
+        last = self.whole[-1] if self.whole else None
+        return isinstance(last, Scope) and any(Cue.UNTRUE in test.cues for test in last.control.tests)
+
     def add(self, item: Item) -> None:
         self._close_at(item)
         last = self._block[-1] if self._block else None
@@ -185,7 +192,7 @@ class _Line:
         act, is_first = item.clause.act, not self._block
         if item.is_repair and self.whole:
             self.misfits.append(item.tree)
-        elif act is Act.OTHERWISE:
+        elif act is Act.OTHERWISE or (item.clause == _IF_SO and self._follows_a_denial):
             self._otherwise(item, leads_on)
         elif act is Act.END:
             self._open, self._step = [], []

@@ -270,6 +270,10 @@ def one_more(stop: Description, stops: tuple[Description, ...] = ()) -> tuple[De
     return (*stops, stop) if landmark(stop) else None
 
 
+def many(stops: tuple[Description, ...]) -> tuple[Description, ...] | None:
+    return stops if stops[1:] or stops[0].is_plural else None
+
+
 def duration(time: Amount) -> float | None:
     return time.value if time.unit == "seconds" and time.value > 0 else None
 
@@ -296,10 +300,19 @@ def tests(test: Clause, earlier: Control | None = None, either: str = "") -> Con
 
 
 def alike(first: Clause, second: Clause, either: str = "") -> Control | None:
-    """In "a mop or a broom in the lab", both are looked for there. "No mop or broom" is neither."""
-    if Cue.UNTRUE in first.cues and either:
-        second, either = second.cued(Cue.UNTRUE), ""
+    """In "a mop or a broom in the lab", both are looked for there."""
     return tests(second, tests(first._replace(other=first.other or second.other)), either)
+
+
+def either_of(first: Clause, second: Clause) -> Control | None:
+    """ "No mop or broom" is neither."""
+    return alike(first, second.cued(Cue.UNTRUE)) if Cue.UNTRUE in first.cues else alike(first, second, "either")
+
+
+def not_of_the_robot(control: Control) -> Control | None:
+    """Waiting would not bring about "when you're in the lab"."""
+    subjects = (test.target for test in control.tests if test.target)
+    return None if any(not_robot(one) is None for one in subjects) else control
 
 
 def opposite(control: Control) -> Control:

@@ -28,6 +28,8 @@ def mood_of(spans: Sequence[Span], marks: dict[int, str], clauses: Sequence[Clau
 
 class _Line:
     def __init__(self, stretches: list[Stretch], clauses: Sequence[Clause]) -> None:
+        if any(clause.act is Act.IF for clause in clauses):  # "only go there if..."
+            stretches = [one._replace(pieces=[p for p in one.pieces if p.words != "only"]) for one in stretches]
         self.stretches, self.clauses, self.moods = stretches, clauses, [*map(mood_of_stretch, stretches)]
         pieces = [piece for one in stretches for piece in one.pieces]
         self.whole = Stretch(pieces, "".join(one.mark for one in stretches))
