@@ -1,25 +1,10 @@
 """Time, passed in, so that simulations can run faster than life and tests never sleep."""
 
 import time
-from datetime import datetime
 from threading import Event
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-
-class Time(NamedTuple):
-    """One reading of a clock, and of the calendar beside it."""
-
-    now: float = 0.0
-    epoch: float | None = None  # seconds since 1970. None is whenever it is asked for.
-    speed: float = 1.0  # of `now`, beside the calendar
-
-    @property
-    def local(self) -> datetime:
-        return datetime.fromtimestamp(time.time() if self.epoch is None else self.epoch)
-
-    def when(self, local: datetime) -> float:
-        """What `now` will be then."""
-        return self.now + (local.timestamp() - self.local.timestamp()) * self.speed
+from world.times import Time
 
 
 class Clock(Protocol):

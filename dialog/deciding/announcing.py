@@ -83,7 +83,9 @@ class _Teller:
             return (
                 [f"wait until {claim}"] if any(one.foreseen_from for one in self._attempts[id(loop.tests[0])]) else []
             )
-        times = int(control.times or 0) - max(loop.laps, 0)
+        times = int(control.times or 0) - loop.laps
+        if control.times and not times:  # what is carried on with is the last lap
+            return self.told(loop.left, is_last=is_last)
         ends = [
             _times(times) if control.times and (times > 1 or control.every) else "",
             f"for {span_of_time(control.lasting)}" if control.lasting else "",

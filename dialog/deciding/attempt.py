@@ -23,7 +23,7 @@ from world.scene import Thing
 Hitch = Question | Refusal | LookFor
 
 
-class Verdict(NamedTuple):
+class Truth(NamedTuple):
     passed: bool
     claim: str  # what would have it pass: "there is nobody in the lab"
 
@@ -44,7 +44,7 @@ class Attempt:
     belief: Belief | None = None
     focus: tuple[Thing, ...] = ()
     halts: bool = False
-    verdict: Verdict | None = None  # of a test
+    verdict: Truth | None = None  # of a test
     may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 
     @property

@@ -14,10 +14,10 @@ from grounder.meaning import NOUNS, SEVERAL, Clause, Description, TimeOfDay, amo
 from grounder.parsing.vocabulary import singular
 from nlg.replies import Say, worded
 from world.areas import area_at
-from world.clock import Time
 from world.geometry import Pose
 from world.rooms.polygons import circuit
 from world.scene import Place
+from world.times import Time
 
 IDLE = 5.0  # seconds between laps in which the robot had nothing to do
 BRIEFEST_LAP = 0.5  # seconds
@@ -51,7 +51,7 @@ def next_of(loop: Loop, time: Time, *, is_foreseen: bool) -> Plan:
 def first_stop(steps: list[Step], rest: Plan) -> tuple[tuple[Step, ...], Plan]:
     """Where one task makes many stops of a patrol, the others go back into its loop, which may end at any of them."""
     loop, after = first_of(rest) or (None, rest)
-    if not (isinstance(loop, Loop) and all(isinstance(step, GoTo) and step.may_skip for step in steps)):
+    if not (isinstance(loop, Loop) and loop.laps and all(isinstance(step, GoTo) and step.may_skip for step in steps)):
         return tuple(steps), rest
     later = (Task(Clause(Act.RESUME), steps=(step,)) for step in steps[1:])
     return tuple(steps[:1]), Series((replace(loop, left=Series((*later, loop.left))), after))

@@ -182,8 +182,10 @@ def _said(errand: Errand, run: list[Rehearsed], leg: list[Attempt], intended: tu
     says = [] if errand.is_confirmed else [*not_understood(errand.doubts)]
     says += [sentence for sentence, _ in groupby(one for attempt in leg for one in attempt.says)]
     told = told_in_turn(run) if errand.is_announced else told_whole(errand.plan, run)
-    if any(one.verdict and one.says for one in leg) and not loops_of(errand.plan):
-        says.append(Say.SO(told) if told else Say.SO_STAYING())
+    if leg[-1].verdict and leg[-1].says and not told:
+        says.append(Say.SO_STAYING())
+    elif told and any(one.verdict and one.says for one in leg) and not loops_of(errand.plan):
+        says.append(Say.SO(told))
     elif told and (not errand.is_announced or leg[0].task.searched_from):
         says.append(Say.WILL(told))
     elif _is_news(leg[-1], intended) and not loops_of(errand.plan):

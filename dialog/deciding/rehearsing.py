@@ -58,7 +58,7 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
 def _rehearse(
     plan: Plan, stage: _Stage, discourse: Discourse, moment: Moment, foreseen_from: Pose | None
 ) -> Iterator[Rehearsed]:
-    """It follows the likeliest course. Where another may be taken when the time comes, it tries that too, as an aside."""
+    """It follows the likeliest course. Any other that may be taken when the time comes is tried as an aside."""
     errand, start, exactly, _ = stage
     has_searched = False
     while found := first_of(plan):
@@ -66,7 +66,7 @@ def _rehearse(
         if isinstance(node, Loop):
             if not (foreseen_from and node.laps) or first_of(node.left):
                 plan = Series((looping.next_of(node, moment.time, is_foreseen=bool(foreseen_from)), plan))
-            elif stage.is_new(node.body):  # a second lap begins somewhere else
+            elif node.laps != node.control.times and stage.is_new(node.body):  # a second lap begins somewhere else
                 yield from _aside(Series((*node.tests, node.body, plan)), stage, discourse, moment)
             continue
         leaf = node if isinstance(node, Task) else node.tests[0]
@@ -84,7 +84,8 @@ def _rehearse(
             attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
-        attempt.steps = looping.skippable(attempt.steps) if leaf.may_skip else attempt.steps
+        if leaf.may_skip or target.quantifier == "all":
+            attempt.steps = looping.skippable(attempt.steps)
         hitch, discourse = hitch or _against_the_rules(attempt), remembered(attempt)
         if isinstance(node, Condition):
             rest, plan, instead = testing.courses(node, attempt, plan)

@@ -4,7 +4,7 @@ import operator
 from dataclasses import replace
 
 from dialog.deciding import choosing
-from dialog.deciding.attempt import Attempt, Hitch, Verdict, handles, refuse
+from dialog.deciding.attempt import Attempt, Hitch, Truth, handles, refuse
 from dialog.deciding.looping import time_in_words
 from dialog.state.plan import Condition, Plan, Series
 from dialog.state.steps import Spin
@@ -57,7 +57,7 @@ def test(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 def _settle(attempt: Attempt, is_true: bool, affirmed: str, denied: str, found: str = "") -> Hitch | None:
     is_untrue = Cue.UNTRUE in attempt.task.clause.cues
-    attempt.verdict = Verdict(is_true != is_untrue, denied if is_untrue else affirmed)
+    attempt.verdict = Truth(is_true != is_untrue, denied if is_untrue else affirmed)
     return None if attempt.steps else attempt.say(Say.CLAUSE(found or (affirmed if is_true else denied)))
 
 

@@ -8,10 +8,10 @@ from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
 from grounder.situation import Situation
 from world.areas import Area
-from world.clock import Time
 from world.geometry import Pose, distance
 from world.maps import FloorMap
 from world.scene import Thing
+from world.times import Time
 
 if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
     from world.perception.percepts import Percepts

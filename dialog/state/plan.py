@@ -89,8 +89,7 @@ def first_of(plan: Plan) -> tuple[Task | Condition | Loop, Plan] | None:
         case Series(parts):
             for number, part in enumerate(parts, 1):
                 if found := first_of(part):
-                    begun = found[1].parts if isinstance(found[1], Series) else (found[1],)
-                    return found[0], Series(begun + parts[number:])
+                    return found[0], Series(tuple(_flattened((found[1], *parts[number:]))))
             return None
         case Repeat(body, times):
             return first_of(Series((body, Repeat(body, times - 1)))) if times > 0 and first_of(body) else None
@@ -140,6 +139,12 @@ def mapped(plan: Plan, change: Callable[[Task], Task]) -> Plan:
             return Condition(tuple(map(change, tests)), mapped(then, change), mapped(otherwise, change), one_will_do)
         case Loop(body, tests=tests, left=left):
             return replace(plan, body=mapped(body, change), tests=tuple(map(change, tests)), left=mapped(left, change))
+
+
+def _flattened(parts: tuple[Plan, ...]) -> Iterator[Plan]:
+    """Or each lap of a loop would leave the rest of the plan one series deeper."""
+    for part in parts:
+        yield from _flattened(part.parts) if isinstance(part, Series) else (part,)
 
 
 def _branches(plan: Plan) -> tuple[Plan, ...]:

@@ -8,7 +8,7 @@ from grounder.cues import Cue
 from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
 from grounder.parsing import semantics
 from grounder.parsing.composition import compose
-from grounder.parsing.scoping import Item, Node, Scope, Step, is_steered, scoped, steps_in
+from grounder.parsing.scoping import Linked, Node, Scope, Step, is_steered, scoped, steps_in
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 
@@ -268,7 +268,7 @@ def _test_about(test: Clause, goal: Description | None) -> Clause:
 def _going_there(nodes: list[Node], place: Description | None) -> list[Node]:
     """After "if Omar is in the lab", "there" is the lab, and "him" is Omar."""
 
-    def tied(step: Step) -> Iterator[Item]:
+    def tied(step: Step) -> Iterator[Linked]:
         for item in step:
             is_there = item.clause.target == _IT and "there" in item.tree.text.split()
             yield item.meaning(item.clause._replace(target=place)) if is_there else item

@@ -12,8 +12,8 @@ from grounder.parsing.tokens import PAUSE, tokenise
 from grounder.parsing.tree import ASKING, GAP, Tree
 
 _FOR_LATER = re.compile(
-    r"""\b(?: (?:un)?till?\ (?:(?:i|we)\ (?:say|(?:tell|ask)\ (?:you|u))|(?:you.?re\ |you\ are\ )?told)\ (?:to\ )?["']?stop
-        | (?:un)?till?\ (?:i|we)\ stop\ you | non[\ -]stop )\b""",
+    r"""\b (?:un)?till?\ (?:i\ |we\ |you.?re\ |you\ are\ )? (?:say|told|(?:tell|ask)\ (?:you|u))\ (?:to\ )? ["']?stop \b
+    | \b (?:un)?till?\ (?:i|we)\ stop\ you \b | \b non[\ -]stop \b""",
     re.IGNORECASE | re.VERBOSE,
 )
 

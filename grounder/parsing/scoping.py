@@ -20,7 +20,7 @@ _IF_SO = Clause(Act.IF, control=Control())
 _REORDERING = frozenset({"after", "before", "beforehand"})
 
 
-class Item(NamedTuple):
+class Linked(NamedTuple):
     """A clause, and the links and repairs that lead up to it."""
 
     leads: list[Tree]
@@ -32,7 +32,7 @@ class Item(NamedTuple):
         clause: Clause = self.tree.meaning
         return clause
 
-    def meaning(self, clause: Clause) -> "Item":
+    def meaning(self, clause: Clause) -> "Linked":
         return self._replace(tree=self.tree._replace(meaning=clause))
 
     @property
@@ -54,7 +54,7 @@ class Item(NamedTuple):
 
 @dataclass(eq=False)
 class Scope:
-    head: Item
+    head: Linked
     body: "list[Node]" = field(default_factory=list)
     otherwise: "list[Node] | None" = None
     is_fronted: bool = False
@@ -72,7 +72,7 @@ class Scope:
         return self.body if self.otherwise is None else self.otherwise
 
 
-Step = list[Item]  # an order, with whatever goes on with it
+Step = list[Linked]  # an order, with whatever goes on with it
 Node = Step | Scope
 
 
@@ -99,7 +99,7 @@ def steps_in(nodes: list[Node]) -> Iterator[Step]:
         yield from steps_in([*node.body, *(node.otherwise or [])]) if isinstance(node, Scope) else [node]
 
 
-def _items(trees: list[Tree]) -> Iterator[Item]:
+def _items(trees: list[Tree]) -> Iterator[Linked]:
     """ "Do that" is no order where a count or a period follows it. It only says how far that reaches."""
     leads: list[Tree] = []
     is_about_all = False
@@ -114,20 +114,20 @@ def _items(trees: list[Tree]) -> Iterator[Item]:
         elif clause.act is Act.AGAIN and (clause.amount or Cue.EVER in clause.cues):
             control = Control(times=clause.amount.value) if clause.amount else Control(is_endless=True)
             has_a_verb = not clause.amount or part_of(tree, []) is Part.ORDER
-            yield Item(leads, tree._replace(meaning=Clause(Act.LOOP, control=control)), is_about_all or has_a_verb)
+            yield Linked(leads, tree._replace(meaning=Clause(Act.LOOP, control=control)), is_about_all or has_a_verb)
             leads, is_about_all = [], False
         elif not clause.act.is_a(Role.SMALL_TALK):
-            yield Item(leads, tree, is_about_all)
+            yield Linked(leads, tree, is_about_all)
             leads, is_about_all = [], False
     if any(lead.word not in (BREAK, PAUSE) for lead in leads):  # the line is cut short, or is taken back
-        yield Item(leads[:-1], leads[-1])
+        yield Linked(leads[:-1], leads[-1])
 
 
 def _is_a_count(clause: Clause) -> bool:
     return clause.act is Act.AGAIN and bool(clause.amount)
 
 
-def _order_after(later: list[Item], phrase: Item) -> bool:
+def _order_after(later: list[Linked], phrase: Linked) -> bool:
     """Whether the phrase runs straight on into an order."""
     allowed = {PAUSE} | ({"then"} if phrase.clause.act in (Act.IF, Act.OTHERWISE) else set())
     for item in later:
@@ -143,7 +143,7 @@ def _is_aimed(clause: Clause) -> bool:
     return clause.act is Act.VERBLESS and bool(clause.target or clause.amount or clause.cues - {Cue.PACE, Cue.VIA})
 
 
-def _says(item: Item, *words: str) -> bool:
+def _says(item: Linked, *words: str) -> bool:
     return any(word in tree.text.split() for tree in (*item.leads, item.tree) for word in words)
 
 
@@ -165,7 +165,7 @@ class _Line:
         last = self.whole[-1] if self.whole else None
         return isinstance(last, Scope) and any(Cue.UNTRUE in test.cues for test in last.control.tests)
 
-    def add(self, item: Item) -> None:
+    def add(self, item: Linked) -> None:
         self._close_at(item)
         last = self._block[-1] if self._block else None
         is_past_a_test = isinstance(last, Scope) and last.act is Act.IF and _is_a_goal(item.clause)
@@ -182,13 +182,13 @@ class _Line:
             self._step = [item]
             self._block.append(self._step)
 
-    def _lists_a_stop(self, item: Item) -> bool:
+    def _lists_a_stop(self, item: Linked) -> bool:
         """ "Loop for ever: the lab, the hall"."""
         first = self._step[0].clause
         is_open = first.act is Act.PATROL and (self._is_listing or not first.stops)
         return is_open and item.clause.act is Act.MENTION and not (item.is_repair or BREAK in item.links)
 
-    def steer(self, item: Item, leads_on: bool) -> None:
+    def steer(self, item: Linked, leads_on: bool) -> None:
         act, is_first = item.clause.act, not self._block
         if item.is_repair and self.whole:
             self.misfits.append(item.tree)
@@ -203,11 +203,11 @@ class _Line:
         else:
             self._trail(item)
 
-    def _goes_with_the_last(self, item: Item) -> bool:
+    def _goes_with_the_last(self, item: Linked) -> bool:
         """In "patrol the labs, every ten minutes, come back..." nothing but a comma parts it from its order."""
         return item.links == {PAUSE} and item.clause.act is Act.LOOP and _is_a_round(self._block[-1])
 
-    def _front(self, item: Item) -> None:
+    def _front(self, item: Linked) -> None:
         self._close_at(item)
         tests = (item.clause.control or Control()).tests
         follows_on = item.links & {"then", "later"} or any(
@@ -219,14 +219,14 @@ class _Line:
         self._open += [] if item.clause.act is Act.DELAY else [scope]
         self._step = []
 
-    def _trail(self, item: Item) -> None:
+    def _trail(self, item: Linked) -> None:
         if BREAK in item.links and item.clause.act is Act.LOOP:
             return self._about_all(item)
         start = self._reach(item)
         self._block[start:] = [Scope(item, self._block[start:])]
         return None
 
-    def _reach(self, item: Item) -> int:
+    def _reach(self, item: Linked) -> int:
         """How far back a phrase at the end of an order governs."""
         block, control = self._block, item.clause.control or Control()
         step = [*steps_in(block[-1:]), [item]][0]
@@ -241,19 +241,19 @@ class _Line:
         is_one_step = control == Control(times=control.times) and not (is_set_off or is_done_once)
         return len(block) - 1 if is_one_step else _back_to(block, frozenset({BREAK}))
 
-    def _about_all(self, item: Item) -> None:
+    def _about_all(self, item: Linked) -> None:
         """All of the line so far, or with none, the last command."""
         if self._block or not self._open:
             self._open = []
         block = self._block
         if not block:
-            block.append([Item([], item.tree._replace(meaning=Clause(Act.AGAIN)))])
+            block.append([Linked([], item.tree._replace(meaning=Clause(Act.AGAIN)))])
         elif (control := item.clause.control) and control.times and _says(item, "again", "more"):
             more = item.clause._replace(control=control._replace(times=control.times + 1))
             item = item.meaning(more)
         block[:], self._step = [Scope(item, block[:])], []
 
-    def _otherwise(self, item: Item, leads_on: bool) -> None:
+    def _otherwise(self, item: Linked, leads_on: bool) -> None:
         while self._open and not any(map(_lacks_an_else, self._block)):
             self._open.pop()
         block, self._step = self._block, []
@@ -270,13 +270,13 @@ class _Line:
         self._open += [scope] if leads_on else []
         return None
 
-    def _close_at(self, item: Item) -> None:
+    def _close_at(self, item: Linked) -> None:
         while self._open and self._block and _ends(self._open[-1], item):
             self._open.pop()
             self._step = []
 
 
-def _ends(scope: Scope, item: Item) -> bool:
+def _ends(scope: Scope, item: Linked) -> bool:
     """Whether a phrase that stood before its orders has no say over this one."""
     is_last = any(english().lists(lead.text, "CONCLUDING") for lead in item.leads)
     if scope.act is Act.LOOP:
@@ -295,7 +295,7 @@ def _back_to(block: list[Node], links: frozenset[str]) -> int:
     return max((at for at, first in enumerate(firsts) if first.links & links), default=0)
 
 
-def _points_ahead(item: Item) -> bool:
+def _points_ahead(item: Linked) -> bool:
     """ "Do this twice: ...", but not "do that twice, go on"."""
     return _says(item, "this", "following", "these") or not _says(item, "that", "it", "again")
 

@@ -154,7 +154,7 @@ def test_it_says_which_words_it_missed_and_suggests_a_sentence_that_works():
 
 
 @pytest.mark.parametrize(
-    "text", ["move forward 2 km", "turn left 100000 degrees", "wait 3 hours", "turn left 900 times"]
+    "text", ["move forward 2 km", "turn left 100000 degrees", "wait 30 hours", "turn left 900 times"]
 )
 def test_amounts_past_the_limits_are_refused(text):
     turn = first_turn(text)

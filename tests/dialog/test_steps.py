@@ -24,7 +24,7 @@ def length(trail):
 
 def test_a_sequence_reports_the_things_and_named_places_that_it_visited():
     with talking() as say:
-        turn = say("go to the sofa, then the kitchen, then go to the start, wait an hour and face north")
+        turn = say("go to the sofa, then the kitchen, then go to the start, wait half an hour and face north")
     assert (turn.visited, turn.failed) == (("sofa", "kitchen"), False)
     assert turn.pose == pytest.approx(Pose(0, 0, math.pi / 2))
 
