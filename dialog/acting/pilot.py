@@ -53,7 +53,8 @@ class Pilot:
             self._mind_the_time()
             outcome = CANCELLED if self.halt.is_set() else self.take(step)
             report.seconds += clock.now() - began
-            self.surroundings.diary.did(step, outcome, self.surroundings.robot.status)
+            if not isinstance(step, Explore):  # which notes each room
+                self.surroundings.diary.did(step, outcome, self.surroundings.robot.status)
             outcome = self._unless_skipped(step, outcome, distance(start, self.pose))
             if not outcome.arrived:
                 ahead = distance(start, self.pose) * math.cos(start.bearing(self.pose))

@@ -96,8 +96,10 @@ class _Forecast:
         attempt = tried.attempt
         self.items += [Item(step.told(), Standing.SKIPPED, step, depth) for step in attempt.omitted]
         for step in attempt.steps:
-            self._seconds += self._take(step)
-            self.items.append(Item(step.told(), Standing.TO_COME, step, depth, ends_in=self.ends_in))
+            rooms = step.rooms if isinstance(step, Explore) and not step.maps_first else ()
+            for part in rooms or (step,):
+                self._seconds += self._take(part) + (self._turning(math.tau) if rooms and self._moment.seen else 0)
+                self.items.append(Item(part.told(), Standing.TO_COME, part, depth, ends_in=self.ends_in))
         if not attempt.steps and (attempt.says or attempt.lessons):
             told = told_in_turn([tried._replace(is_aside=False)])
             self.items += [Item(words, Standing.TO_COME, None, depth, ends_in=self.ends_in) for words in told]
@@ -156,7 +158,6 @@ class _Forecast:
         moment, start = self._moment, self._pose
         outing, is_under_way = moment.memory.outing, moment.underway is not None and not self._seconds
         speed = min(moment.memory.speed, step.terms.speed or math.inf)
-        turn_rate = TURN_RATE * moment.memory.speed
         match step:
             case WaitUntil(due=due):
                 return max(due - moment.time.now - self._seconds, 0)
@@ -166,14 +167,12 @@ class _Forecast:
                 self._pose = likely_pose(target, start)
                 metres = max(self._metres(start, target) - distance(self._pose, target), 0)
                 if is_under_way and moment.metres_to_go is not None:
-                    return max(moment.metres_to_go, 0.01) / speed + TURNS_A_DRIVE / turn_rate / 2
-                return metres / speed + TURNS_A_DRIVE / turn_rate
-            case Explore(rooms, maps_first=False):
-                return sum(self._take(room) + math.tau / turn_rate * bool(moment.seen) for room in rooms)
+                    return max(moment.metres_to_go, 0.01) / speed + self._turning(TURNS_A_DRIVE) / 2
+                return metres / speed + self._turning(TURNS_A_DRIVE)
             case Docking(True, at):
                 home = moment.memory.start or start
                 self._pose = at or start._replace(x=home.x, y=home.y)
-                return self._metres(start, self._pose) / speed + TURNS_A_DRIVE / turn_rate
+                return self._metres(start, self._pose) / speed + self._turning(TURNS_A_DRIVE)
             case Explore() | LookFor():
                 self.until = self.until or "my search is over"
         match step.motion(start):
@@ -183,8 +182,11 @@ class _Forecast:
                 return left / speed
             case Rotate(radians):
                 self._pose = start.turned(radians)
-                return abs(radians) / turn_rate
+                return self._turning(radians)
         return 0.0
+
+    def _turning(self, radians: float) -> float:
+        return abs(radians) / (TURN_RATE * self._moment.memory.speed)
 
     def _metres(self, start: Located, end: Located) -> float:
         metres = float(drives(self._moment.situation.building.plan, start, np.array([(end.x, end.y)], float))[0])

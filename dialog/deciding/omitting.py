@@ -26,12 +26,12 @@ def omit(attempt: Attempt, hitch: Hitch | None, is_astray: bool) -> tuple[Hitch 
     steps, attempt.steps = attempt.steps, []
     for number, step in enumerate(steps):
         if isinstance(step, Explore):
-            step = replace(step, rooms=tuple(room for room in step.rooms if room.key not in skips))
-        is_skipped = step.key in skips or (gives_up and number == 0)
-        if isinstance(step, GoTo) and not (step.is_a_stop or is_skipped):  # a way is taken only for its goal's sake
-            is_skipped = (
-                next((one for one in steps[number:] if isinstance(one, GoTo) and one.is_a_stop), step).key in skips
-            )
+            attempt.omitted += (dropped := [room for room in step.rooms if room.key in skips])
+            step = replace(step, rooms=tuple(room for room in step.rooms if room not in dropped))
+            if dropped and not step.rooms:
+                continue
+        goal = next(filter(is_a_stop, steps[number:]), step) if isinstance(step, GoTo) else step  # that it leads to
+        is_skipped = goal.key in skips or (gives_up and number == 0)
         if isinstance(step, _FRESH_STARTS):
             is_astray = is_skipped
         is_left_out = is_skipped or (is_astray and not isinstance(step, WaitUntil))

@@ -1,5 +1,7 @@
 """Answers questions about the mission in hand: what is left, what is next, and how long it will take."""
 
+from itertools import takewhile
+
 from dialog.deciding.attempt import Attempt, Hitch, handles
 from dialog.deciding.foreseeing import checklist
 from dialog.deciding.omitting import is_a_stop
@@ -39,12 +41,11 @@ def _next(attempt: Attempt, left: Checklist) -> None:
     if first is None:
         attempt.say(Say.LAST_STEP())
         return
-    stop = next((item for item in later[first:] if is_a_stop(item.step)), later[first])
-    unless = [item.told for item in later[:first] if item.told.startswith("if ")]
-    told = dict.fromkeys(
-        [later[first].told, stop.told] if not stop.depth or later[first].depth else [later[first].told]
-    )
-    attempt.say(Say.NEXT_UP([*told], f", {unless[0]}" if unless else ""))
+    headings, (step, *rest) = [item.told for item in later[:first]], later[first:]
+    on_the_spot = takewhile(lambda item: item.standing is not Standing.HEADING, rest)
+    stop = None if is_a_stop(step.step) else next((item for item in on_the_spot if is_a_stop(item.step)), None)
+    when = "" if not headings else f", {headings[0]}" if headings[0].startswith("if ") else ", in the next lap"
+    attempt.say(Say.NEXT_UP([step.told, *([stop.told] if stop else [])], when))
 
 
 def _time_left(attempt: Attempt, clause: Clause, left: Checklist) -> None:
@@ -69,5 +70,6 @@ def _in_words(items: list[Item]) -> list[str]:
         first, *items = items
         inside = next((n for n, item in enumerate(items) if item.depth <= first.depth), len(items))
         part, items = items[:inside], items[inside:]
-        words.append(f"{first.told} ({in_turn(_in_words(part))})" if part else first.told)
+        told = f"{first.told} ({in_turn(_in_words(part))})" if part else first.told
+        words.append(f"{words.pop()}, {told}" if first.told == "otherwise" and words else told)
     return words

@@ -9,7 +9,7 @@ from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.progress import Checklist, Item, Skip, Standing
-from dialog.state.steps import Explore, GoTo, Photo, Wait
+from dialog.state.steps import GoTo, Photo, Wait
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act
 from grounder.meaning import Clause, Description, Family
@@ -51,11 +51,12 @@ def skip(clauses: Sequence[Clause], discourse: Discourse, moment: Moment) -> Dec
     errand = moment.underway or discourse.unfinished or Errand()
     revised = errand.without(skipped)
     after = checklist(discourse._replace(unfinished=revised), moment._replace(underway=None))
-    told = [*dict.fromkeys(_told(before.to_do, after, skipped))]
+    told = [*dict.fromkeys(_told(before.to_do, after))]
     says = [Say.WILL_SKIP(told)]
     if skipped.step and any(item.step == skipped.step for item in after.to_do):
         says.append(Say.ONLY_THIS_TIME())
-    if not (to_do := [item for item in after.to_do if item.step]):
+    to_do = [item for item in after.to_do if item.standing is not Standing.HEADING]
+    if all(isinstance(item.step, Wait) for item in to_do):
         says.append(Say.NOTHING_ELSE())
         return Decision(Stance.REPLY, tuple(says), discourse._replace(unfinished=None), halts=True)
     if not moment.underway:
@@ -70,12 +71,6 @@ def items_about(target: Description, items: Iterable[Item], situation: Situation
     belief = situation.believe(target)
     things = belief.fitting() if belief.is_seen and not target.mentions(Family.NOVEL, Family.PRONOUN) else []
     stops = [(item, step) for item in items if isinstance(step := item.step, GoTo) and step.is_a_stop]
-    stops += [
-        (item._replace(told=room.told(), step=room), room)
-        for item in items
-        if isinstance(item.step, Explore)
-        for room in item.step.rooms
-    ]
     ids, room_of = {thing.id for thing in things}, situation.building.room_of
     exact = [item for item, step in stops if step.key in ids]
     return exact or [item for item, step in stops if room_of(step.target) in things]
@@ -108,15 +103,8 @@ def _meant(clause: Clause, left: Checklist, moment: Moment) -> Skip | Sentence:
     return Skip(frozenset(item.step.key for item in found if item.step))
 
 
-def _told(before: list[Item], after: Checklist, skipped: Skip) -> Iterable[str]:
+def _told(before: list[Item], after: Checklist) -> Iterable[str]:
     """The stops by their labels, and what was to be done there as commands."""
     steps = [item.step for item in after.ahead if item.standing is Standing.SKIPPED and item.step]
-    steps = [step for step in steps if any(item.step == step for item in before)]
-    steps += [
-        room
-        for item in before
-        if isinstance(item.step, Explore)
-        for room in item.step.rooms
-        if room.key in skipped.keys
-    ]
+    steps = [step for step in steps if any(item.step and item.step.key == step.key for item in before)]
     return (step.label if isinstance(step, GoTo) else f'"{step.told()}"' for step in steps)

@@ -86,7 +86,7 @@ class Diary:
                 del self._sightings[next(iter(self._sightings))]
 
     def decided(self, decision: Decision, *, is_opening: bool) -> None:
-        """A line that sets the robot off begins an outing, unless it is "carry on". What it answers later is a finding."""
+        """Any line but "carry on" that sets the robot off begins an outing. What it answers later is a finding."""
         with self._lock:
             now, acts = self._clock.now(), [one.act for reading in decision.readings[:1] for one in reading.clauses]
             if is_opening and decision.forecast and not (self._outing and Act.RESUME in acts):

@@ -48,11 +48,10 @@ class Errand(NamedTuple):
         return self._replace(plan=mapped(self.plan, lambda task: new if task is old else task))
 
     def without(self, skip: Skip) -> "Errand":
-        plan, (first, rest) = self.plan, first_of(self.plan) or (None, self.plan)
-        keys = self.skips | skip.keys
-        if skip.step and isinstance(first, Task) and [step.key for step in first.steps[:1]] == [skip.step.key]:
+        (first, rest), plan, keys = first_of(self.plan) or (None, self.plan), self.plan, self.skips | skip.keys
+        if skip.step and isinstance(first, Task) and first.steps and skip.is_about(first.steps[0]):
             plan = Series((first._replace(clause=first.clause.cued(Cue.DISMISSED)), rest))
-        elif skip.step and not (isinstance(first, Task) and first.steps):  # it has not been begun
+        elif skip.step:  # it is one room of an exploration, or has not been begun
             keys |= {skip.step.key}
         return self._replace(plan=plan, skips=keys, addition=self.addition and self.addition.without(Skip(keys)))
 

@@ -17,7 +17,6 @@ from nlg.recalling import about
 from world.text import printable
 
 TICK, TICKS_A_READING = 0.1, 10  # seconds
-SHARE = 0.33  # of the screen's height, at most
 BORDERS = 2
 
 
@@ -57,7 +56,7 @@ class ChecklistPane(Widget):
         self._scrolled *= checklist.behind == self.checklist.behind
         self.checklist, items = checklist, checklist.items
         self.display = len(items) > 1 and checklist != self._dismissed
-        self.styles.height = min(len(items) + BORDERS, max(round(SHARE * self.app.size.height), BORDERS + 3))
+        self.styles.height = len(items) + BORDERS  # the stylesheet caps it
         now = next((item.number for item in checklist.to_do if item.number), 0)
         is_counted = all(item.standing is not Standing.HEADING for item in items)
         total = f" of {items[-1].number}" if items and is_counted else ""
