@@ -239,6 +239,8 @@ class Say(Enum):
     ASK_ME_THEN = "To hear how far I have got, ask me on the way."
     WILL_SKIP, SKIPPED_AS_ASKED = "I'll skip {0:listed}.", "I skipped {0:listed}, as you asked."
     ONLY_THIS_TIME = "That is for this time only. To skip it every time, say its name."
+    EVERY_TIME = "That holds each time it comes up."
+    NOT_JUST_ONCE = 'To skip it just once, say "skip this one" when I have set off for it.'
     NOTHING_ELSE = "That leaves nothing to do."
     NOT_A_STOP, NOT_AHEAD = (
         "My plan has no stop at any {0:echo}.",

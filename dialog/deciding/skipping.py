@@ -12,6 +12,7 @@ from dialog.state.progress import Checklist, Item, Skip, Standing
 from dialog.state.steps import GoTo, Photo, Wait
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act
+from grounder.cues import Cue
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import Reading
@@ -55,6 +56,7 @@ def skip(clauses: Sequence[Clause], discourse: Discourse, moment: Moment) -> Dec
     says = [Say.WILL_SKIP(told)]
     if skipped.step and any(item.step == skipped.step for item in after.to_do):
         says.append(Say.ONLY_THIS_TIME())
+    says += [Say.EVERY_TIME()] if _recurs(skipped.keys, before) else []
     to_do = [item for item in after.to_do if item.standing is not Standing.HEADING]
     if all(isinstance(item.step, Wait) for item in to_do):
         says.append(Say.NOTHING_ELSE())
@@ -97,10 +99,17 @@ def _meant(clause: Clause, left: Checklist, moment: Moment) -> Skip | Sentence:
         found = {"current": items[:1], "next": later[:1], "last": (stops or items)[-1:]}[clause.word]
     if not found:
         return Say.NO_SUCH_STEP()
-    is_once = clause.word in ("current", "wait") or clause.amount
+    is_once = clause.word in ("current", "wait") or clause.amount or Cue.THIS in clause.cues
     if is_once and found[0] is items[0]:
         return Skip(step=now)
-    return Skip(frozenset(item.step.key for item in found if item.step))
+    keys = frozenset(item.step.key for item in found if item.step)
+    return Say.NOT_JUST_ONCE() if Cue.THIS in clause.cues and _recurs(keys, left) else Skip(keys)
+
+
+def _recurs(keys: frozenset[str], left: Checklist) -> bool:
+    meant = [item for item in left.to_do if item.step and item.step.key in keys]
+    has_laps = any(item.standing is Standing.HEADING and item.told.startswith("repeat") for item in left.ahead)
+    return len(meant) > len(keys) or (has_laps and any(item.depth for item in meant))
 
 
 def _told(before: list[Item], after: Checklist) -> Iterable[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from grounder.acts import Act, Role
 from grounder.cues import Cue
+from grounder.meaning import Clause, Family, Trait, just
 from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -15,56 +16,69 @@ from grounder.parsing.tree import Note
 if TYPE_CHECKING:
     from grounder.parsing.parser import Reading
 
-Read = Callable[[str], "tuple[Reading, ...]"]
-
-MOST_JOINTS = 6
+MOST_JOINTS = 4
 _JOINT = re.compile(r"(?<=[.!?])\s+|[,;]\s+|\s+[-\u2013\u2014]+\s+|\s+(?=(?:so|because|since|as|cause|cos) )", re.I)
-_OPENING = re.compile(r"(?:so|because|since|as|cause|cos|and|but|sorry|oh|hey|ok|okay)\b[, ]*", re.I)
+_OPENING = re.compile(r"(?:(?:so|because|since|as|cause|cos|and|sorry|oh|hey|ok|okay)\b[, ]*)*", re.I)
 
 
-def without_chatter(text: str, whole: "Reading", read: Read) -> "tuple[Reading, ...]":
+def without_chatter(text: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]) -> "tuple[Reading, ...]":
     """The readings of the part that matters, with the rest noted as passed over. None if the rest may matter too."""
-    joints = list(_JOINT.finditer(text))
-    if (whole.is_safe and whole.mood is Mood.PLAIN) or len(joints) > MOST_JOINTS or Mark.HALTING in whole.marks:
-        return ()
-    is_a_rule = any(one.act is Act.BAN or Cue.BARRED in one.cues for one in whole.clauses)
-    if not (is_a_rule or any(one.act.is_a(Role.INQUIRY) for one in whole.clauses)):
+    is_a_rule, joints = any(map(_is_a_ban, whole.clauses)), list(_JOINT.finditer(text))
+    is_unanswered = any(map(_is_a_question, whole.clauses)) and not (whole.is_safe and whole.mood is Mood.PLAIN)
+    if not (is_a_rule or is_unanswered) or len(joints) > MOST_JOINTS or Mark.HALTING in whole.marks:
         return ()
     halves = [(text[: joint.start()], text[joint.end() :]) for joint in joints]
-    for chat, point in [*halves, *((last, first) for first, last in halves[::-1])]:
-        if _is_shaped_like_chat(chat, is_a_rule) and _is_the_point((readings := read(point))[0], is_a_rule):
-            if not _says_nothing_to_do(read(chat)[0], is_a_rule):
-                continue
+    for chat, point in [*halves, *((last, first) for first, last in reversed(halves))]:
+        if not _is_shaped_like_chat(chat, is_a_rule) or not _asks_for_nothing(aside := read(chat)[0], is_a_rule):
+            continue
+        best, *_ = readings = [_with_its_place(one, aside) for one in read(point)]
+        is_the_point = best.clauses and all(map(_is_a_ban if is_a_rule else _is_a_question, best.clauses))
+        is_whole = not any(one.target and one.target.mentions(Family.PRONOUN) for one in best.clauses)
+        if is_the_point and is_whole and best.is_safe and best.mood is Mood.PLAIN:
             note, marks = Note(" ".join(tokenise(chat)), safe=True), {Mark.CHATTY, *whole.marks & {Mark.EXCITED}}
             return tuple(one._replace(notes=(*one.notes, note), marks=one.marks | marks) for one in readings)
     return ()
 
 
-def _is_the_point(reading: "Reading", is_a_rule: bool) -> bool:
-    clauses = reading.clauses
-    fits = all(
-        (one.act is Act.BAN or Cue.BARRED in one.cues) if is_a_rule else one.act.is_a(Role.INQUIRY) for one in clauses
-    )
-    return bool(clauses) and fits and reading.is_safe and reading.mood is Mood.PLAIN
+def _is_a_ban(clause: Clause) -> bool:
+    return clause.act is Act.BAN or Cue.BARRED in clause.cues
+
+
+def _is_a_question(clause: Clause) -> bool:
+    return clause.act.is_a(Role.INQUIRY)
 
 
 def _is_shaped_like_chat(chat: str, is_a_rule: bool) -> bool:
-    """A statement, with no word that could limit a rule, take it back, or put it in someone else's mouth."""
-    while opening := _OPENING.match(chat):
-        if is_a_rule and opening[0].lower().startswith("but"):
-            return False
-        chat = chat[opening.end() :]
-    words, lists = tokenise(chat), english().lists
+    """A statement, with no word that could limit a rule, add to it, take it back or put it in someone else's mouth."""
+    words, lists = tokenise(_OPENING.sub("", chat, 1)), english().lists
     barred = ("CONDITION", "BEARS", "UNSAYING") if is_a_rule else ("BEARS",)
     if len(words) < 2 or any(lists(word, label) for word in words for label in barred):
         return False
-    is_asked = "?" in chat or lists(words[0], "INTERROGATIVE") or lists(words[0], "FINITE")
-    is_stated = lists(words[0], "SUBJECT") or any(lists(word, "FINITE") or lists(word, "STATING") for word in words[1:])
-    return not is_asked and (is_stated or not is_a_rule)
+    if "?" in chat or lists(words[0], "INTERROGATIVE") or lists(words[0], "FINITE"):
+        return False
+    is_stated = lists(words[0], "SUBJECT") and words[0] not in ("the", "my", "your", "our")
+    is_stated |= any(lists(word, "FINITE") or lists(word, "STATING") for word in words[1:])
+    return not is_a_rule or (is_stated and not lists(words[-1], "ADDING"))
 
 
-def _says_nothing_to_do(chat: "Reading", is_a_rule: bool) -> bool:
-    if chat.mood.may_be_meant and chat.is_safe:
-        return all(one.act.is_a(Role.SETTING, Role.SMALL_TALK) or Cue.PERHAPS in one.cues for one in chat.clauses)
-    is_an_order = chat.mood.may_be_meant and any(one.act.is_a(Role.MOTION) for one in chat.clauses)
-    return not is_an_order and chat.mood is not Mood.FORBIDDING and (is_a_rule or chat.mood is not Mood.WARNING)
+def _asks_for_nothing(chat: "Reading", is_a_rule: bool) -> bool:
+    if any(_is_a_ban(one) or one.act is Act.LIFT for one in chat.clauses) or chat.mood is Mood.FORBIDDING:
+        return False
+    if not chat.mood.may_be_meant:
+        return is_a_rule or chat.mood is not Mood.WARNING
+    idle = (Role.SETTING, Role.SMALL_TALK, Role.DESCRIPTION)
+    if chat.is_safe:
+        return all(
+            one.act.is_a(*idle) or (one.act.is_a(Role.LESSON) and Cue.PERHAPS in one.cues) for one in chat.clauses
+        )
+    return not any(one.act.is_a(Role.ORDER) and not one.act.is_a(*idle) for one in chat.clauses)
+
+
+def _with_its_place(point: "Reading", chat: "Reading") -> "Reading":
+    """In "the lab is being painted, so stay out of it", the chat names one thing, and that is what "it" means."""
+    names = {leaf.meaning for tree in chat.trees for leaf in tree.leaves() if leaf.label == "NAME"}
+    if len(names) != 1:
+        return point
+    it, place = just(Trait(Family.PRONOUN, "it")), just(Trait(Family.NAME, names.pop()))
+    clauses = (one._replace(target=place) if one.target == it and _is_a_ban(one) else one for one in point.clauses)
+    return point._replace(clauses=tuple(clauses))
