@@ -14,7 +14,8 @@ from world.worldfile import demo_world
 
 ORDERS = (
     "patrol the building",
-    "go back and forth between the nearest room and the farthest room",
+    "go back and forth between the kitchen and the lab",
+    "patrol all the chairs",
     "patrol the building until your battery is below 5%",
     "every minute, if your battery is over 5%, turn around",
 )

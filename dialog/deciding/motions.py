@@ -95,7 +95,7 @@ def photo(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.WAIT)
 def wait(attempt: Attempt, clause: Clause) -> Hitch | None:
     is_a_hold_up = attempt.moment.is_busy and not attempt.errand.is_addition  # "wait a second" is not timed
-    if len(attempt.errand.tasks) == 1 and (is_a_hold_up or not clause.amount):
+    if len(attempt.errand.tasks) == 1 and not attempt.errand.is_announced and (is_a_hold_up or not clause.amount):
         attempt.halts = True
         return attempt.say(Say.WAITING())
     if not clause.amount or clause.amount.unit != "seconds":

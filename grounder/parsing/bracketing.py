@@ -63,6 +63,7 @@ class _Writer:
         self.misfits += misfits
         if follows and [one.act for one in clauses] == [Act.STOP] and steps[0][0].links & {"then", "and"}:
             return []
+        self.doubts += [Note("") for one in clauses if _is_a_patrol(one) and one.amount and one.amount.unit != "laps"]
         self.halt = next((one for one in clauses if one.act.is_a(Role.HALT)), self.halt)
         self._asked = next((one for one in reversed(clauses) if one.act in (Act.EXISTS, Act.CHECK)), self._asked)
         return list(clauses)
@@ -229,7 +230,7 @@ def _patrol(order: Clause, control: Control) -> list[Clause]:
     """A round trip ends where it began, and one with a single stop begins here."""
     said = [settled(stop) for stop in (*order.stops, *filter(None, [order.target]))] or [_EVERY_ROOM]
     is_shuttle, is_endless = Cue.BACK in order.cues, control.is_endless and not order.amount
-    times = order.amount.value if order.amount else control.times
+    times = order.amount.value if order.amount and order.amount.unit == "laps" else control.times
     control = control._replace(times=times, is_endless=is_endless, is_a_round=True)
     control = control._replace(times=1) if control == Control(is_a_round=True) else control
     go = order._replace(act=Act.GO, stops=(), amount=None).uncued(Cue.EVER, Cue.BACK)

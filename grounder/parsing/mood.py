@@ -60,7 +60,7 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
         case Part.ASKING:
             return mood_of_stretch(Stretch(rest, stretch.mark))
         case Part.HEDGING if then is Part.ORDER and _may_follow_a_subject(rest[0]):
-            is_bidden = first.words == "you" and any(one.is_listed("BIDDING") for one in stretch.pieces)
+            is_bidden = first.words == "you" and any(map(_bids, stretch.pieces))
             return Mood.PLAIN if is_bidden else Mood.HEDGED  # "you go left now", but "you go left"
         case Part.HEDGING if then in (Part.STATEMENT, Part.INQUIRY, Part.HALT):
             return mood_of_stretch(Stretch(rest, stretch.mark))
@@ -124,6 +124,10 @@ def _may_borrow_a_way(order: Piece, rest: list[Piece]) -> bool:
 def _is_an_odd_question(piece: Piece) -> bool:
     """To run straight on from an order, as "what do you see" and "tell me where you are" may."""
     return piece.part is Part.INQUIRY and piece.clause.act is not Act.SEE and not piece.begins_with("TELLING")
+
+
+def _bids(piece: Piece) -> bool:
+    return piece.is_listed("BIDDING") or piece.clause.act in (Act.IF, Act.OTHERWISE, Act.DELAY)
 
 
 def _may_follow_a_subject(order: Piece) -> bool:

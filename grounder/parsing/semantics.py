@@ -270,6 +270,10 @@ def one_more(stop: Description, stops: tuple[Description, ...] = ()) -> tuple[De
     return (*stops, stop) if landmark(stop) else None
 
 
+def numbered_room(number: float) -> Description:
+    return trait(Family.NAME, f"room {number:g}")
+
+
 def many(stops: tuple[Description, ...]) -> tuple[Description, ...] | None:
     return stops if stops[1:] or stops[0].is_plural else None
 

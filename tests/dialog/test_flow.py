@@ -30,9 +30,8 @@ HOUSE = world(
 
 
 def goals(text):
-    return " ".join(
-        str(step.record().get("target", step.record().get("seconds", "back"))) for step in first_turn(text, HOUSE).steps
-    )
+    records = (step.record() for step in first_turn(text, HOUSE).steps)
+    return " ".join(str(one.get("target", one.get("seconds", "back"))) for one in records)
 
 
 def block(say, x):
@@ -53,7 +52,7 @@ def block(say, x):
         ("visit the pantry unless somebody is in it", ""),
         ("visit the sofa, but only if it is grey", "sofa"),
         ("visit the mop if the pantry has at least 3 stools", ""),
-        ("if you're in the hall and your battery is above 40%, visit the mop", "mop"),
+        ("if you're in the hall and the sofa is grey, visit the mop", "mop"),
         ("if there's a mop or a stool in the pantry, visit the sofa", "sofa"),
         ("visit the sofa, then the pantry if nobody's in it", "sofa"),
         ("if the sofa is grey visit the mop, if the sofa is red visit the pantry, otherwise visit the hall", "mop"),
@@ -89,6 +88,7 @@ def test_a_phrase_governs_the_orders_that_it_was_said_of(text, expected):
         "visit the mop at 25:00",
         "turn left until you see the mop",
         "move forward 1 m forever",
+        "if your battery is below 40%, visit the mop",
         "visit the sofa, then the mop in a minute. Never mind",
     ],
 )
@@ -137,6 +137,7 @@ def test_a_time_of_day_is_waited_for():
     ("text", "visited", "seconds"),
     [
         ("every 100 s visit the pantry and come back, 3 times", ["pantry"] * 3, (200, 230)),
+        ("visit the sofa and wait 30 seconds", ["sofa"], (30, 40)),
         ("do two laps of the pantry, the sofa and the mop", ["pantry", "sofa", "mop"] * 2, (60, 130)),
         ("shuttle between the hall and the pantry, 2 round trips", ["hall", "pantry"] * 2 + ["hall"], (30, 50)),
         ("patrol the labs for 20 seconds", ["wet lab", "dry lab"], (20, 30)),

@@ -1,7 +1,8 @@
 """Shortest routes: a straight line if there is one, else Dijkstra on a lattice, pulled taut afterwards."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,16 @@ FINEST = 0.05  # metres between nodes
 COARSEST = 0.2  # on a map; any wider, and an edge could step over a wall
 USUAL_NODES = 150_000
 MOST_NODES = 4_000_000
+MOST_REMEMBERED = 256  # routes
 GOOD_ENOUGH = 0.3  # metres; a straight run this near the best conceivable saves a search
 
 
 class Route(NamedTuple):
     goal: int  # which of the goals it leads to
     corners: Points  # from the start to the goal
+
+
+_searched: dict[Hashable, Route | None] = {}  # a patrol asks for the same routes lap after lap
 
 
 def find_route(space: Space, goals: Points, penalties: NDArray[np.float64] | None = None) -> Route | None:
@@ -33,6 +38,16 @@ def find_route(space: Space, goals: Points, penalties: NDArray[np.float64] | Non
     for goal in np.argsort(hopes, kind="stable")[: np.count_nonzero(hopes <= hopes.min() + GOOD_ENOUGH)]:
         if space.is_clear(space.start, goals[goal]):
             return Route(int(goal), np.array([space.start, goals[goal]]))
+    key = space.key, goals.round(6).tobytes(), penalties.round(3).tobytes()
+    with suppress(KeyError):
+        return _searched[key]
+    if len(_searched) >= MOST_REMEMBERED:
+        _searched.clear()
+    route = _searched[key] = _search(space, goals, penalties)
+    return route
+
+
+def _search(space: Space, goals: Points, penalties: NDArray[np.float64]) -> Route | None:
     for lattice in _lattices(space, goals):
         if route := lattice.search(goals, penalties):
             return Route(route.goal, _pull_taut(space, route.corners))

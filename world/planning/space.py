@@ -1,7 +1,8 @@
 """Free space: the positions open to the centre of a round robot, among round things and the map's walls."""
 
 import math
-from collections.abc import Sequence
+import weakref
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +40,13 @@ class Space:
         circles = np.array(low, np.float64).reshape(-1, 3)
         self.centres: Points = circles[:, :2]
         self.reaches = np.minimum(circles[:, 2] + radius, lengths(self.centres - self.start) - 1e-6)
+
+    @property
+    def key(self) -> Hashable:
+        """The same for two spaces that have the same routes."""
+        numbers = np.concatenate([self.start, self.centres.ravel(), self.reaches, [self.radius]]).round(6)
+        walls = self.floor_map and (weakref.ref(self.floor_map), self.through_unknown)
+        return hash(numbers.tobytes()), walls, self.areas
 
     def slack(self, points: Points) -> NDArray[np.float64]:
         """Metres to spare at each of a few points, up to 1. Negative where the robot doesn't fit."""
