@@ -13,7 +13,6 @@ from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 
 _END, _OTHERWISE = Clause(Act.END), Clause(Act.OTHERWISE)
-_COME_BACK = Clause(Act.GO, cues=frozenset({Cue.BACK, Cue.HITHER}))
 _IT, _HERE = just(Trait(Family.PRONOUN, "it")), just(Trait(Family.PERSON, "robot"))
 _EVERY_ROOM = Description(frozenset({Trait(Family.KIND, "room")}), SEVERAL, "all")
 _MERE_JOINTS = frozenset({",", ".", "and", "then", "but", "later", "first", "hesitation"})
@@ -25,7 +24,7 @@ def composed(trees: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tr
         return compose(trees)
     nodes, misfits = scoped(trees)
     writer = _Writer()
-    clauses = writer.block(nodes, is_last=True)
+    clauses = _avoiding_throughout(writer.block(nodes, is_last=True))
     strays = [
         one for one in trees if any(one.children is tree.children and one.children for tree in misfits + writer.misfits)
     ]
@@ -141,7 +140,7 @@ class _Writer:
             and (times := control.times)
             and control == Control(times=times)
         ):
-            trips = Clause(Act.LOOP, control=Control(times=times - 1)), *orders, _COME_BACK, _END
+            trips = Clause(Act.LOOP, control=Control(times=times - 1)), *orders, _coming_back(orders[0]), _END
             return [*before, *(() if times == 1 else trips), *orders]  # to go there again, it must first come away
         is_a_span = control in (Control(lasting=control.lasting), Control(at=control.at))
         if is_a_span and len(orders) == 1 and orders[0].act.is_a(Role.MOTION):  # "go to the lab for five minutes"
@@ -166,6 +165,17 @@ def _with_stops_folded(nodes: list[Node]) -> list[Node]:
         if node.act is Act.IF and nodes[at + 1 :]:
             return [*nodes[:at], Scope(node.head, node.body, nodes[at + 1 :], node.is_fronted)]
     return nodes
+
+
+def _avoiding_throughout(clauses: list[Clause]) -> list[Clause]:
+    """ "... but keep out of the lab" holds for both branches of a condition, and for all of a loop."""
+    avoided = tuple(dict.fromkeys(one for clause in clauses for one in clause.avoiding))
+    return [one._replace(avoiding=avoided) if one.act.is_a(Role.ORDER) else one for one in clauses]
+
+
+def _coming_back(going: Clause) -> Clause:
+    """In the same manner."""
+    return going._replace(target=None).uncued(Cue.TO).cued(Cue.BACK, Cue.HITHER)
 
 
 def _only(nodes: list[Node]) -> Clause | None:
@@ -237,7 +247,7 @@ def _patrol(order: Clause, control: Control) -> list[Clause]:
     goals = [stop for stop in said if stop != _HERE]
     laps = [go._replace(target=stop._replace(quantifier="all") if stop.is_plural else stop) for stop in goals]
     if len(laps) < len(said) or (is_shuttle and len(laps) == 1 and not said[0].is_plural):
-        laps, is_shuttle = [*laps, go._replace(target=None).cued(*_COME_BACK.cues)], False
+        laps, is_shuttle = [*laps, _coming_back(go)], False
     elif len(laps) == 1:
         laps = [laps[0]._replace(act=Act.PATROL)]
     return [

@@ -266,7 +266,7 @@ def one_of(first: Any, second: Any = None) -> Any:
     return second if first is None else first
 
 
-def one_more(stop: Description, stops: tuple[Description, ...] = ()) -> tuple[Description, ...] | None:
+def with_stop(stop: Description, stops: tuple[Description, ...] = ()) -> tuple[Description, ...] | None:
     return (*stops, stop) if landmark(stop) else None
 
 
