@@ -41,8 +41,8 @@ def _loop(body: Plan, control: Control, tests: tuple[Task, ...]) -> Plan:
     while isinstance(body, Series) and len(body.parts) == 1:
         body = body.parts[0]
     if isinstance(body, Loop) and body.control.is_endless:  # "do the night round twice" gives it an end
-        every = control.every or body.control.every
-        body, control = body.body, control._replace(every=every, is_a_round=body.control.is_a_round)
+        control = control._replace(every=control.every or body.control.every, is_a_round=body.control.is_a_round)
+        body = body.body
     if control.is_a_round:
         body = mapped(body, lambda task: task._replace(may_skip=True))
     if times and control == Control(times=times):

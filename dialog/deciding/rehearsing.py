@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, keeping_out, locating, looping, motions, talk, telling, testing  # noqa: F401 (handlers)  # noqa: F401 (handlers)
+from dialog.deciding import doorways, exploring, keeping_out, locating, looping, motions, talk, telling, testing  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
