@@ -8,7 +8,7 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.meaning import Clause, Family, Trait, just
 from grounder.parsing.grammar import english
-from grounder.parsing.marks import Mark
+from grounder.parsing.marks import Mark, says_stop
 from grounder.parsing.mood import Mood
 from grounder.parsing.tokens import tokenise
 from grounder.parsing.tree import Note
@@ -18,14 +18,15 @@ if TYPE_CHECKING:
 
 MOST_JOINTS = 4
 _JOINT = re.compile(r"(?<=[.!?])\s+|[,;]\s+|\s+[-\u2013\u2014]+\s+|\s+(?=(?:so|because|since|as|cause|cos) )", re.I)
+_BARRING = re.compile(r"\b(?:stay|keep) out of\b", re.I)  # whose verb, beside chat, may be read as a halt
 _OPENING = re.compile(r"(?:(?:so|because|since|as|cause|cos|and|sorry|oh|hey|ok|okay)\b[, ]*)*", re.I)
 
 
 def without_chatter(text: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]) -> "tuple[Reading, ...]":
     """The readings of the part that matters, with the rest noted as passed over. None if the rest may matter too."""
-    is_a_rule, joints = any(map(_is_a_ban, whole.clauses)), list(_JOINT.finditer(text))
+    is_a_rule, joints = any(map(_is_a_ban, whole.clauses)) or bool(_BARRING.search(text)), list(_JOINT.finditer(text))
     is_unanswered = any(map(_is_a_question, whole.clauses)) and not (whole.is_safe and whole.mood is Mood.PLAIN)
-    if not (is_a_rule or is_unanswered) or len(joints) > MOST_JOINTS or Mark.HALTING in whole.marks:
+    if not (is_a_rule or is_unanswered) or len(joints) > MOST_JOINTS or says_stop(text):
         return ()
     halves = [(text[: joint.start()], text[joint.end() :]) for joint in joints]
     for chat, point in [*halves, *((last, first) for first, last in reversed(halves))]:

@@ -63,7 +63,7 @@ def test_a_long_run_is_kept_in_flat_memory_and_forgets_no_room(monkeypatch):
     monkeypatch.setattr(diary, "MOST_FOOTPRINTS", 200)
     with talking(ROW) as say:
         say("go to the attic")
-        say("wait 24 hours")
+        say("go to the garage and wait 24 hours")
         say("go to the porch, then to the hall, and do that 10 times")
         assert len(say.surroundings.diary.memory(say.robot.status).track) <= 201
         assert say("have you ever been in the attic").reply.startswith("Yes. I was last in the attic 1 day")
