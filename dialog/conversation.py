@@ -12,11 +12,11 @@ from dialog.deciding.responding import edit_room, hear, name_spot, point_at
 from dialog.deciding.ruling import Outline, ban_drawn
 from dialog.log.writer import TurnLog
 from dialog.previewing.completion import completions
+from dialog.previewing.itinerary import Itinerary
 from dialog.sensing.observer import Observer
 from dialog.sensing.surroundings import Surroundings
-from dialog.state.progress import Checklist
 from dialog.state.turn import Turn
-from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone, View
+from dialog.state.view import Checklist, Completion, News, Preview, Remark, Subject, Tone, View
 from dialog.turn_taking import Decide, TurnTaker
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
@@ -46,7 +46,7 @@ class Conversation:
         self._surroundings, self._log = surroundings, log
         observer, notebook = Observer(surroundings, lexicon, may_ask=may_ask), Notebook(lexicon, teacher, surroundings)
         self._taker = TurnTaker(surroundings, observer, notebook, log, past, self.fail)
-        self._submit = self._taker.worker.submit
+        self._submit, self._itinerary = self._taker.worker.submit, Itinerary()
         for notice in surroundings.notices:
             self._submit(self._taker.warn, notice)
         surroundings.robot.watch(self._notice)
@@ -100,8 +100,8 @@ class Conversation:
         return self._submit(self._taker.preview, typed, with_tree)
 
     def checklist(self) -> Future[Checklist]:
-        """Of the mission that is under way or was cut short, or else of the last."""
-        return self._submit(self._taker.checklist)
+        """Of the mission that is under way or was cut short, or else of the last. Its route then comes into `view`."""
+        return self._submit(lambda: self._itinerary.follow(self._taker.checklist(), self.view))
 
     def suggestions(self) -> Future[list[str]]:
         return self._submit(lambda: suggestions(self._taker.moment().situation))
@@ -125,6 +125,7 @@ class Conversation:
             status=surroundings.robot.status,
             floor_map=surroundings.floor_map(),
             keep_out=surroundings.keep_out(),
+            route=self._itinerary.legs,
             has_camera=surroundings.camera is not None,
             is_logged=self._log.is_on,
             is_busy=mission is not None and not mission.over.done(),

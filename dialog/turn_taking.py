@@ -22,9 +22,8 @@ from dialog.sensing.surroundings import Surroundings
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
-from dialog.state.progress import Checklist
 from dialog.state.turn import Decision, Stance, Turn
-from dialog.state.view import News, Preview, Remark, Subject, Tone
+from dialog.state.view import Checklist, News, Preview, Remark, Subject, Tone
 from dialog.worker import Worker
 from nlg.replies import Say, worded
 from world.errors import WaywordError

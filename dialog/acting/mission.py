@@ -9,7 +9,7 @@ from typing import Any
 from dialog.acting.report import Report
 from dialog.state.errand import Errand, Question
 from dialog.state.plan import Series, Task
-from dialog.state.progress import Skip
+from dialog.state.skip import Skip
 from dialog.state.steps import Explore, GoTo
 from dialog.state.topic import Topic
 from dialog.state.turn import Decision, Stance, Turn

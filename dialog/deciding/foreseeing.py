@@ -13,8 +13,8 @@ from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.plan import MOST_STEPS, Condition, Loop, Plan, Repeat, Series, Task, first_of
-from dialog.state.progress import Checklist, Item, Standing
 from dialog.state.steps import Docking, Explore, GoTo, LookFor, Step, Wait, WaitUntil
+from dialog.state.view import Bullet, Checklist, Standing
 from nlg.recalling import lasting
 from nlg.wording import echo
 from world.geometry import Located, distance
@@ -56,7 +56,7 @@ class _Forecast:
     def __init__(self, moment: Moment) -> None:
         self._moment, self._pose, self._seconds = moment, moment.pose, 0.0
         self._tried: dict[int, deque[Rehearsed]] = defaultdict(deque)
-        self.items: list[Item] = []
+        self.items: list[Bullet] = []
         self.until = ""  # the first thing whose time can't be foreseen
 
     @property
@@ -91,18 +91,18 @@ class _Forecast:
         if not (tried := self._next_try(task)) or tried.hitch:  # it is in doubt until its time comes
             if target := task.clause.target:
                 self.until = self.until or f"I have settled which {echo(target)} is meant"
-                self.items.append(Item(f"see about the {echo(target)}", Standing.TO_COME, depth=depth))
+                self.items.append(Bullet(f"see about the {echo(target)}", Standing.TO_COME, depth=depth))
             return
         attempt = tried.attempt
-        self.items += [Item(step.told(), Standing.SKIPPED, step, depth) for step in attempt.omitted]
+        self.items += [Bullet(step.told(), Standing.SKIPPED, step, depth) for step in attempt.omitted]
         for step in attempt.steps:
             rooms = step.rooms if isinstance(step, Explore) and not step.maps_first else ()
             for part in rooms or (step,):
                 self._seconds += self._take(part) + (self._turning(math.tau) if rooms and self._moment.seen else 0)
-                self.items.append(Item(part.told(), Standing.TO_COME, part, depth, ends_in=self.ends_in))
+                self.items.append(Bullet(part.told(), Standing.TO_COME, part, depth, ends_in=self.ends_in))
         if not attempt.steps and (attempt.says or attempt.lessons):
             told = told_in_turn([tried._replace(is_aside=False)])
-            self.items += [Item(words, Standing.TO_COME, None, depth, ends_in=self.ends_in) for words in told]
+            self.items += [Bullet(words, Standing.TO_COME, None, depth, ends_in=self.ends_in) for words in told]
 
     def _condition(self, condition: Condition, depth: int) -> None:
         """Both branches are listed, and the time is that of the longer."""
@@ -112,7 +112,7 @@ class _Forecast:
         for heading, branch in ((f"if {claim}", condition.then), ("otherwise", condition.otherwise)):
             self._seconds, self._pose = before
             if first_of(branch) or branch is condition.then:
-                self.items.append(Item(heading, Standing.HEADING, depth=depth))
+                self.items.append(Bullet(heading, Standing.HEADING, depth=depth))
                 self._walk(branch, depth + 1)
             ends.append((self._seconds, self._pose))
         self._seconds, self._pose = max(ends)
@@ -143,7 +143,7 @@ class _Forecast:
         every = f"every {lasting(control.every)}, " if control.every else ""
         has_body = first_of(loop.body) is not None
         heading = f"repeat {every}{limit}" if has_body else f"wait {limit}"
-        self.items.append(Item(heading, Standing.HEADING if has_body else Standing.TO_COME, depth=depth))
+        self.items.append(Bullet(heading, Standing.HEADING if has_body else Standing.TO_COME, depth=depth))
         self._seconds = due
         self._walk(loop.body, depth + 1)
         if claim or laps == end == math.inf:

@@ -6,7 +6,7 @@ from dialog.deciding.attempt import Attempt, Hitch, handles
 from dialog.deciding.foreseeing import checklist
 from dialog.deciding.omitting import is_a_stop
 from dialog.deciding.skipping import items_about
-from dialog.state.progress import Checklist, Item, Standing
+from dialog.state.view import Bullet, Checklist, Standing
 from grounder.acts import Act
 from grounder.meaning import Clause
 from nlg.replies import Say
@@ -63,7 +63,7 @@ def _time_left(attempt: Attempt, clause: Clause, left: Checklist) -> None:
             attempt.say(Say.TIME_TO(known[-1].ends_in, known[-1].told))
 
 
-def _in_words(items: list[Item]) -> list[str]:
+def _in_words(items: list[Bullet]) -> list[str]:
     """What a heading governs follows it in brackets."""
     words: list[str] = []
     while items:

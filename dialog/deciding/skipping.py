@@ -8,9 +8,10 @@ from dialog.deciding.omitting import is_a_stop
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
-from dialog.state.progress import Checklist, Item, Skip, Standing
+from dialog.state.skip import Skip
 from dialog.state.steps import GoTo, Photo, Wait
 from dialog.state.turn import Decision, Stance
+from dialog.state.view import Bullet, Checklist, Standing
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause, Description, Family
@@ -68,7 +69,7 @@ def skip(clauses: Sequence[Clause], discourse: Discourse, moment: Moment) -> Dec
     return Decision(Stance.REPLY, tuple(says), discourse, skip=skipped)
 
 
-def items_about(target: Description, items: Iterable[Item], situation: Situation) -> list[Item]:
+def items_about(target: Description, items: Iterable[Bullet], situation: Situation) -> list[Bullet]:
     """The stops at whatever fits. If there are none, a room stands for the stops that are in it."""
     belief = situation.believe(target)
     things = belief.fitting() if belief.is_seen and not target.mentions(Family.NOVEL, Family.PRONOUN) else []
@@ -112,7 +113,7 @@ def _recurs(keys: frozenset[str], left: Checklist) -> bool:
     return len(meant) > len(keys) or (has_laps and any(item.depth for item in meant))
 
 
-def _told(before: list[Item], after: Checklist) -> Iterable[str]:
+def _told(before: list[Bullet], after: Checklist) -> Iterable[str]:
     """The stops by their labels, and what was to be done there as commands."""
     steps = [item.step for item in after.ahead if item.standing is Standing.SKIPPED and item.step]
     steps = [step for step in steps if any(item.step and item.step.key == step.key for item in before)]

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from threading import Lock
 
 from dialog.state.memory import Deed, Footprint, Memory, Odometer, Outing
-from dialog.state.progress import Item, Standing
 from dialog.state.steps import Step
 from dialog.state.turn import Decision
+from dialog.state.view import Bullet, Standing
 from grounder.acts import Act
 from nlg.replies import Say, Sentence, worded
 from world.clock import Clock
@@ -75,7 +75,7 @@ class Diary:
             if outing := self._outing:
                 self._outing = outing._replace(deeds=outing.deeds + 1, step_began=self._now.time)
             if outcome.result is not Result.CANCELLED:
-                self._tick_off(Item(step.told(), Standing.DONE if outcome.arrived else Standing.FAILED, step))
+                self._tick_off(Bullet(step.told(), Standing.DONE if outcome.arrived else Standing.FAILED, step))
 
     def saw(self, things: Iterable[Thing]) -> None:
         with self._lock:
@@ -96,10 +96,10 @@ class Diary:
             answer = "" if is_opening or decision.question else worded(filter(_is_an_answer, decision.says))
             findings = (*outing.findings, answer)[-MOST_FINDINGS:] if answer else outing.findings
             self._outing = outing._replace(ended=None, step_began=now, findings=findings)
-            for item in [Item(answer, Standing.DONE)] if answer else []:
+            for item in [Bullet(answer, Standing.DONE)] if answer else []:
                 self._tick_off(item)
             for step in decision.omitted:
-                self._tick_off(Item(step.told(), Standing.SKIPPED, step))
+                self._tick_off(Bullet(step.told(), Standing.SKIPPED, step))
 
     def end_outing(self) -> None:
         with self._lock:
@@ -127,7 +127,7 @@ class Diary:
                 tuple(self._readings),
             )
 
-    def _tick_off(self, item: Item) -> None:
+    def _tick_off(self, item: Bullet) -> None:
         if outing := self._outing:
             item = item._replace(number=outing.behind[-1].number + 1 if outing.behind else 1)
             self._outing = outing._replace(behind=(*outing.behind, item)[-MOST_DEEDS:])

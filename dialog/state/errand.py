@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dialog.state.lessons import CarryOver
 from dialog.state.plan import Plan, Series, Task, first_of, mapped, tasks_of
-from dialog.state.progress import Skip
+from dialog.state.skip import Skip
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
 from grounder.cues import Cue

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from dialog.state.progress import Item
 from dialog.state.steps import Step
+from dialog.state.view import Bullet
 from world.robots.robot import Outcome
 
 
@@ -36,7 +36,7 @@ class Outing(NamedTuple):
     began: Odometer
     ended: float | None = None
     step_began: float = 0.0  # the latest
-    behind: tuple[Item, ...] = ()  # the latest lines of its checklist
+    behind: tuple[Bullet, ...] = ()  # the latest lines of its checklist
     deeds: int = 0  # how many
     findings: tuple[str, ...] = ()  # the latest answers that it gave on the way
 

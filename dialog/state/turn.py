@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Lesson
-from dialog.state.progress import Skip
+from dialog.state.skip import Skip
 from dialog.state.steps import Step
 from grounder.belief import Belief
 from grounder.parsing.parser import Reading

@@ -3,6 +3,7 @@
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from dialog.state.steps import Step
 from dialog.state.turn import Turn
 from grounder.building import Building
 from world.areas import Area
@@ -41,6 +42,51 @@ class Activity(NamedTuple):
     detail: str = ""  # and that in words
 
 
+class Standing(Enum):
+    DONE = auto()
+    SKIPPED = auto()
+    FAILED = auto()
+    CURRENT = auto()
+    PAUSED = auto()
+    TO_COME = auto()
+    HEADING = auto()  # of a loop or a condition, which has no number
+
+
+class Bullet(NamedTuple):
+    """One line of a checklist."""
+
+    told: str
+    standing: Standing
+    step: Step | None = None
+    depth: int = 0  # how many loops and conditions it is inside
+    number: int = 0
+    ends_in: float | None = None  # seconds, where that can be foreseen
+
+
+class Checklist(NamedTuple):
+    behind: tuple[Bullet, ...] = ()  # the latest
+    ahead: tuple[Bullet, ...] = ()  # beginning with the step under way
+    seconds: float | None = None  # until its end, if it has one that can be foreseen
+    until: str = ""  # and if not, what that hangs on
+
+    @property
+    def items(self) -> tuple[Bullet, ...]:
+        return self.behind + self.ahead
+
+    @property
+    def to_do(self) -> list[Bullet]:
+        return [item for item in self.ahead if item.standing is not Standing.SKIPPED]
+
+    @property
+    def is_paused(self) -> bool:
+        return any(item.standing in (Standing.PAUSED, Standing.FAILED) for item in self.ahead)
+
+
+class Leg(NamedTuple):
+    number: int  # in the checklist
+    corners: tuple[complex, ...]
+
+
 class View(NamedTuple):
     world_name: str
     site: str
@@ -54,6 +100,7 @@ class View(NamedTuple):
     activity: Activity | None
     asked: Turn | None  # whose question is still open
     keep_out: tuple[Area, ...] = ()
+    route: tuple[Leg, ...] = ()  # of the latest checklist that was asked for, as far as it has been planned
 
 
 class Branch(NamedTuple):

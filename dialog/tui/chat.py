@@ -82,7 +82,7 @@ class ChatScreen(Screen[None]):
         self.dropdown = Dropdown(over=self.transcript)
         self.camera, self.parse = CameraPane(conversation), ParsePane()
         self.map = MapView(conversation, self.camera)
-        self.checklist = ChecklistPane(conversation, self.map.itinerary)
+        self.checklist = ChecklistPane(conversation)
         self.rooms = RoomEditing(conversation, self.transcript)
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
         self.line = Horizontal(Label(PROMPT), self.prompt, id="line")

@@ -10,8 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dialog.conversation import Conversation
-from dialog.state.progress import Checklist, Item, Standing
-from dialog.tui.itinerary import Itinerary
+from dialog.state.view import Bullet, Checklist, Standing
 from dialog.tui.themes import Inks, inks
 from nlg.recalling import about
 from world.text import printable
@@ -25,9 +24,8 @@ class ChecklistPane(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, conversation: Conversation, itinerary: Itinerary) -> None:
+    def __init__(self, conversation: Conversation) -> None:
         super().__init__()
-        self._itinerary = itinerary
         self._conversation, self.checklist, self.display = conversation, Checklist(), False
         self.is_stale = False  # something has been said since it was last read
         self._dismissed = Checklist()
@@ -63,7 +61,6 @@ class ChecklistPane(Widget):
         self.border_title = Content(f"Plan · step {now}{total}" if now else "Plan · over")
         left = f"{about(checklist.seconds)} left" if checklist.seconds else ""
         self.border_subtitle = Content('say "carry on"' if checklist.is_paused else left)
-        self._itinerary.follow(checklist, self._conversation.view)
         self.refresh()
 
     def on_mouse_scroll_up(self) -> None:
@@ -95,7 +92,7 @@ class ChecklistPane(Widget):
         return strip.adjust_cell_length(self.size.width, Style()).apply_style(self.rich_style)
 
 
-def _line(item: Item, digits: int, ink: Inks) -> Text:
+def _line(item: Bullet, digits: int, ink: Inks) -> Text:
     glyph, mark, words = {
         Standing.DONE: ("✓", ink.success, ink.muted),
         Standing.SKIPPED: ("↷", ink.warning, ink.muted + Style(strike=True)),

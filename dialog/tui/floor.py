@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dialog.state.view import Leg
 from dialog.tui.building import points
 from dialog.tui.canvas import Canvas
 from dialog.tui.themes import Inks
@@ -50,6 +51,19 @@ def draw_path(canvas: Canvas, view: Viewport, status: Status, inks: Inks) -> Non
         canvas.line(view.to_grid(corners), inks.success)
         column, row = view.cell(corners[-1])
         canvas.write(column, row, "\N{MULTIPLICATION SIGN}", inks.success)
+
+
+def draw_route(canvas: Canvas, view: Viewport, legs: tuple[Leg, ...], inks: Inks) -> None:
+    for leg in legs:
+        canvas.line(view.to_grid(np.array(leg.corners)), inks.secondary, 1.5)
+
+
+def draw_stops(canvas: Canvas, view: Viewport, legs: tuple[Leg, ...], inks: Inks) -> None:
+    """Where a stop comes twice, it bears its first number."""
+    for leg in legs:
+        column, row = view.cell(leg.corners[-1])
+        if canvas.is_free(column, row, len(number := str(leg.number))):
+            canvas.write(column, row, number, inks.accent)
 
 
 @lru_cache(maxsize=2)

@@ -19,7 +19,6 @@ from dialog.state.view import View
 from dialog.tui import fencing, floor
 from dialog.tui.building import DrawnBuilding
 from dialog.tui.canvas import Canvas
-from dialog.tui.itinerary import Itinerary, draw_route, draw_stops
 from dialog.tui.marks import Emphasis, Marks, Things, spot_of
 from dialog.tui.panes import CameraPane
 from dialog.tui.themes import inks
@@ -69,7 +68,7 @@ class MapView(Widget, can_focus=True):
         super().__init__()
         self._conversation, shown = conversation, conversation.view
         self.known, self.emphasis = Things(), Emphasis()
-        self._camera, self.itinerary = camera, Itinerary()
+        self._camera = camera
         self.mode: Literal["fit", "follow", "free"] = "fit"
         self._building = DrawnBuilding(Viewport(), shown.floor_map)
         self.view = Viewport(up=self._upright(shown))
@@ -105,7 +104,7 @@ class MapView(Widget, can_focus=True):
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
         areas = (*shown.keep_out, *([self._fence.area(view)] if self._fence else []))
-        if (state, areas, legs := self.itinerary.legs) != self._drawn:
+        if (state, areas, legs := shown.route) != self._drawn:
             self._drawn = state, areas, legs
             canvas = Canvas(columns, rows)
             if floor_map or scene.rooms:
@@ -116,9 +115,9 @@ class MapView(Widget, can_focus=True):
                 floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
             fencing.draw_areas(canvas, view, areas, ink)
             building.draw_walls(canvas, ink)
-            draw_route(canvas, view, legs[1:] if status.path else legs, ink)
+            floor.draw_route(canvas, view, legs[1:] if status.path else legs, ink)
             floor.draw_path(canvas, view, status, ink)
-            draw_stops(canvas, view, legs, ink)
+            floor.draw_stops(canvas, view, legs, ink)
             marks = Marks(canvas, view, ink, building, shown.building.hearts)
             marks.draw(self.known, scene, self.emphasis)
             self.under = marks.under

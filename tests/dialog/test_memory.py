@@ -61,7 +61,7 @@ def test_a_drive_that_was_cut_short_counts_only_as_far_as_it_got():
 
 def test_a_long_run_is_kept_in_flat_memory_and_forgets_no_room(monkeypatch):
     monkeypatch.setattr(diary, "MOST_FOOTPRINTS", 200)
-    with talking(ROW) as say:
+    with talking(ROW, time_limit=100_000) as say:
         say("go to the attic")
         say("go to the garage and wait 24 hours")
         say("go to the porch, then to the hall, and do that 10 times")
@@ -99,3 +99,9 @@ def test_prohibitions_in_ordinary_words(line, barred):
 )
 def test_words_that_may_limit_a_rule_are_not_passed_over(line):
     assert "That's a standing rule" not in first_turn(line, ROW).reply
+
+
+@pytest.mark.parametrize("opening", ["when you have been to", "after you have been to", "if you have been to"])
+def test_a_clause_that_leads_up_to_an_order_is_no_question(opening):
+    reply = first_turn(f"{opening} the attic, go to the hall", ROW).reply
+    assert "I haven't been" not in reply and not reply.startswith("I'll go to the hall")

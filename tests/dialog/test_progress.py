@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from dialog.state.progress import Standing
+from dialog.state.view import Standing
 from tests.worlds import talking, world
 
 YARD = world("box red box 3 0", "cone orange cone 3 3", "ball blue ball 0 3", "sofa grey sofa -3 0")

@@ -1,16 +1,11 @@
-"""The whole of a plan's route, on the map. Routes are slow to plan, so that is done on a thread, a leg at a time."""
+"""The whole of a plan's route, for the map. Routes are slow to plan, so that is done on a thread, a leg at a time."""
 
 from threading import Thread
-from typing import NamedTuple
 
 import numpy as np
 
-from dialog.state.progress import Checklist
 from dialog.state.steps import GoTo, Step, Wait
-from dialog.state.view import View
-from dialog.tui.canvas import Canvas
-from dialog.tui.themes import Inks
-from dialog.tui.viewport import Viewport
+from dialog.state.view import Checklist, Leg, View
 from world.geometry import Pose
 from world.planning.parking import RADIUS, parking_pose
 from world.planning.routes import find_route
@@ -20,17 +15,12 @@ from world.robots.robot import Advance, Rotate
 MOST_LEGS = 30
 
 
-class Leg(NamedTuple):
-    number: int  # in the checklist
-    corners: tuple[complex, ...]
-
-
 class Itinerary:
     def __init__(self) -> None:
         self.legs: tuple[Leg, ...] = ()
         self._wanted: list[tuple[int, Step]] = []
 
-    def follow(self, checklist: Checklist, shown: View) -> None:
+    def follow(self, checklist: Checklist, shown: View) -> Checklist:
         items = checklist.to_do if checklist.items[1:] else []
         ahead = [(item.number, item.step) for item in items if item.step and not isinstance(item.step, Wait)]
         if ahead != self._wanted:
@@ -38,6 +28,7 @@ class Itinerary:
             self.legs = tuple(leg for leg in self.legs if leg.number in numbers)
             if ahead:
                 Thread(target=self._plan, args=(ahead, shown), name="itinerary", daemon=True).start()
+        return checklist
 
     def _plan(self, ahead: list[tuple[int, Step]], shown: View) -> None:
         pose, legs = shown.status.pose, list[Leg]()
@@ -47,19 +38,6 @@ class Itinerary:
                 return
             legs += [Leg(number, corners)] if corners else []
             self.legs = (*legs, *(leg for leg in self.legs if leg.number > number))
-
-
-def draw_route(canvas: Canvas, view: Viewport, legs: tuple[Leg, ...], inks: Inks) -> None:
-    for leg in legs:
-        canvas.line(view.to_grid(np.array(leg.corners)), inks.secondary, 1.5)
-
-
-def draw_stops(canvas: Canvas, view: Viewport, legs: tuple[Leg, ...], inks: Inks) -> None:
-    """Where a stop comes twice, it bears its first number."""
-    for leg in legs:
-        column, row = view.cell(leg.corners[-1])
-        if canvas.is_free(column, row, len(number := str(leg.number))):
-            canvas.write(column, row, number, inks.accent)
 
 
 def _way(step: Step, pose: Pose, shown: View) -> tuple[tuple[complex, ...], Pose]:
