@@ -58,6 +58,7 @@ class Act(StrEnum):
     LOOP = "loop", Role.STEERING, Role.JOINT  # "every ten minutes", "until I say stop"
     END = "end", Role.STEERING, Role.JOINT  # of what an IF or a LOOP governs
     DELAY = "delay", Role.STEERING  # "at 5 pm"
+    FINISH = "finish", Role.STEERING  # "if ..., stop"
     TEST = "test", Role.STEERING  # "there's someone in the lab", after "if" or "until"
     LINK = "link", Role.JOINT  # "then"
     REPAIR = "repair", Role.JOINT  # "sorry, I mean"

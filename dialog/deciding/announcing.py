@@ -16,13 +16,15 @@ def told_in_turn(run: list[Rehearsed]) -> list[str]:
 
 
 def told_whole(plan: Plan, run: list[Rehearsed]) -> list[str]:
-    if all(isinstance(node, Task | Series) for node in nodes_of(plan)):
+    if all(isinstance(node, Task | Series) for node in nodes_of(plan)) or not any(one.attempt.steps for one in run):
         return told_in_turn(run)
     return _Teller(run).told(plan, is_last=True)
 
 
 def _told(attempt: Attempt) -> list[str]:
     clause = attempt.task.clause
+    if attempt.ends_plan and attempt.foreseen_from:
+        return ["stop"]
     if clause.act is Act.PATROL and len(attempt.focus) == 1:
         return [f"go around {attempt.name(attempt.focus[0])}"]
     if attempt.foreseen_from and not attempt.steps and clause.act.is_a(Role.INQUIRY, Role.LESSON):

@@ -44,6 +44,7 @@ class Attempt:
     belief: Belief | None = None
     focus: tuple[Thing, ...] = ()
     halts: bool = False
+    ends_plan: bool = False
     verdict: Truth | None = None  # of a test
     may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 

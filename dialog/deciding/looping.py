@@ -39,7 +39,7 @@ def next_of(loop: Loop, time: Time, *, is_foreseen: bool) -> Plan:
         return Series()
     if not is_mid_lap:
         loop = replace(loop, laps=loop.laps + 1, due=due, left=loop.body)
-    is_divisible = control.is_a_round and not (control.every or is_foreseen)
+    is_divisible = control.is_a_round and not is_foreseen and bool(loop.tests or not control.every)
     part, left = (is_divisible and first_of(loop.left)) or (loop.left, Series())
     going_on: Plan = Series((part, replace(loop, left=left)))
     if loop.tests:

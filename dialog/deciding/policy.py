@@ -182,7 +182,7 @@ def _said(errand: Errand, run: list[Rehearsed], leg: list[Attempt], intended: tu
     says = [] if errand.is_confirmed else [*not_understood(errand.doubts)]
     says += [sentence for sentence, _ in groupby(one for attempt in leg for one in attempt.says)]
     told = told_in_turn(run) if errand.is_announced else told_whole(errand.plan, run)
-    if leg[-1].verdict and leg[-1].says and not told:
+    if not told and (leg[-1].ends_plan or (leg[-1].verdict and leg[-1].says)):
         says.append(Say.SO_STAYING())
     elif told and any(one.verdict and one.says for one in leg) and not loops_of(errand.plan):
         says.append(Say.SO(told))

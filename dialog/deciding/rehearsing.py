@@ -89,6 +89,8 @@ def _rehearse(
         hitch, discourse = hitch or _against_the_rules(attempt), remembered(attempt)
         if isinstance(node, Condition):
             rest, plan, instead = testing.courses(node, attempt, plan)
+        elif attempt.ends_plan:
+            rest = plan = Series()
         yield Rehearsed(leaf, attempt, hitch, rest, discourse)
         if hitch or not (isinstance(node, Condition) or first_of(plan)):
             return

@@ -3,11 +3,11 @@
 import operator
 from dataclasses import replace
 
-from dialog.deciding import choosing
+from dialog.deciding import choosing, locating
 from dialog.deciding.attempt import Attempt, Hitch, Truth, handles, refuse
 from dialog.deciding.looping import time_in_words
 from dialog.state.plan import Condition, Plan, Series
-from dialog.state.steps import Spin
+from dialog.state.steps import GoTo, Spin
 from grounder.acts import Act
 from grounder.building import PLACE
 from grounder.cues import Cue
@@ -17,7 +17,7 @@ from grounder.parsing.semantics import both
 from nlg.replies import Say
 from nlg.wording import a, echo, said
 from world.geometry import Located, distance
-from world.scene import Thing
+from world.scene import Place, Thing
 
 AT = 1.5  # metres from a thing's edge, within which something is "there"
 _COMPARISONS = {
@@ -41,6 +41,11 @@ def courses(condition: Condition, attempt: Attempt, rest: Plan) -> tuple[Plan, P
     return Series((replace(condition, tests=(again, *condition.tests[1:])), rest)), likeliest, other
 
 
+@handles(Act.FINISH)
+def finish(attempt: Attempt, clause: Clause) -> None:
+    attempt.ends_plan = True
+
+
 @handles(Act.TEST)
 def test(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not clause.target:
@@ -48,6 +53,8 @@ def test(attempt: Attempt, clause: Clause) -> Hitch | None:
     for part in (part for whole in (clause.target, clause.other) if whole for part in whole.parts()):
         if new := [trait.symbol for trait in part.having(Family.NOVEL, Family.QUALITY)]:
             return refuse(Say.UNKNOWN_WORD(new), Say.NONE_DONE())
+    if attempt.moment.lost and any(one and _ROBOT in one.traits for one in (clause.target, clause.other)):
+        return locating.lost(attempt.moment)
     if clause.word == "is":
         return _description(attempt, clause, clause.target)
     if isinstance(holder := _holder(attempt, clause), Hitch):
@@ -89,8 +96,9 @@ def _holder(attempt: Attempt, clause: Clause) -> Thing | Hitch | None:
     """The room or the thing that the test is about. With none named, it is the room that the robot was just sent to."""
     building, place, is_implied = attempt.situation.building, clause.other, Cue.PERHAPS in clause.cues
     if not place:
-        room = building.room_of(attempt.pose)
-        return room if attempt.topic.has_travelled and room in attempt.topic.focus else None
+        goals = [step.target for step in attempt.topic.steps_so_far if isinstance(step, GoTo)]
+        is_sent_in = goals and isinstance(goals[-1], Place) and goals[-1].name in building.numbers
+        return building.room_of(attempt.pose) if is_sent_in else None
     if _ROBOT in place.traits:
         return building.room_of(attempt.pose)
     if is_implied:

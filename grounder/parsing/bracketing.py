@@ -1,10 +1,11 @@
 """Turns the scopes of a line into clauses between brackets, and its patrols into loops of ordinary orders."""
 
 from collections.abc import Iterator
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, pairwise
 
 from grounder.acts import Act, Role
 from grounder.cues import Cue
+from grounder.lexicon.rules import STOP_WORD
 from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
 from grounder.parsing import semantics
 from grounder.parsing.composition import compose
@@ -79,16 +80,18 @@ class _Writer:
         control = scope.control if scope.control.tests else self._as_asked(scope.head.clause)
         if not (control and scope.body) or scope.otherwise == []:
             return None
-        if not scope.is_fronted and _stays(scope.body) and scope.body[0][0].clause.negated:  # type: ignore[index]
+        if not scope.is_fronted and (only := _only(scope.body)) and only.negated:
             return None  # "go to the lab, but don't go if..." is about the order before
         place = next((test.other for test in control.tests if test.other not in (None, _IT, _HERE)), None)
         then, otherwise = (
-            [] if _stays(nodes) else self.block(_going_there(nodes, place), is_last=is_last)
-            for nodes in (scope.body, scope.otherwise or [])
+            self._branch(_going_there(nodes, place), is_last) for nodes in (scope.body, scope.otherwise or [])
         )
         goal = None if scope.is_fronted else next((one.target for one in then if one.act.is_a(Role.ORDER)), None)
         head = Clause(Act.IF, control=_about(control, goal))
         return [head, *then, *([_OTHERWISE, *otherwise] if otherwise else []), _END]
+
+    def _branch(self, nodes: list[Node], is_last: bool) -> list[Clause]:
+        return [Clause(Act.FINISH)] if _stops(nodes) else [] if _stays(nodes) else self.block(nodes, is_last=is_last)
 
     def _as_asked(self, head: Clause) -> Control | None:
         """ "Is Omar in the lab? If so, ..." """
@@ -110,60 +113,58 @@ class _Writer:
         return [*_wait(_about(scope.control, goal)), *then]
 
     def _loop(self, scope: Scope, is_last: bool) -> list[Clause] | None:
-        control, body, before = scope.control, scope.body, list[Clause]()
-        while (
-            body
-            and isinstance(inner := body[0], Scope)
-            and len(body) == 1 + (inner.act is Act.DELAY and inner.is_fronted)
-        ):
-            if inner.act is Act.DELAY:  # "every hour, starting at 5 pm"
-                before, body = _wait(_about(inner.control, None)), inner.body or body[1:]
-            elif inner.act is Act.LOOP and not _stays(inner.body) and (both := _merged(control, inner.control)):
-                control, body = both, inner.body
-            else:
-                break
-        control = _about(control, None)
+        before, control, body = _gathered(scope)
         if not body:
             return None
         if _stays(body):
             return None if control.times or control.every else _wait(control)
         is_plain = not any(isinstance(node, Scope) for node in body)
-        orders = self._orders([*steps_in(body)]) if is_plain else self.block(body)
-        orders = [_as_a_shuttle(orders[0])] if len(orders) == 1 else orders
-        if len(orders) == 1 and _is_a_patrol(orders[0]) and not orders[0].amount:
-            return [*before, *_patrol(orders[0], control)]
-        if orders == [Clause(Act.AGAIN)] and control.times and control == Control(times=control.times):
-            return [*before, Clause(Act.AGAIN, amount=Amount(control.times, ""))]
-        if (
-            len(orders) == 1
-            and _is_one_spot(orders[0])
-            and (times := control.times)
-            and control == Control(times=times)
+        looped = _looped(self._orders([*steps_in(body)]) if is_plain else self.block(body), control)
+        return looped and [*before, *looped]
+
+
+def _gathered(loop: Scope) -> tuple[list[Clause], Control, list[Node]]:
+    """ "Every hour, from 5 pm, until I say stop" is one loop. Gives the wait before it, its control and its body."""
+    before, control, body = list[Clause](), loop.control, _with_stops_folded(loop.body, is_looped=True)
+    while body and isinstance(inner := body[0], Scope):
+        if inner.act is Act.DELAY and len(body) == 1 + inner.is_fronted and not (inner.is_fronted and control.times):
+            before, body = _wait(_about(inner.control, None)), inner.body or body[1:]
+        elif (
+            inner.act is Act.LOOP and not (body[1:] or _stays(inner.body)) and (both := _merged(control, inner.control))
         ):
-            trips = Clause(Act.LOOP, control=Control(times=times - 1)), *orders, _coming_back(orders[0]), _END
-            return [*before, *(() if times == 1 else trips), *orders]  # to go there again, it must first come away
-        is_a_span = control in (Control(lasting=control.lasting), Control(at=control.at))
-        if is_a_span and len(orders) == 1 and orders[0].act.is_a(Role.MOTION):  # "go to the lab for five minutes"
-            return [*before, *orders, *_wait(control)] if orders[0].target and not orders[0].amount else None
-        if control.tests and len(orders) == 1 and orders[0].act.is_a(Role.MOTION) and not control.every:
+            control, body = both, _with_stops_folded(inner.body, is_looped=True)
+        else:
+            break
+    return before, _about(control, None), body
+
+
+def _looped(orders: list[Clause], control: Control) -> list[Clause] | None:
+    if len(orders) == 1:
+        only, times = _as_a_shuttle(orders[0]), control.times if control == Control(times=control.times) else None
+        if _is_a_patrol(only) and not only.amount:
+            return _patrol(only, control)
+        if times and only == Clause(Act.AGAIN):
+            return [Clause(Act.AGAIN, amount=Amount(times, ""))]
+        if times and times > 1 and _is_one_spot(only):  # to go there again, it must first come away
+            return [Clause(Act.LOOP, control=Control(times=times - 1)), only, _coming_back(only), _END, only]
+        is_a_span = bool(control.lasting or control.at) and control == Control(lasting=control.lasting, at=control.at)
+        if is_a_span and only.act.is_a(Role.MOTION):  # "go to the lab for five minutes"
+            return [only, *_wait(control)] if only.target and not only.amount else None
+        if control.tests and only.act.is_a(Role.MOTION) and not control.every:
             return None  # "turn left until you see the door" needs watching as it moves
-        laps = (one for order in orders for one in (_patrol(order, Control()) if _is_a_patrol(order) else [order]))
-        return [*before, Clause(Act.LOOP, control=control), *laps, _END]
+    laps = (one for order in orders for one in (_patrol(order, Control()) if _is_a_patrol(order) else [order]))
+    return [Clause(Act.LOOP, control=control), *laps, _END]
 
 
-def _with_stops_folded(nodes: list[Node]) -> list[Node]:
-    """ "Stop if..." ends the loop that it follows. Anywhere else, it is in place of the orders after it."""
-    for at, node in enumerate(nodes):
-        if not (isinstance(node, Scope) and node.otherwise is None and _stops(node.body)):
-            continue
-        last = nodes[at - 1] if at else None
-        is_a_loop = last and (last.act is Act.LOOP if isinstance(last, Scope) else _is_a_patrol(last[0].clause))
-        if last and is_a_loop and node.act in (Act.IF, Act.DELAY):
-            control = node.control._replace(lasting=node.control.after, after=None)
-            head = node.head.meaning(Clause(Act.LOOP, control=control))
-            return _with_stops_folded([*nodes[: at - 1], Scope(head, [last]), *nodes[at + 1 :]])
-        if node.act is Act.IF and nodes[at + 1 :]:
-            return [*nodes[:at], Scope(node.head, node.body, nodes[at + 1 :], node.is_fronted)]
+def _with_stops_folded(nodes: list[Node], *, is_looped: bool = False) -> list[Node]:
+    """ "Stop if..." and "stop at 5 pm" give an end to the loop that they follow."""
+    for at, (last, node) in enumerate(pairwise(nodes)):
+        if isinstance(node, Scope) and node.act is not Act.LOOP and node.otherwise is None and _stops(node.body):
+            is_a_loop = last.act is Act.LOOP if isinstance(last, Scope) else _is_a_patrol(last[0].clause)
+            if is_a_loop or (is_looped and node.act is Act.DELAY):
+                start, control = at if is_a_loop else 0, node.control._replace(lasting=node.control.after, after=None)
+                ended = Scope(node.head.meaning(Clause(Act.LOOP, control=control)), nodes[start : at + 1])
+                return [*nodes[:start], ended, *nodes[at + 2 :]]
     return nodes
 
 
@@ -183,7 +184,9 @@ def _only(nodes: list[Node]) -> Clause | None:
 
 
 def _stops(nodes: list[Node]) -> bool:
-    return (clause := _only(nodes)) is not None and clause.act is Act.STOP
+    """ "Stop", and not "stay put"."""
+    clause = _only(nodes)
+    return bool(clause and clause.act is Act.STOP and STOP_WORD.search(next(steps_in(nodes))[0].tree.text))
 
 
 def _stays(nodes: list[Node]) -> bool:

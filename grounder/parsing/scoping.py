@@ -208,16 +208,37 @@ class _Line:
         return item.links == {PAUSE} and item.clause.act is Act.LOOP and _is_a_round(self._block[-1])
 
     def _front(self, item: Linked) -> None:
+        if item.clause.act is Act.IF and self._is_another_case(item):
+            return
         self._close_at(item)
         tests = (item.clause.control or Control()).tests
-        follows_on = item.links & {"then", "later"} or any(
-            Cue.NEAR in test.cues for test in tests
-        )  # "if nobody's there"
-        if item.clause.act is Act.IF and self._block and self._open and self._open[-1].act is Act.IF and not follows_on:
+        is_about_there = any(Cue.NEAR in test.cues for test in tests)  # which the orders before it lead to
+        stands_apart = item.clause.act is Act.IF and not (is_about_there or item.links & {"then", "later"})
+        if stands_apart and self._block and self._open and self._open[-1].act is Act.IF:
             self._open.pop()
         self._block.append(scope := Scope(item, is_fronted=True))
         self._open += [] if item.clause.act is Act.DELAY else [scope]
         self._step = []
+
+    def _is_another_case(self, item: Linked) -> bool:
+        """ "If you're in the hall, go to the lab. If you're in the lab, ..." takes only one of the two."""
+        before, control = self._open[-1] if self._open else None, item.clause.control or Control()
+        if not (before and before.body and _lacks_an_else(before)) or item.links & {"then", "later"}:
+            return False
+        if not len(before.control.tests) == len(control.tests) == 1:
+            return False
+        (old,), (new,) = before.control.tests, control.tests
+        is_elsewhere = new.other not in (None, old.other) and (new.amount or Cue.NEAR in new.cues)
+        if (
+            new.target != old.target
+            or is_elsewhere
+            or (new.other, new.cues, new.word) == (old.other, old.cues, old.word)
+        ):
+            return False
+        head = item.meaning(item.clause._replace(control=Control((new._replace(other=new.other or old.other),))))
+        before.otherwise, self._step = [case := Scope(head, is_fronted=True)], []
+        self._open.append(case)
+        return True
 
     def _trail(self, item: Linked) -> None:
         if BREAK in item.links and item.clause.act is Act.LOOP:
@@ -274,16 +295,33 @@ class _Line:
         while self._open and self._block and _ends(self._open[-1], item):
             self._open.pop()
             self._step = []
+        goes_on = item.clause.act is Act.IF or (_is_a_deed(item.clause) and item.has_a_verb)
+        if goes_on and item.clause.act is not Act.NAME and self._block:
+            self._open += _periodic(self._block[-1])  # "go to the lab every hour and come back"
+
+
+def _periodic(node: Node) -> list[Scope]:
+    """The loops that end the line so far, if they have a period and no end."""
+    loops = []
+    while isinstance(node, Scope) and node.act is Act.LOOP and node.body:
+        loops.append(node)
+        node = node.body[-1]
+    return loops if any(one.control.every for one in loops) and not any(map(_may_end, loops)) else []
+
+
+def _may_end(loop: Scope) -> bool:
+    control = loop.control
+    return bool(control.times or control.lasting or control.at or control.tests)
 
 
 def _ends(scope: Scope, item: Linked) -> bool:
     """Whether a phrase that stood before its orders has no say over this one."""
+    if item.clause.act is Act.NAME:
+        return True
     is_last = any(english().lists(lead.text, "CONCLUDING") for lead in item.leads)
     if scope.act is Act.LOOP:
-        control = scope.control
-        may_end = control.times or control.lasting or control.at or control.tests
-        is_past_a_round = item.links & _STEPPING and _is_a_round(scope.body[-1]) and not control.every
-        return bool(may_end and (is_last or is_past_a_round or BREAK in item.links))
+        is_past_a_round = item.links & _STEPPING and _is_a_round(scope.body[-1]) and not scope.control.every
+        return bool(_may_end(scope) and (is_last or is_past_a_round or BREAK in item.links))
     if scope.otherwise is None:
         return BREAK in item.links and "then" not in item.links
     has_its_own = any(_is_a_return(step[0].clause) for step in steps_in(scope.body))

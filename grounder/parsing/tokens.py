@@ -21,6 +21,11 @@ _TOKEN = re.compile(
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
+# In "if the lab's empty", that would make a plural of "the lab is".
+_TESTING = re.compile(r"\b(?:if|unless|until)\b")
+_IS = re.compile(
+    r"(?<!\bit)(?<!\bthat)(?<!\bthere)(?<!he)['\u2019]s(?= (?:in|at|not|empty|free|there|still|busy|occupied)\b)"
+)
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -58,6 +63,7 @@ def _plain(text: str) -> str:
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
+    plain = _IS.sub(" is", plain) if _TESTING.search(plain) else plain
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 

@@ -57,6 +57,8 @@ def block(say, x):
         ("visit the sofa, then the pantry if nobody's in it", "sofa"),
         ("if the sofa is grey visit the mop, if the sofa is red visit the pantry, otherwise visit the hall", "mop"),
         ("if the sofa is grey visit the mop, otherwise visit the pantry, then come back", "mop back"),
+        ("if you're in the hall visit the pantry. If you're in the pantry visit the hall", "pantry"),
+        ("if the hall's empty, visit the mop", "mop"),
         ("is there a mop in the pantry? If not, visit the wet lab", "wet lab"),
         ("visit the mop in two minutes", "120.0 mop"),
         ("visit the mop and come back after 30 s", "mop 30.0 back"),
@@ -138,6 +140,8 @@ def test_a_time_of_day_is_waited_for():
     [
         ("every 100 s visit the pantry and come back, 3 times", ["pantry"] * 3, (200, 230)),
         ("visit the sofa and wait 30 seconds", ["sofa"], (30, 40)),
+        ("visit the pantry every 100 s and come back, and stop after 150 s", ["pantry"] * 2, (100, 150)),
+        ("repeat forever: visit the sofa, visit the pantry, if someone's there stop", ["sofa", "pantry"], (5, 30)),
         ("do two laps of the pantry, the sofa and the mop", ["pantry", "sofa", "mop"] * 2, (60, 130)),
         ("shuttle between the hall and the pantry, 2 round trips", ["hall", "pantry"] * 2 + ["hall"], (30, 50)),
         ("patrol the labs for 20 seconds", ["wet lab", "dry lab"], (20, 30)),
