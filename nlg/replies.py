@@ -41,6 +41,7 @@ class Say(Enum):
     SO, SO_STAYING = "So I'll {0:in_turn}.", "So I'll stay where I am."
     NO_END_IN_SIGHT = "Each round would take me farther from here."
     NOT_CHECKABLE = "I can't tell whether {0}{1:because}."
+    ODD_PERIOD = "I can repeat a thing at intervals of {0} to {1}. Please say it again."
     ONE_STOP = 'A patrol needs a room, or two stops or more, as in "patrol {0} and the ...".'
     SKIPPING = "I can't reach {0} just now, so I'm going on without it."
     SKIPPED = "I skipped {0:listed}, since the way was blocked."

@@ -7,7 +7,10 @@ from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause, Control
 from nlg.replies import Say
+from nlg.wording import span_of_time
 from world.errors import BadInput
+
+PERIODS = (1.0, 24 * 3600.0)  # seconds, the shortest and the longest
 
 
 def assembled(tasks: list[Task], unfolded: Callable[[Task], Plan], last_command: Plan | None) -> Plan:
@@ -37,6 +40,8 @@ def assembled(tasks: list[Task], unfolded: Callable[[Task], Plan], last_command:
 
 
 def _loop(body: Plan, control: Control, tests: tuple[Task, ...]) -> Plan:
+    if control.every and not PERIODS[0] <= control.every <= PERIODS[1]:
+        raise BadInput(Say.ODD_PERIOD(*map(span_of_time, PERIODS)))
     times = None if control.times is None else _whole(control.times)
     while isinstance(body, Series) and len(body.parts) == 1:
         body = body.parts[0]

@@ -182,12 +182,12 @@ def _whereabouts(attempt: Attempt, clause: Clause, subject: Description, holder:
         if not (speaker := attempt.situation.scene.speaker):
             return refuse(Say.WHERE_ARE_YOU())
         return _settle(attempt, _is_within(attempt, speaker, holder), f"you are{where}", f"you are not{where}")
-    if subject.quantifier == "all":
+    if subject.quantifier == "all" and not subject.having(Family.NAME):  # "both Anna and..."
         if isinstance(every := choosing.every(attempt, subject), Hitch):
             return every
         name, is_true = f"all the {echo(subject)}", all(_is_within(attempt, one, holder) for one in every)
         return _settle(attempt, is_true, f"{name} are{where}", f"not {name} are{where}")
-    belief = attempt.situation.believe(subject)
+    belief = attempt.situation.believe(subject := subject._replace(number=1, quantifier=""))
     verdicts = {_is_within(attempt, one, holder) for one in belief.fitting()}
     if len(belief.fitting()) > 1 and len(verdicts) == 1:  # whichever is meant
         name, is_true = f"the {echo(subject)}", verdicts.pop()

@@ -284,6 +284,8 @@ def duration(time: Amount) -> float | None:
 
 def time_of_day(said: float | str, half: str | None = None, past: int | None = None) -> TimeOfDay | None:
     """Of an hour, or of digits such as "17:30". "5.30 pm" is half past five."""
+    if not isinstance(said, str) and round(said, 2) != said:
+        return None
     hours, minutes = map(int, said.split(":") if isinstance(said, str) else f"{said:.2f}".split("."))
     if minutes > 59 or hours > 23 or (half and hours > 12 and half == "am") or (past and minutes):
         return None

@@ -88,6 +88,7 @@ def test_a_phrase_governs_the_orders_that_it_was_said_of(text, expected):
         "she visits the pantry every ten minutes",
         "be in the pantry at 5 pm",
         "visit the mop at 25:00",
+        "visit the mop every 900 hours",
         "turn left until you see the mop",
         "move forward 1 m forever",
         "if your battery is below 40%, visit the mop",
