@@ -77,9 +77,10 @@ def _asks_for_nothing(chat: "Reading", is_a_rule: bool) -> bool:
 
 def _with_its_place(point: "Reading", chat: "Reading") -> "Reading":
     """In "the lab is being painted, so stay out of it", the chat names one thing, and that is what "it" means."""
-    names = {leaf.meaning for tree in chat.trees for leaf in tree.leaves() if leaf.label == "NAME"}
+    leaves = (leaf for tree in chat.trees for leaf in tree.leaves() if leaf.label in ("NAME", "KIND"))
+    names = {Trait(Family[leaf.label], leaf.meaning) for leaf in leaves}
     if len(names) != 1:
         return point
-    it, place = just(Trait(Family.PRONOUN, "it")), just(Trait(Family.NAME, names.pop()))
+    it, place = just(Trait(Family.PRONOUN, "it")), just(*names)
     clauses = (one._replace(target=place) if one.target == it and _is_a_ban(one) else one for one in point.clauses)
     return point._replace(clauses=tuple(clauses))

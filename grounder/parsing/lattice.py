@@ -32,6 +32,12 @@ _NO_MEANING = frozenset(
 )  # being in these lists doesn't make a word known
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
+# These have their senses only in set phrases about the past, a mission or a rule: "the cover" is still a new noun.
+_SELDOM_MEANT = frozenset(
+    {"WENT_ROUND", "DROVE", "DID", "SAW", "BEGAN", "FOUND_OUT", "LIST_OFF", "SHOW_ME", "ALREADY", "ALL_ALONG"}
+    | {"PLACES_WORD", "STOP_NOUN", "LEAVE_OUT", "SET_FOOT", "SHUNNING", "SHUN_FOR_GOOD", "UNDER_ANY", "AT_FIRST"}
+    | {"STATING", "UNSAYING", "ADDING", "BEFORE_THIS", "TAG_QUESTION", "AFTER_ALL", "OR_NOT", "DECLARE"}
+)
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
 )
@@ -55,7 +61,8 @@ class Lattice:
         self._unknown = [not (token in (BREAK, PAUSE) or token[0].isdigit() or self._knows(token)) for token in tokens]
         self._arcs = [list(self._spellings(start)) for start in range(len(tokens))]
         listed = [span for start in range(len(tokens)) for span in self._phrases(start, Arc("", start))]
-        covered = {at for span in listed if not span.tree.notes for at in range(span.start, span.end)}
+        settled = (span for span in listed if not span.tree.notes and span.tree.label not in _SELDOM_MEANT)
+        covered = {at for span in settled for at in range(span.start, span.end)}
         self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
         listed += self._numerals()
         self.words = [span for span in listed if span.tree.label not in _PASSED] + [*self._open_class(listed)]

@@ -17,6 +17,7 @@ from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.mood import Mood
+from grounder.parsing.recollections import is_no_question
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
@@ -87,6 +88,7 @@ class Parser:
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
+    found = [span for span in found if not is_no_question(span, lattice)]
     clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, tokens)]
     readings: dict[tuple[Clause, ...], Reading] = {}
     covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
