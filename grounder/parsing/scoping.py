@@ -79,7 +79,7 @@ Node = Step | Scope
 def is_steered(trees: list[Tree]) -> bool:
     """A count by itself is about the last line, and is no business of this module."""
     meant = [tree.meaning for tree in trees if tree.meaning.act not in (Act.LINK, Act.REPAIR)]
-    is_counted = any(one.act is Act.AGAIN and (Cue.EVER in one.cues or (one.amount and meant[1:])) for one in meant)
+    is_counted = any(_is_again(one) and (Cue.EVER in one.cues or (one.amount and meant[1:])) for one in meant)
     return is_counted or any(one.act.is_a(Role.STEERING) or one.act is Act.PATROL for one in meant)
 
 
@@ -109,9 +109,9 @@ def _items(trees: list[Tree]) -> Iterator[Linked]:
         is_counted = (after := next(later, None)) and (after.act is Act.LOOP or _is_a_count(after))
         if clause.act in (Act.LINK, Act.REPAIR):
             leads += [] if is_about_all else [tree]
-        elif clause.act in (Act.AGAIN, Act.RESUME) and is_counted and not clause.amount:
+        elif clause.act in (Act.AGAIN, Act.RESUME) and is_counted and not (clause.amount or clause.negated):
             leads, is_about_all = [*leads, tree._replace(meaning=Clause(Act.LINK, word="hesitation"))], True
-        elif clause.act is Act.AGAIN and (clause.amount or Cue.EVER in clause.cues):
+        elif _is_again(clause) and (clause.amount or Cue.EVER in clause.cues):
             control = Control(times=clause.amount.value) if clause.amount else Control(is_endless=True)
             has_a_verb = not clause.amount or part_of(tree, []) is Part.ORDER
             yield Linked(leads, tree._replace(meaning=Clause(Act.LOOP, control=control)), is_about_all or has_a_verb)
@@ -123,8 +123,12 @@ def _items(trees: list[Tree]) -> Iterator[Linked]:
         yield Linked(leads[:-1], leads[-1])
 
 
+def _is_again(clause: Clause) -> bool:
+    return clause.act is Act.AGAIN and not clause.negated
+
+
 def _is_a_count(clause: Clause) -> bool:
-    return clause.act is Act.AGAIN and bool(clause.amount)
+    return _is_again(clause) and bool(clause.amount)
 
 
 def _order_after(later: list[Linked], phrase: Linked) -> bool:
@@ -170,6 +174,8 @@ class _Line:
         last = self._block[-1] if self._block else None
         is_past_a_test = isinstance(last, Scope) and last.act is Act.IF and _is_a_goal(item.clause)
         begins = is_past_a_test or (item.links & _STEPPING if not item.has_a_verb else _is_a_deed(item.clause))
+        if self._step and self._step[-1].clause.negated and item.links == {"and"}:  # the "don't" covers this too
+            begins = False
         if self._step and self._lists_a_stop(item):
             patrol = self._step[0]
             longer = patrol.clause._replace(stops=(*patrol.clause.stops, *filter(None, [item.clause.target])))
@@ -196,6 +202,8 @@ class _Line:
             self._otherwise(item, leads_on)
         elif act is Act.END:
             self._open, self._step = [], []
+        elif item.tree.text == "loop" and not (self.whole or leads_on):  # too slight to repeat the last line for ever
+            self.misfits.append(item.tree)
         elif item.is_about_all and not (leads_on and _points_ahead(item)):
             self._about_all(item)
         elif is_first or (leads_on and item.links and not self._goes_with_the_last(item)):

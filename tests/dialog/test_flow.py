@@ -101,6 +101,15 @@ def test_what_cannot_be_checked_or_is_no_order_moves_and_teaches_nothing(text):
         assert (turn.pose, turn.seconds, say.lexicon.entries(), say.lexicon.facts()) == (Pose(), 0, (), ())
 
 
+@pytest.mark.parametrize(
+    "text", ["never again", "don't do that every minute", "keep it up", "loop", "see you in an hour"]
+)
+def test_what_only_sounds_like_a_repeat_repeats_nothing(text):
+    with talking(HOUSE) as say:
+        say("turn left")
+        assert say(text).seconds == 0
+
+
 def test_a_test_is_tried_when_its_time_comes_and_both_branches_are_said_back():
     with talking(HOUSE) as say:
         say.on_motion(lambda: setattr(say.surroundings, "listed", HOUSE.scene.things[2:]))  # the cook leaves
