@@ -15,6 +15,7 @@ class Role(StrEnum):
     LESSON = auto()  # changes the lexicon
     ANSWER = auto()  # means little unless a question is open
     SMALL_TALK = auto()  # dropped where the line says anything else
+    STEERING = auto()  # says whether, when or how often other clauses are done
     JOINT = auto()  # joins other clauses or stands for them, so it has no handler
 
 
@@ -55,6 +56,14 @@ class Act(StrEnum):
     RESUME = "resume", Role.ORDER
     ROUTE = "route", Role.ORDER, Role.JOINT
     AGAIN = "again", Role.ORDER, Role.JOINT
+    PATROL = "patrol", Role.ORDER, Role.MOTION
+    IF = "condition", Role.STEERING, Role.JOINT
+    OTHERWISE = "otherwise", Role.STEERING, Role.JOINT
+    LOOP = "loop", Role.STEERING, Role.JOINT  # "every ten minutes", "until I say stop"
+    END = "end", Role.STEERING, Role.JOINT  # of what an IF or a LOOP governs
+    DELAY = "delay", Role.STEERING  # "at 5 pm"
+    FINISH = "finish", Role.STEERING  # "if ..., stop"
+    TEST = "test", Role.STEERING  # "there's someone in the lab", after "if" or "until"
     LINK = "link", Role.JOINT  # "then"
     REPAIR = "repair", Role.JOINT  # "sorry, I mean"
     STOP = "stop", Role.HALT
@@ -75,6 +84,20 @@ class Act(StrEnum):
     COMPARE = "compare", Role.INQUIRY
     POSE = "pose", Role.INQUIRY
     DOING = "doing", Role.INQUIRY
+    REMAINING = "remaining", Role.INQUIRY  # "what's left?"
+    UPCOMING = "upcoming", Role.INQUIRY
+    ETA = "eta", Role.INQUIRY
+    SKIP = "skip", Role.HALT  # "skip this one"
+    VISITS = "visits", Role.INQUIRY  # "where have you been?"
+    UNVISITED = "unvisited", Role.INQUIRY
+    BEEN = "been", Role.INQUIRY, Role.VARIABLE  # "have you been in the lab?"
+    EARLIER = "earlier", Role.INQUIRY  # "where were you before?"
+    ORIGIN = "origin", Role.INQUIRY
+    LAST_SEEN = "last_seen", Role.INQUIRY, Role.VARIABLE
+    MILEAGE = "mileage", Role.INQUIRY
+    TIME_TAKEN = "time_taken", Role.INQUIRY
+    DEEDS = "deeds", Role.INQUIRY  # "what did you do?"
+    FINDINGS = "findings", Role.INQUIRY
     BATTERY = "battery", Role.INQUIRY
     LEARNED = "learned", Role.INQUIRY
     PLACES = "places", Role.INQUIRY

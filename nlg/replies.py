@@ -9,6 +9,7 @@ from enum import Enum
 from string import Formatter
 from typing import Any, NamedTuple
 
+from nlg.recalling import about, ago, lasting, mileage
 from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
 
 _ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
@@ -37,6 +38,19 @@ class Say(Enum):
     LOST_TRACK = "I lost track while trying to {0}{1:because}. I MAY STILL BE MOVING."
     CLAUSE = "{0}."  # from the robot, or from the explanation of a belief
     VERBATIM = "{0}"
+    # Conditions, loops and long missions
+    SO, SO_STAYING = "So I'll {0:in_turn}.", "So I'll stay where I am."
+    NO_END_IN_SIGHT = "Each round would take me farther from here."
+    NOT_CHECKABLE = "I can't tell whether {0}{1:because}."
+    ODD_PERIOD = "I can repeat a thing at intervals of {0} to {1}. Please say it again."
+    ONE_STOP = 'A patrol needs a room, or two stops or more, as in "patrol {0} and the ...".'
+    SKIPPING = "I can't reach {0} just now, so I'm going on without it."
+    SKIPPED = "I skipped {0:listed}, since the way was blocked."
+    LOW_BATTERY = "My battery is down to {0:.0%}, so I'm leaving the rest undone, and will try to dock."
+    TOO_LOW = 'My battery is at {0:.0%}, which is too low for a long mission. Say "dock" to charge it.'
+    OUT_OF_TIME = "I stopped at my time limit of {0}."
+    NOTHING_TO_NAME = 'I haven\'t done anything yet that I could name. You can say "the night round means ...".'
+    LEFT_UNTOLD = "That leaves out {0} earlier replies."
     # Exploring
     NO_ROOMS_TO_TOUR = "I know of no rooms to go to, so I can only look around."
     ONLY_ROOMS = "I can explore only rooms, and {0} isn't one."
@@ -137,8 +151,8 @@ class Say(Enum):
     ON_WHEELS = "I'm a small robot on wheels, and can't {0}."
     NO_PATHS = 'I choose my own route, so I can\'t follow "{0}".'
     NO_SUCH_SKILL = 'I don\'t know how to "{0}" things.'
-    NO_CONDITIONS = "I can't act on a condition."
-    NO_TIMES = "I can't keep to a time: I act only at once."
+    NO_CONDITIONS = "I can't check that condition. I can tell what is where, its colour, and my battery level."
+    NO_TIMES = 'I can\'t keep to that time. I can follow "in 5 minutes", "at 5 pm" or "every hour".'
     NO_ALTERNATIVES = "I can't choose between alternatives."
     NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
     NO_WAY = "I know of no free way to {0}."
@@ -173,7 +187,7 @@ class Say(Enum):
     NOT_FOUND = "I have looked everywhere that I can, and found no {0:echo}."
     TOO_FAR = "I move at most {0:metres} at a time."
     TOO_WIDE = "I turn at most {0:g} degrees at a time."
-    TOO_LONG = "I wait for at most {0:g} minutes at a time."
+    TOO_LONG = "I wait for at most {0:g} hours at a time."
     TOO_MANY = "That is more than {0} steps. Please give me fewer at a time."
     WHOLE_TIMES = "I can do a thing once, or a whole number of times. Please say it again."
     ENDLESS_ROUTE = "That route is defined by way of itself, so it would never end."
@@ -215,6 +229,60 @@ class Say(Enum):
     AS_ANSWERED = "I couldn't tell which one you meant, so I asked, and went by your answer."
     NO_RIVAL = "Nothing else fitted."
     HELP = f'I can {_ABILITIES}. I have no arm. Try {{0:examples}}. "Stop" always stops me.'
+    # While a mission runs
+    STILL_TO_DO = "Still to do: {0:in_turn}."
+    JUST_NOW, NEXT_UP = "My step now is to {0}.", "Next I'll {0:in_turn}{1}."
+    LAST_STEP = "That is the last."
+    TIME_LEFT, THERE_IN = "{0:about} more.", "I should be there in {0:about}."
+    NO_END_KNOWN = "I can't say, since I go on until {0}."
+    TIME_TO = 'It is {0:about} to the end of "{1}".'
+    NOT_IN_PLAN = "I have no stop at any {0:echo}. Still to do: {1:in_turn}."
+    NOTHING_LEFT = "I have nothing left to do."
+    PAUSED = 'I\'m not moving until you say "carry on".'
+    ASK_ME_THEN = "To hear how far I have got, ask me on the way."
+    WILL_SKIP, SKIPPED_AS_ASKED = "I'll skip {0:listed}.", "I skipped {0:listed}, as you asked."
+    ONLY_THIS_TIME = "That is for this time only. To skip it every time, say its name."
+    EVERY_TIME = "That holds each time it comes up."
+    NOT_JUST_ONCE = 'To skip it just once, say "skip this one" when I have set off for it.'
+    NOTHING_ELSE = "That leaves nothing to do."
+    NOT_A_STOP, NOT_AHEAD = (
+        "My plan has no stop at any {0:echo}.",
+        "My stop at the {0:echo} is already done or skipped.",
+    )
+    WHICH_TO_SKIP = "That could be {0:quoted_or}, so please say which."
+    NO_SUCH_STEP = "I have no such step ahead of me."
+    PLAN_UNCHANGED = "So I've skipped nothing."
+    NO_PLAN_TO_SKIP = "I have no plan just now, so there is nothing to skip."
+    SKIP_ALONE = 'Say "carry on", and tell me what to skip in a line of its own.'
+    # Remembering
+    BEEN_IN, PASSED_THROUGH = "I have been in {0:listed}.", "I passed through {0:listed}."
+    WENT_TO = "I went up to {0:listed}."
+    ROOM_COUNT = "I have entered {0} of the {1} rooms."
+    BEEN_NOWHERE = "I haven't gone anywhere {0}."
+    NOWHERE_NAMED = "I have driven {0:mileage}, but to nothing that I have a name for."
+    BEEN_EVERYWHERE = "I have been in every room that I know."
+    NOT_BEEN, LAST_THERE = "I haven't been {0} {1}.", "I was last there {0:ago}."
+    BEEN_TIMES = "I have been {0} {1} {2}."
+    THERE_NOW, HERE_FOR = "I'm {0} now.", "I have been {0} for {1:lasting}."
+    WAS_THERE, WAS_PASSING = "I was last {0} {1:ago}.", "I was last {0} {1:ago}, in passing."
+    WAS_THERE_FOR = "I was {0} for {1:lasting}, and left {2:ago}."
+    WAS_BEFORE, WAS_THEN = "Before that I was {0}.", "I was {0} then."
+    FIRST_STOP, LAST_STOP, WENT_ON = "My first stop was {0}.", "My latest stop was {0}.", "My next stop was {0}."
+    NOWHERE_BEFORE, NO_STOP_SINCE = "I remember no stop before that.", "I have made no stop since."
+    TOO_LONG_AGO = "That was too many steps ago for me to remember."
+    BEFORE_MY_TIME = "I can tell that only for the last {0:lasting}."
+    STARTED = "I started {0}, {1:ago}."
+    DRIVEN, IN_MOTION = "I have driven {0:mileage} {1}.", "I have been on the move for {0:lasting} {1}."
+    SET_OFF, IT_TOOK = "I set off {0:ago}.", "My last trip took {0:lasting}."
+    AWAKE = "I have been running for {0:lasting}."
+    DID, DID_LATELY = "I {0:in_turn}.", "Most lately I {0:in_turn}."
+    DONE_NOTHING = "I have done nothing {0}."
+    REPORTED = "On the way I said: {0}"
+    SAW_ON_THE_WAY, SAW_NOTHING = "On my latest trip I saw {0:inventory}.", "I saw nothing on my latest trip."
+    NOTHING_TO_REPORT = "I'm not using a camera to find things, so I know only what I was given."
+    LAST_SAW = "I last saw {0} {1:ago}, {2}."
+    SEEN_LONG_AGO = "I haven't seen {0} since I was started. Before that I saw it {1}."
+    KNOWN_UNSEEN = "I have no sighting of {0}, but my map has it {1}."
     # Being told about the building
     NOTED, SHALL_I_NOTE = "Noted: {0}.", "Shall I note that {0}?"
     KNEW_THAT = "Yes, I know of {0} there."
@@ -294,6 +362,7 @@ def _tally(things: Any) -> str:
 
 _WORDERS: dict[str, Callable[[Any], str]] = {
     **{worder.__name__: worder for worder in (a, echo, heading, in_turn, inventory, listed, metres, quoted)},
+    **{worder.__name__: worder for worder in (about, ago, lasting, mileage)},
     "listed_or": lambda items: listed(items, "or"),
     "quoted_or": lambda words: quoted(words, "or"),
     "examples": lambda sentences: ", ".join(f'"{one}"' for one in sentences),

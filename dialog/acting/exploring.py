@@ -54,17 +54,20 @@ class Explorer:
             return end.outcome
         finally:
             self.pilot.report.notes += self._findings()
+        self.pilot.report.rest = None
         return Outcome(Result.BLOCKED) if self._missed and not self._visited else ARRIVED
 
     def _tour(self) -> None:
         count = len(self.left.rooms)
         for done, room in enumerate(self.left.rooms):
             self.pilot.activity = Activity(f"{room.told()} ({done + 1} of {count})")
+            self.pilot.report.rest = self.left  # for "what's left?"
             is_in = self._reach(room)
             if is_in and (sight := self.pilot.surroundings.sight):
                 self._look_around(room, sight)
             (self._visited if is_in else self._missed).append(room)
-            self.left = replace(self.left, rooms=self.left.rooms[1:])
+            self.left, surroundings = replace(self.left, rooms=self.left.rooms[1:]), self.pilot.surroundings
+            surroundings.diary.did(room, ARRIVED if is_in else Outcome(Result.BLOCKED), surroundings.robot.status)
 
     def _reach(self, room: GoTo) -> bool:
         """Where its goal isn't free the robot parks near it, which may be outside the room."""

@@ -25,7 +25,7 @@ from world.scene import Place, Thing
 LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
 FEWEST_DEGREES = 7  # a smaller number with no unit may be radians, turns or a count
-LONGEST_WAIT = 3600.0  # seconds
+LONGEST_WAIT = 24 * 3600.0  # seconds
 DOCK_NAMES = ("dock", "charger", "charging station")
 
 Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
@@ -80,13 +80,13 @@ def photo(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.WAIT)
 def wait(attempt: Attempt, clause: Clause) -> Hitch | None:
     is_a_hold_up = attempt.moment.is_busy and not attempt.errand.is_addition  # "wait a second" is not timed
-    if len(attempt.errand.tasks) == 1 and (is_a_hold_up or not clause.amount):
+    if len(attempt.errand.tasks) == 1 and not attempt.errand.is_announced and (is_a_hold_up or not clause.amount):
         attempt.halts = True
         return attempt.say(Say.WAITING())
     if not clause.amount or clause.amount.unit != "seconds":
         return _lacking(Say.HOW_LONG())
     if clause.amount.value > LONGEST_WAIT:
-        return refuse(Say.TOO_LONG(LONGEST_WAIT / 60))
+        return refuse(Say.TOO_LONG(LONGEST_WAIT / 3600))
     return attempt.take(Wait(clause.amount.value))
 
 

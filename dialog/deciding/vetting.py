@@ -7,7 +7,6 @@ from dialog.deciding.attempt import Attempt, Hitch, refuse
 from dialog.state.errand import Refusal
 from dialog.state.moment import Moment
 from dialog.state.steps import Explore, GoTo, Step
-from grounder.meaning import Description
 from nlg.replies import Say
 from world.geometry import Pose
 from world.planning.detours import has_a_way
@@ -61,8 +60,7 @@ def _breach(attempt: Attempt, shunned: list[avoiding.Shunned], exactly: bool) ->
 
 def _is_out_of_reach(attempt: Attempt, step: Step, moment: Moment) -> bool:
     """The first step's route is planned as the robot sets off. A later step must not turn out to have none."""
-    is_one_of_many = (attempt.task.clause.target or Description()).quantifier == "all"
-    if not isinstance(step, GoTo) or moment.lost or moment.is_mapping or is_one_of_many:
+    if not isinstance(step, GoTo) or moment.lost or moment.is_mapping or step.may_skip:
         return False
     things, now = moment.situation.scene.things, attempt.foreseen_from or attempt.pose
     return not has_a_way(step.target, (moment.pose, now), things, moment.floor_map, moment.keep_out)

@@ -36,6 +36,7 @@ class Observer:
             has_camera=surroundings.camera is not None,
             longest_unconfirmed_move=robot.longest_unconfirmed_move,
             battery=status.battery,
+            time=surroundings.clock.time(),
             lost=status.lost,
             is_linked=status.link != "lost",
             is_mapping=surroundings.is_mapping,
@@ -44,6 +45,8 @@ class Observer:
             mask=surroundings.mask(),
             facts=surroundings.facts,
             seen=sight.seen() if sight else None,
+            memory=surroundings.diary.memory(status),
+            metres_to_go=status.remaining,
             all_facts=self._facts,
             other_maps=self._other_maps() if surroundings.site_map() else (),
         )

@@ -28,9 +28,11 @@ class Discourse(NamedTuple):
     question: Question | None = None  # what the next line may answer
     settled: Settled | None = None  # the latest question, while its answer can still be changed
     command: Plan | None = None  # the latest that moved the robot, for "again"
+    wording: str = ""  # how it was put, in case it is given a name
     intended: tuple[Step, ...] = ()  # and what it was expected to come to
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
+    has_just_barred_a_room: bool = False  # so that the bare name of an object is unlikely to go on with the rule
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no
@@ -38,4 +40,4 @@ class Discourse(NamedTuple):
 
     def stopped(self) -> "Discourse":
         """No question is left for a later "ok" to answer."""
-        return self._replace(question=None, is_wary=True)
+        return self._replace(question=None, is_wary=True, has_just_barred_a_room=False)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from dialog.state.errand import Errand
+from dialog.state.memory import Memory
 from dialog.state.rules import areas_of
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
@@ -11,6 +13,7 @@ from world.areas import Area
 from world.geometry import Pose, distance
 from world.maps import FloorMap
 from world.scene import Thing
+from world.times import Time
 
 if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
     from world.perception.percepts import Percepts
@@ -54,6 +57,10 @@ class Moment(NamedTuple):
     seen: Seen | None = None  # where there is more to discover than is known
     all_facts: tuple[Fact, ...] = ()  # of every site
     other_maps: tuple[KeptMap, ...] = ()  # the latest of each other site, any of which may be this building
+    memory: Memory = Memory()
+    underway: Errand | None = None  # what is left of the mission that is running, from the step in hand
+    metres_to_go: float | None = None  # of that step
+    time: Time = Time()
     avoiding: tuple[Area, ...] = ()  # for the task in hand
 
     @property

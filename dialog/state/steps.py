@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from grounder.meaning import Description
-from nlg.wording import metres
+from nlg.wording import metres, span_of_time
 from world.areas import Area
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Rotate
@@ -47,6 +47,15 @@ class Step:
         """It leaves the spot, so that "go back" has somewhere to go."""
         return isinstance(self.motion(Pose()), Drive | Advance | Dock)
 
+    @property
+    def key(self) -> str:
+        """What it shares with the same step of any other lap."""
+        return self.told()
+
+    def after(self, seconds: float) -> "Step":
+        """What is left of it, once it has been under way for so long."""
+        return self
+
     def rest(self, metres: float, radians: float) -> "Step":
         """What is left of it, once the robot has come so far forward and turned so far left."""
         return self
@@ -58,10 +67,16 @@ class GoTo(Step):
 
     target: Thing | Place
     label: str = field(compare=False)  # how the robot speaks of it: "the far blue ball"
+    may_skip: bool = field(default=False, compare=False, kw_only=True)  # if the way is blocked
     travels = True
+    is_a_stop = True  # and not just the way to one
 
     def told(self) -> str:
         return f"go to {self.label}"
+
+    @property
+    def key(self) -> str:
+        return (self.target.id if isinstance(self.target, Thing) else self.target.name) or self.label
 
     def record(self) -> Action:
         return {"action": "go_to", **_aim(self.target)}
@@ -70,6 +85,8 @@ class GoTo(Step):
 @dataclass(frozen=True)
 class Pass(GoTo):
     """Somewhere on the way to a goal. Its label begins with "through" or "past"."""
+
+    is_a_stop = False
 
     def told(self) -> str:
         return f"go {self.label}"
@@ -156,10 +173,24 @@ class Wait(Step):
     seconds: float
 
     def told(self) -> str:
-        return f"wait {self.seconds:g} s"
+        return f"wait {span_of_time(self.seconds)}"
 
     def record(self) -> Action:
         return {"action": "wait", "seconds": self.seconds}
+
+    def after(self, seconds: float) -> Step:
+        return replace(self, seconds=max(round(self.seconds - seconds, 1), 0))
+
+
+@dataclass(frozen=True)
+class WaitUntil(Wait):
+    """It ends at the same time, however long it is held up."""
+
+    due: float  # on the robot's clock
+    label: str
+
+    def told(self) -> str:
+        return f"wait until {self.label}"
 
 
 @dataclass(frozen=True)

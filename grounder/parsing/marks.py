@@ -1,5 +1,6 @@
 """What the form of a whole line says, beyond its clauses. Nothing after the parser needs to look at the text."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from itertools import takewhile
@@ -9,6 +10,12 @@ from grounder.lexicon.rules import STOP_WORD
 from grounder.parsing.grammar import english
 from grounder.parsing.tokens import PAUSE, tokenise
 from grounder.parsing.tree import ASKING, GAP, Tree
+
+_FOR_LATER = re.compile(
+    r"""\b (?:un)?till?\ (?:i\ |we\ |you.?re\ |you\ are\ )? (?:say|told|(?:tell|ask)\ (?:you|u))\ (?:to\ )? ["']?stop \b
+    | \b (?:un)?till?\ (?:i|we)\ stop\ you \b | \b non[\ -]stop \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Mark(StrEnum):
@@ -20,6 +27,7 @@ class Mark(StrEnum):
     HALTING = auto()  # whatever else it says, it says to stop
     ROUTING = auto()  # "past the box" and "not near the box" may give a way, and not pick out a thing
     PASSING = auto()  # "past the box" in particular
+    CHATTY = auto()  # a whole sentence of it was passed over
     PLEASE = auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()
@@ -62,7 +70,13 @@ def _may_give_a_way(word: Tree, following: Tree) -> bool:
 
 def says_stop(text: str) -> bool:
     """Told at a glance, so that a stop need not wait for the parser, or for the lines ahead of it."""
-    return bool(STOP_WORD.search(text))
+    return bool(STOP_WORD.search(_FOR_LATER.sub("", text))) and not _is_about_a_stop(text)
+
+
+def _is_about_a_stop(text: str) -> bool:
+    """Only a few whole lines, such as "what's the next stop?"."""
+    line = " ".join(tokenise(text[:100]))
+    return "!" not in text and any(english().lists(line, label) for label in ("A_STOP", "STOP_TO_SKIP"))
 
 
 def calls_off(text: str) -> bool:

@@ -8,7 +8,7 @@ PAUSE = ","  # and this for any lighter one
 
 _TOKEN = re.compile(
     r"""
-    (?P<word> \b[23]d(?=[ -][a-z])
+    (?P<word> \b[23]d(?=[ -][a-z]) | \b\d\d?:\d\d\b | \b\d\d?:\d\d(?=[ap]m\b) | \bx(?=\d+\b)
         | \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
         | \w+\.(?:png|jpe?g|pgm|txt|ya?ml|json|csv|pdf|py)\b
         | [^\W\d_] (?: [^\W_] | [\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e] )* )
@@ -22,6 +22,11 @@ _TOKEN = re.compile(
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
 _ITEM = re.compile(r"(?<![^\s:;,])(?:(?:step |stop )?\(?(\d{1,2})[.):]|(?:step|stop) (\d{1,2})(?: -|,)?) +(?=[^\W\d])")
+# In "if the lab's empty", that would make a plural of "the lab is".
+_TESTING = re.compile(r"\b(?:if|unless|until)\b")
+_IS = re.compile(
+    r"(?<!\bit)(?<!\bthat)(?<!\bthere)(?<!he)['\u2019]s(?= (?:in|at|not|empty|free|there|still|busy|occupied)\b)"
+)
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -59,6 +64,8 @@ def _plain(text: str) -> str:
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = _unnumbered(plain)
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
+    plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
+    plain = _IS.sub(" is", plain) if _TESTING.search(plain) else plain
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 
