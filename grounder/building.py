@@ -15,6 +15,7 @@ from world.scene import Door, Place, Room, Scene, Thing
 
 PLACE = "place"  # the kind of the pseudo-things that stand for named places, rooms and doors
 ROOM, DOOR = "room", "door"  # among the names of the latter two
+BARE_NUMBER = 3  # characters that a room's number needs, to name it alone. A shorter one may be an option or an amount.
 
 _plan = lru_cache(maxsize=4)(FloorPlan)  # which outlasts any change to the things in it
 
@@ -30,6 +31,8 @@ class Building:
             room._replace(names=room.names or namesakes.get(n, ())) for n, room in enumerate(scene.rooms)
         )
         self.markers: list[Thing] = []  # one for each room, in their order
+        self._taken = {*self.places, *(name for one in (*self.rooms, *scene.things) for name in one.names)}
+        self._taken |= {thing.kind or "" for thing in scene.things}
         self.numbers: dict[str, int] = {}  # of the rooms, by their markers' ids
         self.doors: dict[str, Door] = {}  # likewise. There are none if the user has doors of their own to speak of.
         self.hearts: dict[str, Place] = {}  # where to go for the doors, and the rooms with no place of their own
@@ -67,9 +70,16 @@ class Building:
         else:
             identity = self._unused(chain(room.names[:1], _numbered((*room.names, ROOM)[0], number + 1)))
             at = self.hearts[identity] = Place(identity, *(room.heart or self.plan.heart(number)))
-        names = dict.fromkeys((identity, *room.names, ROOM))
+        names = dict.fromkeys((identity, *room.names, *self._synonyms(room), ROOM))
         self.numbers[identity] = number
         self.markers.append(Thing(identity, PLACE, at.x, at.y, room.colour, names=tuple(names)))
+
+    def _synonyms(self, room: Room) -> Iterator[str]:
+        """ "The conference room" for the meeting room, and "room 204" or "204" for office 204."""
+        for name in room.names:
+            number = name.rpartition(" ")[2]
+            numbered = (f"{ROOM} {number}", number) if number[0].isdigit() and len(number) >= BARE_NUMBER else ()
+            yield from (one for one in (*builtin.rooms().get(name, ()), *numbered) if one not in self._taken)
 
     def _door_marker(self, door: Door) -> Thing:
         first, second = (with_article(self.markers[number].id) for number in door.rooms)

@@ -33,6 +33,11 @@ class Cue(StrEnum):
     CHOOSE = auto()  # "take the left one" may only pick a destination
     PICKED, WISHED = "picked", "wished"  # by "take" or "pick", or by "I want"
     ONE_OF_THEM = auto()
+    IN_PERSON = auto()  # "go and see"
+    REPORTING = auto()  # "come back and tell me"
+    CARRYING = auto()  # "take this to the lab"
+    SIGNALLED = auto()  # "when I say go"
+    LOADED, UNLOADED = "loaded", "unloaded"  # by the time that it sets off
     FRONTED = auto()  # the new word is the subject: "the dax is the box"
     CAPITAL = auto()  # the word was written as names are
     PERHAPS = auto()  # "the ball is broken" may be no lesson, and "check the lab" may need no arm

@@ -153,7 +153,7 @@ def _peers(situation: Situation, thing: Thing) -> Candidates:
 def _by_labels(situation: Situation, thing: Thing, noun: Tree, others: list[Thing]) -> Iterator[Tree]:
     for given in thing.names:
         if given != thing.kind and not any(given in other.names for other in others):
-            yield say.phrase("NP", say.word("NAME", given))
+            yield say.phrase("NP", say.word("NAME", given, given.title() if _is_proper(given, thing) else given))
     if thing.size and all(thing.radius >= 1.3 * other.radius for other in others):
         yield say.the(say.phrase("NOM", say.word("SIZE", "large"), noun))
     if thing.size and all(1.3 * thing.radius <= other.radius for other in others):
@@ -162,6 +162,11 @@ def _by_labels(situation: Situation, thing: Thing, noun: Tree, others: list[Thin
         text = situation.parser.vocabulary.attribute_words.get(f"{key}={value}")
         if text and not any((key, value) in other.attributes for other in others):
             yield say.the(say.phrase("NOM", say.word("ATTRIBUTE", f"{key}={value}", text), noun))
+
+
+def _is_proper(given: str, thing: Thing) -> bool:
+    """ "Anna", but not "my boss". Names are kept in lower case, so the capitals have to be put back."""
+    return thing.kind == "person" and with_article(given) != given and "'s" not in given
 
 
 def _ranks(situation: Situation, thing: Thing, peers: Candidates) -> Iterator[tuple[int, int, str]]:

@@ -53,6 +53,31 @@ class Say(Enum):
     EDGES_OUT_OF_REACH = "It still has unknown edges, but none that I can and may go past."
     MAP_NOT_GROWING = "I gave up on its unknown edges, since {0} in a row added nothing to it."
     ENOUGH_EDGES = 'I stopped mapping at my limit of {0} edges. Say "explore" for more.'
+    # Errands, deliveries and messages
+    LOOK_WHERE = 'Where shall I look? Say it as "go and check whether anyone is in the lab".'
+    SHARE_SEEN = "I could see {0:.0%} of the floor of {1}."
+    FOUND_THERE = "Here is what I found when I was there."
+    NOTHING_TO_REPORT = "What would you like to know?"
+    LOAD_ME = 'Put it on me, and say "loaded" when it is on.'
+    UNLOAD_ME = 'Say "done" when it is off.'
+    SAY_GO = 'Say "go" when I should.'
+    STILL_WAITING = "I'm still waiting."
+    ADDED = "I'll do that afterwards."
+    WAIT_DROPPED = "I've dropped the errand that was waiting."
+    NOWHERE_TO_CARRY = "So I can't take it there."
+    CARRY_WHERE = 'Where shall I take it? Say it as "take this to the lab".'
+    SHALL_I_CARRY = "Shall I carry it {0}, if someone puts it on me?"
+    SHALL_I_FETCH = "Shall I go to {0}, wait for someone to put it on me, and carry it {1}?"
+    DELIVERY, DELIVERY_FOR = (
+        "I have a delivery here. Please take it off me.",
+        "{0}, I have a delivery for you. Please take it off me.",
+    )
+    MESSAGE_FOR, ASKED_OF = '{0}, I have a message for you: "{1}".', '{0}, I was sent to ask you "{1}".'
+    WHAT_MESSAGE = 'What is the message? Say it as "tell Anna that lunch is here".'
+    WHOM_TO_TELL = 'Whom shall I tell? Name a person, or say "tell everyone in the lab that ...".'
+    IN_THERE, IT_HOLDS = "In {0} I know of {1:listed}.", "It has {0:inventory}."
+    NOBODY_IN, NOBODY_SEEN = "I know of nobody in {0}.", "So far I have seen nobody in {0}."
+    YOU_ARE, NO_OWNER = "You are {0}.", "I don't know who owns {0}."
     # Stopping
     STOPPING = "Stopping."
     STOPPED = "Stopped."

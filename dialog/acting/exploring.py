@@ -12,7 +12,7 @@ from dialog.state.view import Activity
 from nlg.findings import by_room
 from nlg.replies import Say, Sentence
 from world.maps import FREE, UNKNOWN
-from world.perception.unseen import best_lookout
+from world.perception.unseen import best_lookout, share_seen
 from world.planning.frontiers import Frontier, edges, nearest_frontier
 from world.planning.parking import RADIUS
 from world.planning.space import Space
@@ -55,6 +55,24 @@ class Explorer:
         finally:
             self.pilot.report.notes += self._findings()
         return Outcome(Result.BLOCKED) if self._missed and not self._visited else ARRIVED
+
+    def look_over(self, room: GoTo) -> Outcome:
+        """Afresh, since the question is about now. The report says how much of the floor was in view."""
+        if not (sight := self.pilot.surroundings.sight):
+            return Outcome(Result.REJECTED, "that needs a camera")
+        sight.search_afresh()
+        try:
+            self._look_around(room, sight)
+        except _CutShort as end:
+            return end.outcome
+        if not self._has_looked:
+            return Outcome(Result.REJECTED, sight.trouble)
+        plan, coverage = self._plan(), sight.perception.coverage
+        if (number := plan.room_at(room.target.x, room.target.y)) is not None:
+            outline = plan.rooms[number].polygon
+            share = share_seen(outline, lambda points: plan.rooms_at(points) == number, coverage, self._space())
+            self.pilot.report.notes.append(Say.SHARE_SEEN(share, room.label))
+        return ARRIVED
 
     def _tour(self) -> None:
         count = len(self.left.rooms)

@@ -11,7 +11,7 @@ from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
-from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Photo, Step, Terms, Wait
+from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookAround, LookFor, Photo, Step, Terms, Wait
 from dialog.state.view import Activity
 from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
@@ -68,6 +68,10 @@ class Pilot:
                 from dialog.acting.exploring import Explorer  # slow to import
 
                 return Explorer(self, step).run()
+            case LookAround(room):
+                from dialog.acting.exploring import Explorer
+
+                return Explorer(self, Explore()).look_over(room)
             case Photo():
                 return self._photograph()
             case Wait(seconds):

@@ -39,6 +39,7 @@ class Attempt:
     belief: Belief | None = None
     focus: tuple[Thing, ...] = ()
     halts: bool = False
+    told: str = ""  # how a task with no steps is announced, after "I'll"
     may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 
     @property

@@ -176,6 +176,10 @@ def _where(attempt: Attempt, thing: Thing, name: str = "") -> str:
     """Its room is left out if the `name` that it is given already tells it."""
     building, spot = attempt.situation.building, whereabouts(attempt.pose, thing)
     room = None if thing.id in building.numbers or thing.id in building.doors else building.room_of(thing)
+    if attempt.task.clause.act is Act.FIND_OUT:  # it will be told from somewhere else
+        return (
+            f"in {attempt.name(room)}" if room and not name.endswith(room.id) else f"at ({thing.x:.1f}, {thing.y:.1f})"
+        )
     is_news = room and len(building.rooms) > 1 and not (name.endswith(room.id) or thing.roughly)
     return f"in {attempt.name(room)}, {spot}" if room and is_news else spot
 

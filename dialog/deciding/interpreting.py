@@ -7,13 +7,13 @@ from dialog.deciding.locating import as_a_pose
 from dialog.deciding.referring import tied
 from dialog.deciding.trusting import extends_a_rule, mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
-from dialog.state.errand import Errand, Question
+from dialog.state.errand import About, Errand, Question
 from dialog.state.moment import Moment
 from dialog.state.plan import MOST_STEPS, Plan, Repeat, Series, Task, mapped, tasks_of
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, Cue
-from grounder.meaning import IN_THIS_ROOM, Amount, Clause, Description, Family
+from grounder.meaning import IN_THIS_ROOM, Amount, Clause, Description, Family, Trait, just
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import MOST_CHARACTERS, Reading
@@ -48,6 +48,7 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
             first = first.cued(Cue.LIKEWISE)
         if first.act is Act.PLACE and Cue.PERHAPS in first.cues and best.mood is Mood.HEDGED:
             first = Clause(Act.POSE)  # "you're in the kitchen?"
+        first = _as_a_room(first, discourse, situation)
         if first.act is Act.CHOICE and len(tasks) > 1 and not discourse.question:  # "180, then forward"
             first = first._replace(act=Act.VERBLESS)
         tasks[0] = tied(tasks[0]._replace(clause=first), discourse, situation.parser.vocabulary)._replace(is_tied=True)
@@ -63,6 +64,14 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
         is_addition=is_addition,
         addition=unfinished and unfinished.addition,
     )
+
+
+def _as_a_room(clause: Clause, discourse: Discourse, situation: Situation) -> Clause:
+    """ "101" is room 101, unless an amount was asked for."""
+    is_free = not discourse.question or discourse.question.about is not About.DETAIL
+    number = f"{clause.amount.value:g}" if clause.act is Act.CHOICE and clause.amount and is_free else ""
+    is_a_room = number and any(number in room.names for room in situation.building.markers)
+    return Clause(Act.MENTION, just(Trait(Family.NAME, number))) if is_a_room else clause
 
 
 def _can_wait(reading: Reading) -> bool:

@@ -8,6 +8,7 @@ from dialog.deciding.asking import not_understood, put
 from dialog.deciding.attempt import Attempt, ask, refuse
 from dialog.deciding.rehearsing import Rehearsed, rehearse
 from dialog.deciding.remembering import remembered
+from dialog.deciding.waiting import holding
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.lessons import Learn
@@ -51,7 +52,7 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
         focus = next((one.attempt.focus for one in reversed(run) if one.attempt.focus), discourse.topic.focus)
         discourse = discourse._replace(topic=discourse.topic._replace(focus=focus))
         return put(question, discourse, moment)._replace(belief=belief)
-    return _set_off(errand, run, forecast)._replace(belief=belief)
+    return (holding(errand, run, _told(run)) or _set_off(errand, run, forecast))._replace(belief=belief)
 
 
 def _is_by_an_amount(clause: Clause) -> bool:
@@ -167,7 +168,9 @@ def _told(run: list[Rehearsed]) -> list[str]:
     told = []
     for attempt in (one.attempt for one in run):
         told += [step.told() for step in attempt.steps]
-        if attempt.foreseen_from and not attempt.steps and attempt.task.clause.act.is_a(Role.INQUIRY, Role.LESSON):
+        if attempt.told:
+            told += [attempt.told] if told or attempt.task.clause.act is Act.WAIT_FOR else []
+        elif attempt.foreseen_from and not attempt.steps and attempt.task.clause.act.is_a(Role.INQUIRY, Role.LESSON):
             words = [lesson.entries[0].word for lesson in attempt.lessons if isinstance(lesson, Learn)]
             told.append(f'learn "{words[0]}"' if words else "change my lexicon" if attempt.lessons else "answer you")
     return told

@@ -3,10 +3,22 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk, telling  # noqa: F401 (handlers)
+from dialog.deciding import (  # noqa: F401 (handlers)
+    doorways,
+    exploring,
+    inspecting,
+    keeping_out,
+    locating,
+    motions,
+    occupancy,
+    talk,
+    telling,
+    waiting,
+)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
+from dialog.deciding.scoping import in_its_room
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn, Tell
@@ -38,7 +50,7 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
     start, foreseen_from, has_searched = moment.pose, None, False
     while found := split(plan):
         leaf, plan = found
-        task = tied(leaf, discourse, moment.situation.parser.vocabulary)
+        task = in_its_room(tied(leaf, discourse, moment.situation.parser.vocabulary), discourse.topic, moment)
         attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)

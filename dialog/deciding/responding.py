@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding import answers, crossing
+from dialog.deciding import answers, crossing, waiting
 from dialog.deciding.alarm import halting_in_case
 from dialog.deciding.asking import not_understood, put, put_on_arrival
 from dialog.deciding.interpreting import errand_of
@@ -40,8 +40,15 @@ def hear(text: str, discourse: Discourse, moment: Moment) -> Decision:
 
 def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -> Decision:
     said, past = errand_of(readings, discourse, moment), discourse.settled
+    asked = discourse.question
     if said.is_addition:
         decision = Decision(Stance.REPLY, (Say.QUEUED(),), discourse, sequel=said, is_queued=True)
+    elif asked and (rest := waiting.released(asked, readings[0], said)):
+        decision = _leaving_open(_gone_on(rest, discourse, moment), None)
+    elif asked and asked.about is About.SIGNAL:
+        decision = waiting.kept_waiting(asked, readings[0], said, discourse) or waiting.after_an_aside(
+            _take(said, discourse._replace(question=None), moment), asked, said
+        )
     elif past and (answer := changed_answer(past, readings[0], moment.situation, discourse.question)):
         decision = _leaving_open(_answered(past.question, answer, past.asked_from, discourse, moment), None)
     else:
@@ -76,6 +83,12 @@ def go_on(sequel: Errand | Question, discourse: Discourse, moment: Moment) -> De
     if isinstance(sequel, Question):
         return _leaving_open(put_on_arrival(sequel, discourse, moment), None)
     return _leaving_open(carry_out(sequel, discourse, moment), discourse.question)
+
+
+def _gone_on(rest: Errand, discourse: Discourse, moment: Moment) -> Decision:
+    """After a wait, which may have been the errand's last step."""
+    discourse = discourse._replace(is_wary=False, settled=None)
+    return carry_out(rest, discourse, moment) if rest.tasks else Decision(Stance.REPLY, (Say.WHAT_NEXT(),), discourse)
 
 
 def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:

@@ -2,6 +2,7 @@
 
 from dialog.deciding import choosing, ruling
 from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
+from dialog.deciding.delivering import offer_to_carry
 from dialog.deciding.referring import tied
 from dialog.state.errand import Errand, Refusal
 from grounder.acts import Act, Role
@@ -93,10 +94,14 @@ def refuse_the_impossible(attempt: Attempt, clause: Clause) -> Refusal:
     if not target or last.act is Act.PATH or target.having(Family.PRONOUN, Family.PERSON):
         return refuse(*says, Say.ABILITIES())
     is_clear = not errand.doubts and errand.mood.may_be_meant and not target.mentions(Family.NOVEL)
+    clauses = [task.clause for task in barred]
     if not ((belief := attempt.believe(target)).is_seen and is_clear):
-        return refuse(*says, Say.ABILITIES())
+        carrying = offer_to_carry(attempt, clauses, None)
+        return Refusal((*says, carrying[0]), carrying[1]) if carrying else refuse(*says, Say.ABILITIES())
     thing, chance = belief.top
     is_sure = chance >= min(choosing.SURE_ENOUGH, attempt.task.trust)  # the offer is a question anyway
     attempt.focus = (thing,) if is_sure else tuple(belief.fitting())
+    if carrying := offer_to_carry(attempt, clauses, thing if is_sure else None):
+        return Refusal((*says, carrying[0]), carrying[1])
     offer = Errand(attempt.task._replace(clause=Clause(Act.GO, target)), errand.topic)
     return Refusal((*says, Say.GO_INSTEAD(attempt.name(thing) if is_sure else "it")), offer)

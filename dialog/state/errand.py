@@ -54,6 +54,7 @@ class About(Enum):
     MEANING = auto()  # likewise, and the answer teaches the word
     DETAIL = auto()  # an amount or a direction that the task lacks
     CONFIRM = auto()  # the errand as a whole
+    SIGNAL = auto()  # word that the errand may go on
     OPEN = auto()  # nothing waits on the answer
 
 

@@ -199,6 +199,20 @@ class Explore(Step):
 
 
 @dataclass(frozen=True)
+class LookAround(Step):
+    """Look over the room that the robot has been sent to, from as many spots as that takes."""
+
+    room: GoTo
+    travels = True
+
+    def told(self) -> str:
+        return f"look around {self.room.label}"
+
+    def record(self) -> Action:
+        return {"action": "look_around", "target": self.room.record()["target"]}
+
+
+@dataclass(frozen=True)
 class LookFor(Step):
     """Search for what a description means, as it was meant from `viewpoint`."""
 

@@ -6,6 +6,7 @@ from dialog.state.plan import Task
 from dialog.state.steps import Step
 from grounder.belief import Belief
 from grounder.meaning import Description
+from nlg.replies import Sentence
 from world.geometry import Pose
 from world.scene import Thing
 
@@ -27,6 +28,7 @@ class Topic(NamedTuple):
     is_mid_command: bool = False  # and that command is the one being decided
     began_at: Pose | None = None  # where the latest task with steps began
     departures: tuple[Pose, ...] = ()  # each spot that was left, in the latest command that travelled
+    findings: tuple[Sentence, ...] = ()  # answers that are being brought back
 
     def between_commands(self) -> "Topic":
         return self._replace(is_mid_command=False)

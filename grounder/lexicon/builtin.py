@@ -38,5 +38,12 @@ def kinds() -> Thesaurus:
 
 
 @cache
+def rooms() -> dict[str, list[str]]:
+    """Each word for a sort of room, with all the words for that sort."""
+    lines = (files(__package__) / "rooms.txt").read_text("utf-8").splitlines()
+    return {word: words for words in (line.split(", ") for line in lines if line[0] != "#") for word in words}
+
+
+@cache
 def colours() -> Thesaurus:
     return Thesaurus((files(__package__) / "colours.txt").read_text("utf-8"))

@@ -11,11 +11,14 @@ from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.composition import compose
+from grounder.parsing.errands import unfolded
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
+from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
+from grounder.parsing.signals import Signal, signals_in
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
@@ -35,6 +38,7 @@ class Reading(NamedTuple):
     trees: tuple[Tree, ...]
     marks: frozenset[Mark] = frozenset()
     mood: Mood = Mood.PLAIN
+    signals: frozenset[Signal] = frozenset()  # what it would tell a robot that is waiting
 
     @property
     def unread(self) -> list[str]:
@@ -60,6 +64,11 @@ class Parser:
         """The likeliest readings, best first. There is always one."""
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
+        line, messages = sealed(text, self.vocabulary)
+        readings = self._parse(line)
+        return tuple(one._replace(clauses=opened(one.clauses, messages)) for one in readings) if messages else readings
+
+    def _parse(self, text: str) -> tuple[Reading, ...]:
         lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
         readings = _readings(text, lattice, _marked_starts(lattice))
@@ -88,6 +97,7 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
             break
         trees = tuple(span.tree for span in spans)
         meant, doubts, misfits = compose([tree for tree in trees if tree.meaning])
+        meant = unfolded(meant)
         cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
         if meant not in readings or cost < readings[meant].cost:
             readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
@@ -102,13 +112,13 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
     )
     # Most rivals differ only inside a description, and then the line has the same shape.
     shapes: dict[object, tuple[frozenset[Mark], Mood]] = {}
-    judged = []
+    judged, signals = [], signals_in(tokens, ranked[0].notes)
     for one in kept:
         spans = covers[one.clauses]
         shape = one.notes, *((span.end, span.tree.meaning and span.tree.meaning[:1]) for span in spans)
         if shape not in shapes:
             shapes[shape] = marks_of(text, tokens, one.trees), mood_of(spans, lattice.marks, one.clauses)
-        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1]))
+        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], signals=signals))
     return tuple(judged)
 
 

@@ -290,6 +290,56 @@ def _is_a(description: Description, *kinds: str) -> bool:
     return any(builtin.kinds().symbol(noun.symbol.split()[-1]) in kinds for noun in description.having(Family.KIND))
 
 
+def either(first: Any, second: Any) -> Any:
+    return first or second
+
+
+def about_things(question: Clause) -> Clause | None:
+    return question if question.act.is_a(Role.SIGHTED) else None
+
+
+def errand(question: Clause, *cues: str) -> Clause:
+    """An order to find the answer."""
+    return question._replace(act=Act.ERRAND, word=question.act, cues=frozenset(map(Cue, cues)))
+
+
+def placed(question: Clause, place: Description, relation: str = "in") -> Clause | None:
+    """With the place that was named apart from it: "in the lab, how many chairs are there?"."""
+    where = trait(Family.RELATION, relation, place)
+    if question.act is Act.SEE:
+        return Clause(Act.WHAT, several(where))
+    if question.act is Act.CHECK and question.other == _ANYTHING:
+        return question._replace(other=where)
+    about = question.target or _ANYTHING
+    there = {one for one in about.traits if any(mark == mark.only(Family.PRONOUN) for mark in one.landmarks)}
+    return question._replace(target=about._replace(traits=about.traits - there | where.traits))
+
+
+def aimed(question: Clause, drive: Clause) -> Clause | None:
+    """ "Go to the lab to see who is there"."""
+    is_plain = drive.act is Act.GO and drive == Clause(Act.GO, drive.target, cues=drive.cues & {Cue.TO})
+    return placed(question, drive.target) if is_plain and drive.target else None
+
+
+def so_placed(thing: Description, claim: Description) -> Clause:
+    """Whether "the ladder is in the lab" asks for any ladder there, and there may be none at all."""
+    if thing.having(Family.KIND, Family.NOVEL) and claim == claim.only(Family.RELATION):
+        return Clause(Act.EXISTS, thing.plus(*claim.traits))
+    return Clause(Act.CHECK, thing, claim)
+
+
+def ranked(description: Description) -> Description | None:
+    return description if description.having(Family.RANK) else None
+
+
+def goal(person: str | None, name: str) -> Description:
+    return trait(Family.PERSON, person) if person else trait(Family.NAME, name)
+
+
+def on_signal(command: Clause, awaited: str) -> Clause:
+    return command.cued(Cue.SIGNALLED, *{"on": [Cue.LOADED], "off": [Cue.UNLOADED]}.get(awaited, []))
+
+
 def cued(command: Clause, name: str) -> Clause:
     return command.cued(Cue(name))
 

@@ -12,6 +12,7 @@ from inflection import pluralize, singularize
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.parsing.grammar import Sense, english
+from grounder.parsing.people import words_for_people
 from grounder.parsing.tokens import tokenise
 from world.scene import Thing
 
@@ -20,7 +21,7 @@ CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no wor
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d+$)")
-_INDOORS = ("IN_THIS_ROOM", "DONT_ENTER", "GO_THROUGH")  # senses that need a building with rooms
+_INDOORS = ("IN_THIS_ROOM", "IN_THAT_ROOM", "DONT_ENTER", "GO_THROUGH")  # senses that need a building with rooms
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
@@ -228,6 +229,8 @@ class Vocabulary:
             for text in filter(_phrase, texts):
                 attributes.add_text(text, "ATTRIBUTE", symbol)
                 self.attribute_words[symbol] = text  # the last form is the plainest
+        for text, sense in words_for_people(labels.attributes):
+            attributes.add(text, sense)
 
     def _add_entries(self, entries: tuple[Entry, ...]) -> None:
         plain = [entry for entry in entries if entry.confirmed and entry.category != "phrase"]

@@ -40,3 +40,17 @@ def best_lookout(
     best = spots[shown >= 0.9 * shown.max()]
     x, y = best[lengths(best - space.start).argmin()].tolist()
     return x, y
+
+
+def share_seen(
+    outline: Sequence[tuple[float, float]],
+    is_inside: Callable[[Points], NDArray[np.bool_]],
+    coverage: Coverage,
+    space: Space,
+) -> float:
+    """Of a room's open floor."""
+    low, high = cell_of(np.min(outline, axis=0)), cell_of(np.max(outline, axis=0))
+    cells = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1).T
+    floor = cells[is_inside(cells * CELL) & (space.slack(cells * CELL) >= 0)]
+    seen = set(map(tuple, coverage.cells.tolist()))
+    return sum(tuple(cell) in seen for cell in floor.tolist()) / max(len(floor), 1)

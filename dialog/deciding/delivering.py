@@ -1,0 +1,60 @@
+"""What the robot says on reaching someone with a load or a message, and what it offers in place of fetching."""
+
+from collections.abc import Sequence
+
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles
+from dialog.state.errand import Errand
+from dialog.state.plan import Series, Task
+from dialog.state.steps import GoTo
+from grounder.acts import Act
+from grounder.cues import Cue
+from grounder.meaning import Clause, Family, among, just
+from grounder.parsing.errands import delivery
+from nlg.replies import Say, Sentence
+from world.scene import Thing
+
+
+@handles(Act.HAND_OVER)
+def hand_over(attempt: Attempt, clause: Clause) -> None:
+    attempt.told = "announce the delivery"
+    attempt.say(Say.DELIVERY_FOR(name) if (name := _addressee(attempt)) else Say.DELIVERY())
+
+
+@handles(Act.MESSAGE)
+def message(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if not clause.text:
+        return ask(Say.WHAT_MESSAGE())
+    if not attempt.topic.has_travelled:
+        return ask(Say.WHOM_TO_TELL())
+    attempt.told = f'{"ask" if clause.word == "ask" else "say"} "{clause.text}"'
+    name = _addressee(attempt)
+    return attempt.say((Say.ASKED_OF if clause.word == "ask" else Say.MESSAGE_FOR)(name or "everyone", clause.text))
+
+
+@handles(Act.LOADED)
+def loaded(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """With nowhere said to take it."""
+    return ask(Say.REMARKED() if Cue.PERHAPS in clause.cues else Say.CARRY_WHERE())
+
+
+def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | None) -> tuple[Sentence, Errand] | None:
+    """If the order said where the thing is to go. With no `load` that it knows of, the robot waits where it is."""
+    goal = next((one.other for one in reversed(barred) if one.act is Act.BEYOND and one.other), None)
+    if not goal or goal.mentions(Family.PRONOUN, Family.NOVEL) or attempt.errand.doubts:
+        return None
+    if not (attempt.errand.mood.may_be_meant and (belief := attempt.situation.believe(goal)).is_seen):
+        return None
+    there = "you" if goal.having(Family.PERSON) else attempt.name(belief.top[0]) if len(belief.rivals()) == 1 else ""
+    fetching = [Clause(Act.GO, just(among([load])))] if load else []
+    plan = Series(tuple(map(Task, [*fetching, *delivery(Clause(Act.GO, goal))])))
+    way = f"to {there}" if there else "there"
+    offer = Say.SHALL_I_FETCH(attempt.name(load), way) if load else Say.SHALL_I_CARRY(way)
+    return offer, Errand(plan, attempt.errand.topic)
+
+
+def _addressee(attempt: Attempt) -> str:
+    """The person whom the robot has just driven to, if it has."""
+    drive = next((step for step in reversed(attempt.topic.steps_so_far) if isinstance(step, GoTo)), None)
+    if not (drive and isinstance(drive.target, Thing) and drive.target.kind == "person"):
+        return ""
+    return attempt.name(drive.target) if drive.target.names else "hello"

@@ -1,0 +1,52 @@
+"""Going to look at something, and bringing back the answer."""
+
+from dialog.deciding import motions
+from dialog.deciding.attempt import HANDLERS, Attempt, Hitch, ask, handles
+from dialog.deciding.scoping import room_reached, scoped
+from dialog.state.steps import GoTo, LookAround
+from grounder.acts import Act
+from grounder.cues import Cue
+from grounder.meaning import Clause, Family
+from nlg.replies import Say
+
+
+@handles(Act.INSPECT)
+def inspect(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """With no target, it is of wherever the robot has got to. Only a robot that may not know it all looks around."""
+    building = attempt.situation.building
+    if clause.target:
+        if hitch := motions.go_to(attempt, clause):
+            return hitch
+        room = attempt.focus[0] if len(attempt.focus) == 1 and attempt.focus[0].id in building.numbers else None
+        if room and clause.target.having(Family.NAME):  # so "it" stays the thing that is looked for
+            attempt.focus = ()
+    elif Cue.IN_PERSON in clause.cues:
+        return ask(Say.LOOK_WHERE())
+    elif len(attempt.errand.tasks) == 1 and not attempt.topic.is_mid_command:
+        return motions.survey(attempt, clause)
+    else:
+        room = room_reached(attempt.topic, attempt.moment, for_its_own_sake=True)
+    if room and attempt.moment.seen:
+        attempt.take(LookAround(GoTo(attempt.situation.places[room.id], attempt.name(room))))
+    return None
+
+
+@handles(Act.FIND_OUT)
+def find_out(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """Answers now, as things stand here, but keeps the answer for the report."""
+    question = scoped(clause._replace(act=Act(clause.word), word=""), attempt.topic, attempt.moment)
+    if hitch := HANDLERS[question.act](attempt, question):
+        return hitch
+    topic = attempt.topic._replace(findings=(*attempt.topic.findings, *attempt.says))
+    attempt.discourse, attempt.says, attempt.told = attempt.discourse._replace(topic=topic), [], "look"
+    return None
+
+
+@handles(Act.REPORT)
+def report(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if not (findings := attempt.topic.findings):
+        return ask(Say.NOTHING_TO_REPORT())
+    attempt.says += [Say.FOUND_THERE(), *findings]
+    attempt.discourse = attempt.discourse._replace(topic=attempt.topic._replace(findings=()))
+    attempt.told = "tell you"
+    return None

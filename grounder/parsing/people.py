@@ -1,0 +1,26 @@
+"""Everyday words for what a world's attributes say of people: "women" for female, and "seated" for sitting."""
+
+from collections.abc import Iterable, Iterator
+
+from inflection import pluralize
+
+from grounder.parsing.grammar import Sense
+
+AS_A_POSE = -1.5  # the gain from reading "sitting" as a pose where poses are known, and not as a mere "located"
+_NOUNS = {"male": ("man", "male", "boy", "gentleman"), "female": ("woman", "female", "girl", "lady")}
+_POSES = {
+    "sitting": ("sitting", "sitting down", "seated", "sat", "sat down", "sit", "sits"),
+    "standing": ("standing", "standing up", "stood", "stand", "stands", "upright"),
+    "lying": ("lying", "lying down", "laying", "laying down", "lie down", "reclining"),
+}
+
+
+def words_for_people(attributes: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Sense]]:
+    """One value brings in its fellows, so that "how many are standing?" can be answered with "none"."""
+    for key in sorted({key for key, value in attributes if value in _NOUNS}):
+        for value, noun in ((value, noun) for value, nouns in _NOUNS.items() for noun in nouns):
+            yield noun, Sense("SORT_OF_PERSON", f"{key}={value}")
+            yield pluralize(noun), Sense("SORT_OF_PEOPLE", f"{key}={value}")
+    for key in sorted({key for key, value in attributes if value in _POSES}):
+        for value, words in _POSES.items():
+            yield from ((word, Sense("ATTRIBUTE", f"{key}={value}", AS_A_POSE)) for word in words)
