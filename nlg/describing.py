@@ -15,6 +15,7 @@ from grounder.building import PLACE, with_article
 from grounder.candidates import Candidates
 from grounder.factors.context import along
 from grounder.meaning import among, just
+from grounder.parsing.people import is_a_common_noun
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 from world.geometry import distance
@@ -166,7 +167,7 @@ def _by_labels(situation: Situation, thing: Thing, noun: Tree, others: list[Thin
 
 def _is_proper(given: str, thing: Thing) -> bool:
     """ "Anna", but not "my boss". Names are kept in lower case, so the capitals have to be put back."""
-    return thing.kind == "person" and with_article(given) != given and "'s" not in given
+    return thing.kind == "person" and with_article(given) != given and "'s" not in given and not is_a_common_noun(given)
 
 
 def _ranks(situation: Situation, thing: Thing, peers: Candidates) -> Iterator[tuple[int, int, str]]:

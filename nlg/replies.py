@@ -242,6 +242,7 @@ class Say(Enum):
     NOTED, SHALL_I_NOTE = "Noted: {0}.", "Shall I note that {0}?"
     KNEW_THAT = "Yes, I know of {0} there."
     ONE_AT_A_TIME = "Please tell me about one at a time."
+    TOO_MUCH_NEWS = "Please tell me about {0} things at most at a time."
     SPEAKER_NOTED = "I'll take it that you are {0}, for the next half hour."
     ONLY_TOLD = "I was told only that it is {0}, and don't know the exact spot."
     TOLD_BY, NOBODY_TOLD = 'I have that from "{0}", on {1} UTC.', "Nobody told me that."

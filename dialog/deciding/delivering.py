@@ -11,6 +11,7 @@ from grounder.cues import Cue
 from grounder.meaning import Clause, Family, among, just
 from grounder.parsing.errands import delivery
 from nlg.replies import Say, Sentence
+from nlg.wording import echo
 from world.scene import Thing
 
 
@@ -22,6 +23,8 @@ def hand_over(attempt: Attempt, clause: Clause) -> None:
 
 @handles(Act.MESSAGE)
 def message(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if clause.target:  # which is kept here only if it is nobody known
+        return ask(Say.UNKNOWN_NAME(echo(clause.target).title()))
     if not clause.text:
         return ask(Say.WHAT_MESSAGE())
     if not attempt.topic.has_travelled:

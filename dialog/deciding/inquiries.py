@@ -96,7 +96,8 @@ def check(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     if Trait(Family.PERSON, "robot") in (clause.target or claim).traits:
         pose(attempt, clause)
     else:
-        attempt.say(Say.IT_IS(name := attempt.name(thing), _where(attempt, thing, name)))
+        say = Say.IS_AT if thing.kind == "person" and thing.names else Say.IT_IS
+        attempt.say(say(name := attempt.name(thing), _where(attempt, thing, name)))
 
 
 @handles(Act.COMPARE)

@@ -1,31 +1,22 @@
 """Going to look at something, and bringing back the answer."""
 
-from dialog.deciding import motions
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch, ask, handles
 from dialog.deciding.scoping import room_reached, scoped
-from dialog.state.steps import GoTo, LookAround
+from dialog.state.steps import GoTo, LookAround, Spin
 from grounder.acts import Act
 from grounder.cues import Cue
-from grounder.meaning import Clause, Family
+from grounder.meaning import Clause
 from nlg.replies import Say
 
 
 @handles(Act.INSPECT)
 def inspect(attempt: Attempt, clause: Clause) -> Hitch | None:
-    """With no target, it is of wherever the robot has got to. Only a robot that may not know it all looks around."""
-    building = attempt.situation.building
-    if clause.target:
-        if hitch := motions.go_to(attempt, clause):
-            return hitch
-        room = attempt.focus[0] if len(attempt.focus) == 1 and attempt.focus[0].id in building.numbers else None
-        if room and clause.target.having(Family.NAME):  # so "it" stays the thing that is looked for
-            attempt.focus = ()
-    elif Cue.IN_PERSON in clause.cues:
+    """Of the room that it was sent to. Only a robot that may not know all that is there has to look around."""
+    if Cue.IN_PERSON in clause.cues:
         return ask(Say.LOOK_WHERE())
-    elif len(attempt.errand.tasks) == 1 and not attempt.topic.is_mid_command:
-        return motions.survey(attempt, clause)
-    else:
-        room = room_reached(attempt.topic, attempt.moment, for_its_own_sake=True)
+    if not attempt.topic.has_travelled:
+        return attempt.take(Spin(360)) if len(attempt.errand.tasks) == 1 else None
+    room = room_reached(attempt.topic, attempt.moment, for_its_own_sake=True)
     if room and attempt.moment.seen:
         attempt.take(LookAround(GoTo(attempt.situation.places[room.id], attempt.name(room))))
     return None

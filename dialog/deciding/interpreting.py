@@ -114,7 +114,21 @@ def _best(readings: Sequence[Reading], situation: Situation) -> tuple[Reading, l
             if target and target != clause.target and not target.having(Family.PERSON):
                 costs.setdefault(target, reading.cost - best.cost)
         tasks.append(Task(clause, tuple((cost, one) for one, cost in costs.items()), _trust(best, clause, situation)))
-    return best, tasks, any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
+    return (
+        best,
+        tasks,
+        any(one.cost <= best.cost + CLOSE_CALL and _doings(its) != _doings(outline) and its for one, its in others),
+    )
+
+
+def _doings(outline: Outline) -> Outline:
+    """Readings that drive alike, and differ only in the question that they then answer, are no reason to stay."""
+    moving = [
+        one
+        for one in outline
+        if not (isinstance(act := one[0], Act) and (act.is_a(Role.INQUIRY) or act is Act.INSPECT))
+    ]
+    return [*moving, ("asks",)] if moving != outline else outline
 
 
 def _respells_a_new_noun(reading: Reading, situation: Situation) -> bool:

@@ -17,6 +17,8 @@ def remembered(attempt: Attempt) -> Discourse:
     discourse = with_lessons(attempt.discourse, attempt.lessons, focus[0].id if focus else "")
     if any(isinstance(step, LookFor) for step in steps):  # "that" is no longer what it was
         discourse, topic = discourse._replace(taught=None), topic._replace(focus=(), described=None)
+    if Cue.IN_PERSON in task.clause.cues:  # in "go and see if it is in the lab", "it" is not the lab
+        focus = ()
     if focus or (task.clause.target and task.clause.act.is_a(Role.VARIABLE)):  # asked about, though none was found
         topic = topic._replace(focus=focus, described=task.said or task.clause.target, passed_over=task.passed_over)
     if attempt.belief and len(focus) == 1:

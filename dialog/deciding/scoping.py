@@ -5,14 +5,16 @@ from dialog.state.plan import Task
 from dialog.state.steps import GoTo, LookAround
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
-from grounder.building import PLACE
+from grounder.building import PLACE, ROOM
 from grounder.lexicon import builtin
-from grounder.meaning import GATES, SEVERAL, Clause, Description, Family, Trait, just
+from grounder.meaning import GATES, SEVERAL, Clause, Description, Family, Trait, among, just
 from grounder.situation import Situation
+from world.geometry import distance
 from world.scene import Thing
 
 _OF_A_ROOM = frozenset({Act.COUNT, Act.EXISTS, Act.WHAT})
 _PLACING = (Family.RELATION, Family.BETWEEN, Family.AMONG, Family.NAME, Family.PERSON, Family.PRONOUN)
+_ON_TOP = Trait(Family.SIDE, "top")
 _CUPBOARDS = frozenset({"cupboard", "wardrobe", "drawer", "dresser", "trash can", "bag", "backpack", "sink", "bathtub"})
 
 
@@ -26,6 +28,8 @@ def in_its_room(task: Task, topic: Topic, moment: Moment) -> Task:
 
 def scoped(clause: Clause, topic: Topic, moment: Moment) -> Clause:
     """A question that names no place is about the room just reached. So is "the desk", if that room has one."""
+    if about_it := _of_the_thing_reached(clause, topic, moment.situation):
+        return about_it
     if not (room := room_reached(topic, moment)):
         return clause
     inside, target = _inside(room), clause.target
@@ -44,6 +48,20 @@ def scoped(clause: Clause, topic: Topic, moment: Moment) -> Clause:
         if believe(target.plus(inside)).is_seen and len(believe(target).fitting()) > 1:
             return clause._replace(target=target.plus(inside))
     return clause
+
+
+def _of_the_thing_reached(clause: Clause, topic: Topic, situation: Situation) -> Clause | None:
+    """ "Go to the shelf and count the books" is about those on it, if it has any."""
+    drive, target = topic.steps_so_far[-1] if topic.steps_so_far else None, clause.target or Description()
+    if not (isinstance(drive, GoTo) and isinstance(drive.target, Thing)) or target.having(*_PLACING):
+        return None
+    if clause.act in (*_OF_A_ROOM, Act.FIND) and drive.target.kind != "person":
+        contents, holder = target._replace(traits=target.traits - {_ON_TOP}), just(among([drive.target]))
+        for held in (contents.plus(Trait(Family.RELATION, way, (holder,))) for way in ("on", "in")):
+            belief = situation.believe(held)
+            if belief.is_seen and distance(belief.top[0], drive.target) <= drive.target.radius:
+                return clause._replace(target=held)
+    return None
 
 
 def room_reached(topic: Topic, moment: Moment, *, for_its_own_sake: bool = False) -> Thing | None:
@@ -72,12 +90,29 @@ def _by_its_room(phrase: Description, situation: Situation) -> Description:
             placed = phrase._replace(traits=phrase.traits - {word} | {_inside(room)})
             if situation.believe(placed).is_seen:
                 return placed
+        if theirs := _someones_room(phrase, word.symbol.removesuffix("s"), situation):
+            return theirs
     for trait in (one for one in phrase.having(Family.RELATION) if one.symbol == "in" and not one.negated):
+        place = trait.landmarks[0]
+        if place.having(Family.NAME) and (
+            states := place.having(Family.ATTRIBUTE)
+        ):  # "people in the lab who are sitting"
+            bare = trait._replace(landmarks=(place.without(Family.ATTRIBUTE),))
+            return phrase._replace(traits=phrase.traits - {trait} | {bare, *states})
         things = [situation.thing(one) for mark in trait.landmarks[0].having(Family.AMONG) for one in mark.ids]
         thing = things[0] if len(things) == 1 else None  # "in there", of whatever was last spoken of
         if thing and (room := building.room_of(thing)) and (trait.view or not _may_hold(thing, phrase, situation)):
             return phrase._replace(traits=phrase.traits - {trait} | {_inside(room)})
     return phrase
+
+
+def _someones_room(phrase: Description, name: str, situation: Situation) -> Description | None:
+    """ "Anna's office" is where Anna is, if that could be an office. Nobody owns the kitchen."""
+    nouns = [noun.symbol for noun in phrase.having(Family.KIND, Family.NAME)]
+    people = [one for one in situation.scene.things if one.kind == "person" and name in one.names]
+    room = situation.building.room_of(people[0]) if len(people) == 1 and nouns in ([ROOM], ["office"]) else None
+    is_private = room and ("office" in room.id.split() or room.id.split()[-1][0].isdigit())
+    return just(Trait(Family.NAME, room.id)) if room and is_private else None
 
 
 def _may_hold(thing: Thing, contents: Description, situation: Situation) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from dialog.deciding import choosing
-from dialog.deciding.attempt import Attempt, Hitch, ask, handles
+from dialog.deciding.attempt import HANDLERS, Attempt, Hitch, ask, handles
 from dialog.deciding.placing import HERE, Spot, is_somewhere, spot_for
 from dialog.state.lessons import Tell
 from dialog.state.moment import Moment
@@ -13,18 +13,20 @@ from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.facts import Fact
 from grounder.lexicon.objects import SPEAKER, Account, fact_about, fresh_word, overruled, report_of, speaker_in
-from grounder.meaning import IN_THIS_ROOM, NOUNS, Clause, Description, Family
+from grounder.meaning import IN_THIS_ROOM, NOUNS, SEVERAL, Clause, Description, Family, Trait, among, just
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
 from grounder.parsing.spelling import is_english, is_rare
+from grounder.parsing.vocabulary import singular
 from grounder.situation import Grounder
 from nlg.replies import Say
-from nlg.wording import a, label
+from nlg.wording import a, echo, inventory, label
 from world.geometry import Pose, distance
 from world.scene import Thing
 
 SAME_REPORT = 1.0  # metres, within which "there's a printer here" is about the printer that is known
+MOST_AT_ONCE = 30
 _PASSING = ("dog", "cat", "person")  # "there's a dog here" is likelier a warning than a fixture
 _LOOKS = (Family.KIND, Family.NOVEL, Family.QUALITY, Family.COLOUR, Family.SIZE)
 
@@ -55,11 +57,13 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
             return ask(Say.REMARKED())
         if _is_alarmed(attempt):
             return _heed(attempt)
+    if said.is_plural:
+        return _several_present(attempt, clause, singular(kind))
     if isinstance(spot := _spot(attempt, clause), Hitch):
         return spot
     colour = next((one.symbol for one in said.having(Family.COLOUR)), None)
     thing = Thing(fresh_word(kind, attempt.moment.facts), kind, spot.x, spot.y, colour, roughly=spot.roughly)
-    if known := _already_known(attempt, thing, clause):
+    if Cue.MORE not in clause.cues and (known := _already_known(attempt, thing, clause)):
         attempt.focus = (known,)
         return attempt.say(Say.KNEW_THAT(attempt.name(known)))
     is_plain = is_listed(kind, vocabulary) or not is_english(kind.split()[-1])
@@ -88,10 +92,12 @@ def _newcomer(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.MOVED)
 def moved(attempt: Attempt, clause: Clause) -> Hitch | None:
     said = clause.target or Description()
-    if not is_somewhere(attempt, clause.other or Description()) or said.is_plural:
+    if not is_somewhere(attempt, clause.other or Description()) or (said.is_plural and not _is_known(attempt, said)):
         return ask(Say.REMARKED())
     if _is_alarmed(attempt):
         return _heed(attempt)
+    if said.is_plural:
+        return _of_each(attempt, clause)
     if not _is_known(attempt, said):
         return present(attempt, clause.cued(Cue.PERHAPS))
     if isinstance(thing := _object(attempt, said), Hitch):
@@ -112,10 +118,10 @@ def gone(attempt: Attempt, clause: Clause) -> Hitch | None:
     said = clause.target or Description()
     if not _is_known(attempt, said):
         return ask(Say.REMARKED()) if not said.having(Family.KIND) else attempt.say(Say.NONE_KNOWN(said))
-    if said.is_plural:
-        return ask(Say.ONE_AT_A_TIME())
     if not attempt.situation.believe(said).is_seen:  # not known to be where it is said to have gone from
         return attempt.say(Say.NONE_KNOWN(said))
+    if said.is_plural:
+        return _of_each(attempt, clause)
     if isinstance(thing := _object(attempt, said), Hitch):
         return thing
     report, attempt.focus = _report_on(attempt, thing)._replace(is_gone=True), ()
@@ -164,6 +170,60 @@ def foreseen(moment: Moment, lesson: Tell) -> Moment:
     return moment._replace(
         situation=situation, facts=(*(one for one in moment.facts if one not in stale), *lesson.told)
     )
+
+
+def _several_present(attempt: Attempt, clause: Clause, kind: str) -> Hitch | None:
+    """Those that are already known there count towards the number. "Some" are at least two."""
+    said, where = clause.target or Description(), clause.other or HERE
+    one = said.only(Family.COLOUR).plus(Trait(Family.KIND, kind))
+    known, count = (
+        [thing for thing in attempt.situation.believe(one.plus(*where.traits)).fitting() if thing.kind],
+        max(said.number, 2),
+    )
+    if count > MOST_AT_ONCE:
+        return ask(Say.TOO_MUCH_NEWS(MOST_AT_ONCE))
+    if len(known) >= count:
+        attempt.focus = tuple(known)
+        return attempt.say(Say.KNEW_THAT(inventory(known)))
+    if isinstance(spot := _spot(attempt, clause), Hitch):
+        return spot
+    news = f"there are {count if said.number else 'at least 2'} {echo(one, several=True)} {spot}"
+    return _as_one_lesson(attempt, [clause._replace(target=one).cued(Cue.MORE)] * (count - len(known)), news)
+
+
+def _of_each(attempt: Attempt, clause: Clause) -> Hitch | None:
+    """ "The boxes are gone". Of seven chairs, "two chairs" doesn't say which."""
+    said = clause.target or Description()
+    if isinstance(things := choosing.every(attempt, said), Hitch):
+        return things
+    if (
+        said.number not in (SEVERAL, len(things))
+        or said.quantifier == "any"
+        or any(one.kind == PLACE for one in things)
+    ):
+        return ask(Say.ONE_AT_A_TIME())
+    if len(things) > MOST_AT_ONCE:
+        return ask(Say.TOO_MUCH_NEWS(MOST_AT_ONCE))
+    if clause.other and isinstance(spot := _spot(attempt, clause), Hitch):
+        return spot
+    news = f"{inventory(things)} {'are' if things[1:] else 'is'} {f'now {spot}' if clause.other else 'gone'}"
+    return _as_one_lesson(attempt, [clause._replace(target=just(among([one]))) for one in things], news)
+
+
+def _as_one_lesson(attempt: Attempt, clauses: list[Clause], news: str) -> Hitch | None:
+    """So that one "yes" saves it all, and one "undo" takes it all back. Each thing is put clear of the last."""
+    moment, lesson = attempt.moment, Tell(news)
+    for clause in clauses:
+        part = Attempt(attempt.task, attempt.errand, attempt.discourse, moment)
+        if hitch := HANDLERS[clause.act](part, clause):
+            return hitch
+        for one in (one for one in part.lessons if isinstance(one, Tell)):
+            lesson = Tell(news, lesson.told + one.told, lesson.dropped + one.dropped)
+            moment = foreseen(moment, one)
+    attempt.focus = ()
+    attempt.lessons += [lesson] if lesson != Tell(news) else []
+    attempt.lesson_checks += [Say.SHALL_I_NOTE(news)] if attempt.moment.may_ask else []
+    return attempt.say(Say.NOTED(news))
 
 
 def _is_alarmed(attempt: Attempt) -> bool:

@@ -17,6 +17,7 @@ _AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may en
 _ARTICLES = ("the", "a", "an")
 _NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
 _REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the|my|our) ")
+_ONCE_FOUND = frozenset({Act.ERRAND, Act.WHERE, Act.COLOUR, Act.CHECK})  # "find Anna and tell me where she is"
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 
@@ -291,7 +292,7 @@ class _Story:
                 (wished_for and points_back)  # "I need the vase, go there"
                 or (introduces and (same or points_back))
                 or (last.act == Act.MENTION and len(self.clauses) == 1 and pronoun_of(said) in ("it", "them"))
-                or (last.act == Act.FIND and pronoun_of(said) == "it")
+                or (last.act == Act.FIND and pronoun_of(said) == "it" and clause.act not in _ONCE_FOUND)
             ):
                 self.clauses.pop()
                 clause = clause.cued(*last.cues & {Cue.STATED})

@@ -41,7 +41,7 @@ def _loads_taken_up(clauses: Sequence[Clause]) -> list[Clause]:
     found: list[Clause] = []
     for clause in clauses:
         last = found[-1] if found else Clause(Act.NONE)
-        is_carrying = clause.act is Act.BEYOND and clause.word in ("carry", "deliver") and not clause.negated
+        is_carrying = clause.act is Act.BEYOND and bool(clause.other or clause.word == "deliver") and not clause.negated
         goal = clause.other if is_carrying else clause.target if clause.act is Act.GO else None
         if last.act is Act.LOADED and goal and not is_a_return(clause):
             drive = Clause(Act.GO, goal) if is_carrying else clause
@@ -75,7 +75,9 @@ def _signals_first(clauses: Sequence[Clause]) -> list[Clause]:
 def _steps_of(clause: Clause, before: list[Clause]) -> list[Clause]:
     if Cue.CARRYING in clause.cues:
         return delivery(clause, is_loaded=Cue.LOADED in clause.cues)
-    if clause.act is Act.MESSAGE and clause.target:
+    if clause.act is Act.INSPECT and clause.target:
+        return [Clause(Act.GO, clause.target), Clause(Act.INSPECT)]
+    if clause.act is Act.MESSAGE and clause.target and clause.target != clause.target.only(Family.NOVEL):
         return [Clause(Act.GO, clause.target), clause._replace(target=None)]
     if clause.act is Act.PHOTO and Cue.IN_PERSON in clause.cues:
         is_a_thing = clause.target and not clause.target.having(Family.NAME)
@@ -85,8 +87,6 @@ def _steps_of(clause: Clause, before: list[Clause]) -> list[Clause]:
     if clause.act is Act.ERRAND:
         return _errand(clause, before)
     if clause.act.is_a(Role.SIGHTED) and before and _goes_somewhere(before[-1]):
-        if before[-1].act is Act.FIND and clause == Clause(Act.WHAT, IT):  # "find the largest and tell me what it is"
-            return [clause]
         return [clause] if before[-1].act is Act.INSPECT else [Clause(Act.INSPECT), clause]
     return [clause]
 
@@ -114,11 +114,14 @@ def _visit(question: Clause, *, may_seek: bool) -> list[Clause]:
         for placing in sorted(placings, key=lambda one: one.symbol != "in"):
             if (place := placing.landmarks[0]).having(Family.PERSON):
                 continue
-            if not _is_a_place(place):
+            drive = Clause(Act.GO, place)
+            if _is_a_place(place):
+                drive = drive.cued(Cue.IN_PERSON) if pronoun_of(question.target or about) else drive
+            else:
                 about = about._replace(traits=about.traits - {placing} | {placing._replace(landmarks=(IT,))})
-            return [Clause(Act.INSPECT, place), question._replace(**{slot: about})]  # type: ignore[arg-type]
+            return [drive, Clause(Act.INSPECT), question._replace(**{slot: about})]  # type: ignore[arg-type]
     if question.target and question.act in _OF_ONE_THING and (may_seek or question.act is Act.VACANT):
-        return [Clause(Act.GO if may_seek else Act.INSPECT, question.target), question._replace(target=IT)]
+        return [Clause(Act.GO, question.target), Clause(Act.INSPECT), question._replace(target=IT)]
     if may_seek and question.target and not question.target.quantifier and question.act is Act.EXISTS:
         is_one = question.target.having(*NOUNS) and Trait(Family.KIND, "person") not in question.target.traits
         return [Clause(Act.FIND, question.target), Clause(Act.WHERE, IT)] if is_one else []
@@ -153,7 +156,7 @@ def _reported(steps: list[Clause]) -> Iterator[Clause]:
     has_asked = any(one.act.is_a(Role.SIGHTED) for one in away)
     if is_away and later and later[0].act.is_a(Role.SIGHTED):  # "come back and tell me who is there"
         asked = later.pop(0)
-        away += [] if has_asked and _asks_again(asked) else _steps_of(asked, away)
+        away += [] if any(_asks_again(asked, one) for one in away) else _steps_of(asked, away)
     elif wants_word and not has_asked and away and _goes_somewhere(away[-1]):
         away += _steps_of(_implied_by(away[-1]), away)
     is_held = is_away and any(one.act.is_a(Role.SIGHTED) for one in away)
@@ -169,9 +172,9 @@ def _told_on_the_spot(steps: list[Clause]) -> Iterator[Clause]:
         last = steps[number - 1] if number else None
         if step.act is Act.REPORT and last:
             yield from _steps_of(_implied_by(last), [last]) if _goes_somewhere(last) else []
-        elif step.act is Act.INSPECT and step.target and step is steps[-1]:
+        elif step.act is Act.INSPECT and last and step is steps[-1]:
             yield from (step, Clause(Act.SEE))
-        elif not (last and last.act is step.act is Act.COUNT and _asks_again(step)):
+        elif not (last and _asks_again(step, last)):
             yield step
 
 
@@ -179,9 +182,10 @@ def _implied_by(drive: Clause) -> Clause:
     return Clause(Act.WHERE, IT) if drive.act is Act.FIND else Clause(Act.SEE)
 
 
-def _asks_again(question: Clause) -> bool:
+def _asks_again(question: Clause, earlier: Clause) -> bool:
     """ "Count the chairs, and tell me how many there are"."""
-    return question.act is Act.COUNT and pronoun_of(question.target or IT) in ("it", "them")
+    now, then = question.target or IT, earlier.target or IT
+    return question.act is earlier.act is Act.COUNT and now.without(Family.PRONOUN).traits <= then.traits
 
 
 def _held(question: Clause) -> Clause:

@@ -33,8 +33,10 @@ _GROUP = _pattern(
 )
 _PERSON = _pattern(r"(?:him|her|(?:the )?(?:nearest |closest )?(?:person|man|woman|guy|lady))\b")
 _PLACED = _pattern(r",? (?:who(?:'?s| is) )?(?:in|at) (?:the )?")
+_QUALIFIER = _pattern(r" (?:in|at|by|near|next to|behind|beside|with|on|who|\w+ing) ")
+_DESCRIBED = _pattern(r"[^,.:]+?(?= that |[:,]|(?<!next)(?<!close) to | know )")
 _LEAD_IN = _pattern(
-    rf"(?: knows?\b)?(?: (?:from|for) me\b)?(?: {_A_MESSAGE}\b| this(?=:))?[\s:,\u2013\u2014-]*(?:that\s+)?"
+    rf"(?: knows?\b)?(?: (?:from|for) me\b)?(?: {_A_MESSAGE}\b| this(?=:))?[\s:,\u2013\u2014-]*(?:(?:saying |says? )?that\s+|saying\s+)?"
 )
 _NO_MESSAGE = _pattern(r"(?:to )?(?:me|us|how many|what|which|who|where|whether|if|cheese|(?:hi|hello) to)\b")
 _INSTRUCTION = _pattern(r"(?:not )?to |please |.*\b(?:go|drive|head|come|walk)\b")
@@ -118,6 +120,11 @@ def _addressee(line: str, start: int, vocabulary: Vocabulary) -> tuple[str, int]
     words = "everyone" if group else line[start:end]
     if (placed := _PLACED.match(line, end)) and (place_end := _name_end(line, placed.end(), vocabulary)):
         return f"{words} in {line[placed.end() : place_end]}", place_end
+    if (
+        match and match[0].lower() not in ("him", "her", "them") and _QUALIFIER.match(line, end)
+    ):  # "the person by the door that ..."
+        described = _DESCRIBED.match(line, end)
+        return (words + described[0], described.end()) if described else None
     return words, end
 
 

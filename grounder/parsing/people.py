@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from inflection import pluralize
 
+from grounder.lexicon import builtin
 from grounder.parsing.grammar import Sense
 
 AS_A_POSE = -1.5  # the gain from reading "sitting" as a pose where poses are known, and not as a mere "located"
@@ -13,6 +14,10 @@ _POSES = {
     "standing": ("standing", "standing up", "stood", "stand", "stands", "upright"),
     "lying": ("lying", "lying down", "laying", "laying down", "lie down", "reclining"),
 }
+
+
+def is_a_common_noun(word: str) -> bool:
+    return word in builtin.kinds().symbols or any(word in nouns for nouns in _NOUNS.values())
 
 
 def words_for_people(attributes: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Sense]]:

@@ -332,6 +332,13 @@ def ranked(description: Description) -> Description | None:
     return description if description.having(Family.RANK) else None
 
 
+def some_of(kind: str | None, new_plural: str) -> Description | None:
+    """ "Some mops" are several, and "some coffee" is not."""
+    if kind or new_plural.endswith("s"):
+        return several(trait(Family.KIND, kind) if kind else trait(Family.NOVEL, new_plural))
+    return None
+
+
 def goal(person: str | None, name: str) -> Description:
     return trait(Family.PERSON, person) if person else trait(Family.NAME, name)
 
