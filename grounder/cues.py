@@ -34,6 +34,8 @@ class Cue(StrEnum):
     PICKED, WISHED = "picked", "wished"  # by "take" or "pick", or by "I want"
     ONE_OF_THEM = auto()
     IN_PERSON = auto()  # "go and see"
+    EVERYWHERE = auto()  # "in the building"
+    FETCHED = auto()  # "take it to the lab" is only a drive, unless "it" has just been picked up
     REPORTING = auto()  # "come back and tell me"
     CARRYING = auto()  # "take this to the lab"
     SIGNALLED = auto()  # "when I say go"

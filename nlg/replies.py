@@ -63,6 +63,7 @@ class Say(Enum):
     SAY_GO = 'Say "go" when I should.'
     STILL_WAITING = "I'm still waiting."
     ADDED = "I'll do that afterwards."
+    REDIRECTED = "I'll make that the {0:echo}."
     WAIT_DROPPED = "I've dropped the errand that was waiting."
     NOWHERE_TO_CARRY = "So I can't take it there."
     CARRY_WHERE = 'Where shall I take it? Say it as "take this to the lab".'
@@ -73,7 +74,7 @@ class Say(Enum):
         "{0}, I have a delivery for you. Please take it off me.",
     )
     MESSAGE_FOR, ASKED_OF = '{0}, I have a message for you: "{1}".', '{0}, I was sent to ask you "{1}".'
-    WHAT_MESSAGE = 'What is the message? Say it as "tell Anna that lunch is here".'
+    WHAT_MESSAGE = 'I wasn\'t given the message. Say it as "tell Anna that lunch is here".'
     WHOM_TO_TELL = 'Whom shall I tell? Name a person, or say "tell everyone in the lab that ...".'
     IN_THERE, IT_HOLDS = "In {0} I know of {1:listed}.", "It has {0:inventory}."
     NOBODY_IN, NOBODY_SEEN = "I know of nobody in {0}.", "So far I have seen nobody in {0}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding.attempt import Attempt, Hitch, ask, handles
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.errand import Errand
 from dialog.state.plan import Series, Task
 from dialog.state.steps import GoTo
@@ -26,7 +26,7 @@ def message(attempt: Attempt, clause: Clause) -> Hitch | None:
     if clause.target:  # which is kept here only if it is nobody known
         return ask(Say.UNKNOWN_NAME(echo(clause.target).title()))
     if not clause.text:
-        return ask(Say.WHAT_MESSAGE())
+        return refuse(Say.WHAT_MESSAGE())
     if not attempt.topic.has_travelled:
         return ask(Say.WHOM_TO_TELL())
     attempt.told = f'{"ask" if clause.word == "ask" else "say"} "{clause.text}"'

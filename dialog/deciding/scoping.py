@@ -6,6 +6,7 @@ from dialog.state.steps import GoTo, LookAround
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
 from grounder.building import PLACE, ROOM
+from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.meaning import GATES, SEVERAL, Clause, Description, Family, Trait, among, just
 from grounder.situation import Situation
@@ -28,6 +29,8 @@ def in_its_room(task: Task, topic: Topic, moment: Moment) -> Task:
 
 def scoped(clause: Clause, topic: Topic, moment: Moment) -> Clause:
     """A question that names no place is about the room just reached. So is "the desk", if that room has one."""
+    if Cue.EVERYWHERE in clause.cues:
+        return clause
     if about_it := _of_the_thing_reached(clause, topic, moment.situation):
         return about_it
     if not (room := room_reached(topic, moment)):
@@ -42,10 +45,13 @@ def scoped(clause: Clause, topic: Topic, moment: Moment) -> Clause:
     if clause.act in _OF_A_ROOM and not any(one.symbol in ("near", "far") for one in target.having(Family.RANK)):
         return clause._replace(target=target.plus(inside))
     is_plain = target == target.only(*GATES)._replace(quantifier=target.quantifier) and target.quantifier != "all"
-    is_local = clause.act in (Act.FIND, Act.FACE, Act.PHOTO, Act.GO) or clause.act.is_a(Role.SIGHTED)
+    is_local = clause.act.is_a(Role.MOTION, Role.DESCRIPTION, Role.SIGHTED) or clause.act is Act.PHOTO
     if is_plain and is_local and room_reached(topic, moment, for_its_own_sake=True):
         believe = moment.situation.believe
-        if believe(target.plus(inside)).is_seen and len(believe(target).fitting()) > 1:
+        is_there = believe(target.plus(inside)).is_seen
+        if clause.act is Act.FIND and moment.situation.scene.complete and not is_there:
+            return Clause(Act.EXISTS, target.plus(inside))  # it was to be looked for there, and nowhere else
+        if is_there and len(believe(target).fitting()) > 1:
             return clause._replace(target=target.plus(inside))
     return clause
 

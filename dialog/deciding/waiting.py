@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
-from dialog.state.plan import Series, split
+from dialog.state.plan import Series, Task, split
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
-from grounder.meaning import Clause, Description, Family
+from grounder.cues import Cue
+from grounder.meaning import NOUNS, Clause, Description, Family
 from grounder.parsing.errands import OFF, ON, SIGNAL, is_a_return
 from grounder.parsing.marks import Mark
 from grounder.parsing.parser import Reading
@@ -95,6 +96,8 @@ def kept_waiting(question: Question, reading: Reading, said: Errand, discourse: 
     ):
         longer = question.errand._replace(plan=Series((question.errand.plan, said.plan)), is_confirmed=False)
         question, lead = question._replace(errand=longer), Say.ADDED()
+    elif redirected := _redirected(question, reading):
+        question, lead = question._replace(errand=redirected), Say.REDIRECTED(reading.clauses[0].target)
     elif Signal.NOT_YET in reading.signals and not _is_new_order(said):
         question, lead = question._replace(asides=1), Say.WAITING()
     else:
@@ -105,11 +108,23 @@ def kept_waiting(question: Question, reading: Reading, said: Errand, discourse: 
 def after_an_aside(decision: Decision, question: Question, said: Errand) -> Decision:
     """The wait outlasts questions and remarks. It ends, and says so, at a stop, an order or a question of its own."""
     is_called_off = decision.stance is Stance.ACT or (decision.halts and decision.stance is Stance.REPLY)
-    if is_called_off or decision.question:
-        return decision._replace(says=(*decision.says, Say.WAIT_DROPPED()))
     is_understood = said.tasks and said.mood.may_be_meant and not said.doubts
+    if is_called_off or (decision.question and is_understood):
+        return decision._replace(says=(*decision.says, Say.WAIT_DROPPED()))
     says = (*(decision.says if is_understood else [Say.STILL_WAITING()]), *question.says)
-    return decision._replace(says=says, discourse=decision.discourse._replace(question=question._replace(asides=1)))
+    discourse = decision.discourse._replace(question=question._replace(asides=1))
+    return decision._replace(says=says, discourse=discourse, question=None)
+
+
+def _redirected(question: Question, reading: Reading) -> Errand | None:
+    """ "Sorry, I mean the kitchen" changes where to go, and is no word to set off."""
+    (new, *more), found = reading.clauses or [Clause(Act.NONE)], split(question.errand.plan)
+    is_a_fix = new.act is Act.MENTION or (new.act in (Act.GO, Act.VERBLESS) and Cue.CORRECTION in new.cues)
+    if more or new.negated or not (is_a_fix and new.target and new.target.having(*NOUNS) and reading.is_safe):
+        return None
+    if not (found and found[0].clause.act is Act.GO and found[0].clause.target and reading.mood.may_be_meant):
+        return None
+    return question.errand.with_task(found[0], Task(found[0].clause._replace(target=new.target)))
 
 
 def _is_new_order(said: Errand) -> bool:

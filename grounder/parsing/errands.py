@@ -26,7 +26,7 @@ def unfolded(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
 
 def delivery(drive: Clause, *, is_loaded: bool = False) -> list[Clause]:
     loading = [] if is_loaded else [Clause(Act.WAIT_FOR, other=drive.target, word=ON)]
-    return [*loading, drive.uncued(Cue.CARRYING, Cue.LOADED), Clause(Act.HAND_OVER)]
+    return [*loading, drive.uncued(Cue.CARRYING, Cue.LOADED, Cue.FETCHED), Clause(Act.HAND_OVER)]
 
 
 def is_a_return(clause: Clause) -> bool:
@@ -46,10 +46,12 @@ def _loads_taken_up(clauses: Sequence[Clause]) -> list[Clause]:
         if last.act is Act.LOADED and goal and not is_a_return(clause):
             drive = Clause(Act.GO, goal) if is_carrying else clause
             found[-1] = drive.cued(Cue.CARRYING, *([] if Cue.PERHAPS in last.cues else [Cue.LOADED]))
+        elif last.act is Act.BEYOND and Cue.FETCHED in clause.cues and not clause.negated:
+            found[-1] = last._replace(other=clause.target)
         elif Cue.CARRYING in last.cues and _only_urges(clause, is_carrying, goal, last):
             pass  # "this is for Anna, take it to her"
         else:
-            found.append(clause)
+            found.append(clause.uncued(Cue.FETCHED))
     return found
 
 

@@ -24,7 +24,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _A_MESSAGE = r"(?:(?:a|this|the|my) )?(?:quick )?(?:message|msg|word)"
 _OPENER = _pattern(
-    r"\b(?:(?P<ask>ask(?:ing)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify|remind(?:ing)?|warn|say to"
+    r"(?<!i would )\b(?:(?P<ask>ask(?:ing)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify|remind(?:ing)?|warn|say to"
     rf"|(?:(?:i have|i'?ve got|got|here'?s|take|give|send|pass(?: on)?|deliver|relay|bring) )?{_A_MESSAGE} (?:for|to)"
     rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce))) +"
 )

@@ -16,23 +16,21 @@ class Signal(StrEnum):
     NOT_YET = auto()
 
 
-_FUNCTION_WORDS = r"(?:not|no|never|nothing|none|almost|nearly|half|partly|if|when|once|until|will|to|be|\w+nt)"
+_FUNCTION_WORDS = r"(?:not|no|never|nothing|none|almost|nearly|half|partly|if|when|once|until|will|to|be|lights?|tv|alarm|power|\w+nt)"
 _GOODS = rf"(?:(?:the|my|your|this|these|a|an|all the|both)(?: (?!{_FUNCTION_WORDS}\b)\w+){{1,2}}?)"
 _LOAD = rf"(?:it|them|they|that|this|these|everything|all|{_GOODS})"
 _IS = r"(?:is|are|has been|have been|was|were)"
 _IT_IS = rf"(?:its|thats|theyre|youre|you are|ur|everythings|(?:{_LOAD}|(?!{_FUNCTION_WORDS}\b)\w+) {_IS}|{_LOAD})"
 _QUITE = r"(?:(?:all|now|already|safely|fully|been|just) )*"
 _I = rf"(?:(?:i|we|ive|weve|she|he|they|\w+ has|(?:i|we|they) have) )?{_QUITE}"
-_YOU = (
-    r"(?:you|u|it|there|top(?: of (?:you|u))?|(?:the|your|ur) (?:tray|back|top|plate|platform|basket|shelf|deck|robot))"
-)
+_YOU = r"(?:you|u|it|there|their|top(?: of (?:you|u))?|(?:the|your|ur) (?:tray|back|top|plate|platform|basket|shelf|deck|robot))"
 _ON = rf"(?:(?:on|onto|in)(?: {_YOU})?|on ?board|aboard|in place|up there)"
 _PHRASES = {
     Signal.GO: r"go(?: ahead| on| for it)?|(?:off|away|on) you (?:go|pop)|off with you|on your way|(?:get|start) (?:going|moving)"
     r"|(?:you can|you may|u can|lets|time to|(?:(?:youre|you are|its) )?(?:good|ready|free|clear|ok) to) (?:go|leave|start|set off|head (?:off|out))"
     r"|start|begin|proceed|continue|carry on|set off|head (?:off|out)|move out|do it|take it away|roll|drive|green light",
     Signal.ON: rf"(?:{_IT_IS} )?{_QUITE}(?:(?:loaded|placed|packed|secured?|strapped)(?: up)?(?: {_ON})?|{_ON})"
-    rf"|{_I}(?:put|placed|set|loaded|stuck|popped|left|dropped) (?:{_LOAD}|you|u)(?: up| down)?(?: {_ON})"
+    rf"|{_I}(?:put|set|stuck|left|laid|(?!switched|turned)\w+ed) (?:{_LOAD}|you|u)(?: up| down)?(?: {_ON})"
     rf"|{_I}(?:put|placed|loaded) (?:{_LOAD}|you|u)(?: up)?|(?:you have|youve|you) (?:got )?(?:it|them)"
     r"|(?:here|there) you (?:go|are)|here it is|(?:done|finished) loading|loading (?:is )?(?:done|complete|finished)",
     Signal.OFF: rf"(?:{_IT_IS} )?{_QUITE}(?:unloaded|taken(?: off)?|collected|received|delivered|empty|off(?: {_YOU})?)"

@@ -47,7 +47,7 @@ def test_rooms_and_doors_can_be_described(office, text, target):
     ("text", "reply"),
     [
         ("is there a person in the workshop?", "No."),
-        ("is anybody in the lab?", "Yes: mei, in the lab"),
+        ("is anybody in the lab?", "Yes: Mei, in the lab"),
         ("is the red chair in the main office?", "No."),
         ("who's in the kitchen?", "Omar."),
         ("how many chairs are in the meeting room?", "I count 2"),
@@ -128,4 +128,4 @@ def test_a_room_keeps_its_name_when_more_places_are_taught_in_it():
     ) as say:
         for text in ("go to room 2", "this is the snug", "move forward 50 cm", "call this spot alpha"):
             assert say(text).decision in ("act", "reply")
-        assert say("is anyone in the snug?").reply.startswith("Yes: omar")
+        assert say("is anyone in the snug?").reply.startswith("Yes: Omar")
