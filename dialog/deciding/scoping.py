@@ -2,7 +2,7 @@
 
 from dialog.state.moment import Moment
 from dialog.state.plan import Task
-from dialog.state.steps import GoTo, LookAround
+from dialog.state.steps import Face, GoTo, LookAround
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
 from grounder.building import PLACE, ROOM
@@ -59,7 +59,7 @@ def scoped(clause: Clause, topic: Topic, moment: Moment) -> Clause:
 def _of_the_thing_reached(clause: Clause, topic: Topic, situation: Situation) -> Clause | None:
     """ "Go to the shelf and count the books" is about those on it, if it has any."""
     drive, target = topic.steps_so_far[-1] if topic.steps_so_far else None, clause.target or Description()
-    if not (isinstance(drive, GoTo) and isinstance(drive.target, Thing)) or target.having(*_PLACING):
+    if not (isinstance(drive, GoTo | Face) and isinstance(drive.target, Thing)) or target.having(*_PLACING):
         return None
     if clause.act in (*_OF_A_ROOM, Act.FIND) and drive.target.kind != "person":
         contents, holder = target._replace(traits=target.traits - {_ON_TOP}), just(among([drive.target]))

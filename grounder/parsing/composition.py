@@ -17,7 +17,9 @@ _AFTERTHOUGHTS = ("instead", "actually", "sorry", "i mean", "i meant")  # may en
 _ARTICLES = ("the", "a", "an")
 _NEWS = frozenset({Act.CONTEXT, Act.STATEMENT, Act.MOVED, Act.GONE, Act.SPEAKER_AT})
 _REPORTING = re.compile(r"(?:theres|there is) an? |(?:\w+ ){1,2}(?:left|put|parked|placed) (?:an?|the|my|our) ")
-_ONCE_FOUND = frozenset({Act.ERRAND, Act.WHERE, Act.COLOUR, Act.CHECK})  # "find Anna and tell me where she is"
+_ONCE_FOUND = frozenset(
+    {Act.ERRAND, Act.WHAT, Act.WHERE, Act.COLOUR, Act.CHECK}
+)  # "find Anna and tell me where she is"
 _FRONTING = frozenset({"then", ".", "and"})  # after these, "before" and "after" open a new sentence
 _STEP_LINKS = frozenset({"and", "then", "after", "before", "beforehand"})
 

@@ -20,6 +20,8 @@ _PLACINGS = ("in", "on", "under", "near", "touching", "behind", "front")
 def unfolded(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
     steps: list[Clause] = []
     for clause in _signals_first(_loads_taken_up(clauses)):
+        if steps and steps[-1].act is Act.FIND and clause == Clause(Act.WHAT, IT):
+            clause = Clause(Act.WHAT, steps.pop().target)  # "find the largest one and tell me what it is"
         steps += [clause] if clause.negated else _steps_of(clause, steps)
     return tuple(_reported(steps))
 

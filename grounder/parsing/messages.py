@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grounder.acts import Act
@@ -15,6 +16,7 @@ from grounder.parsing.vocabulary import Vocabulary
 
 ENVELOPE = "✉"
 LONGEST_NAME = 3
+MOST_ADDRESSEES = 8
 _QUOTES = {'"': '"', "“": "”", "'": "'", "\u2018": "\u2019"}
 
 
@@ -28,6 +30,7 @@ _OPENER = _pattern(
     rf"|(?:(?:i have|i'?ve got|got|here'?s|take|give|send|pass(?: on)?|deliver|relay|bring) )?{_A_MESSAGE} (?:for|to)"
     rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce))) +"
 )
+_WORD = _pattern(r"\w+(?:['\u2019]\w+)?")
 _GROUP = _pattern(
     r"(?:every(?:one|body)|them|people|the (?:people|team|others)|whoever(?:'?s| is)|anyone)\b(?: there)?"
 )
@@ -98,7 +101,7 @@ def _openings(line: str, vocabulary: Vocabulary) -> Iterator[tuple[re.Match[str]
             addressees, at = ["everyone"], at - 1
         while not opener["aloud"] and (found := _addressee(line, at + len(" and ") * bool(addressees), vocabulary)):
             addressees, at = [*addressees, found[0]], found[1]
-            if not line.startswith(" and ", at):
+            if not line.startswith(" and ", at) or len(addressees) == MOST_ADDRESSEES:
                 break
         lead_in = _LEAD_IN.match(line, at)
         needs_know = opener[0].lower().startswith("let")
@@ -129,7 +132,7 @@ def _addressee(line: str, start: int, vocabulary: Vocabulary) -> tuple[str, int]
 
 
 def _name_end(line: str, start: int, vocabulary: Vocabulary) -> int | None:
-    ends = [word.end() + start for word in re.finditer(r"\w+(?:['\u2019]\w+)?", line[start:])][:LONGEST_NAME]
+    ends = [word.end() for word in islice(_WORD.finditer(line, start), LONGEST_NAME)]
     phrases = ((end, " ".join(tokenise(line[start:end]))) for end in reversed(ends))
     return next((end for end, one in phrases if any(sense.label == "NAME" for sense in vocabulary.senses(one))), None)
 
@@ -152,7 +155,7 @@ def _split(said: str, vocabulary: Vocabulary) -> tuple[str, str]:
         joins = (
             re.search(rf"{_JOIN}(?:go (?:and )?)?$", said[: one.start()]) for one, *_ in _openings(said, vocabulary)
         )
-        ends += [join.start() for join in joins if join and join.start()]
+        ends += islice((join.start() for join in joins if join and join.start()), 1)
         text, rest = said[: (end := min(ends, default=len(said)))], said[end:]
     if urging := _URGING.match(rest):
         rest = rest[urging.end() :]

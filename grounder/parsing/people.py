@@ -7,8 +7,8 @@ from inflection import pluralize
 from grounder.lexicon import builtin
 from grounder.parsing.grammar import Sense
 
-AS_A_POSE = -1.5  # the gain from reading "sitting" as a pose where poses are known, and not as a mere "located"
-_NOUNS = {"male": ("man", "male", "boy", "gentleman"), "female": ("woman", "female", "girl", "lady")}
+AS_KNOWN = -1.5  # the gain from reading "sitting" as a pose and "guys" as men, where such things are known
+_NOUNS = {"male": ("man", "male", "boy", "gentleman", "guy"), "female": ("woman", "female", "girl", "lady")}
 _POSES = {
     "sitting": ("sitting", "sitting down", "seated", "sat", "sat down", "sit", "sits"),
     "standing": ("standing", "standing up", "stood", "stand", "stands", "upright"),
@@ -25,7 +25,7 @@ def words_for_people(attributes: Iterable[tuple[str, str]]) -> Iterator[tuple[st
     for key in sorted({key for key, value in attributes if value in _NOUNS}):
         for value, noun in ((value, noun) for value, nouns in _NOUNS.items() for noun in nouns):
             yield noun, Sense("SORT_OF_PERSON", f"{key}={value}")
-            yield pluralize(noun), Sense("SORT_OF_PEOPLE", f"{key}={value}")
+            yield pluralize(noun), Sense("SORT_OF_PEOPLE", f"{key}={value}", AS_KNOWN)
     for key in sorted({key for key, value in attributes if value in _POSES}):
         for value, words in _POSES.items():
-            yield from ((word, Sense("ATTRIBUTE", f"{key}={value}", AS_A_POSE)) for word in words)
+            yield from ((word, Sense("ATTRIBUTE", f"{key}={value}", AS_KNOWN)) for word in words)

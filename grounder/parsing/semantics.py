@@ -332,6 +332,11 @@ def ranked(description: Description) -> Description | None:
     return description if description.having(Family.RANK) else None
 
 
+def of_people(said: Description) -> Description | None:
+    """ "How many are sitting?" needs no noun."""
+    return several(said) if said.having(Family.ATTRIBUTE) else None
+
+
 def some_of(kind: str | None, new_plural: str) -> Description | None:
     """ "Some mops" are several, and "some coffee" is not."""
     if kind or new_plural.endswith("s"):

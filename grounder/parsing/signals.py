@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
+from functools import lru_cache
+from itertools import combinations
 
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import Note
@@ -42,11 +44,8 @@ _IDLE = (
     r"ok|okay|k|kk|right|alright|all right|yes|yeah|yep|yup|sure|good|great|cool|so|and|now|then|please|pls|robot|there"
 )
 _THANKS = r"thanks(?: a lot)?|thank you|thx|cheers|ta|for you"
-_ANY = "|".join(_PHRASES.values())
-_WHOLE = {
-    signal: re.compile(rf"(?:(?:{_IDLE}|{_THANKS}|{_ANY}) )*?(?:{phrases}) (?:(?:{_IDLE}|{_THANKS}|{_ANY}) )*")
-    for signal, phrases in _PHRASES.items()
-}
+_PATTERNS: dict[Signal | None, re.Pattern[str]] = {signal: re.compile(one) for signal, one in _PHRASES.items()}
+_PATTERNS[None] = re.compile(f"{_IDLE}|{_THANKS}")
 _NOT_YET = re.compile(
     r"\b(?:not (?:yet|ready|quite|now|done|on|loaded)|(?:isnt|arent|havent|hasnt)\b.*\b(?:yet|loaded|ready|on)|wait|hold on|hang on"
     r"|(?:a|one) (?:sec|second|moment|minute|min|mo)|almost|nearly|still (?:loading|packing)|dont (?:go|leave|move) yet)\b|^(?:no|nope)$"
@@ -64,5 +63,15 @@ def signals_in(tokens: Sequence[str], notes: Sequence[Note]) -> frozenset[Signal
         return frozenset({Signal.NOT_YET})
     if words == ["now"]:
         return frozenset({Signal.GO})
-    lines = {line, " ".join(slips.get(word) or word for word in words)} if len(words) <= LONGEST else set()
-    return frozenset(signal for signal, whole in _WHOLE.items() if any(whole.fullmatch(f"{one} ") for one in lines))
+    return _covering(tuple(words)) or _covering(tuple(slips.get(word) or word for word in words))
+
+
+@lru_cache(maxsize=8)
+def _covering(words: tuple[str, ...]) -> frozenset[Signal]:
+    """The signals of the phrases that together make up the whole line."""
+    found: dict[int, frozenset[Signal]] = {0: frozenset()}  # by how many words they cover
+    for start, end in combinations(range(len(words) + 1) if len(words) <= LONGEST else (), 2):
+        for signal, pattern in _PATTERNS.items() if start in found else ():
+            if pattern.fullmatch(" ".join(words[start:end])):
+                found[end] = found.get(end, frozenset()).union(found[start], filter(None, [signal]))
+    return found.get(len(words), frozenset())
