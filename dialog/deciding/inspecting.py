@@ -29,7 +29,7 @@ def find_out(attempt: Attempt, clause: Clause) -> Hitch | None:
     if hitch := HANDLERS[question.act](attempt, question):
         return hitch
     topic = attempt.topic._replace(findings=(*attempt.topic.findings, *attempt.says))
-    attempt.discourse, attempt.says, attempt.told = attempt.discourse._replace(topic=topic), [], "look"
+    attempt.discourse, attempt.says, attempt.told = attempt.discourse._replace(topic=topic), [], "check"
     return None
 
 

@@ -14,6 +14,7 @@ from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, Cue
 from grounder.meaning import IN_THIS_ROOM, Amount, Clause, Description, Family, Trait, just
+from grounder.parsing.errands import as_an_errand, is_go_and_see, unfolded
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import MOST_CHARACTERS, Reading
@@ -40,6 +41,9 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     if topic.last and extends_a_rule(best, discourse):
         ruling = topic.last.clause._replace(other=None, amount=None).uncued(Cue.HERE)
         tasks = [task._replace(clause=ruling._replace(target=task.clause.target)) for task in tasks]
+    if tasks and topic.last and topic.last.clause.act.is_a(Role.SIGHTED) and is_go_and_see(tasks[0].clause):
+        later = [task.clause for task in tasks[1:] if task.clause.act.is_a(Role.ORDER)]
+        tasks = [*map(Task, unfolded([as_an_errand(topic.last.clause), *later]))]
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
     if tasks and not (is_addition and topic.last and not topic.last.clause.act.is_a(Role.INQUIRY)):

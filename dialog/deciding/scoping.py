@@ -113,11 +113,11 @@ def _by_its_room(phrase: Description, situation: Situation) -> Description:
 
 
 def _someones_room(phrase: Description, name: str, situation: Situation) -> Description | None:
-    """ "Anna's office" is where Anna is, if that could be an office. Nobody owns the kitchen."""
+    """ "Anna's room" is the one that she is in. So is her office, if it could be one."""
     nouns = [noun.symbol for noun in phrase.having(Family.KIND, Family.NAME)]
     people = [one for one in situation.scene.things if one.kind == "person" and name in one.names]
     room = situation.building.room_of(people[0]) if len(people) == 1 and nouns in ([ROOM], ["office"]) else None
-    is_private = room and ("office" in room.id.split() or room.id.split()[-1][0].isdigit())
+    is_private = room and (nouns == [ROOM] or "office" in room.id.split() or room.id.split()[-1][0].isdigit())
     return just(Trait(Family.NAME, room.id)) if room and is_private else None
 
 

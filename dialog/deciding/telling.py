@@ -177,7 +177,7 @@ def _several_present(attempt: Attempt, clause: Clause, kind: str) -> Hitch | Non
     said, where = clause.target or Description(), clause.other or HERE
     one = said.only(Family.COLOUR).plus(Trait(Family.KIND, kind))
     known, count = (
-        [thing for thing in attempt.situation.believe(one.plus(*where.traits)).fitting() if thing.kind],
+        [thing for thing in attempt.situation.believe(one.plus(*where.traits)).fitting() if _is_a(thing, kind)],
         max(said.number, 2),
     )
     if count > MOST_AT_ONCE:
@@ -189,6 +189,11 @@ def _several_present(attempt: Attempt, clause: Clause, kind: str) -> Hitch | Non
         return spot
     news = f"there are {count if said.number else 'at least 2'} {echo(one, several=True)} {spot}"
     return _as_one_lesson(attempt, [clause._replace(target=one).cued(Cue.MORE)] * (count - len(known)), news)
+
+
+def _is_a(thing: Thing, kind: str) -> bool:
+    """And not merely like one, as a chair is like a stool."""
+    return builtin.kinds().symbol(thing.kind or "") == builtin.kinds().symbol(kind)
 
 
 def _of_each(attempt: Attempt, clause: Clause) -> Hitch | None:

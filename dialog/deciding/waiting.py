@@ -1,6 +1,6 @@
 """Waiting to be loaded, unloaded or told to go. The rest of the errand is held by a question until then."""
 
-from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
@@ -37,14 +37,11 @@ def wait_for(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 def holding(errand: Errand, run: "list[Rehearsed]", told: list[str]) -> Decision | None:
     """The decision to wait, if that comes before any step. `told` is all that is to come."""
-    for number, one in enumerate(run):
-        if one.attempt.steps:
-            return None
-        if one.attempt.task.clause.act is Act.WAIT_FOR and not one.attempt.task.clause.negated:
-            break
-    else:
+    at_rest = [*takewhile(lambda one: not one.attempt.steps, run)]
+    if (number := next((n for n, one in enumerate(at_rest) if _waits(one.attempt.task.clause)), None)) is None:
         return None
-    discourse, attempts = one.discourse, [earlier.attempt for earlier in run[:number]]
+    one, attempts = run[number], [earlier.attempt for earlier in run[:number]]
+    discourse = one.discourse
     if not discourse.topic.is_mid_command:  # so that "again" waits again
         topic = discourse.topic._replace(is_mid_command=True, command_steps=())
         discourse = discourse._replace(topic=topic, command=errand.plan, unfinished=None)
@@ -116,6 +113,10 @@ def after_an_aside(decision: Decision, question: Question, said: Errand) -> Deci
     return decision._replace(says=says, discourse=discourse, question=None)
 
 
+def _waits(clause: Clause) -> bool:
+    return clause.act is Act.WAIT_FOR and not clause.negated
+
+
 def _redirected(question: Question, reading: Reading) -> Errand | None:
     """ "Sorry, I mean the kitchen" changes where to go, and is no word to set off."""
     (new, *more), found = reading.clauses or [Clause(Act.NONE)], split(question.errand.plan)
@@ -129,6 +130,6 @@ def _redirected(question: Question, reading: Reading) -> Errand | None:
 
 def _is_new_order(said: Errand) -> bool:
     """As in "wait, take it to the kitchen instead" and "wait, never mind"."""
-    clauses: Sequence[Clause] = [task.clause for task in said.tasks]
+    clauses = [task.clause for task in said.tasks]
     is_meant = said.mood.may_be_meant and not said.doubts
     return is_meant and any(one.act is Act.CANCEL or (one.act.is_a(Role.MOTION) and one.target) for one in clauses)

@@ -31,7 +31,7 @@ class Topic(NamedTuple):
     findings: tuple[Sentence, ...] = ()  # answers that are being brought back
 
     def between_commands(self) -> "Topic":
-        return self._replace(is_mid_command=False)
+        return self._replace(is_mid_command=False, findings=())
 
     @property
     def steps_so_far(self) -> tuple[Step, ...]:

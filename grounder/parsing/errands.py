@@ -9,6 +9,7 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import pronoun_of
+from grounder.parsing.semantics import errand
 
 ON, OFF, SIGNAL = "on", "off", "signal"  # what the robot may wait to be told: of its load, or just to go
 IT = just(Trait(Family.PRONOUN, "it"))
@@ -22,8 +23,22 @@ def unfolded(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
     for clause in _signals_first(_loads_taken_up(clauses)):
         if steps and steps[-1].act is Act.FIND and clause == Clause(Act.WHAT, IT):
             clause = Clause(Act.WHAT, steps.pop().target)  # "find the largest one and tell me what it is"
+        if steps and steps[-1].act.is_a(Role.SIGHTED) and is_go_and_see(clause):
+            clause = as_an_errand(steps.pop())
         steps += [clause] if clause.negated else _steps_of(clause, steps)
     return tuple(_reported(steps))
+
+
+def is_go_and_see(clause: Clause) -> bool:
+    """ "Go and check" and "go count them" send the robot to see about the question before."""
+    is_bare = clause.act is Act.INSPECT or (
+        clause.word == Act.COUNT and pronoun_of(clause.target or IT) in ("it", "them")
+    )
+    return is_bare and Cue.IN_PERSON in clause.cues and not clause.negated
+
+
+def as_an_errand(question: Clause) -> Clause:
+    return errand(question, Cue.IN_PERSON)
 
 
 def delivery(drive: Clause, *, is_loaded: bool = False) -> list[Clause]:
@@ -59,7 +74,7 @@ def _loads_taken_up(clauses: Sequence[Clause]) -> list[Clause]:
 
 def _only_urges(clause: Clause, is_carrying: bool, goal: Description | None, drive: Clause) -> bool:
     is_the_same = goal in (IT, drive.target) and not clause.negated
-    return is_the_same or (is_carrying and not goal)
+    return is_the_same or (is_carrying and not goal) or clause == Clause(Act.GO)
 
 
 def _signals_first(clauses: Sequence[Clause]) -> list[Clause]:
@@ -165,7 +180,8 @@ def _reported(steps: list[Clause]) -> Iterator[Clause]:
         away += _steps_of(_implied_by(away[-1]), away)
     is_held = is_away and any(one.act.is_a(Role.SIGHTED) for one in away)
     yield from (_held(one) if is_held and one.act.is_a(Role.SIGHTED) else one for one in away)
-    yield steps[back]
+    is_an_errand = is_held or any(one.act in (Act.MESSAGE, Act.HAND_OVER) for one in away)
+    yield steps[back].cued(Cue.HITHER) if is_an_errand and not steps[back].target else steps[back]
     yield from [Clause(Act.REPORT)] if is_held else []
     yield from _reported(later[1:] if wants_word else later)
 
@@ -177,7 +193,7 @@ def _told_on_the_spot(steps: list[Clause]) -> Iterator[Clause]:
         if step.act is Act.REPORT and last:
             yield from _steps_of(_implied_by(last), [last]) if _goes_somewhere(last) else []
         elif step.act is Act.INSPECT and last and step is steps[-1]:
-            yield from (step, Clause(Act.SEE))
+            yield from (step.uncued(Cue.IN_PERSON) if _goes_somewhere(last) else step, Clause(Act.SEE))
         elif not (last and _asks_again(step, last)):
             yield step
 

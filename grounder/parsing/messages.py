@@ -26,7 +26,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _A_MESSAGE = r"(?:(?:a|this|the|my) )?(?:quick )?(?:message|msg|word)"
 _OPENER = _pattern(
-    r"(?<!i would )\b(?:(?P<ask>ask(?:ing)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify|remind(?:ing)?|warn|say to"
+    r"(?<!i would )\b(?:(?P<ask>ask(?:ing)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify"
+    r"|remind(?:ing)?|warn|(?:say|pass on|relay|mention|explain) to"
     rf"|(?:(?:i have|i'?ve got|got|here'?s|take|give|send|pass(?: on)?|deliver|relay|bring) )?{_A_MESSAGE} (?:for|to)"
     rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce))) +"
 )
@@ -39,7 +40,8 @@ _PLACED = _pattern(r",? (?:who(?:'?s| is) )?(?:in|at) (?:the )?")
 _QUALIFIER = _pattern(r" (?:in|at|by|near|next to|behind|beside|with|on|who|\w+ing) ")
 _DESCRIBED = _pattern(r"[^,.:]+?(?= that |[:,]|(?<!next)(?<!close) to | know )")
 _LEAD_IN = _pattern(
-    rf"(?: knows?\b)?(?: (?:from|for) me\b)?(?: {_A_MESSAGE}\b| this(?=:))?[\s:,\u2013\u2014-]*(?:(?:saying |says? )?that\s+|saying\s+)?"
+    rf"(?: knows?\b)?(?: (?:from|for) me\b|, please,)?(?: {_A_MESSAGE}\b| this(?=:))?"
+    r"[\s:,\u2013\u2014-]*(?:(?:saying |says? )?that\s+|saying\s+)?"
 )
 _NO_MESSAGE = _pattern(r"(?:to )?(?:me|us|how many|what|which|who|where|whether|if|cheese|(?:hi|hello) to)\b")
 _INSTRUCTION = _pattern(r"(?:not )?to |please |.*\b(?:go|drive|head|come|walk)\b")

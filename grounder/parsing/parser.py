@@ -38,11 +38,18 @@ class Reading(NamedTuple):
     trees: tuple[Tree, ...]
     marks: frozenset[Mark] = frozenset()
     mood: Mood = Mood.PLAIN
-    signals: frozenset[Signal] = frozenset()  # what it would tell a robot that is waiting
+    tokens: tuple[str, ...] = ()
 
     @property
     def unread(self) -> list[str]:
         return [note.word for note in self.notes if note.word and not (note.taken_as or note.safe)]
+
+    @property
+    def signals(self) -> frozenset[Signal]:
+        """What it would tell a robot that is waiting, as it was typed or else with its slips put right."""
+        words = [token for token in self.tokens if token not in (BREAK, PAUSE)]
+        slips = {note.word: note.taken_as for note in self.notes if note.safe}
+        return signals_in(words) or signals_in([slips.get(word) or word for word in words])
 
     @property
     def is_safe(self) -> bool:
@@ -112,13 +119,13 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
     )
     # Most rivals differ only inside a description, and then the line has the same shape.
     shapes: dict[object, tuple[frozenset[Mark], Mood]] = {}
-    judged, signals = [], signals_in(tokens, ranked[0].notes)
+    judged = []
     for one in kept:
         spans = covers[one.clauses]
         shape = one.notes, *((span.end, span.tree.meaning and span.tree.meaning[:1]) for span in spans)
         if shape not in shapes:
             shapes[shape] = marks_of(text, tokens, one.trees), mood_of(spans, lattice.marks, one.clauses)
-        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], signals=signals))
+        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], tokens=tuple(tokens)))
     return tuple(judged)
 
 

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from functools import lru_cache
 from itertools import combinations
 
-from grounder.parsing.tokens import BREAK, PAUSE
-from grounder.parsing.tree import Note
+LONGEST = 16  # words
 
 
 class Signal(StrEnum):
@@ -18,60 +16,63 @@ class Signal(StrEnum):
     NOT_YET = auto()
 
 
-_FUNCTION_WORDS = r"(?:not|no|never|nothing|none|almost|nearly|half|partly|if|when|once|until|will|to|be|lights?|tv|alarm|power|\w+nt)"
-_GOODS = rf"(?:(?:the|my|your|this|these|a|an|all the|both)(?: (?!{_FUNCTION_WORDS}\b)\w+){{1,2}}?)"
-_LOAD = rf"(?:it|them|they|that|this|these|everything|all|{_GOODS})"
-_IS = r"(?:is|are|has been|have been|was|were)"
-_IT_IS = rf"(?:its|thats|theyre|youre|you are|ur|everythings|(?:{_LOAD}|(?!{_FUNCTION_WORDS}\b)\w+) {_IS}|{_LOAD})"
-_QUITE = r"(?:(?:all|now|already|safely|fully|been|just) )*"
+# Any word may name a load, but for those that would deny that it is on, or would be "on" in another sense.
+_DENYING = "not?|never|nothing|none|half|partly|if|when|once|until|will|to|be|(?:is|are|was|has|have|wo|ai|did)nt"
+_NOUN = rf"(?!(?:{_DENYING}|lights?|tv|alarm|power)\b)\w+"
+_LOAD = rf"(?:it|them|they|that|this|these|everything|all|(?:the|my|your|this|these|an?|both)(?: {_NOUN}){{1,2}})"
+_IS = "(?:is|are|has been|have been|was|were)"
+_IT_IS = rf"(?:its|is|thats|theyre|youre|you are|ur|everythings|(?:{_LOAD}|{_NOUN}) {_IS}|{_LOAD})"
+_QUITE = "(?:(?:all|now|already|safely|fully|been|just) )*"
 _I = rf"(?:(?:i|we|ive|weve|she|he|they|\w+ has|(?:i|we|they) have) )?{_QUITE}"
-_YOU = r"(?:you|u|it|there|their|top(?: of (?:you|u))?|(?:the|your|ur) (?:tray|back|top|plate|platform|basket|shelf|deck|robot))"
-_ON = rf"(?:(?:on|onto|in)(?: {_YOU})?|on ?board|aboard|in place|up there)"
-_PHRASES = {
-    Signal.GO: r"go(?: ahead| on| for it)?|(?:off|away|on) you (?:go|pop)|off with you|on your way|(?:get|start) (?:going|moving)"
-    r"|(?:you can|you may|u can|lets|time to|(?:(?:youre|you are|its) )?(?:good|ready|free|clear|ok) to) (?:go|leave|start|set off|head (?:off|out))"
-    r"|start|begin|proceed|continue|carry on|set off|head (?:off|out)|move out|do it|take it away|roll|drive|green light",
-    Signal.ON: rf"(?:{_IT_IS} )?{_QUITE}(?:(?:loaded|placed|packed|secured?|strapped)(?: up)?(?: {_ON})?|{_ON})"
-    rf"|{_I}(?:put|set|stuck|left|laid|(?!switched|turned)\w+ed) (?:{_LOAD}|you|u)(?: up| down)?(?: {_ON})"
-    rf"|{_I}(?:put|placed|loaded) (?:{_LOAD}|you|u)(?: up)?|(?:you have|youve|you) (?:got )?(?:it|them)"
-    r"|(?:here|there) you (?:go|are)|here it is|(?:done|finished) loading|loading (?:is )?(?:done|complete|finished)",
-    Signal.OFF: rf"(?:{_IT_IS} )?{_QUITE}(?:unloaded|taken(?: off)?|collected|received|delivered|empty|off(?: {_YOU})?)"
-    rf"|{_I}(?:got|have|took|taken|unloaded|removed|collected|received) (?:{_LOAD}|you)(?: off(?: {_YOU})?)?"
-    r"|thanks|thank you|cheers|(?:done|finished) unloading",
-    Signal.DONE: rf"(?:(?:{_IT_IS}|im|i am) )?{_QUITE}(?:done|ready|set|finished|sorted)|all good|thats (?:it|all|everything|the lot)",
+_DECK = "(?:the|your|ur) (?:tray|back|top|plate|platform|basket|shelf|deck|robot)"
+_YOU = f"(?:you|u|it|there|their|top(?: of (?:you|u))?|{_DECK})"
+_ON = f"(?:(?:on|onto|in)(?: {_YOU})?|on ?board|aboard|in place|up there)"
+_MAY = "(?:you can|you may|u can|lets|time to|(?:(?:youre|you are|its) )?(?:good|ready|free|clear|ok) to)"
+_PHRASES: dict[Signal | None, tuple[str, ...]] = {
+    Signal.GO: (
+        f"(?:{_MAY} )?(?:go(?: ahead| on| for it)?|start|set off|head (?:off|out))|{_MAY} leave",
+        "(?:off|away|on) you (?:go|pop)|off with you|on your way|(?:get|start) (?:going|moving)",
+        "begin|proceed|continue|carry on|move out|do it|take it away|roll|drive|green light",
+    ),
+    Signal.ON: (
+        f"(?:{_IT_IS} )?{_QUITE}(?:loaded|placed|packed|secured?|strapped|put)(?: up)?(?: {_ON})?",
+        f"(?:{_IT_IS} )?{_QUITE}(?:sitting |resting )?{_ON}",
+        rf"{_I}(?:put|set|stuck|left|laid|(?!switched|turned)\w+ed) (?:{_LOAD}|you|u)(?: up| down)? {_ON}",
+        f"{_I}(?:put|placed|loaded)(?: {_LOAD}| you| u)?(?: up)?",
+        "(?:you have|youve|you) (?:got )?(?:it|them)|(?:here|there) you (?:go|are)|here it is|(?:its|it is) there",
+        "(?:its )?all yours|(?:done|finished) loading|loading (?:is )?(?:done|complete|finished)",
+    ),
+    Signal.OFF: (
+        f"(?:{_IT_IS} )?{_QUITE}(?:unloaded|taken(?: off)?|collected|received|delivered|empty|off(?: {_YOU})?)",
+        f"{_I}(?:got|have|took|taken|unloaded|removed|collected|received) (?:{_LOAD}|you)(?: off(?: {_YOU})?)?",
+        "thanks|thank you|cheers|(?:done|finished) unloading",
+    ),
+    Signal.DONE: (
+        f"(?:(?:{_IT_IS}|im|i am) )?{_QUITE}(?:done|ready|set|finished|sorted)",
+        "all good|thats (?:it|all|everything|the lot)",
+    ),
+    None: (
+        "ok|okay|kk?|right|alright|all right|yes|yeah|yep|yup|sure|good|great|cool|so|and|now|already|then",
+        "please|pls|robot|there|thanks(?: a lot)?|thank you|thx|cheers|ta|for you",
+        "(?:be )?careful(?: with (?:it|them))?|(?:dont|do not) (?:spill|drop|lose|break) (?:it|them)",
+    ),
 }
-_IDLE = (
-    r"ok|okay|k|kk|right|alright|all right|yes|yeah|yep|yup|sure|good|great|cool|so|and|now|then|please|pls|robot|there"
+_NOT_YET = (
+    r"^(?:no|nope)$|\b(?:not (?:yet|ready|quite|now|done|on|loaded)|(?:is|are|have|has)nt\b.*\b(?:yet|loaded|ready|on)"
+    r"|wait|hold on|hang on|(?:a|one) (?:sec|second|moment|minute|min|mo)|almost|nearly|still (?:loading|packing)"
+    r"|dont (?:go|leave|move) yet)\b"
 )
-_THANKS = r"thanks(?: a lot)?|thank you|thx|cheers|ta|for you"
-_PATTERNS: dict[Signal | None, re.Pattern[str]] = {signal: re.compile(one) for signal, one in _PHRASES.items()}
-_PATTERNS[None] = re.compile(f"{_IDLE}|{_THANKS}")
-_NOT_YET = re.compile(
-    r"\b(?:not (?:yet|ready|quite|now|done|on|loaded)|(?:isnt|arent|havent|hasnt)\b.*\b(?:yet|loaded|ready|on)|wait|hold on|hang on"
-    r"|(?:a|one) (?:sec|second|moment|minute|min|mo)|almost|nearly|still (?:loading|packing)|dont (?:go|leave|move) yet)\b|^(?:no|nope)$"
-)
-LONGEST = 16  # words
 
 
-def signals_in(tokens: Sequence[str], notes: Sequence[Note]) -> frozenset[Signal]:
-    """Any but "not yet" counts only if the line says nothing else, as it was typed or with its slips put right."""
-    words, slips = (
-        [one for one in tokens if one not in (BREAK, PAUSE)],
-        {one.word: one.taken_as for one in notes if one.safe},
-    )
-    if _NOT_YET.search(line := " ".join(words)):
+def signals_in(words: Sequence[str]) -> frozenset[Signal]:
+    """Any but "not yet" counts only if the whole line is made of such phrases."""
+    if re.search(_NOT_YET, line := " ".join(words)):
         return frozenset({Signal.NOT_YET})
-    if words == ["now"]:
+    if line == "now":
         return frozenset({Signal.GO})
-    return _covering(tuple(words)) or _covering(tuple(slips.get(word) or word for word in words))
-
-
-@lru_cache(maxsize=8)
-def _covering(words: tuple[str, ...]) -> frozenset[Signal]:
-    """The signals of the phrases that together make up the whole line."""
     found: dict[int, frozenset[Signal]] = {0: frozenset()}  # by how many words they cover
     for start, end in combinations(range(len(words) + 1) if len(words) <= LONGEST else (), 2):
-        for signal, pattern in _PATTERNS.items() if start in found else ():
-            if pattern.fullmatch(" ".join(words[start:end])):
+        for signal, phrases in _PHRASES.items() if start in found else ():
+            if any(re.fullmatch(phrase, " ".join(words[start:end])) for phrase in phrases):
                 found[end] = found.get(end, frozenset()).union(found[start], filter(None, [signal]))
     return found.get(len(words), frozenset())

@@ -21,6 +21,10 @@ _TOKEN = re.compile(
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
+# "Anna's in the lab" is no possessive. The grammar knows "it's", "there's" and their like as words.
+_NOUN_S = r"\b(?!(?:it|that|th?ere|here|what|who|where|how|s?he|let|one|\w+(?:one|body|thing))['\u2019])(\w+)['\u2019]s"
+_IS = re.compile(rf"{_NOUN_S}(?= (?:in|at|gone|now|still|here|not)\b)")
+_HAS = re.compile(rf"{_NOUN_S}(?= (?:been|moved)\b)")
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -57,6 +61,7 @@ def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
+    plain = _HAS.sub(r"\1 has", _IS.sub(r"\1 is", plain))
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 
