@@ -14,6 +14,7 @@ from grounder.lexicon import builtin
 from grounder.lexicon.facts import Fact
 from grounder.lexicon.objects import SPEAKER, Account, fact_about, fresh_word, overruled, report_of, speaker_in
 from grounder.meaning import IN_THIS_ROOM, NOUNS, SEVERAL, Clause, Description, Family, Trait, among, just
+from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
@@ -52,8 +53,9 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
         return _newcomer(attempt, clause)
     said, vocabulary = clause.target or Description(), attempt.situation.parser.vocabulary
     kind = clause.word or " ".join(one.symbol for one in said.having(Family.QUALITY, Family.KIND, Family.NOVEL))
+    is_an_object = english().lists(kind, "AN_OBJECT")
     if not clause.point:
-        if not kind or is_a_room(kind, vocabulary) or not is_solid(kind, vocabulary):
+        if not kind or is_a_room(kind, vocabulary) or not (is_an_object or is_solid(kind, vocabulary)):
             return ask(Say.REMARKED())
         if _is_alarmed(attempt):
             return _heed(attempt)
@@ -66,7 +68,7 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
     if Cue.MORE not in clause.cues and (known := _already_known(attempt, thing, clause)):
         attempt.focus = (known,)
         return attempt.say(Say.KNEW_THAT(attempt.name(known)))
-    is_plain = is_listed(kind, vocabulary) or not is_english(kind.split()[-1])
+    is_plain = is_listed(kind, vocabulary) or is_an_object or not is_english(kind.split()[-1])
     is_judged = said.having(Family.QUALITY) and said.having(Family.KIND)  # "a stupid box"
     news = f"there is {a(label(thing))} {spot}"
     is_doubtful = Cue.PERHAPS in clause.cues or not is_plain or is_judged or builtin.kinds().symbol(kind) in _PASSING

@@ -27,9 +27,20 @@ _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREM
 _TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
 _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TALK"}
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
-_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION"})  # being in these lists doesn't make a word known
+_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION", "AN_OBJECT"})  # being in these lists doesn't make a word known
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
+_ALSO_NOUNS |= {
+    "ALSO_GOODS",
+    "PORTIONS",
+    "CARRY",
+    "DROP_OFF",
+    "FETCH",
+    "SET_OUT",
+    "LOOK_INSIDE",
+    "NAME_IT",
+    "A_DELIVERY",
+}
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
 )

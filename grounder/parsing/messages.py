@@ -24,7 +24,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.DOTALL)
 
 
-_A_MESSAGE = r"(?:(?:a|this|the|my) )?(?:quick )?(?:message|msg|word)"
+_A_MESSAGE = r"(?:(?:a|this|the|my) )?(?:quick )?(?:message|msg|word|note(?= for \w+:))"
 _OPENER = _pattern(
     r"(?<!i would )\b(?:(?P<ask>ask(?:ing)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify"
     r"|remind(?:ing)?|warn|(?:say|pass on|relay|mention|explain) to"
@@ -50,7 +50,8 @@ _COURTESY = r"(?:please|pls|thanks|thank you|thx|(?:would|will|could|can) you|ok
 _END = rf"(?:,? {_COURTESY})*[\s.!?]*$"
 # What may follow any message, and is meant for the robot.
 _URGING = _pattern(
-    rf"{_JOIN}(?:go (?:and )?)?(?:tell (?:him|her|them)|let (?:him|her|them) know|pass it on|deliver it)\b"
+    rf"{_JOIN}(?:(?:can|could|would|will) you )?(?:go (?:and )?)?"
+    r"(?:tell (?:him|her|them)|let (?:him|her|them) know|pass it on|deliver it)\b"
 )
 _FOR_THE_ROBOT = _pattern(
     rf"{_JOIN}(?:come|coming|report|head|get|go) (?:straight |right )?back(?: here| to me| after(?:wards)?)?"

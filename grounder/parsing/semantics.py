@@ -9,6 +9,7 @@ from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Family
 
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
+_ORDER_VERBS = frozenset({"go", "drive", "head", "move", "turn", "come", "take", "you", "please"})
 _ANYTHING = Description()
 _ONE_OF_EACH = {Family.KIND: "noun", Family.NOVEL: "noun", Family.PERSON: "noun"}
 _ONE_OF_EACH |= {Family.COLOUR: "colour", Family.SIZE: "size"}
@@ -346,6 +347,12 @@ def some_of(kind: str | None, new_plural: str) -> Description | None:
 
 def goal(person: str | None, name: str) -> Description:
     return trait(Family.PERSON, person) if person else trait(Family.NAME, name)
+
+
+def no_signal(word: str) -> str | None:
+    """ "When I say go, ..." and "when I say go turn left" teach nothing, though "when I say go home, ..." does."""
+    first, *rest = word.split()
+    return None if first in ("go", "start", "now", "so") and _ORDER_VERBS.issuperset(rest[:1]) else word
 
 
 def on_signal(command: Clause, awaited: str) -> Clause:
