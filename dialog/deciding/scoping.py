@@ -8,7 +8,7 @@ from grounder.acts import Act, Role
 from grounder.building import PLACE, ROOM
 from grounder.cues import Cue
 from grounder.lexicon import builtin
-from grounder.meaning import GATES, SEVERAL, Clause, Description, Family, Trait, among, just
+from grounder.meaning import GATES, NOUNS, SEVERAL, Clause, Description, Family, Trait, among, just
 from grounder.situation import Situation
 from world.geometry import distance
 from world.scene import Thing
@@ -100,9 +100,8 @@ def _by_its_room(phrase: Description, situation: Situation) -> Description:
             return theirs
     for trait in (one for one in phrase.having(Family.RELATION) if one.symbol == "in" and not one.negated):
         place = trait.landmarks[0]
-        if place.having(Family.NAME) and (
-            states := place.having(Family.ATTRIBUTE)
-        ):  # "people in the lab who are sitting"
+        is_a_room = any(noun.symbol in one.names for noun in place.having(*NOUNS) for one in building.markers)
+        if is_a_room and (states := place.having(Family.ATTRIBUTE)):  # "people in the lab who are sitting"
             bare = trait._replace(landmarks=(place.without(Family.ATTRIBUTE),))
             return phrase._replace(traits=phrase.traits - {trait} | {bare, *states})
         things = [situation.thing(one) for mark in trait.landmarks[0].having(Family.AMONG) for one in mark.ids]

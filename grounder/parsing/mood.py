@@ -85,6 +85,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
 
 
 def _after_a_fragment(first: Piece, rest: list[Piece]) -> Mood:
+    if first.labels[0] == "WHAT_ABOUT" and first.begins_with("INTERROGATIVE") and not rest:
+        return Mood.HEDGED  # it asks the last question again, or else only suggests going there
     if (mood := _by_first_word(first)) and mood is not Mood.REMARK:
         return mood
     if any(one.part in (Part.REPORT, Part.HEDGING) or one.begins_with("FINITE") or one.is_chatter for one in rest):
