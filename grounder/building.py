@@ -31,8 +31,8 @@ class Building:
             room._replace(names=room.names or namesakes.get(n, ())) for n, room in enumerate(scene.rooms)
         )
         self.markers: list[Thing] = []  # one for each room, in their order
-        self._taken = {*self.places, *(name for one in (*self.rooms, *scene.things) for name in one.names)}
-        self._taken |= {thing.kind or "" for thing in scene.things}
+        self._taken = {*self.places, *(name for one in self.rooms for name in one.names)}
+        self._taken |= {word for thing in scene.things for word in (thing.kind or "", *thing.names)}
         self.numbers: dict[str, int] = {}  # of the rooms, by their markers' ids
         self.doors: dict[str, Door] = {}  # likewise. There are none if the user has doors of their own to speak of.
         self.hearts: dict[str, Place] = {}  # where to go for the doors, and the rooms with no place of their own

@@ -106,8 +106,8 @@ def _by_its_room(phrase: Description, situation: Situation) -> Description:
             return phrase._replace(traits=phrase.traits - {trait} | {bare, *states})
         things = [situation.thing(one) for mark in trait.landmarks[0].having(Family.AMONG) for one in mark.ids]
         thing = things[0] if len(things) == 1 else None  # "in there", of whatever was last spoken of
-        if thing and (room := building.room_of(thing)) and (trait.view or not _may_hold(thing, phrase, situation)):
-            return phrase._replace(traits=phrase.traits - {trait} | {_inside(room)})
+        if thing and (around := building.room_of(thing)) and (trait.view or not _may_hold(thing, phrase, situation)):
+            return phrase._replace(traits=phrase.traits - {trait} | {_inside(around)})
     return phrase
 
 
