@@ -47,6 +47,7 @@ class Attempt:
     halts: bool = False
     ends_plan: bool = False
     verdict: Truth | None = None  # of a test
+    told: str = ""  # how a task with no steps is announced, after "I'll"
     may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 
     @property

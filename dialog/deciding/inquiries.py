@@ -96,7 +96,8 @@ def check(attempt: Attempt, clause: Clause, thing: Thing) -> None:
     if Trait(Family.PERSON, "robot") in (clause.target or claim).traits:
         pose(attempt, clause)
     else:
-        attempt.say(Say.IT_IS(name := attempt.name(thing), _where(attempt, thing, name)))
+        say = Say.IS_AT if thing.kind == "person" and thing.names else Say.IT_IS
+        attempt.say(say(name := attempt.name(thing), _where(attempt, thing, name)))
 
 
 @handles(Act.COMPARE)
@@ -176,6 +177,10 @@ def _where(attempt: Attempt, thing: Thing, name: str = "") -> str:
     """Its room is left out if the `name` that it is given already tells it."""
     building, spot = attempt.situation.building, whereabouts(attempt.pose, thing)
     room = None if thing.id in building.numbers or thing.id in building.doors else building.room_of(thing)
+    if attempt.task.clause.act is Act.FIND_OUT:  # it will be told from somewhere else
+        return (
+            f"in {attempt.name(room)}" if room and not name.endswith(room.id) else f"at ({thing.x:.1f}, {thing.y:.1f})"
+        )
     is_news = room and len(building.rooms) > 1 and not (name.endswith(room.id) or thing.roughly)
     return f"in {attempt.name(room)}, {spot}" if room and is_news else spot
 

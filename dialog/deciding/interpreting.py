@@ -9,13 +9,14 @@ from dialog.deciding.naming import with_mission_named
 from dialog.deciding.referring import tied
 from dialog.deciding.trusting import extends_a_rule, mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
-from dialog.state.errand import Errand, Question
+from dialog.state.errand import About, Errand, Question
 from dialog.state.moment import Moment
 from dialog.state.plan import MOST_STEPS, Plan, Task, tasks_of
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, Cue
-from grounder.meaning import IN_THIS_ROOM, Amount, Clause, Description, Family
+from grounder.meaning import IN_THIS_ROOM, Amount, Clause, Description, Family, Trait, just
+from grounder.parsing.errands import as_an_errand, is_go_and_see, unfolded
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.parser import MOST_CHARACTERS, Reading
@@ -42,6 +43,9 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     if topic.last and extends_a_rule(best, discourse):
         ruling = topic.last.clause._replace(other=None, amount=None).uncued(Cue.HERE)
         tasks = [task._replace(clause=ruling._replace(target=task.clause.target)) for task in tasks]
+    if tasks and topic.last and topic.last.clause.act.is_a(Role.SIGHTED) and is_go_and_see(tasks[0].clause):
+        later = [task.clause for task in tasks[1:] if task.clause.act.is_a(Role.ORDER)]
+        tasks = [*map(Task, unfolded([as_an_errand(topic.last.clause), *later]))]
     tasks = with_mission_named(tasks, best, discourse)
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
@@ -51,6 +55,7 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
             first = first.cued(Cue.LIKEWISE)
         if first.act is Act.PLACE and Cue.PERHAPS in first.cues and best.mood is Mood.HEDGED:
             first = Clause(Act.POSE)  # "you're in the kitchen?"
+        first = _as_a_room(first, discourse, situation)
         if first.act is Act.CHOICE and len(tasks) > 1 and not discourse.question:  # "180, then forward"
             first = first._replace(act=Act.VERBLESS)
         tasks[0] = tied(tasks[0]._replace(clause=first), discourse, situation.parser.vocabulary)._replace(is_tied=True)
@@ -68,6 +73,14 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
         skips=unfinished.skips if unfinished else frozenset(),
         addition=unfinished and unfinished.addition,
     )
+
+
+def _as_a_room(clause: Clause, discourse: Discourse, situation: Situation) -> Clause:
+    """ "101" is room 101, unless an amount was asked for."""
+    is_free = not discourse.question or discourse.question.about is not About.DETAIL
+    number = f"{clause.amount.value:g}" if clause.act is Act.CHOICE and clause.amount and is_free else ""
+    is_a_room = number and any(number in room.names for room in situation.building.markers)
+    return Clause(Act.MENTION, just(Trait(Family.NAME, number))) if is_a_room else clause
 
 
 def _can_wait(reading: Reading) -> bool:
@@ -110,7 +123,21 @@ def _best(readings: Sequence[Reading], situation: Situation) -> tuple[Reading, l
             if target and target != clause.target and not target.having(Family.PERSON):
                 costs.setdefault(target, reading.cost - best.cost)
         tasks.append(Task(clause, tuple((cost, one) for one, cost in costs.items()), _trust(best, clause, situation)))
-    return best, tasks, any(one.cost <= best.cost + CLOSE_CALL and its != outline and its for one, its in others)
+    return (
+        best,
+        tasks,
+        any(one.cost <= best.cost + CLOSE_CALL and _doings(its) != _doings(outline) and its for one, its in others),
+    )
+
+
+def _doings(outline: Outline) -> Outline:
+    """Readings that drive alike, and differ only in the question that they then answer, are no reason to stay."""
+    moving = [
+        one
+        for one in outline
+        if not (isinstance(act := one[0], Act) and (act.is_a(Role.INQUIRY) or act is Act.INSPECT))
+    ]
+    return [*moving, ("asks",)] if moving != outline else outline
 
 
 def _respells_a_new_noun(reading: Reading, situation: Situation) -> bool:

@@ -9,6 +9,7 @@ from dialog.deciding.asking import not_understood, put
 from dialog.deciding.attempt import Attempt, ask, refuse
 from dialog.deciding.rehearsing import Rehearsed, rehearse
 from dialog.deciding.remembering import remembered
+from dialog.deciding.waiting import holding
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.moment import Moment
@@ -57,7 +58,7 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
         focus = next((one.attempt.focus for one in reversed(run) if one.attempt.focus), discourse.topic.focus)
         discourse = discourse._replace(topic=discourse.topic._replace(focus=focus))
         return put(question, discourse, moment)._replace(belief=belief)
-    return _set_off(errand, run, forecast)._replace(belief=belief)
+    return (holding(errand, run, _told(run)) or _set_off(errand, run, forecast))._replace(belief=belief)
 
 
 def _gone_to_charge(battery: float, errand: Errand, discourse: Discourse, moment: Moment) -> Decision:

@@ -3,11 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, locating, looping, motions, talk, telling, testing, ways  # noqa: F401 (handlers)
+from dialog.deciding import (  # noqa: F401 (handlers)
+    doorways,
+    exploring,
+    inspecting,
+    locating,
+    looping,
+    motions,
+    occupancy,
+    talk,
+    telling,
+    testing,
+    waiting,
+    ways,
+)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.omitting import hangs_on_the_spot, omit
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
+from dialog.deciding.scoping import in_its_room
 from dialog.deciding.vetting import pose_after, vet
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
@@ -69,7 +83,7 @@ def _rehearse(
         if is_astray and hangs_on_the_spot(node):
             continue
         leaf = node if isinstance(node, Task) else node.tests[0]
-        task = tied(leaf, discourse, moment.situation.parser.vocabulary)
+        task = in_its_room(tied(leaf, discourse, moment.situation.parser.vocabulary), discourse.topic, moment)
         attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)

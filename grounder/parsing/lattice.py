@@ -30,8 +30,11 @@ _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TAL
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
 # Being in these lists doesn't make a word known.
 _NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION", "MISSION_NOUN", "VENUE", "LEAVING", "NO_BEARING", "NO_ENTRY"})
+_NO_MEANING |= {"AN_OBJECT"}
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
+_ALSO_NOUNS |= {"ALSO_GOODS", "PORTIONS", "CARRY", "DROP_OFF", "FETCH", "SET_OUT", "LOOK_INSIDE", "NAME_IT"}
+_ALSO_NOUNS |= {"A_DELIVERY"}
 # These have their senses only in set phrases about the past, a mission or a rule: "the cover" is still a new noun.
 _SELDOM_MEANT = frozenset(
     {"WENT_ROUND", "DROVE", "DID", "SAW", "BEGAN", "FOUND_OUT", "LIST_OFF", "SHOW_ME", "ALREADY", "ALL_ALONG"}

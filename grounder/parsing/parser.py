@@ -13,12 +13,15 @@ from grounder.parsing.bracketing import composed
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.chatter import without_chatter
 from grounder.parsing.directions import directions_in, speaks_of_doors
+from grounder.parsing.errands import unfolded
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
+from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
 from grounder.parsing.recollections import is_no_question
+from grounder.parsing.signals import Signal, signals_in
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
@@ -42,10 +45,18 @@ class Reading(NamedTuple):
     marks: frozenset[Mark] = frozenset()
     mood: Mood = Mood.PLAIN
     text: str = ""
+    tokens: tuple[str, ...] = ()
 
     @property
     def unread(self) -> list[str]:
         return [note.word for note in self.notes if note.word and not (note.taken_as or note.safe)]
+
+    @property
+    def signals(self) -> frozenset[Signal]:
+        """What it would tell a robot that is waiting, as it was typed or else with its slips put right."""
+        words = [token for token in self.tokens if token not in (BREAK, PAUSE)]
+        slips = {note.word: note.taken_as for note in self.notes if note.safe}
+        return signals_in(words) or signals_in([slips.get(word) or word for word in words])
 
     @property
     def is_safe(self) -> bool:
@@ -67,6 +78,11 @@ class Parser:
         """The likeliest readings, best first. There is always one."""
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
+        line, messages = sealed(text, self.vocabulary)
+        readings = self._parse(line)
+        return tuple(one._replace(clauses=opened(one.clauses, messages)) for one in readings) if messages else readings
+
+    def _parse(self, text: str) -> tuple[Reading, ...]:
         lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
         anywhere, may_steer = range(len(lattice.tokens)), any(map(_may_steer, lattice.words))
@@ -110,6 +126,7 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
             break
         trees = tuple(span.tree for span in spans)
         meant, doubts, misfits = composed([tree for tree in trees if tree.meaning])
+        meant = unfolded(meant)
         cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
         if meant not in readings or cost < readings[meant].cost:
             readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
@@ -130,7 +147,7 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
         shape = one.notes, *((span.end, span.tree.meaning and span.tree.meaning[:1]) for span in spans)
         if shape not in shapes:
             shapes[shape] = marks_of(text, tokens, one.trees), mood_of(spans, lattice.marks, one.clauses)
-        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], text=text))
+        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], text=text, tokens=tuple(tokens)))
     return tuple(judged)
 
 

@@ -11,6 +11,7 @@ CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
 Options = tuple[Description, ...]
 
+_ORDER_VERBS = frozenset({"go", "drive", "head", "move", "turn", "come", "take", "you", "please"})
 _ANYTHING = Description()
 _ONE_OF_EACH = {Family.KIND: "noun", Family.NOVEL: "noun", Family.PERSON: "noun"}
 _ONE_OF_EACH |= {Family.COLOUR: "colour", Family.SIZE: "size"}
@@ -490,6 +491,74 @@ def screen(description: Description) -> Description | None:
 
 def _is_a(description: Description, *kinds: str) -> bool:
     return any(builtin.kinds().symbol(noun.symbol.split()[-1]) in kinds for noun in description.having(Family.KIND))
+
+
+def either(first: Any, second: Any) -> Any:
+    return first or second
+
+
+def about_things(question: Clause) -> Clause | None:
+    return question if question.act.is_a(Role.SIGHTED) else None
+
+
+def errand(question: Clause, *cues: str) -> Clause:
+    """An order to find the answer."""
+    return question._replace(act=Act.ERRAND, word=question.act, cues=frozenset(map(Cue, cues)))
+
+
+def placed(question: Clause, place: Description, relation: str = "in") -> Clause | None:
+    """With the place that was named apart from it: "in the lab, how many chairs are there?"."""
+    where = trait(Family.RELATION, relation, place)
+    if question.act is Act.SEE:
+        return Clause(Act.WHAT, several(where))
+    if question.act is Act.CHECK and question.other == _ANYTHING:
+        return question._replace(other=where)
+    about = question.target or _ANYTHING
+    there = {one for one in about.traits if any(mark == mark.only(Family.PRONOUN) for mark in one.landmarks)}
+    return question._replace(target=about._replace(traits=about.traits - there | where.traits))
+
+
+def aimed(question: Clause, drive: Clause) -> Clause | None:
+    """ "Go to the lab to see who is there"."""
+    is_plain = drive.act is Act.GO and drive == Clause(Act.GO, drive.target, cues=drive.cues & {Cue.TO})
+    return placed(question, drive.target) if is_plain and drive.target else None
+
+
+def so_placed(thing: Description, claim: Description) -> Clause:
+    """Whether "the ladder is in the lab" asks for any ladder there, and there may be none at all."""
+    if thing.having(Family.KIND, Family.NOVEL) and claim == claim.only(Family.RELATION):
+        return Clause(Act.EXISTS, thing.plus(*claim.traits))
+    return Clause(Act.CHECK, thing, claim)
+
+
+def ranked(description: Description) -> Description | None:
+    return description if description.having(Family.RANK) else None
+
+
+def of_people(said: Description) -> Description | None:
+    """ "How many are sitting?" needs no noun."""
+    return several(said) if said.having(Family.ATTRIBUTE) else None
+
+
+def some_of(kind: str | None, new_plural: str) -> Description | None:
+    """ "Some mops" are several, and "some coffee" is not."""
+    if kind or new_plural.endswith("s"):
+        return several(trait(Family.KIND, kind) if kind else trait(Family.NOVEL, new_plural))
+    return None
+
+
+def goal(person: str | None, name: str) -> Description:
+    return trait(Family.PERSON, person) if person else trait(Family.NAME, name)
+
+
+def no_signal(word: str) -> str | None:
+    """ "When I say go, ..." and "when I say go turn left" teach nothing, though "when I say go home, ..." does."""
+    first, *rest = word.split()
+    return None if first in ("go", "start", "now", "so") and _ORDER_VERBS.issuperset(rest[:1]) else word
+
+
+def on_signal(command: Clause, awaited: str) -> Clause:
+    return command.cued(Cue.SIGNALLED, *{"on": [Cue.LOADED], "off": [Cue.UNLOADED]}.get(awaited, []))
 
 
 def cued(command: Clause, name: str) -> Clause:

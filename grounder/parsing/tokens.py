@@ -22,11 +22,10 @@ _TOKEN = re.compile(
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
 _ITEM = re.compile(r"(?<![^\s:;,])(?:(?:step |stop )?\(?(\d{1,2})[.):]|(?:step|stop) (\d{1,2})(?: -|,)?) +(?=[^\W\d])")
-# In "if the lab's empty", that would make a plural of "the lab is".
-_TESTING = re.compile(r"\b(?:if|unless|until)\b")
-_IS = re.compile(
-    r"(?<!\bit)(?<!\bthat)(?<!\bthere)(?<!he)['\u2019]s(?= (?:in|at|not|empty|free|there|still|busy|occupied)\b)"
-)
+# "Anna's in the lab" is no possessive. The grammar knows "it's", "there's" and their like as words.
+_NOUN_S = r"\b(?!(?:it|that|th?ere|here|what|who|where|how|s?he|let|one|\w+(?:one|body|thing))['\u2019])(\w+)['\u2019]s"
+_IS = re.compile(rf"{_NOUN_S}(?= (?:in|at|gone|now|still|here|not|empty|free|there|busy|occupied)\b)")
+_HAS = re.compile(rf"{_NOUN_S}(?= (?:been|moved)\b)")
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -65,7 +64,7 @@ def _plain(text: str) -> str:
     plain = _unnumbered(plain)
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
-    plain = _IS.sub(" is", plain) if _TESTING.search(plain) else plain
+    plain = _HAS.sub(r"\1 has", _IS.sub(r"\1 is", plain))
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 

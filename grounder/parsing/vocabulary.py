@@ -13,6 +13,7 @@ from grounder.building import DOOR, PLACE
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
 from grounder.parsing.grammar import Sense, english
+from grounder.parsing.people import words_for_people
 from grounder.parsing.tokens import tokenise
 from world.scene import Thing
 
@@ -23,7 +24,7 @@ RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a l
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d+$)")
 # Senses that need a building with rooms
 _INDOORS = frozenset({"IN_THIS_ROOM", "DONT_ENTER", "GO_THROUGH", "OPENING", "ROOM_SHAPE", "SETTING_OUT", "DIRECTING"})
-_INDOORS |= {"A_DOOR", "COMING_TO_REST", "TAKE_DOOR", "INTO_THE_NEXT", "ONE_ROOM"}
+_INDOORS |= {"IN_THAT_ROOM", "A_DOOR", "COMING_TO_REST", "TAKE_DOOR", "INTO_THE_NEXT", "ONE_ROOM"}
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
@@ -247,6 +248,8 @@ class Vocabulary:
             for text in filter(_phrase, texts):
                 attributes.add_text(text, "ATTRIBUTE", symbol)
                 self.attribute_words[symbol] = text  # the last form is the plainest
+        for text, sense in words_for_people(labels.attributes):
+            attributes.add(text, sense)
 
     def _add_entries(self, entries: tuple[Entry, ...]) -> None:
         plain = [entry for entry in entries if entry.confirmed and entry.category != "phrase"]
