@@ -79,6 +79,8 @@ class TurnTaker:
             before.add(decision.sequel)
         elif before and (decision.halts or decision.forecast):
             before.halt.set()
+        elif before and (pace := decision.discourse.pace).is_newer:
+            before.report.pace = pace.standing
         if mission.stopping or turn.is_stop or (before and stops):  # waited for, or it might cancel what comes next
             turn = _as_stopped(turn, (mission.stopping or self.brake.confirm()).result())
         self._set_off(mission, decision, turn)

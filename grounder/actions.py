@@ -3,6 +3,7 @@
 import math
 from enum import StrEnum, auto
 
+from grounder.acts import Act
 from grounder.cues import COMPASS, LATERAL, Cue
 from grounder.meaning import Clause
 from grounder.weights import Weights
@@ -24,6 +25,8 @@ def features(clause: Clause, action: Manoeuvre) -> list[str]:
 
 
 def likeliest(clause: Clause, weights: Weights) -> tuple[Manoeuvre, float]:
+    if clause.spot and clause.act in (Act.GO, Act.VERBLESS) and not clause.amount:
+        return Manoeuvre.GO_TO, 1.0
     names = _shape_of(clause)
     odds = {one: math.exp(sum(weights.get(f"action.{one}:{name}", 0) for name in names)) for one in Manoeuvre}
     best = max(odds, key=odds.__getitem__)

@@ -40,6 +40,8 @@ class Act(StrEnum):
     REMARK = "remark", Role.DESCRIPTION  # "next to the door"
     AVERT = "avert", Role.ORDER  # "face away from the door"
     SURVEY = "survey", Role.ORDER  # "look around"
+    TRACE = "trace", Role.ORDER  # "drive a square"
+    PACE = "pace", Role.ORDER  # "slow down"
     LEAVE = "leave", Role.ORDER  # the room
     CROSS = "cross", Role.ORDER  # "go through the door"
     EXPLORE = "explore", Role.ORDER
@@ -71,6 +73,7 @@ class Act(StrEnum):
     COMPARE = "compare", Role.INQUIRY
     POSE = "pose", Role.INQUIRY
     DOING = "doing", Role.INQUIRY
+    SPEED = "speed", Role.INQUIRY  # "how fast are you going?"
     BATTERY = "battery", Role.INQUIRY
     LEARNED = "learned", Role.INQUIRY
     PLACES = "places", Role.INQUIRY

@@ -12,12 +12,13 @@ class Cue(StrEnum):
     START, PREVIOUS, HERE = "start", "previous", "here"  # spots to go to
     A, THE, THIS = "a", "the", "this"  # how a lesson introduces its word or its thing
     DOORWAY = auto()  # the way is by a door
-    PACE = auto()  # "slowly"
+    LASTING = auto()  # "set your speed" is about more than this line
     EVER = auto()  # "never" forbids for good
     BARRED = auto()  # what is forbidden is a place, and no more
     STRAIGHT = auto()  # "back up" is never "go back"
     AROUND = auto()
     VAGUE = auto()  # "a bit"
+    LITTLE, TINY = "little", "tiny"  # how much of a bit
     SAME = auto()  # "the same distance"
     MORE = auto()
     STARTING = auto()  # "from the door"
@@ -39,6 +40,7 @@ class Cue(StrEnum):
 
 
 LATERAL = frozenset({Cue.LEFT, Cue.RIGHT})
+NUDGES = frozenset({Cue.LITTLE, Cue.TINY})
 LENGTHWISE = frozenset({Cue.FORWARD, Cue.BACK})
 COMPASS = (Cue.EAST, Cue.NORTHEAST, Cue.NORTH, Cue.NORTHWEST, Cue.WEST, Cue.SOUTHWEST, Cue.SOUTH, Cue.SOUTHEAST)
 DIRECTIONS = LATERAL | LENGTHWISE | frozenset(COMPASS)

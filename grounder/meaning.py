@@ -106,6 +106,23 @@ class Amount(NamedTuple):
     scale: float = 1.0  # of the unit that was said, which a bare number in a correction takes over
 
 
+class Spot(NamedTuple):
+    """What makes one exact spot of a region."""
+
+    point: tuple[float, float] | None = None  # on the map
+    gap: float = 0.0  # or else metres from the landmark's edge
+    heading: float | None = None  # degrees left of east, to face there
+
+
+class Figure(NamedTuple):
+    """A shape to drive. Its size is the clause's amount."""
+
+    shape: str = ""
+    measure: str = ""  # what that amount is of: "side", "radius", "across" or "perimeter"
+    width: float | None = None  # of a rectangle
+    laps: float | None = None
+
+
 class Clause(NamedTuple):
     """A command, question, lesson or piece of talk. `act` says which, and the other fields are its slots."""
 
@@ -117,6 +134,9 @@ class Clause(NamedTuple):
     word: str = ""  # the word that is taught or asked about, or the verb that is beyond the robot
     text: str = ""  # what a taught word is to mean
     negated: bool = False
+    pace: Amount | None = None  # in one of the units of grounder/parsing/manner.py
+    spot: Spot | None = None  # in the region `other`
+    figure: Figure | None = None
     point: tuple[float, float] | None = None  # on the map
     stops: tuple[Description, ...] = ()  # to visit in any order, or to choose among
     avoiding: tuple[Description, ...] = ()  # while this is done

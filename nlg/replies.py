@@ -53,6 +53,21 @@ class Say(Enum):
     EDGES_OUT_OF_REACH = "It still has unknown edges, but none that I can and may go past."
     MAP_NOT_GROWING = "I gave up on its unknown edges, since {0} in a row added nothing to it."
     ENOUGH_EDGES = 'I stopped mapping at my limit of {0} edges. Say "explore" for more.'
+    # Speed and geometry
+    SPEED_SET, FULL_SPEED = "I'll drive at {0:g} m/s from now on.", "I'll drive at my full speed, {0:g} m/s."
+    AT_THE_TOP, AT_THE_BOTTOM = "I'm already at my full speed, {0:g} m/s.", "I'm already at my slowest, {0:g} m/s."
+    GOING_AT, WOULD_GO_AT = "I'm driving at up to {0:g} m/s.", "I'm standing still. When I drive, it is at {0:g} m/s."
+    TOP_SPEED, SPEED_UNKNOWN = "My full speed is {0:g} m/s.", "This robot doesn't tell me how fast it drives."
+    TOO_FAST, TOO_SLOW = "I can't go that fast: my full speed is {0:g} m/s.", "I can't go slower than {0:g} m/s."
+    NO_SPEED_LIMIT = "This robot has no speed limit that I can set for that."
+    OFF_THE_MAP, IN_A_WALL = "I can't go to {0}: it is off my map.", "I can't go to {0}: it is in or behind a wall."
+    SPOT_TAKEN, TIGHT_SPOT = "I can't go to {0}: {1} is there.", "That spot is tight, so I'll get as near as I fit."
+    NO_EDGE = "I measure from things and named spots, and {0} is a room."
+    AS_COORDINATES = "I take those numbers for coordinates."
+    WHAT_RADIUS, WHAT_SIDES = "With what radius?", "How long is each side?"
+    TWO_SIDES = 'A rectangle needs both its sides, as in "drive a rectangle 2 m by 1 m".'
+    BAD_FIGURE = "I drive shapes from {0:metres} to {1:metres} in size, for at most {2} laps."
+    NO_ROOM_FOR, NO_ROOM_ROUND = "There is no room here for that {0}.", "There is no room to drive a {0} round {1}."
     # Stopping
     STOPPING = "Stopping."
     STOPPED = "Stopped."
@@ -120,7 +135,6 @@ class Say(Enum):
     LONG_WAY = "{0:metres} is a long way."
     OWN_ROUTE = "I choose my own route, so I may not go the way you said."
     BY_DISTANCE = "I go by the distance, and won't check for the {0:echo}."
-    ONE_SPEED = "I can't change my speed."
     NO_AVOIDING = "I steer clear of obstacles, but I can't promise to keep away from anything."
     STAYING = "I'll stay here until I know."
     NOT_FOLLOWED = "I didn't follow that."

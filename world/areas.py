@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,6 +56,11 @@ def area_at(areas: Sequence[Area], spot: Located) -> Area | None:
 def binding(areas: Sequence[Area], start: Located) -> tuple[Area, ...]:
     """Those that a robot must go round. It is free to leave any that it is already in."""
     return tuple(area for area in areas if not area.holds(start))
+
+
+def first_crossed(areas: Sequence[Area], track: Sequence[Located]) -> Area | None:
+    """Of those that bind a robot which drives in straight lines through these spots."""
+    return next((area for area in binding(areas, track[0]) for leg in pairwise(track) if area.is_crossed(*leg)), None)
 
 
 def circle(centre: Located, radius: float) -> tuple[tuple[float, float], ...]:

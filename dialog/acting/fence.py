@@ -1,12 +1,13 @@
-"""Keeps the robot's motions out of forbidden areas, and halts it if it comes into one all the same."""
+"""Keeps the robot's motions out of forbidden areas, and halts it short of one if it strays all the same."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from threading import Event
 
+from dialog.acting.straying import heading_into
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.steps import Terms
-from world.areas import Area, area_at, binding
+from world.areas import Area, area_at, first_crossed
 from world.geometry import Pose
 from world.planning.detours import waypoints
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Outcome, Result, Status
@@ -27,7 +28,7 @@ class Fence:
     def perform(self, motion: Motion, on_progress: Callable[[Status], None]) -> Outcome:
         def watch(status: Status) -> None:
             on_progress(status)
-            if not (self._halted_for or isinstance(motion, Localise)) and (reason := self._reason_to_halt(status)):
+            if not (self._halted_for or isinstance(motion, Localise)) and (reason := self._reason_to_halt(status, one)):
                 self._halted_for = reason
                 self._halt.set()
 
@@ -44,14 +45,19 @@ class Fence:
     def _forbidden(self) -> tuple[Area, ...]:
         return (*self._surroundings.keep_out(), *self._terms.avoiding)
 
-    def _reason_to_halt(self, status: Status) -> str:
+    def _reason_to_halt(self, status: Status, motion: Motion) -> str:
         if (areas := self._forbidden()) != self._areas and not {*areas} <= {*self._areas}:
             return "I have a new rule to keep to"  # by "undo", from another program, or from the robot
         if status.lost:
             return ""
         self._leaving = [area for area in self._leaving if area.gaps(status.pose[:2]) < WELL_OUT]
-        entered = area_at([area for area in areas if area not in self._leaving], status.pose)
-        return f"I have come into {entered.name}, against my rules" if entered else ""
+        binding = [area for area in areas if area not in self._leaving]
+        if entered := area_at(binding, status.pose):
+            return f"I have come into {entered.name}, against my rules"
+        if binding and isinstance(motion, Drive) and any(status.velocity):
+            ahead = heading_into(binding, status, motion.goal, self._surroundings.floor_map())
+            return f"my navigation was about to take me into {ahead.name}" if ahead else ""
+        return ""
 
     def _lawful(self, motion: Motion) -> list[Motion] | Outcome:
         """Deciding has checked the order, but from where the robot was expected to be."""
@@ -59,10 +65,8 @@ class Fence:
         if not areas or (status.lost and not isinstance(motion, Drive)):  # the user has been told of that
             return [motion]
         match motion:
-            case Advance(metres):
-                end = status.pose.advanced(metres)
-                if crossed := [area for area in binding(areas, status.pose) if area.is_crossed(status.pose, end)]:
-                    return Outcome(Result.BLOCKED, f"my rules keep me out of {crossed[0].name}")
+            case Advance() if crossed := first_crossed(areas, motion.track(status.pose)):
+                return Outcome(Result.BLOCKED, f"my rules keep me out of {crossed.name}")
             case Drive(goal) if barring := area_at(areas, goal):
                 return Outcome(Result.BLOCKED, f"my rules keep me out of {barring.name}")
             case Drive() | Dock() if surroundings.robot.heeds_areas:

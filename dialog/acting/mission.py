@@ -35,6 +35,7 @@ class Mission:
     def note(self, decision: Decision, turn: Turn) -> None:
         self.turns.append(turn)
         self.report.steps += decision.steps
+        self.report.pace = None
         self.visited_before = len(self.report.visited)
         self.sequel = None if decision.is_queued else decision.sequel
         if self._referents is None and decision.is_grounded:

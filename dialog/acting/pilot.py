@@ -11,12 +11,13 @@ from dialog.acting.photos import save_photo
 from dialog.acting.report import Report
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
+from dialog.state.pace import speed_of
 from dialog.state.steps import NO_TERMS, Explore, Face, GoTo, LookFor, Photo, Step, Terms, Wait
 from dialog.state.view import Activity
 from nlg.replies import Say
 from world.geometry import Pose, distance, wrap
 from world.planning.parking import REACH, parking_pose
-from world.robots.robot import ARRIVED, CANCELLED, Drive, Localise, Motion, Outcome, Result, Rotate, Status
+from world.robots.robot import ARRIVED, CANCELLED, Advance, Drive, Localise, Motion, Outcome, Result, Rotate, Status
 from world.rooms.plan import FloorPlan
 from world.scene import Place, Thing
 
@@ -83,6 +84,7 @@ class Pilot:
 
         def on_progress(status: Status) -> None:
             nonlocal longest
+            self._set_speed(motion)
             self._turned += wrap(status.pose.yaw - start.yaw - self._turned)
             if not isinstance(motion, Localise):  # which goes nowhere
                 self.report.moved(start, status.pose)
@@ -94,10 +96,17 @@ class Pilot:
                     self.activity.doing, 1 - status.remaining / longest, f"{status.remaining:.1f} m"
                 )
 
+        self._set_speed(motion)
         outcome = Fence(self.surroundings, self.halt, self.terms).perform(motion, on_progress)
         if not isinstance(motion, Localise):
             self.report.moved(start, self.pose)
         return outcome
+
+    def _set_speed(self, motion: Motion) -> None:
+        robot, pace = self.surroundings.robot, self.report.pace
+        robot.speed = (
+            speed_of(pace, robot.speeds, is_straight=isinstance(motion, Advance)) if pace else self.terms.speed
+        )
 
     def _go_to(self, target: Thing | Place) -> Outcome:
         things = (scene := self.surroundings.scene()).things

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from dialog.state.steps import GoTo, Step
+from grounder.meaning import Amount
 from nlg.replies import Say, Sentence
 from world.geometry import Pose
 from world.robots.robot import ARRIVED, Outcome, Result
@@ -21,6 +22,7 @@ class Report:
     outcome: Outcome = ARRIVED  # of the one after those, if it failed
     rest: Step | None = None  # and what is left of that one
     visited: list[str] = field(default_factory=list)  # things' ids and named places' names
+    pace: Amount | None = None  # asked for while these steps run, in place of their own
     notes: list[Sentence] = field(default_factory=list)  # about steps that were done
     trail: list[tuple[float, float]] = field(default_factory=list)
     seconds: float = 0.0

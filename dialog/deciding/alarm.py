@@ -14,6 +14,9 @@ _CALM = frozenset({Act.THANKS, Act.YES, Act.GREET, Act.WELLBEING, Act.BYE, Act.R
 
 
 def halting_in_case(decision: Decision, said: Errand, before: Discourse) -> Decision:
+    only_paces = said.tasks and all(task.clause.act is Act.PACE for task in said.tasks)
+    if only_paces and decision.stance is Stance.REPLY and decision.discourse.pace.is_newer and not said.doubts:
+        return decision  # even "slow down!"
     clears_up_a_question = before.question and before.question.errand.only_asks and decision.belief
     if _is_calm(said) or (clears_up_a_question and not (said.doubts or decision.halts or Mark.EXCITED in said.marks)):
         return decision

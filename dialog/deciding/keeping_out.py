@@ -9,7 +9,7 @@ from dialog.state.moment import Moment
 from dialog.state.steps import Docking, GoTo, LookFor, Step
 from grounder.meaning import Family
 from nlg.replies import Say, Sentence
-from world.areas import Area, area_at, binding
+from world.areas import Area, area_at, first_crossed
 from world.geometry import Pose
 from world.planning.detours import free_spot_in, is_cut_off
 from world.robots.robot import Advance
@@ -45,8 +45,7 @@ def breach(attempt: Attempt, step: Step, moment: Moment) -> Refusal | None:
 def _barred(step: Step, moment: Moment) -> Sentence | None:
     areas, pose = moment.keep_out, moment.pose
     if isinstance(motion := step.motion(pose), Advance):
-        end = pose.advanced(motion.metres)
-        area = area_at(areas, end) or next((one for one in binding(areas, pose) if one.is_crossed(pose, end)), None)
+        area = area_at(areas, motion.end(pose)) or first_crossed(areas, motion.track(pose))
         return Say.AGAINST_RULE(step.told(), area.name) if area else None
     for goal in _goals(step, moment):
         if area := area_at(areas, goal):

@@ -2,7 +2,7 @@
 
 import math
 
-from dialog.deciding import choosing
+from dialog.deciding import choosing, figures, spots  # noqa: F401 (handlers)
 from dialog.deciding.attempt import Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.regions import beside_speaker, spot_in
 from dialog.deciding.teaching import AT_HAND
@@ -13,7 +13,7 @@ from grounder import phrasebook
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act
 from grounder.building import PLACE
-from grounder.cues import COMPASS, LATERAL, Cue
+from grounder.cues import COMPASS, DIRECTIONS, LATERAL, NUDGES, Cue
 from grounder.meaning import GATES, NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.marks import Mark
 from grounder.parsing.nouns import is_a_room
@@ -27,6 +27,7 @@ LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
 FEWEST_DEGREES = 7  # a smaller number with no unit may be radians, turns or a count
 LONGEST_WAIT = 3600.0  # seconds
+A_BIT = {Cue.TINY: (0.1, 5.0), Cue.LITTLE: (0.25, 15.0)}  # metres, or degrees
 DOCK_NAMES = ("dock", "charger", "charging station")
 
 Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
@@ -35,13 +36,11 @@ Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
 @handles(Act.GO, Act.TURN, Act.FACE, Act.FIND, Act.VERBLESS)
 def move(attempt: Attempt, clause: Clause) -> Hitch | None:
     manoeuvre, chance = likeliest(clause, attempt.situation.graph.weights)
-    if clause.cues == {Cue.PACE} and not (clause.target or clause.other or clause.amount):
-        return refuse(Say.ONE_SPEED())
+    if clause.cues & NUDGES and Cue.TOWARD in clause.cues and manoeuvre is Manoeuvre.GO_TO and clause.target:
+        manoeuvre = Manoeuvre.APPROACH  # "a bit closer to the box"
     if manoeuvre is Manoeuvre.UNCLEAR or chance < choosing.SURE_ENOUGH:
         return _lacking(Say.WHERE_TO())
     hitch = _MANOEUVRES[manoeuvre](attempt, clause)
-    if Cue.PACE in clause.cues:
-        attempt.worries.append(Say.ONE_SPEED())
     is_routed = clause.cues & {Cue.VIA, Cue.STARTING} and not _is_the_only_way(attempt, clause)
     if is_routed or (Mark.ROUTING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause)):
         attempt.worries.append(Say.OWN_ROUTE())
@@ -131,6 +130,8 @@ def resume(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 def _aim(attempt: Attempt, clause: Clause, speaker: Aim | Hitch) -> Aim | Hitch:
     """The region, the speaker or the thing that the clause names."""
+    if clause.spot:
+        return spots.exactly(attempt, clause, clause.spot)
     if clause.other:
         return spot_in(attempt, clause.other)
     if not clause.target or clause.target.having(Family.PERSON):
@@ -167,7 +168,11 @@ def _face(attempt: Attempt, clause: Clause) -> Hitch | None:
 def _straight(attempt: Attempt, clause: Clause) -> Hitch | None:
     if isinstance(length := _length(attempt, clause), Hitch):
         return length
-    length *= -1 if Cue.BACK in clause.cues else 1
+    last = attempt.topic.steps[-1] if attempt.topic.steps else None
+    goes_on_back = (
+        Cue.MORE in clause.cues and Cue.FORWARD not in clause.cues and isinstance(last, Move) and last.metres < 0
+    )
+    length *= -1 if Cue.BACK in clause.cues or (goes_on_back and not clause.amount) else 1
     if clause.target:
         is_known = attempt.situation.believe(clause.target).is_seen  # then the two may disagree
         (attempt.worries if is_known else attempt.caveats).append(Say.BY_DISTANCE(clause.target))
@@ -184,6 +189,8 @@ def _turn(attempt: Attempt, clause: Clause) -> Hitch | None:
         return _lacking(Say.DO_YOU_MEAN([in_degrees := f"{clause.amount.value:g} degrees"]), in_degrees)
     if clause.amount:
         degrees = clause.amount.value
+    elif nudge := _a_bit(clause):
+        degrees = nudge[1]
     elif Cue.SAME in clause.cues and before:
         degrees = abs(before)
     elif clause.cues & {Cue.VAGUE, Cue.SAME}:
@@ -194,7 +201,7 @@ def _turn(attempt: Attempt, clause: Clause) -> Hitch | None:
         return refuse(Say.TOO_WIDE(LONGEST_TURN))
     if not side and before and clause.cues & {Cue.MORE, Cue.BACK}:
         side = Cue.LEFT if (before > 0) == (Cue.MORE in clause.cues) else Cue.RIGHT
-        degrees = degrees if clause.amount or Cue.AROUND in clause.cues else abs(before)
+        degrees = degrees if clause.amount or clause.cues & {Cue.AROUND, *NUDGES} else abs(before)
     if not side and degrees % 180:
         return _lacking(Say.WHICH_WAY(), "left", "right")
     is_mirrored = Cue.SPEAKER in clause.cues and attempt.situation.scene.is_face_to_face
@@ -212,7 +219,7 @@ def _head(attempt: Attempt, clause: Clause) -> None:
 def _sidestep(attempt: Attempt, clause: Clause) -> Hitch | None:
     if isinstance(length := _length(attempt, clause), Hitch):
         return length
-    way = Clause(Act.TURN, cues=clause.cues).uncued(Cue.VAGUE, Cue.BACK, Cue.AROUND, Cue.INSTEAD)
+    way = Clause(Act.TURN, cues=clause.cues).uncued(*NUDGES, Cue.VAGUE, Cue.BACK, Cue.AROUND, Cue.INSTEAD)
     return (_turn if clause.cues & LATERAL else _head)(attempt, way) or attempt.take(Move(length))
 
 
@@ -235,11 +242,17 @@ def _length(attempt: Attempt, clause: Clause) -> float | Hitch:
     moves, amount = [step for step in attempt.topic.steps if isinstance(step, Move)], clause.amount
     if Cue.SAME in clause.cues and moves and not amount:
         return abs(moves[-1].metres)
+    if not amount and (nudge := _a_bit(clause)) and clause.cues & {*DIRECTIONS, Cue.MORE, Cue.TOWARD}:
+        return nudge[0]
     if amount and not amount.unit:
         return _lacking(Say.DO_YOU_MEAN([in_metres := f"{amount.value:g} metre{'s' * (amount.value != 1)}"]), in_metres)
     if not amount or amount.unit != "metres":
         return _lacking(Say.HOW_FAR())
     return amount.value if amount.value <= LONGEST_MOVE else refuse(Say.TOO_FAR(LONGEST_MOVE))
+
+
+def _a_bit(clause: Clause) -> tuple[float, float] | None:
+    return next((sizes for cue, sizes in A_BIT.items() if cue in clause.cues), None)
 
 
 def _lacking(sentence: Sentence, *answers: str) -> Question:

@@ -166,7 +166,7 @@ def _told(run: list[Rehearsed]) -> list[str]:
     """All that is still to come, as commands."""
     told = []
     for attempt in (one.attempt for one in run):
-        told += [step.told() for step in attempt.steps]
+        told += [step.told_with_speed() for step in attempt.steps]
         if attempt.foreseen_from and not attempt.steps and attempt.task.clause.act.is_a(Role.INQUIRY, Role.LESSON):
             words = [lesson.entries[0].word for lesson in attempt.lessons if isinstance(lesson, Learn)]
             told.append(f'learn "{words[0]}"' if words else "change my lexicon" if attempt.lessons else "answer you")

@@ -11,6 +11,7 @@ from grounder.meaning import Description, Family, Trait, among, just
 from nlg.replies import Say
 from nlg.wording import listed, said
 from world.geometry import Pose
+from world.planning.parking import RADIUS
 from world.scene import Place, Thing
 
 ROOM = 0.3  # metres that the robot needs around its centre
@@ -29,7 +30,7 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str] | Hitch:
     if sides := region.having(Family.SIDE):
         return beside_speaker(attempt, sides[0].symbol)
     graph, (trait, *_) = attempt.situation.graph, region.having(Family.RELATION, Family.BETWEEN, Family.MIDDLE)
-    if isinstance(marks := _landmarks(attempt, trait), Hitch):
+    if isinstance(marks := landmarks(attempt, trait), Hitch):
         return marks
     if trait.family == Family.MIDDLE and (marks or attempt.situation.building.rooms):
         return _middle_of_a_room(attempt, *marks)
@@ -45,6 +46,10 @@ def spot_in(attempt: Attempt, region: Description) -> tuple[Place, str] | Hitch:
     where = said(trait._replace(landmarks=(Description(),))).removesuffix(" the object")
     label = f"the spot {where} {listed(names)}".strip()
     free = _free(spots, graph.everything())
+    if (floor := attempt.moment.floor_map) and floor.contains(attempt.pose):
+        free = free[floor.clearance(np.stack([free.real, free.imag], axis=-1), through_unknown=True) >= RADIUS]
+    if trait.family == Family.BETWEEN and spots[0] in free:  # exactly halfway
+        return Place("", float(spots[0].real), float(spots[0].imag)), label
     found = graph.score_spots(just(settled), Candidates.of([Thing("", None, at.real, at.imag) for at in free]))
     if not found.is_seen:
         return refuse(Say.NO_ROOM(label))
@@ -71,7 +76,7 @@ def beside_speaker(attempt: Attempt, side: str = "") -> tuple[Place, str] | Hitc
     return Place("", spot.x, spot.y, spot.yaw), label
 
 
-def _landmarks(attempt: Attempt, trait: Trait) -> list[Thing] | Hitch:
+def landmarks(attempt: Attempt, trait: Trait) -> list[Thing] | Hitch:
     if len(set(trait.landmarks)) < len(trait.landmarks):  # "between the cones"
         pair = choosing.every(attempt, trait.landmarks[0])
         return pair if isinstance(pair, Hitch) or len(pair) == 2 else ask(Say.WHICH_TWO())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk, telling  # noqa: F401 (handlers)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
+from dialog.deciding.pacing import paced
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
 from dialog.state.discourse import Discourse
@@ -52,6 +53,7 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
             attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
+        hitch = hitch or paced(attempt)
         hitch = hitch or _against_the_rules(attempt)
         yield Rehearsed(leaf, attempt, hitch, rest, discourse := remembered(attempt))
         if hitch or not split(plan):
@@ -96,8 +98,8 @@ def _pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
         parked = exactly and parking_pose(step.target, pose, things, moment.floor_map, moment.keep_out)
         return parked or likely_pose(step.target, pose)
     match step.motion(pose):
-        case Advance(metres):
-            return pose.advanced(metres)
+        case Advance() as way:
+            return way.end(pose)
         case Rotate(radians):
             return pose.turned(radians)
         case Localise(told):

@@ -5,7 +5,7 @@ from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
-from grounder.cues import DIRECTIONS, Cue
+from grounder.cues import DIRECTIONS, NUDGES, Cue
 from grounder.meaning import NOUNS, Clause, Family, Trait, just
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -49,6 +49,8 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
         return True  # "STAIRS", "wrong again"
     if Cue.CORRECTION in first.cues and first.target != just(Trait(Family.PRONOUN, "it")):  # "I mean it"
         return not (discourse.question or (last and last.clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE)))
+    if first.cues & NUDGES and first.cues & DIRECTIONS and not (first.target or discourse.is_wary):
+        return False
     if first.amount and first.cues & DIRECTIONS:  # "back 40 cm" can be nothing else
         return False
     is_unbidden = moment.is_busy and not reading.marks & {Mark.THEN, Mark.ALSO}

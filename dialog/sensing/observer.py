@@ -35,6 +35,7 @@ class Observer:
             may_ask=self._may_ask,
             has_camera=surroundings.camera is not None,
             longest_unconfirmed_move=robot.longest_unconfirmed_move,
+            speeds=robot.speeds,
             battery=status.battery,
             lost=status.lost,
             is_linked=status.link != "lost",

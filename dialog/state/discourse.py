@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dialog.state.errand import Errand, Question
+from dialog.state.pace import Pace
 from dialog.state.plan import Plan
 from dialog.state.steps import Step
 from dialog.state.topic import Topic
@@ -31,6 +32,7 @@ class Discourse(NamedTuple):
     intended: tuple[Step, ...] = ()  # and what it was expected to come to
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
+    pace: Pace = Pace()
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no

@@ -10,6 +10,7 @@ from grounder.situation import Situation
 from world.areas import Area
 from world.geometry import Pose, distance
 from world.maps import FloorMap
+from world.robots.robot import Speeds
 from world.scene import Thing
 
 if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
@@ -43,6 +44,7 @@ class Moment(NamedTuple):
     may_ask: bool = True
     has_camera: bool = True
     longest_unconfirmed_move: float = 10.0  # metres
+    speeds: Speeds = Speeds()
     battery: float | None = None
     is_busy: bool = False
     lost: str = ""  # why the pose is not the robot's place on the map

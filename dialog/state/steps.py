@@ -34,6 +34,10 @@ class Step:
         """As a command, which the robot would also understand."""
         raise NotImplementedError
 
+    def told_with_speed(self) -> str:
+        speed, is_a_turn = self.terms.speed, isinstance(self.motion(Pose()), Rotate)
+        return self.told() + ("" if not speed else " slowly" if is_a_turn else f" at {round(speed, 3):g} m/s")
+
     def record(self) -> Action:
         raise NotImplementedError
 
@@ -111,6 +115,26 @@ class Move(Step):
 
     def rest(self, metres: float, radians: float) -> Step:
         return replace(self, metres=self.metres - metres)
+
+
+@dataclass(frozen=True)
+class Curve(Step):
+    radius: float
+    degrees: float  # positive is to the left
+
+    def told(self) -> str:
+        laps, size = abs(self.degrees) / 360, f"of radius {metres(self.radius)}"
+        part = {0.5: "half a circle", 1: "a circle"}.get(laps, f"{round(laps, 2):g} circles")
+        return f"drive {part} {size} {'clockwise' if self.degrees < 0 else 'anticlockwise'}"
+
+    def record(self) -> Action:
+        return {"action": "arc", "radius": round(self.radius, 4), "degrees": round(self.degrees, 2)}
+
+    def motion(self, pose: Pose) -> Advance:
+        return Advance(self.radius * math.radians(abs(self.degrees)), math.radians(self.degrees))
+
+    def rest(self, metres: float, radians: float) -> Step:
+        return replace(self, degrees=self.degrees - math.degrees(radians))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from grounder.acts import Act
-from grounder.cues import DIRECTIONS, Cue
+from grounder.cues import DIRECTIONS, NUDGES, Cue
 from grounder.lexicon import builtin
 from grounder.meaning import FILTERS, GATES, NOUNS, Clause, Description, Family, Trait, just
 
@@ -121,10 +121,11 @@ def corrected(old: Clause, new: Clause) -> Clause:
         if new.target or new.other or old.target or old.other:
             return new._replace(act=old.act if old.act in (Act.GO, Act.FACE, Act.TURN) else Act.GO)
         kept = old.cues - DIRECTIONS if new.cues & DIRECTIONS else old.cues
-        amount = new.amount or old.amount
+        kept -= NUDGES if new.amount or Cue.VAGUE in new.cues else frozenset()
+        amount = new.amount or (None if new.cues & NUDGES else old.amount)  # "a bit more" is not as much again
         if amount and old.amount and not amount.unit:
             amount = old.amount._replace(value=amount.value * old.amount.scale)
-        return old._replace(cues=kept - {Cue.VAGUE} | new.cues, amount=amount)
+        return old._replace(cues=kept - {Cue.VAGUE} | new.cues, amount=amount, pace=new.pace or old.pace)
     if new.target and old.target and new.target.having(Family.ELLIPSIS):
         return new._replace(target=hinted(new.target, old.target))
     return new

@@ -7,6 +7,7 @@ from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import compatible, corrected, hinted, joined, pronoun_of, resolved
+from grounder.parsing.manner import spread
 from grounder.parsing.semantics import merged
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
@@ -32,7 +33,7 @@ def compose(pieces: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tr
         else:
             story.add(piece)
             story.doubts += _unknown_verbs(piece)
-    return story.finish(), story.doubts, story.misfits
+    return spread(story.finish()), story.doubts, story.misfits
 
 
 def _unknown_verbs(piece: Tree) -> list[Note]:

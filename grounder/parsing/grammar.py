@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Family
-from grounder.parsing import semantics
+from grounder.parsing import manner, semantics
 from grounder.parsing.notation import expand, statements
 
 _RULE = re.compile(r"(?P<spoken>\*)? *(?P<label>\w+) +-> (?P<body>.+?)(?: => (?P<meaning>.+?))?(?: +~ (?P<cost>\S+))?")
@@ -161,7 +161,7 @@ def _compile(node: ast.expr) -> Meaning:
         case ast.Name(id=constant) | ast.Constant(value=constant):
             return lambda _: constant
         case ast.Call(func=ast.Name(id=name)):
-            return _call(getattr(semantics, name), node)
+            return _call(getattr(manner if name in manner.MEANINGS else semantics, name), node)
     raise ValueError(f"not a meaning: {ast.unparse(node)}")
 
 

@@ -102,6 +102,8 @@ class Lattice:
                 yield Span(at, at + 1, Tree("NUMERAL", value, word=token))
                 if "/" in token and value < 1:
                     yield Span(at, at + 1, Tree("VULGAR", value, word=token))
+                if re.fullmatch(r"\d+,\d+", token):
+                    yield Span(at, at + 1, Tree("JOINED_PAIR", tuple(map(float, token.split(","))), word=token))
             elif re.fullmatch(r"[1-9]\d{0,2}(st|nd|rd|th)", token):
                 self._strange[at] = False
                 yield Span(at, at + 1, Tree("ORDINAL", int(token[:-2]), word=token))

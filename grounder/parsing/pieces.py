@@ -141,7 +141,7 @@ def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
         return not any(leaf.label in ("VERB", "VISIT", "MAKE", "WOULD") for leaf in tree.leaves())
     if clause.act is Act.PHOTO:
         return next(tree.leaves()).label in ("SOME", "DET", "PHOTO", "QUICK")
-    is_verbless = clause.act is Act.VERBLESS and Cue.PACE not in clause.cues and not clause.negated
+    is_verbless = clause.act is Act.VERBLESS and not clause.negated
     return is_verbless or clause.act is Act.CHOICE or clause.act.is_a(Role.DESCRIPTION)
 
 

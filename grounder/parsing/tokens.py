@@ -21,6 +21,9 @@ _TOKEN = re.compile(
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
+# Brackets make coordinates of two numbers, and are no tokens, so "(3,4)" is spelled out as "x 3 y 4".
+_COORDINATES = re.compile(r"[(\[] ?(-?\d*\.?\d+) ?m? ?[,;] ?(-?\d*\.?\d+) ?m? ?[)\]]")
+_AXES = re.compile(r"\bx(-?\d*\.?\d+)[, ]+y(?=-?\.?\d)")
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -57,6 +60,8 @@ def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
+    plain = _AXES.sub(r"x \1 y ", _COORDINATES.sub(r" x \1 y \2 ", plain))
+    plain = re.sub(r"(?<=\d),(?=\d+\.\d)", ", ", plain) if not re.search(r",\d{3}", plain) else plain  # "12,6.5"
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 

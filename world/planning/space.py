@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,6 +86,15 @@ class Space:
             if touching.size:
                 run = min(run, float(marks[max(touching[0] - 1, 0)]))
         return max(run, 0.0) if run < length else math.inf
+
+    def run_along(self, track: Sequence[Located]) -> float:
+        """Likewise, of the straight lines through these spots."""
+        so_far = 0.0
+        for origin, end in pairwise(np.array([(spot.x, spot.y) for spot in track], np.float64)):
+            if math.isfinite(run := self.free_run(origin, end)):
+                return so_far + run
+            so_far += math.dist(origin, end)
+        return math.inf
 
     def is_clear(self, origin: Points, end: Points) -> bool:
         return math.isinf(self.free_run(origin, end))

@@ -1,13 +1,16 @@
 """What every robot can be asked to do, and how it answers."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from threading import Event
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from world.areas import Area
 from world.geometry import Pose
+
+CHORD = math.radians(10)  # of an arc, that is taken for straight in checking it
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,19 @@ class Drive:
 @dataclass(frozen=True)
 class Advance:
     metres: float  # negative is backwards
+    radians: float = 0.0  # turned on the way, which makes an arc of it
+
+    def end(self, start: Pose, share: float = 1.0) -> Pose:
+        """Where it leaves the robot, once that share of it is done."""
+        metres, half = self.metres * share, self.radians * share / 2
+        return (
+            start.turned(half).advanced(metres * math.sin(half) / half).turned(half) if half else start.advanced(metres)
+        )
+
+    def track(self, start: Pose, chord: float = CHORD) -> list[Pose]:
+        """Poses from start to end, to be joined by straight lines."""
+        parts = max(math.ceil(abs(self.radians) / chord - 1e-9), 1)
+        return [self.end(start, n / parts) for n in range(parts + 1)]
 
 
 @dataclass(frozen=True)
@@ -76,6 +92,18 @@ class Status:
     remaining: float | None = None  # metres
     docked: bool | None = None
     lost: str = ""  # as a clause, why the pose is not the robot's place on the map
+    velocity: tuple[float, float] = (0.0, 0.0)  # ahead and turning, of a robot that can't stop dead
+
+
+class Speeds(NamedTuple):
+    """In metres a second. The defaults are the simulator's."""
+
+    top: float = 0.5  # at which it drives to a goal
+    straight: float = 0.5  # at which it moves by an amount
+    slowest: float = 0.02
+    limits_drives: bool = True  # whether each of these can be made slower
+    limits_moves: bool = True
+    limits_turns: bool = True
 
 
 @dataclass(frozen=True)
@@ -102,6 +130,10 @@ Notice = LinkChanged | MapChanged | CameToRest
 class Robot(Protocol):
     longest_unconfirmed_move: float  # metres
     heeds_areas: bool  # its planner can be told what to go round, so it needs no waypoints
+    speed: float | None  # in place of the usual one, even in mid-motion. A turn slows by its share of `top`.
+
+    @property
+    def speeds(self) -> Speeds: ...
 
     @property
     def status(self) -> Status:

@@ -26,12 +26,13 @@ from world.robots.robot import (
     Outcome,
     Result,
     Rotate,
+    Speeds,
     Status,
 )
 from world.scene import Thing
 
 RADIUS = 0.17  # metres
-SPEED = 0.5  # metres a second
+SPEED = Speeds().top  # metres a second
 TURN_RATE = 1.5  # radians a second
 TICK = 0.1  # seconds
 MOST_TICKS = 5000  # in one leg, so that even an absurdly long one ends promptly on an instant clock
@@ -46,6 +47,8 @@ class Simulator:
 
     longest_unconfirmed_move = 10.0
     heeds_areas = True
+    speeds = Speeds()
+    speed: float | None = None
 
     def __init__(
         self, things: Sequence[Thing], pose: Pose, floor_map: FloorMap | None = None, clock: Clock | None = None
@@ -55,6 +58,7 @@ class Simulator:
         self._clock = clock or InstantClock()
         self._dock = pose
         self._status = Status(pose, battery=1.0, docked=False)
+        self.ahead = 0.0  # metres a second, as its wheels would tell
         self._moving = Lock()
         self._halt = Event()
 
@@ -81,7 +85,7 @@ class Simulator:
                     on_progress(status)
             finally:
                 self._status = replace(self._status, path=(), remaining=None)
-                self._halt = Event()
+                self._halt, self.ahead = Event(), 0.0
             if isinstance(motion, Dock) and outcome.arrived:
                 self._status = replace(self._status, docked=motion.onto)
             return outcome
@@ -104,17 +108,18 @@ class Simulator:
             case Dock(onto, _, avoiding):
                 return self._plan_drive(self._dock, avoiding) if onto else (iter(()), ARRIVED)
             case Rotate(radians):
-                return self._turn(radians), ARRIVED
+                return self._turn(radians, lambda: TURN_RATE * self._pace() / SPEED), ARRIVED
             case Localise(told):
                 return iter([(0.0, replace(self._status, pose=told))]), ARRIVED
             case Advance(metres):
-                space = self._space()
-                run = space.free_run(space.start, np.array(pose.advanced(metres)[:2]))
-                if math.isinf(run):
-                    return self._roll(pose.advanced(metres)), ARRIVED
+                if math.isinf(run := self._space().run_along(motion.track(pose))):
+                    return self._roll(motion), ARRIVED
                 run = max(run - STOP_SHORT, 0)
                 blocked = Outcome(Result.BLOCKED, f"something is in the way after {run:.1f} m")
-                return self._roll(pose.advanced(math.copysign(run, metres))), blocked
+                return self._roll(Advance(math.copysign(run, metres), motion.radians * run / abs(metres))), blocked
+
+    def _pace(self) -> float:
+        return min(self.speed or SPEED, SPEED)
 
     def _space(self, areas: Sequence[Area] = ()) -> Space:
         return Space(self.things, self.floor_map, self._status.pose, RADIUS, areas=areas)
@@ -135,25 +140,28 @@ class Simulator:
                 beyond = sum(math.dist(a, b) for a, b in pairwise(path))
                 self._status = replace(self._status, path=path, remaining=beyond + distance(pose, Pose(x, y)))
                 yield from self._turn(pose.bearing(Pose(x, y)))
-                yield from self._roll(Pose(x, y), beyond)
+                yield from self._roll(Advance(distance(pose, Pose(x, y))), beyond)
         yield from self._turn(wrap(final_yaw - self._status.pose.yaw))
 
-    def _turn(self, radians: float) -> Ticks:
-        before = self._status
-        for seconds, done in _ticks(abs(radians) / TURN_RATE):
+    def _turn(self, radians: float, rate: Callable[[], float] = lambda: TURN_RATE) -> Ticks:
+        before, self.ahead = self._status, 0.0
+        for seconds, done in _ticks(abs(radians), rate):
             yield seconds, replace(before, pose=before.pose.turned(radians * done), docked=False)
 
-    def _roll(self, end: Pose, beyond: float = 0.0) -> Ticks:
-        before = self._status
-        (x, y, yaw), metres = before.pose, distance(before.pose, end)
-        for seconds, done in _ticks(metres / SPEED):
-            pose = Pose(x + (end.x - x) * done, y + (end.y - y) * done, yaw)
+    def _roll(self, way: Advance, beyond: float = 0.0) -> Ticks:
+        before, metres = self._status, abs(way.metres)
+        for seconds, done in _ticks(metres, self._pace):
+            pose, self.ahead = way.end(before.pose, done), math.copysign(self._pace(), way.metres)
             battery = max((before.battery or 0) - metres * done / RANGE, 0)
             remaining = beyond + metres * (1 - done)
             yield seconds, replace(before, pose=pose, battery=battery, remaining=remaining, docked=False)
 
 
-def _ticks(seconds: float) -> Iterator[tuple[float, float]]:
-    """Each tick's length, and the share of the whole that is done after it."""
-    count = min(math.ceil(seconds / TICK - 1e-9), MOST_TICKS)
-    return ((seconds / count, (n + 1) / count) for n in range(count))
+def _ticks(amount: float, rate: Callable[[], float]) -> Iterator[tuple[float, float]]:
+    """Each tick's length, and the share of the whole that is done after it. The rate may change meanwhile."""
+    left = amount
+    while left > 1e-9:
+        stride = max((now := rate()) * TICK, amount / MOST_TICKS)
+        stride = left if left < stride + 1e-9 else stride
+        left -= stride
+        yield stride / now, 1 - left / amount

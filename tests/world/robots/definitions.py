@@ -34,6 +34,7 @@ ROS2 = VISION | {
     "nav2_msgs/NavigateToPoseResult": ERROR,
     "nav2_msgs/NavigateToPoseFeedback": f"{POSE} current_pose; {DURATION} navigation_time; "
     f"{DURATION} estimated_time_remaining; int16 number_of_recoveries; float32 distance_remaining",
+    "nav2_msgs/SpeedLimit": f"{HEADER}; bool percentage; float64 speed_limit",
     "nav2_msgs/SpinGoal": f"float32 target_yaw; {DURATION} time_allowance",
     "nav2_msgs/SpinFeedback": "float32 angular_distance_traveled",
     "irobot_create_msgs/DockFeedback": "bool sees_dock",

@@ -29,6 +29,7 @@ class Brakes:
         self.cancelled_at = 0.0
         self.is_unsettled = False  # we have moved the robot, and odometry has yet to show it at rest
         self._is_owed_news = False  # a stop went unconfirmed, so the user is told when the robot does come to rest
+        self._restoring: list[Json] = []  # frames that put back the speed limit
         self._mending = Lock()
         self._unanswering: list[str] = []  # services, the latest to block a connection last
 
@@ -70,6 +71,12 @@ class Brakes:
         """A new motion is about to begin."""
         self._is_owed_news = False
 
+    def owe(self, restoring: list[Json], goal: Goal | None) -> None:
+        with self.gate:
+            self._restoring = restoring
+            if goal and not goal.over.is_set():
+                self.arm_guard(goal)
+
     def arm_guard(self, goal: Goal | None) -> None:
         layout, once, repeated = self.layout, [], []
         if goal:  # everybody's goals are cancelled only once, so that a Wayword started again at once can drive
@@ -79,7 +86,7 @@ class Brakes:
         topics = {frame["topic"] for frame in repeated if frame["op"] == "publish"}
         types = {layout.velocity: full_type(layout.velocity_type, layout.ros)}
         first = [{"op": "advertise", "topic": one, "type": types.get(one, "actionlib_msgs/GoalID")} for one in topics]
-        self.guard.arm(self._link.url, first + once, repeated, self._link.timing.acceptance)
+        self.guard.arm(self._link.url, first + once + self._restoring, repeated, self._link.timing.acceptance)
 
     def _send_cancel(self, frame: Json) -> None:
         if frame["op"] == "call_service":

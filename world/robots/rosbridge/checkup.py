@@ -35,6 +35,7 @@ def check_up(robot: RosbridgeRobot) -> Iterator[Finding]:
         _actions,
         _navigation,
         _moves,
+        _speed,
         _odometry,
         _pose,
         _map,
@@ -118,6 +119,16 @@ def _moves(robot: RosbridgeRobot) -> Iterator[Finding]:
         yield Finding("moves", Verdict.NOTE, text, "Start Nav2's behavior_server with these plugins.")
     else:
         yield Finding("moves", Verdict.OK, "spin, drive_on_heading and backup")
+
+
+def _speed(robot: RosbridgeRobot) -> Iterator[Finding]:
+    where, top = robot.layout.speed_limit, robot.governor.top
+    if where and top:
+        yield Finding("speed", Verdict.OK, f"up to {top:g} m/s, limited through {where}")
+    elif robot.layout.navigation:
+        problem, key = ("its top speed is unknown", "top_speed") if where else ("no speed limit", "speed_limit")
+        text = f"{problem}, so an order to drive slowly to somewhere is refused"
+        yield Finding("speed", Verdict.NOTE, text, f"Set `{key}`.", in_profile=True)
 
 
 def _odometry(robot: RosbridgeRobot) -> Iterator[Finding]:

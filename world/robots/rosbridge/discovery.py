@@ -19,6 +19,7 @@ MOVERS = (
 )
 VELOCITIES = ("cmd_vel_mux/input/teleop", "cmd_vel")  # a TurtleBot 2's teleop input outranks its navigation
 KEEP_OUT_MASKS = ("keepout_filter_mask", "keepout_mask")  # a plain `filter_mask` may be of speed limits
+LOCAL_PLANNERS = ("DWAPlannerROS", "TrajectoryPlannerROS", "TebLocalPlannerROS")  # of move_base
 SIMULATED = "/wayword/simulated"  # a topic by which `wayword sim serve` says that its images are rendered
 
 
@@ -48,12 +49,20 @@ class Layout:
         self.map = self._choose(profile.map, self._named("map", shared=True))
         self.keep_out = self._choose(profile.keep_out, self._named(*KEEP_OUT_MASKS, shared=True))
         self.plan = self._named("plan", "move_base/NavfnROS/plan", "move_base/GlobalPlanner/plan")
+        self.speed_limit = self._choose(profile.speed_limit, self._speed_limit())
         self.scan = self._choose(profile.scan, self._named("scan") or self._typed("sensor_msgs/LaserScan"))
         self.battery = self._typed("sensor_msgs/BatteryState")
         self.dock_status = self._typed("irobot_create_msgs/DockStatus")
         self.colour, self.depth = find_streams(profile, self.namespace, types, self._all_typed)
         self.detections = self._choose(profile.detections, self._typed("vision_msgs/Detection3DArray"))
         self.labels = self._typed("vision_msgs/LabelInfo") or self._typed("vision_msgs/VisionInfo")
+
+    def _speed_limit(self) -> str | None:
+        """A topic of Nav2's, or the service that reconfigures move_base's planner."""
+        if self.ros == 2:
+            return self._named("speed_limit")
+        updates = self._named(*(f"{self.navigation}/{planner}/parameter_updates" for planner in LOCAL_PLANNERS))
+        return updates and updates.replace("parameter_updates", "set_parameters")
 
     def _full(self, name: str) -> str:
         return name if name.startswith("/") else f"{self.namespace}/{name}"

@@ -9,6 +9,7 @@ from world.robots.rosbridge.messages import Json, unstamped, write_pose, xyz
 
 SLOWEST_TURN = 0.2  # radians a second, for the time that a spin is allowed
 WIDEST_TURN = math.radians(120)  # in one pose goal of a longer turn, so that the robot goes round the right way
+WIDEST_CHORD = math.radians(22.5)  # which strays from its arc by 2% of the radius
 
 
 def behaviour_for(motion: Drive | Advance | Rotate | Dock, behaviours: dict[str, str], speed: float) -> Request | None:
@@ -39,6 +40,16 @@ def poses_for(motion: Drive | Advance | Rotate, start: Pose) -> list[Pose]:
         case Rotate(radians):
             parts = math.ceil(abs(radians) / WIDEST_TURN)
             return [start.turned(radians * (n + 1) / parts) for n in range(parts)]
+
+
+def chords_of(arc: Advance) -> list[Advance | Rotate]:
+    """For a robot that can only turn on the spot and go straight."""
+    _, corner, *others = arc.track(Pose(), WIDEST_CHORD)
+    side, bend = Advance(math.hypot(corner.x, corner.y)), corner.yaw
+    moves: list[Advance | Rotate] = [Rotate(bend / 2), side]
+    for _ in others:
+        moves += [Rotate(bend), side]
+    return [*moves, Rotate(bend / 2)]
 
 
 def navigation_to(pose: Pose, frame: str, action: str, ros: int) -> Request:

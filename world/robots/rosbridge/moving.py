@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
-import numpy as np
-
 from world.geometry import Pose, distance, wrap
 from world.maps import FloorMap
 from world.planning.space import Space
@@ -15,11 +13,12 @@ from world.robots.robot import ARRIVED, Advance, Dock, Drive, Outcome, Result, R
 from world.robots.rosbridge.actions import Request
 from world.robots.rosbridge.discovery import Layout
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
+from world.robots.rosbridge.governor import Governor
 from world.robots.rosbridge.link import Link, wait_until
-from world.robots.rosbridge.motions import behaviour_for, navigation_to, poses_for
+from world.robots.rosbridge.motions import behaviour_for, chords_of, navigation_to, poses_for
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import FELL_SILENT, Senses
-from world.robots.rosbridge.steering import Progress, steer
+from world.robots.rosbridge.steering import FASTEST_TURN, Progress, steer
 
 FAR_OFF = 0.45  # metres from a goal: more than any TurtleBot's arrival tolerance and its error of localisation
 LONGEST_BLIND = 0.5  # metres steered in a direction that the lidar doesn't cover
@@ -27,6 +26,12 @@ MARGIN = 0.03  # metres left between the robot and what is in its way
 DOCK_APPROACH = 0.6  # metres in front of the dock, from where a Create 3 finds it
 NO_NAVIGATION = "the robot's navigation is not running; `wayword doctor` tells how to start it"
 WRONG_MAP = "the robot's map is not the one that the known places and objects belong to"
+NO_LIMIT = Outcome(Result.REJECTED, "the robot didn't take the speed limit")
+NEW_SPEED = Outcome(Result.CANCELLED, "the speed was changed")
+
+
+def steers(layout: Layout, profile: Profile) -> bool:
+    return bool(layout.ros == 1 and profile.steer and layout.velocity)
 
 
 @dataclass
@@ -38,6 +43,8 @@ class Mover:
     profile: Profile
     floor_map: FloorMap | None
     is_on_another_map: bool
+    governor: Governor
+    speed: Callable[[], float | None]  # that is asked for, which may change in mid-motion
     halt: Event
     on_progress: Callable[[float | None], None]  # with the metres that are left, where only we know
 
@@ -61,18 +68,37 @@ class Mover:
     def _move_by(self, motion: Advance | Rotate) -> Outcome:
         if isinstance(motion, Advance) and (room := self._room_for(motion)) < abs(motion.metres):
             return Outcome(Result.BLOCKED, f"something is in the way after {room:.1f} m, so I haven't moved")
-        progress = Progress(self.senses)
+        if isinstance(motion, Advance) and motion.radians and not self._may_steer(motion):
+            return next((outcome for outcome in map(self._move_by, chords_of(motion)) if not outcome.arrived), ARRIVED)
+        progress, speed = Progress(self.senses), self._straight_speed()
 
         def watch() -> None:
             progress.turned()
 
-        if behaviour := behaviour_for(motion, self.layout.behaviours, self.profile.speed):
-            outcome = self._run([behaviour], watch)
+        def watch_the_speed() -> Outcome | None:
+            watch()
+            return NEW_SPEED if isinstance(motion, Advance) and self._straight_speed() != speed else None
+
+        if behaviour := behaviour_for(motion, self.layout.behaviours, speed):
+            if (outcome := self._run([behaviour], watch_the_speed)) is NEW_SPEED:  # which is part of its goal
+                left = progress.left_of(motion)
+                return self._move_by(Advance(left)) if abs(left) > MARGIN else ARRIVED
         elif self._may_steer(motion):
             outcome = self._steer(motion, progress)
         else:
             outcome = self._navigate(poses_for(motion, self.senses.pose), watch)
         return _as_it_happened(motion, progress) if outcome.arrived else outcome
+
+    def _straight_speed(self) -> float:
+        return self.speed() or self.profile.speed
+
+    def _fastest(self, motion: Advance | Rotate) -> float:
+        if isinstance(motion, Rotate):
+            top = self.governor.top or self.profile.speed
+            return FASTEST_TURN * min((self.speed() or top) / top, 1)
+        return min(
+            self._straight_speed(), FASTEST_TURN * abs(motion.metres / motion.radians) if motion.radians else math.inf
+        )
 
     def _dock(self, motion: Dock) -> Outcome:
         senses, request = self.senses, behaviour_for(motion, self.layout.behaviours, self.profile.speed)
@@ -93,8 +119,8 @@ class Mover:
         senses, room = self.senses, math.inf
         if self.floor_map and not senses.lost:
             space = Space((), self.floor_map, senses.pose, self.profile.radius, through_unknown=True)
-            room = space.free_run(space.start, np.array(senses.pose.advanced(motion.metres)[:2]))
-        scan = senses.scan
+            room = space.run_along(motion.track(senses.pose))
+        scan = None if motion.radians else senses.scan  # an arc is watched as it goes
         return max(min(room, scan.free_run(motion.metres < 0, self.profile.radius) - MARGIN), 0) if scan else room
 
     def _can_see(self, motion: Advance) -> bool:
@@ -102,7 +128,7 @@ class Mover:
 
     def _may_steer(self, motion: Advance | Rotate) -> bool:
         is_watched = isinstance(motion, Rotate) or abs(motion.metres) <= LONGEST_BLIND or self._can_see(motion)
-        return bool(self.layout.ros == 1 and self.profile.steer and self.layout.velocity and is_watched)
+        return steers(self.layout, self.profile) and is_watched
 
     def _steer(self, motion: Advance | Rotate, progress: Progress) -> Outcome:
         senses, needs_sight = self.senses, isinstance(motion, Advance) and abs(motion.metres) > LONGEST_BLIND
@@ -112,13 +138,21 @@ class Mover:
             self.on_progress(abs(left) if isinstance(motion, Advance) else None)
             if not (scan := senses.scan) or isinstance(motion, Rotate):
                 return Outcome(Result.BLOCKED, "the robot's lidar fell silent") if needs_sight else None
-            reach = min(abs(left), 2 * MARGIN + self.profile.speed * self.link.timing.lag)  # the scan is a little old
+            reach = min(
+                abs(left), 2 * MARGIN + self._fastest(motion) * self.link.timing.lag
+            )  # the scan is a little old
             if scan.free_run(left < 0, self.profile.radius) < reach:
-                return Outcome(Result.BLOCKED, f"something came in the way after {abs(progress.metres()):.1f} m")
+                return Outcome(Result.BLOCKED, f"something came in the way after {abs(motion.metres - left):.1f} m")
             return None
 
         outcome = steer(
-            motion, self.halt, watch, driver=self.driver, link=self.link, senses=senses, speed=self.profile.speed
+            motion,
+            self.halt,
+            watch,
+            driver=self.driver,
+            link=self.link,
+            senses=senses,
+            fastest=lambda: self._fastest(motion),
         )
         self._await_resting_pose()
         return outcome
@@ -129,9 +163,13 @@ class Mover:
             return Outcome(Result.REJECTED, NO_NAVIGATION)
         if reason := senses.lost:
             return Outcome(Result.REJECTED, f"the robot doesn't know where it is, since {reason}")
+        if not self.governor.limit(self.speed()):
+            return NO_LIMIT
 
         def keep_track() -> Outcome | None:
             watch()
+            if not self.governor.limit(self.speed()):
+                return NO_LIMIT
             is_adrift = not senses.source and time.monotonic() - senses.odometry_at < self.link.timing.stale / 2
             return Outcome(Result.BLOCKED, f"I stopped the robot, since {FELL_SILENT}") if is_adrift else None
 

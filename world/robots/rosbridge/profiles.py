@@ -46,6 +46,8 @@ class Profile(Record):
     radius: float = Field(default=0.18, gt=0, le=1)  # metres, that a straight move needs on either side
     steer: bool = True  # on ROS 1, turns and straight moves go by velocity
     speed: float = Field(default=0.15, gt=0, le=0.5)  # of relative moves, metres a second
+    speed_limit: Name | None = None
+    top_speed: float | None = Field(default=None, gt=0, le=2)  # of its navigation, metres a second
 
 
 def find_profile(robot: str, path: Path) -> Profile:

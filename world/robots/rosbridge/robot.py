@@ -23,25 +23,30 @@ from world.robots.robot import (
     Outcome,
     Result,
     Rotate,
+    Speeds,
     Status,
 )
 from world.robots.rosbridge.camera import RosCamera
 from world.robots.rosbridge.detections import Detector
 from world.robots.rosbridge.discovery import Layout, discover
 from world.robots.rosbridge.driver import LINK_DOWN, Driver
+from world.robots.rosbridge.governor import Governor
 from world.robots.rosbridge.link import Lane, Link, Subscription, Timing, wait_until
 from world.robots.rosbridge.mapping import MapWatch, read_grid
 from world.robots.rosbridge.messages import Json, frame_of, unstamped, write_pose
-from world.robots.rosbridge.moving import FAR_OFF, WRONG_MAP, Mover
+from world.robots.rosbridge.moving import FAR_OFF, WRONG_MAP, Mover, steers
 from world.robots.rosbridge.profiles import Profile
 from world.robots.rosbridge.senses import Senses
 from world.scene import Thing
+
+SLOWEST = 0.05  # metres a second, below which a navigator takes the robot to be stuck
 
 
 class RosbridgeRobot:
     """A `passive` one only listens: it advertises nothing and refuses every motion."""
 
     heeds_areas = False
+    speed: float | None = None
 
     def __init__(
         self,
@@ -67,6 +72,9 @@ class RosbridgeRobot:
             self.detector = Detector(self.senses, profile.labels)
             self._camera = RosCamera(self.link, self.senses, lambda: self.layout)
             self._driver = Driver(self.link, self.senses, self.layout, self._notify)
+            self.governor = Governor(
+                self.link, profile.top_speed, lambda frames: self._driver.brakes.owe(frames, self._driver.goal)
+            )
             self.link.on_change = self._on_link
             self._wire(self.layout)
             self._await_first_news()
@@ -81,7 +89,19 @@ class RosbridgeRobot:
         path = senses.path if goal and goal.request.action == self.layout.navigation else ()
         link = "connected" if self.link.up else "lost"
         remaining, lost = goal.remaining if goal else None, senses.lost if self.link.up else "the link to it is down"
-        return Status(senses.pose, link, senses.battery, path, remaining, senses.docked, lost)
+        return Status(senses.pose, link, senses.battery, path, remaining, senses.docked, lost, senses.velocity)
+
+    @property
+    def speeds(self) -> Speeds:
+        governor, behaviours, by_velocity = self.governor, self.layout.behaviours, steers(self.layout, self.profile)
+        return Speeds(
+            governor.top or self.profile.speed,
+            self.profile.speed,
+            SLOWEST,
+            limits_drives=governor.can_limit,
+            limits_moves=by_velocity or governor.can_limit or {"drive_on_heading", "backup"} <= behaviours.keys(),
+            limits_turns=by_velocity,
+        )
 
     @property
     def floor_map(self) -> FloorMap | None:
@@ -119,6 +139,7 @@ class RosbridgeRobot:
                 return self._move(motion, halt, on_progress)
             finally:
                 self._halt = Event()
+                self._restore_speed()
 
     def stop(self) -> bool:
         self._halt.set()
@@ -130,8 +151,14 @@ class RosbridgeRobot:
         try:
             return self._driver.stop_own_motion()
         finally:
+            self._restore_speed()
             self.link.close()
             self._driver.close()
+
+    def _restore_speed(self) -> None:
+        """Not while the robot may still be driving, since it would speed up."""
+        if not self._driver.has_goal:
+            self.governor.restore()
 
     def _move(self, motion: Drive | Advance | Rotate | Dock, halt: Event, tell: Callable[[Status], None]) -> Outcome:
         def on_progress(remaining: float | None) -> None:
@@ -140,7 +167,8 @@ class RosbridgeRobot:
         if self.layout.navigation is None:
             self._review()  # it may have been launched since
         known = self.layout, self.profile, self.floor_map, self.maps.changed
-        return Mover(self.link, self._driver, self.senses, *known, halt, on_progress).move(motion)
+        pacing = self.governor, lambda: self.speed
+        return Mover(self.link, self._driver, self.senses, *known, *pacing, halt, on_progress).move(motion)
 
     def _localise(self, pose: Pose, halt: Event) -> Outcome:
         self._review()
@@ -169,6 +197,7 @@ class RosbridgeRobot:
         self.layout, self.link.ros = layout, layout.ros
         self.senses.listen(self.link, layout)
         self._driver.prepare(layout, sending=not self._passive)
+        self.governor.survey(layout, sending=not self._passive)
         self.link.subscribe(layout.map, Subscription("nav_msgs/OccupancyGrid", self._hear_map, Lane.BULK, latched=True))
         mask = Subscription("nav_msgs/OccupancyGrid", self._hear_mask, Lane.BULK, latched=True)
         self.link.subscribe(layout.keep_out, mask)
@@ -190,6 +219,11 @@ class RosbridgeRobot:
             if self.link.up:
                 self._review()
                 self.link.revive_silent_topics()
+                if self._performing.acquire(blocking=False):
+                    try:
+                        self._restore_speed()  # if a lost link has left that owed
+                    finally:
+                        self._performing.release()
 
     def _review(self) -> None:
         """Take up whatever has been launched on the robot since we last looked."""

@@ -37,6 +37,7 @@ class Senses:
         self.sees_dock = False
         self.dock: Pose | None = None  # where the robot stood when it was last docked
         self.path: tuple[tuple[float, float], ...] = ()
+        self.velocity = 0.0, 0.0  # ahead and turning
         self.still_at = self.moved_at = self.placed_at = self._scanned_at = -math.inf  # when heard, on our clock
         self._odometry: Matrix | None = None
         self._amcl: tuple[Matrix, Matrix | None] | None = None  # its estimate, and the odometry at that moment
@@ -141,6 +142,7 @@ class Senses:
         if (fix := self.transforms.between(self.map_frame, frame_of(message))) is not None:
             self._last_fix = fix
         speed, turning = math.hypot(*numbers(twist["linear"], "xy")), finite(twist["angular"]["z"])
+        self.velocity = finite(twist["linear"]["x"]), turning
         if speed < STILL_SPEED and abs(turning) < STILL_TURNING:
             self.still_at = time.monotonic()
         else:

@@ -1,4 +1,4 @@
-"""Straight moves and turns on ROS 1, by velocity under odometry.
+"""Straight moves, arcs and turns on ROS 1, by velocity under odometry.
 
 move_base can't do them as asked: it plans a way round, turns whichever way it likes, and calls a small move done
 without stirring. Velocities are safe here only because a ROS 1 base stops by itself soon after they cease.
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
-from world.geometry import wrap
+from world.geometry import distance, wrap
 from world.robots.robot import CANCELLED, Advance, Outcome, Result, Rotate
 from world.robots.rosbridge.driver import LINK_LOST, UNCONFIRMED, Driver
 from world.robots.rosbridge.link import Link
@@ -18,6 +18,7 @@ from world.robots.rosbridge.senses import Senses
 
 PERIOD = 0.05  # seconds between velocities
 GAIN = 2.0  # a second: the speed for each metre or radian that is left
+TRACKING = 4.0  # a metre: how soon a robot that has drifted is back on its arc
 STUCK = 3.0  # seconds without headway
 FASTEST_TURN = 1.0  # radians a second
 NO_ODOMETRY = Outcome(Result.BLOCKED, "the robot's odometry fell silent")
@@ -52,7 +53,21 @@ class Progress:
         return self.radians
 
     def left_of(self, motion: Advance | Rotate) -> float:
-        return motion.metres - self.metres() if isinstance(motion, Advance) else motion.radians - self.turned()
+        if isinstance(motion, Rotate):
+            return motion.radians - self.turned()
+        return motion.metres - (self._on_arc(motion)[0] if motion.radians else self.metres())
+
+    def bend_for(self, motion: Advance) -> float:
+        """Radians for each metre, that keep it to the arc."""
+        _, adrift, askew = self._on_arc(motion)
+        return motion.radians / motion.metres - TRACKING**2 * adrift - 2 * TRACKING * askew
+
+    def _on_arc(self, arc: Advance) -> tuple[float, float, float]:
+        """Metres along it, metres to the left of it, and radians to the left of its heading."""
+        radius, now, turned = arc.metres / arc.radians, self._senses.dead_reckoned, self.turned()
+        centre = self._start.turned(math.pi / 2).advanced(radius)
+        askew = wrap(math.copysign(math.pi / 2, radius) - now.bearing(centre))
+        return (turned - askew) * radius, radius - math.copysign(distance(now, centre), radius), askew
 
 
 def steer(
@@ -63,7 +78,7 @@ def steer(
     driver: Driver,
     link: Link,
     senses: Senses,
-    speed: float,
+    fastest: Callable[[], float],
 ) -> Outcome:
     """`watch` is told what is left at each tick, and may end the move."""
     brakes, losses = driver.brakes, link.losses
@@ -72,7 +87,7 @@ def steer(
     if hindrance := driver.make_ready(halt):
         return hindrance
     is_straight, progress = isinstance(motion, Advance), Progress(senses)
-    axis, fastest = (STRAIGHT, speed) if is_straight else (ROUND, FASTEST_TURN)
+    axis = STRAIGHT if is_straight else ROUND
     pace, best, best_at, outcome = 0.0, math.inf, time.monotonic(), None
     with brakes.gate:
         brakes.arm_guard(None)
@@ -90,12 +105,14 @@ def steer(
             elif any(list(driver.actions.active.values())):
                 outcome = OVERRULED
             elif not (outcome := NO_HEADWAY if now - best_at > STUCK else watch(left)):
-                pace = max(min(GAIN * abs(left), fastest, pace + axis.acceleration * PERIOD), axis.slowest)
+                pace = max(min(GAIN * abs(left), fastest(), pace + axis.acceleration * PERIOD), axis.slowest)
                 pace *= now - senses.odometry_at < link.timing.lag  # it waits out a hiccup of the link
-                signed, keeping_straight = math.copysign(pace, left), -GAIN * progress.turned() * bool(pace)
+                signed, turning = math.copysign(pace, left), -GAIN * progress.turned() * bool(pace)
+                if isinstance(motion, Advance) and motion.radians:
+                    turning = signed * progress.bend_for(motion)
                 with brakes.gate:
                     if not halt.is_set():
-                        brakes.send_velocity(*((signed, keeping_straight) if is_straight else (0.0, signed)))
+                        brakes.send_velocity(*((signed, turning) if is_straight else (0.0, signed)))
                 outcome = CANCELLED if halt.wait(PERIOD) else None
     finally:
         brakes.send_velocity()

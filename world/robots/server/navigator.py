@@ -10,6 +10,7 @@ from threading import Event, RLock, Thread
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import ARRIVED, CANCELLED, Dock, Drive, Motion, Outcome, Result, Status
 from world.robots.server.models import Faults, Model
+from world.robots.server.speed_limit import SpeedLimit
 from world.robots.server.wheels import Wheels
 from world.robots.simulator import Simulator
 
@@ -30,6 +31,7 @@ class Job:
     id: str
     motion: Motion | list[Pose]  # or waypoints, each of which is a job of its own
     on_feedback: Callable[["Job", Status], None] = lambda job, status: None
+    speed: float | None = None  # that a straight move asks for
     halt: Event = field(default_factory=Event)
     over: Event = field(default_factory=Event)
     accepted: bool = False
@@ -47,6 +49,7 @@ class Navigator:
         self.lock, self.wheels = RLock(), Wheels(robot, model.patience)
         self.jobs: list[Job] = []  # the latest
         self.padding = 0.01  # of the footprint, in metres
+        self.limit = SpeedLimit()
         self._dock = robot.status.pose
         self._recalled: dict[str, float] = {}  # when each unknown goal was last cancelled
 
@@ -122,6 +125,9 @@ class Navigator:
             return Outcome(Result.BLOCKED)
         done = Event()
 
+        def set_speed(status: Status | None = None) -> None:
+            self._robot.speed = self.limit.speed if isinstance(motion, Drive) else job.speed
+
         def report() -> None:
             """By the clock, since at a slow speed the simulator's own reports are far apart."""
             while not done.wait(FEEDBACK_PERIOD):
@@ -133,7 +139,8 @@ class Navigator:
 
         Thread(target=report, daemon=True).start()
         try:
-            return self._robot.perform(motion, job.halt, lambda status: None)
+            set_speed()
+            return self._robot.perform(motion, job.halt, set_speed)
         finally:
             done.set()
 

@@ -10,7 +10,7 @@ from threading import Event
 from world.geometry import Pose
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Result, Rotate, Status
 from world.robots.rosbridge.messages import Json, finite, frame_of, read_pose, short_type
-from world.robots.server import services
+from world.robots.server import services, speed_limit
 from world.robots.server.feed import Feed
 from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Job, Navigator, new_id
@@ -37,7 +37,7 @@ class Node:
         self.robot, self.model, self._faults, self._broadcast = robot, model, faults, broadcast
         self.navigator = Navigator(robot, model, faults, self._announce)
         self.publishers = Publishers(robot, model, faults, self.navigator)
-        self.offered = self.publishers.topics()
+        self.offered = self.publishers.topics() | speed_limit.TOPICS[model.ros]
         if model.ros == 1:
             self._all_actions = ["move_base"]
             self.offered |= {
@@ -95,6 +95,8 @@ class Node:
                 self.navigator.submit(Job("move_base", goal_id, goal, self._actionlib_feedback))
             case "move_base/cancel":
                 self.navigator.cancel("move_base", message.get("id", ""), pending_too=True)
+            case "speed_limit":
+                self.navigator.limit.hear(message)
             case "initialpose" if not self.navigator.is_moving:
                 self.robot.perform(Localise(self._on_map(message | message["pose"])), Event(), lambda status: None)
                 self._faults.unlocalised, self._faults.misplaced = False, None
@@ -113,6 +115,7 @@ class Node:
             return None
         goal_id, motion = new_id(), self._motion(action, request.get("args", {}))
         job = Job(action, goal_id, motion, lambda job, status: send_feedback(self._feedback(job, status)))
+        job.speed = abs(finite(request.get("args", {}).get("speed", 0))) or None
         self.navigator.submit(job)
         return job
 

@@ -4,6 +4,7 @@ import json
 from typing import TYPE_CHECKING
 
 from world.robots.rosbridge.messages import Json, finite, full_type
+from world.robots.server import speed_limit
 from world.robots.server.models import Faults
 
 if TYPE_CHECKING:
@@ -19,6 +20,10 @@ def answer(node: "Node", faults: Faults, service: str, args: Json) -> Json | Non
         return None
     if node.model.ros == 2 and service == node.full("bt_navigator/get_state"):
         return {"current_state": {"id": 3, "label": "active"}}
+    if node.model.ros == 2 and service == node.full("controller_server/get_parameters"):
+        return speed_limit.parameters(args)
+    if node.model.ros == 1 and service == node.full(f"{speed_limit.PLANNER}/set_parameters"):
+        return node.navigator.limit.reconfigure(args)
     if node.model.ros == 1 and service == node.full("move_base/local_costmap/set_parameters"):
         for setting in (one for one in args["config"].get("doubles", []) if one["name"] == "footprint_padding"):
             node.navigator.padding = finite(setting["value"])

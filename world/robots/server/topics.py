@@ -14,7 +14,7 @@ from world.robots.server.models import Faults, Model
 from world.robots.server.navigator import Navigator
 from world.robots.server.slam import GrowingMap
 from world.robots.server.vision import Vision
-from world.robots.simulator import SPEED, Simulator
+from world.robots.simulator import TURN_RATE, Simulator
 
 CLOCK_OFFSET = -3600.0  # seconds; a robot's clock is seldom the laptop's
 
@@ -80,7 +80,8 @@ class Publishers:
 
     def _odometry(self) -> Json:
         ahead, turning = self._navigator.wheels.velocity
-        ahead = SPEED if self._navigator.is_moving and not (ahead or turning) else ahead
+        if self._navigator.is_moving and not (ahead or turning):
+            ahead, turning = (ahead, 0.0) if (ahead := self._robot.ahead) else (0.0, TURN_RATE)
         twist = {"twist": {"linear": xyz((ahead, 0, 0)), "angular": xyz((0, 0, turning))}, "covariance": [0.0] * 36}
         pose = self._covaried(self._dead_reckoned())
         return {"header": self.header("odom"), "child_frame_id": self._model.base_frame, "pose": pose, "twist": twist}
@@ -112,8 +113,9 @@ class Publishers:
         return {"header": self.header("map"), "pose": self._covaried(self._robot.status.pose)}
 
     def _plan(self) -> Json | None:
-        poses = [self.stamped_pose(Pose(x, y)) for x, y in self._robot.status.path]
-        return {"header": self.header("map"), "poses": poses} if poses else None
+        status = self._robot.status
+        poses = [self.stamped_pose(Pose(x, y)) for x, y in (status.pose[:2], *status.path)]
+        return {"header": self.header("map"), "poses": poses} if status.path else None
 
     def _battery(self) -> Json:
         charge = (self._robot.status.battery or 0) * (self._model.battery_scale or 1)
