@@ -117,7 +117,8 @@ def _from_here(pose: Pose, outline: Outline, ways: tuple[int, ...]) -> Iterator[
 
 
 def _round(attempt: Attempt, thing: Thing, outline: Outline, ways: tuple[int, ...]) -> Iterator[Layout]:
-    nearest, label = Pose(thing.x, thing.y).bearing(attempt.pose), f"the side of {attempt.name(thing)}"
+    nearest = Pose(thing.x, thing.y).bearing(attempt.pose)
+    label = "your side" if thing.id == "speaker" else f"the side of {attempt.name(thing)}"
     bearings = [nearest]
     if outline.shape in SIDES:  # in a tight room, it fits only square to the walls
         bearings += sorted((n * math.pi / 2 for n in range(4)), key=lambda one: abs(wrap(one - nearest)))

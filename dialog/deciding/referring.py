@@ -6,7 +6,7 @@ from dialog.state.plan import Task
 from dialog.state.steps import GoTo, Step
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
-from grounder.cues import DIRECTIONS, Cue
+from grounder.cues import DIRECTIONS, NUDGES, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, among, just
 from grounder.parsing.anaphora import corrected, hinted, nested, pronoun_of
 from grounder.parsing.vocabulary import Vocabulary
@@ -90,6 +90,9 @@ def _varied(task: Task, last: Task) -> Task:
     if clause.act is Act.VERBLESS:
         if correcting and before.act.is_a(Role.MOTION) and not (clause.target or before.target):
             return Task(corrected(before, clause).cued(Cue.INSTEAD))
+        is_closing_in = Cue.TOWARD in clause.cues or (Cue.TOWARD in before.cues and before.cues & NUDGES)
+        if before.target and is_closing_in and clause.cues & NUDGES and not (clause.target or clause.cues & DIRECTIONS):
+            return Task(clause._replace(act=Act.GO, target=just(Trait(Family.PRONOUN, "it"))).cued(Cue.TOWARD))
         if Cue.MORE in clause.cues and not (before.target or clause.cues & DIRECTIONS):
             return Task(corrected(before.uncued(Cue.INSTEAD), clause))
     elif clause.target and before.act.is_a(Role.VARIABLE) and (correcting or Cue.LIKEWISE in clause.cues):

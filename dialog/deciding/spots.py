@@ -10,7 +10,7 @@ from dialog.state.moment import Moment
 from grounder.acts import Act
 from grounder.building import PLACE
 from grounder.cues import COMPASS, Cue
-from grounder.meaning import Clause, Description, Family, Spot, Trait
+from grounder.meaning import Clause, Description, Family, Spot, Trait, just
 from nlg.replies import Say, Sentence
 from nlg.wording import heading, metres, said
 from world.geometry import Pose, distance, wrap
@@ -30,7 +30,7 @@ def exactly(attempt: Attempt, clause: Clause, spot: Spot) -> tuple[Place, str] |
     if spot.point:
         found: tuple[Place, str] | Hitch = Place("", *spot.point), "x = {:g}, y = {:g}".format(*spot.point)
     else:
-        found = _offset(attempt, (clause.other or Description()).having(Family.RELATION)[0], spot.gap)
+        found = _offset(attempt, _relation(clause.other or Description()), spot.gap)
     if isinstance(found, Hitch) or clause.act in (Act.FACE, Act.TURN):
         return found
     (place, label), moment, last = found, attempt.moment, attempt.topic.last
@@ -65,6 +65,15 @@ def edge_of(attempt: Attempt, thing: Thing) -> float | Hitch:
     if thing.id in attempt.situation.building.numbers:
         return refuse(Say.NO_EDGE(attempt.name(thing)))
     return 0.0 if thing.kind == PLACE or thing.id == "robot" else thing.radius
+
+
+def _relation(region: Description) -> Trait:
+    """The parser has made a side of "in front of me"."""
+    trait = region.having(Family.RELATION, Family.SIDE)[0]
+    if trait.family is Family.RELATION:
+        return trait
+    symbol = {"ahead": "front", "astern": "behind"}.get(trait.symbol, trait.symbol)
+    return Trait(Family.RELATION, symbol, (just(Trait(Family.PERSON, trait.view or "robot")),))
 
 
 def _offset(attempt: Attempt, relation: Trait, gap: float) -> tuple[Place, str] | Hitch:

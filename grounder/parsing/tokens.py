@@ -21,9 +21,19 @@ _TOKEN = re.compile(
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
-# Brackets make coordinates of two numbers, and are no tokens, so "(3,4)" is spelled out as "x 3 y 4".
-_COORDINATES = re.compile(r"[(\[] ?(-?\d*\.?\d+) ?m? ?[,;] ?(-?\d*\.?\d+) ?m? ?[)\]]")
-_AXES = re.compile(r"\bx(-?\d*\.?\d+)[, ]+y(?=-?\.?\d)")
+_NUMBER = r"(-?\d*\.?\d+)"
+# Coordinates and sizes, spelled out. Brackets are no tokens, "3,4" is a decimal, and "x = 3" would teach a word.
+_SPELLED_OUT = [
+    (re.compile(pattern), words)
+    for pattern, words in (
+        (rf"[(\[] ?{_NUMBER} ?m? ?[,;] ?{_NUMBER} ?m? ?[)\]]", r" x \1 y \2 "),
+        (rf"[(\[] ?{_NUMBER} ?, ?{_NUMBER} ?, ?{_NUMBER} ?(°|deg\w*|rad\w*) ?[)\]]", r" x \1 y \2 facing \3 \4 "),
+        (r"\b(x|y|yaw|theta|heading) ?[=:] ?(?=-?\.?\d)", r"\1 "),
+        (rf"\bx{_NUMBER}[, ]+y(?=-?\.?\d)", r"x \1 y "),
+        (r"(?<=\d),(?=\d\d?\.\d)", ", "),
+        (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
+    )
+]
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -60,8 +70,8 @@ def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
-    plain = _AXES.sub(r"x \1 y ", _COORDINATES.sub(r" x \1 y \2 ", plain))
-    plain = re.sub(r"(?<=\d),(?=\d+\.\d)", ", ", plain) if not re.search(r",\d{3}", plain) else plain  # "12,6.5"
+    for pattern, words in _SPELLED_OUT:
+        plain = pattern.sub(words, plain)
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 

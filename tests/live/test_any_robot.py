@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from dialog.cli import main
 from tests.live.witness import witnessing
 from tests.worlds import talking, world
+from world.areas import Area, circle
 from world.geometry import Pose, distance
 from world.maps import OCCUPIED
 from world.robots.robot import Drive
@@ -77,6 +78,47 @@ def test_it_parks_at_an_object_and_faces_it(say):
     assert turn.visited == ("cone",), turn.reply
     assert 0.1 < distance(turn.pose, Pose(x, y)) < 1.1
     assert abs(math.degrees(turn.pose.bearing(Pose(x, y)))) < 20
+
+
+def test_a_speed_is_kept_and_the_limit_is_put_back_even_after_a_stop(say):
+    fastest_in = say.witness.fastest_in
+    assert fastest_in(lambda: say("forward 80 cm at 0.1 m/s, then call this spot outpost")) == pytest.approx(0.1, abs=0.02)
+    assert fastest_in(lambda: say("go to base at 0.08 m/s")) == pytest.approx(0.08, abs=0.02)
+    assert fastest_in(lambda: say("go to outpost")) > 0.12
+    say.begin("go to base at 0.08 m/s")
+    time.sleep(2)
+    assert say("stop").reply == "Stopped."
+    assert fastest_in(lambda: say("go to base")) > 0.12
+
+
+def test_a_drive_is_slowed_under_way(say):
+    say("forward 80 cm, then call this spot outpost, then go to base")
+    drive = say.begin("go to outpost")
+    time.sleep(1)
+    assert "0.06 m/s" in say("slow down to 0.06 m/s").reply
+    time.sleep(1)
+    assert say.witness.fastest_in(lambda: drive.result(60)) == pytest.approx(0.06, abs=0.02)
+    assert drive.result().visited == ("outpost",)
+    say("normal speed")
+
+
+def test_a_circle_closes(say):
+    before, turn = say.witness.pose, say("forward 50 cm, then drive a circle of radius 15 cm")
+    assert turn.reply.endswith("Done."), turn.reply
+    ahead, aside, turned = say.witness.since(before)
+    assert (ahead, aside) == pytest.approx((0.5, 0), abs=0.06)
+    assert abs(turned) == pytest.approx(360, abs=15)
+
+
+def test_a_robot_that_strays_is_halted_short_of_a_forbidden_area(say):
+    say("forward 1 m, then call this spot outpost, then go to base")
+    outline = circle(say.start.advanced(0.65), 0.2)
+    say.conversation.keep_out_of(outline).result(10)
+    say.robot.heeds_areas = True  # so it gets no waypoints, and takes the short way
+    turn = say("go to outpost")
+    say("undo")
+    assert "about to take me into" in turn.reply
+    assert Area("", outline).gaps([turn.pose[:2], *turn.trail]).min() > 0
 
 
 def test_stops_at_random_moments_hold(say):

@@ -13,6 +13,7 @@ from websockets.sync.client import connect
 class Witness:
     def __init__(self):
         self.x = self.y = self.yaw = None  # the yaw counts whole turns
+        self.fastest = 0.0  # metres a second
 
     @property
     def pose(self):
@@ -21,7 +22,8 @@ class Witness:
     def hear(self, socket):
         with suppress(ConnectionClosed):
             for text in socket:
-                pose = json.loads(text)["msg"]["pose"]["pose"]
+                pose = (message := json.loads(text)["msg"])["pose"]["pose"]
+                self.fastest = max(self.fastest, abs(message["twist"]["twist"]["linear"]["x"]))
                 yaw = 2 * math.atan2(pose["orientation"]["z"], pose["orientation"]["w"])
                 self.yaw = yaw if self.yaw is None else self.yaw + math.remainder(yaw - self.yaw, math.tau)
                 self.x, self.y = pose["position"]["x"], pose["position"]["y"]
@@ -31,6 +33,11 @@ class Witness:
         x, y, yaw = before
         east, north, cos, sin = self.x - x, self.y - y, math.cos(yaw), math.sin(yaw)
         return east * cos + north * sin, north * cos - east * sin, math.degrees(self.yaw - yaw)
+
+    def fastest_in(self, call):
+        self.fastest = 0.0
+        call()
+        return self.fastest
 
     def stays_still(self, seconds):
         before = self.pose
