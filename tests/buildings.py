@@ -51,6 +51,11 @@ def saved(floor_map, folder):
     cv2.imwrite(
         str(file.with_suffix(".pgm")), np.select([cells == FREE, cells == UNKNOWN], [254, 205]).astype(np.uint8)
     )
-    fields = {"image": file.with_suffix(".pgm").name, "resolution": CELL, "origin": floor_map.origin, "negate": 0}
+    fields = {
+        "image": file.with_suffix(".pgm").name,
+        "resolution": floor_map.resolution,
+        "origin": floor_map.origin,
+        "negate": 0,
+    }
     file.write_text(json.dumps(fields | {"occupied_thresh": 0.65, "free_thresh": 0.196}))
     return file

@@ -11,8 +11,8 @@ from world.maps import FloorMap, Points
 from world.planning.space import lengths
 from world.robots.robot import Advance, Status
 
-STOPPING = 1.0  # seconds, from the pose that gives the alarm until the robot is at rest
-MARGIN = 0.1  # metres more
+STOPPING = 0.7  # seconds, from the pose that gives the alarm until the robot is at rest
+MARGIN = 0.05  # metres more
 FORESIGHT = 1.0  # metres of its plan. What lies beyond may yet be planned anew.
 GRAZE = 0.05  # metres by which a plan may cut a corner, since the robot doesn't follow it that closely
 AT_THE_GOAL = 0.5  # metres from it, within which a plan must end, or it is an earlier goal's

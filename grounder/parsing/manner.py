@@ -1,12 +1,14 @@
 """The meanings that manner.rules builds: speeds, exact spots and shapes."""
 
+import math
+
 from grounder.acts import Act, Role
 from grounder.cues import LATERAL, Cue
 from grounder.meaning import Amount, Clause, Description, Figure, Spot
 
 MEANINGS = frozenset(
     {"pace", "rate", "at_pace", "by_pace", "at_point", "offset", "short_of", "headed", "figure", "figured", "sized"}
-    | {"with_size", "lapped", "of_going", "either"}
+    | {"with_size", "lapped", "of_going", "either", "angle"}
 )
 
 # The units of a pace
@@ -83,6 +85,13 @@ def offset(gap: Amount, region: Description, share: float = 1.0) -> Clause | Non
 
 def short_of(verb: str, gap: Amount, region: Description) -> Clause | None:
     return (part := offset(gap, region)) and of_going(verb, part)
+
+
+def angle(number: float) -> Amount | None:
+    """With no unit, 1.57 is in radians and 90 is in degrees. 3 may be either."""
+    if not number or abs(number) > math.tau:
+        return Amount(number, "degrees")
+    return Amount(round(math.degrees(number)), "degrees") if number % 1 else None
 
 
 def headed(motion: Clause, heading: Amount) -> Clause | None:

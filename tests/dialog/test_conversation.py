@@ -51,7 +51,7 @@ def test_the_papers_conversation_with_a_new_word_that_survives_a_restart(tmp_pat
         ("go to the sofa, the blue ball and then the door | the far one", "sofa far door"),
         ("go to the green ball | none | go to the door", "door"),
         ("go to the purple door | yes", "door"),
-        ("go to the sofa slowly | yes", "sofa"),
+        ("go to the sofa slowly", "sofa"),
         ("pick up the red ball | ok", "red"),
         ("go to it | the sofa", "sofa"),
         ("go to the zib | the sofa | no, I meant the door | go to the kitchen | go to the zib", "door"),

@@ -18,7 +18,7 @@ STAYS = """
     oh, the table | the red ball is gone | the table can move | one sofa left | that sofa again | yeah right | right
     here we go | brown | 2 m | go big | it's all on the table now | I love the sofa | write down go to the door
     turn left and | go to the door, and then you | go to the sofa - scratch that | go to the sofa out
-    go to the door slowly | go to the door via the sofa | go to the sofa past the table | go to the door in a line
+    go to the door via the sofa | go to the sofa past the table | go to the door in a line
     go to the sofa from the left | go from the sofa to the door | go to the door but keep away from the sofa
     go to the door on my whistle | go to the door on Sunday | go to the door after the talk | drive in a square
     go to the door or the sofa | go to the door if it is open | go to the door \N{SNAIL} | \N{CROSS MARK} turn left
@@ -106,7 +106,7 @@ def test_what_went_before_can_keep_a_line_from_being_an_order(turns):
 @pytest.mark.parametrize(
     "turns",
     [
-        "go to the sofa slowly | yes",
+        "go to the sofa slowly",
         "we could go to the sofa | ok do it",
         "go to the sofa zorbly | where is the door? | ok | yes",
         "stop | the sofa | yes",

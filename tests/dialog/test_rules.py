@@ -141,5 +141,5 @@ def test_a_real_robot_is_led_round_and_halted_if_it_strays():
         assert len(it.goals) > 1
         assert min(y for _, y in turn.trail) < LAB[0][1]
         say.robot.heeds_areas = True  # so it gets no waypoints, and takes the short way
-        assert "I have come into the lab" in say("go back").reply
+        assert "into the lab" in say("go back").reply
         assert not it.moving

@@ -82,7 +82,9 @@ def test_it_parks_at_an_object_and_faces_it(say):
 
 def test_a_speed_is_kept_and_the_limit_is_put_back_even_after_a_stop(say):
     fastest_in = say.witness.fastest_in
-    assert fastest_in(lambda: say("forward 80 cm at 0.1 m/s, then call this spot outpost")) == pytest.approx(0.1, abs=0.02)
+    assert fastest_in(lambda: say("forward 80 cm at 0.1 m/s, then call this spot outpost")) == pytest.approx(
+        0.1, abs=0.02
+    )
     assert fastest_in(lambda: say("go to base at 0.08 m/s")) == pytest.approx(0.08, abs=0.02)
     assert fastest_in(lambda: say("go to outpost")) > 0.12
     say.begin("go to base at 0.08 m/s")
