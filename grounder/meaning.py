@@ -106,7 +106,7 @@ class Amount(NamedTuple):
     scale: float = 1.0  # of the unit that was said, which a bare number in a correction takes over
 
 
-class Spot(NamedTuple):
+class Pinpoint(NamedTuple):
     """What makes one exact spot of a region."""
 
     point: tuple[float, float] | None = None  # on the map
@@ -135,7 +135,7 @@ class Clause(NamedTuple):
     text: str = ""  # what a taught word is to mean
     negated: bool = False
     pace: Amount | None = None  # in one of the units of grounder/parsing/manner.py
-    spot: Spot | None = None  # in the region `other`
+    spot: Pinpoint | None = None  # in the region `other`
     figure: Figure | None = None
     point: tuple[float, float] | None = None  # on the map
     stops: tuple[Description, ...] = ()  # to visit in any order, or to choose among

@@ -50,7 +50,7 @@ class Outline(NamedTuple):
         return middle.turned(way * math.pi / 2).advanced(-self.size / 2)
 
 
-class Layout(NamedTuple):
+class Course(NamedTuple):
     approach: list[Step]
     start: Pose
     steps: list[Step]
@@ -82,19 +82,19 @@ def trace(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not (0 < outline.laps <= MOST_LAPS and all(SMALLEST <= one <= LARGEST for one in (size, outline.width))):
         return refuse(Say.BAD_FIGURE(SMALLEST, LARGEST, MOST_LAPS))
     if not clause.target:
-        layouts, no_room = [*_from_here(attempt.pose, outline, ways)], Say.NO_ROOM_FOR(figure.shape)
+        courses, no_room = [*_from_here(attempt.pose, outline, ways)], Say.NO_ROOM_FOR(figure.shape)
     elif isinstance(thing := choosing.one(attempt, clause.target), Hitch):
         return thing
     elif isinstance(edge := edge_of(attempt, thing), Hitch):
         return edge
     else:
         outlines = [outline] if is_sized else [_clearing(outline, edge + berth) for berth in BERTHS]
-        layouts = [layout for one in outlines if one.shape != EIGHT for layout in _round(attempt, thing, one, ways)]
+        courses = [course for one in outlines if one.shape != EIGHT for course in _round(attempt, thing, one, ways)]
         no_room = Say.NO_ROOM_ROUND(figure.shape, attempt.name(thing))
     for within_rules in (True, False) if attempt.moment.keep_out else (False,):  # the second is refused by its rule
         space = space_of(attempt.moment, within_rules=within_rules)
-        if layout := next((one for one in layouts if one.fits(space)), None):
-            return attempt.take(*layout.approach, *layout.steps)
+        if course := next((one for one in courses if one.fits(space)), None):
+            return attempt.take(*course.approach, *course.steps)
     return refuse(no_room)
 
 
@@ -110,13 +110,13 @@ def _clearing(outline: Outline, reach: float) -> Outline:
     return outline._replace(size=size, width=size)
 
 
-def _from_here(pose: Pose, outline: Outline, ways: tuple[int, ...]) -> Iterator[Layout]:
+def _from_here(pose: Pose, outline: Outline, ways: tuple[int, ...]) -> Iterator[Course]:
     for degrees in TURNS:
         for way in ways:
-            yield Layout([Spin(degrees)] if degrees else [], pose.turned(math.radians(degrees)), outline.steps(way))
+            yield Course([Spin(degrees)] if degrees else [], pose.turned(math.radians(degrees)), outline.steps(way))
 
 
-def _round(attempt: Attempt, thing: Thing, outline: Outline, ways: tuple[int, ...]) -> Iterator[Layout]:
+def _round(attempt: Attempt, thing: Thing, outline: Outline, ways: tuple[int, ...]) -> Iterator[Course]:
     nearest = Pose(thing.x, thing.y).bearing(attempt.pose)
     label = "your side" if thing.id == "speaker" else f"the side of {attempt.name(thing)}"
     bearings = [nearest]
@@ -124,4 +124,4 @@ def _round(attempt: Attempt, thing: Thing, outline: Outline, ways: tuple[int, ..
         bearings += sorted((n * math.pi / 2 for n in range(4)), key=lambda one: abs(wrap(one - nearest)))
     for bearing in bearings:
         start = outline.start_round(Pose(thing.x, thing.y, bearing), ways[0])
-        yield Layout([GoTo(Place("", *start), label)], start, outline.steps(ways[0]))
+        yield Course([GoTo(Place("", *start), label)], start, outline.steps(ways[0]))

@@ -38,8 +38,6 @@ def move(attempt: Attempt, clause: Clause) -> Hitch | None:
     manoeuvre, chance = likeliest(clause, attempt.situation.graph.weights)
     if clause.cues & NUDGES and Cue.TOWARD in clause.cues and manoeuvre is Manoeuvre.GO_TO and clause.target:
         manoeuvre = Manoeuvre.APPROACH  # "a bit closer to the box"
-    elif clause.cues & NUDGES and clause.cues & LATERAL and clause.act is Act.VERBLESS and not clause.amount:
-        manoeuvre, chance = Manoeuvre.TURN, 1.0
     if manoeuvre is Manoeuvre.UNCLEAR or chance < choosing.SURE_ENOUGH:
         return _lacking(Say.WHERE_TO())
     hitch = _MANOEUVRES[manoeuvre](attempt, clause)

@@ -10,7 +10,7 @@ from dialog.state.moment import Moment
 from grounder.acts import Act
 from grounder.building import PLACE
 from grounder.cues import COMPASS, Cue
-from grounder.meaning import Clause, Description, Family, Spot, Trait, just
+from grounder.meaning import Clause, Description, Family, Pinpoint, Trait, just
 from nlg.replies import Say, Sentence
 from nlg.wording import heading, metres, said
 from world.geometry import Pose, distance, wrap
@@ -26,7 +26,7 @@ _SWINGS = [math.radians(side * degrees) for degrees in range(0, 181, 10) for sid
 WIDEST_SWING = math.radians(41)  # by which "in front of" may be off, for a spot that is free
 
 
-def exactly(attempt: Attempt, clause: Clause, spot: Spot) -> tuple[Place, str] | Hitch:
+def exactly(attempt: Attempt, clause: Clause, spot: Pinpoint) -> tuple[Place, str] | Hitch:
     if spot.point:
         found: tuple[Place, str] | Hitch = Place("", *spot.point), "x = {:g}, y = {:g}".format(*spot.point)
     else:

@@ -4,7 +4,7 @@ import math
 
 from grounder.acts import Act, Role
 from grounder.cues import LATERAL, Cue
-from grounder.meaning import Amount, Clause, Description, Figure, Spot
+from grounder.meaning import Amount, Clause, Description, Figure, Pinpoint
 
 MEANINGS = frozenset(
     {"pace", "rate", "at_pace", "by_pace", "at_point", "offset", "short_of", "headed", "figure", "figured", "sized"}
@@ -63,7 +63,9 @@ def spread(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
         listed = [n - 1] if n - 1 in orders and said[n].act is Act.MENTION else []  # "slowly to the lab and the hall"
         paces = (said[m].pace for m in (n, *listed, *earlier[-1:], *later))
         said[n] = _timed(said[n]._replace(pace=next(filter(None, paces), None)))
-    return tuple(one for n, one in enumerate(said) if not (orders and n in loose))
+    is_restated = not orders and len({said[n].pace for n in loose}) == 1  # "slow down, you're too fast"
+    dropped = loose if orders else loose[1:] if is_restated else []
+    return tuple(one for n, one in enumerate(said) if n not in dropped)
 
 
 def _timed(order: Clause) -> Clause:
@@ -76,11 +78,11 @@ def _timed(order: Clause) -> Clause:
 
 
 def at_point(point: tuple[float, float], *cues: str) -> Clause:
-    return Clause(Act.VERBLESS, other=Description(), spot=Spot(point), cues=frozenset(map(Cue, cues)))
+    return Clause(Act.VERBLESS, other=Description(), spot=Pinpoint(point), cues=frozenset(map(Cue, cues)))
 
 
 def offset(gap: Amount, region: Description, share: float = 1.0) -> Clause | None:
-    return Clause(Act.VERBLESS, other=region, spot=Spot(gap=gap.value * share)) if gap.unit == "metres" else None
+    return Clause(Act.VERBLESS, other=region, spot=Pinpoint(gap=gap.value * share)) if gap.unit == "metres" else None
 
 
 def short_of(verb: str, gap: Amount, region: Description) -> Clause | None:

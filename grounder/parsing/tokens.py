@@ -30,6 +30,7 @@ _SPELLED_OUT = [
         (rf"[(\[] ?{_NUMBER} ?, ?{_NUMBER} ?, ?{_NUMBER} ?(°|deg\w*|rad\w*) ?[)\]]", r" x \1 y \2 facing \3 \4 "),
         (r"\b(x|y|yaw|theta|heading) ?[=:] ?(?=-?\.?\d)", r"\1 "),
         (rf"\bx{_NUMBER}[, ]+y(?=-?\.?\d)", r"x \1 y "),
+        (r"(?<=\d) ?; ?(?=y -?\.?\d)", " "),
         (r"(?<=\d),(?=\d\d?\.\d)", ", "),
         (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
     )

@@ -44,7 +44,7 @@ def test_what_is_no_whole_order_moves_nothing(text):
 @given(
     st.sampled_from(ORDERS),
     st.sampled_from(["{word} {order}", "{word}, {order}", "{order} {word}", "{order}, {word}", "{word}: {order}"]),
-    st.sampled_from(["gingerly", "nicht", "Thursday", "unless", "pretend", "hardly", "jamais", "he said", "on cue"]),
+    st.sampled_from(["wistfully", "nicht", "Thursday", "unless", "pretend", "hardly", "jamais", "he said", "on cue"]),
 )
 def test_an_order_with_a_word_that_has_no_use_in_it_is_not_obeyed(order, frame, word):
     assert first_turn(order).steps
@@ -174,7 +174,7 @@ def test_a_doorway_is_no_constraint_only_where_there_is_no_other():
     ("text", "words"),
     [
         ("are you alexa?", "can't answer"),
-        ("quicker!!", "my speed"),
+        ("quicker!!", "my full speed"),
         ("the kettle is leaking", "a remark"),
         ("careful, the sofa", "a warning"),
         ("check the sofa", 'know how to "check"'),

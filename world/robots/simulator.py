@@ -140,7 +140,7 @@ class Simulator:
                 beyond = sum(math.dist(a, b) for a, b in pairwise(path))
                 self._status = replace(self._status, path=path, remaining=beyond + distance(pose, Pose(x, y)))
                 yield from self._turn(pose.bearing(Pose(x, y)))
-                yield from self._roll(Advance(distance(pose, Pose(x, y))), beyond)
+                yield from self._roll(Advance(distance(pose, Pose(x, y))), beyond, (x, y))
         yield from self._turn(wrap(final_yaw - self._status.pose.yaw))
 
     def _turn(self, radians: float, rate: Callable[[], float] = lambda: TURN_RATE) -> Ticks:
@@ -148,10 +148,12 @@ class Simulator:
         for seconds, done in _ticks(abs(radians), rate):
             yield seconds, replace(before, pose=before.pose.turned(radians * done), docked=False)
 
-    def _roll(self, way: Advance, beyond: float = 0.0) -> Ticks:
+    def _roll(self, way: Advance, beyond: float = 0.0, corner: tuple[float, float] | None = None) -> Ticks:
+        """It ends exactly on the `corner`, so that rounding errors don't add up."""
         before, metres = self._status, abs(way.metres)
         for seconds, done in _ticks(metres, self._pace):
             pose, self.ahead = way.end(before.pose, done), math.copysign(self._pace(), way.metres)
+            pose = Pose(*corner, pose.yaw) if corner and done == 1 else pose
             battery = max((before.battery or 0) - metres * done / RANGE, 0)
             remaining = beyond + metres * (1 - done)
             yield seconds, replace(before, pose=pose, battery=battery, remaining=remaining, docked=False)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
+import numpy as np
+
 from world.geometry import Pose, distance, wrap
 from world.maps import FloorMap
 from world.planning.space import Space
@@ -17,6 +19,7 @@ from world.robots.rosbridge.governor import Governor
 from world.robots.rosbridge.link import Link, wait_until
 from world.robots.rosbridge.motions import behaviour_for, chords_of, navigation_to, poses_for
 from world.robots.rosbridge.profiles import Profile
+from world.robots.rosbridge.scans import Scan
 from world.robots.rosbridge.senses import FELL_SILENT, Senses
 from world.robots.rosbridge.steering import FASTEST_TURN, Progress, steer
 
@@ -141,7 +144,7 @@ class Mover:
             reach = min(
                 abs(left), 2 * MARGIN + self._fastest(motion) * self.link.timing.lag
             )  # the scan is a little old
-            if scan.free_run(left < 0, self.profile.radius) < reach:
+            if self._is_blocked(scan, motion, math.copysign(reach, left)):
                 return Outcome(Result.BLOCKED, f"something came in the way after {abs(motion.metres - left):.1f} m")
             return None
 
@@ -156,6 +159,12 @@ class Mover:
         )
         self._await_resting_pose()
         return outcome
+
+    def _is_blocked(self, scan: Scan, motion: Advance, metres: float) -> bool:
+        if not motion.radians:
+            return scan.free_run(metres < 0, self.profile.radius) < abs(metres)
+        ahead = [motion.end(Pose(), share)[:2] for share in np.linspace(0, metres / motion.metres, 5)[1:]]
+        return scan.is_in_the_way(np.array(ahead), self.profile.radius)
 
     def _navigate(self, poses: list[Pose], watch: Callable[[], None] = lambda: None) -> Outcome:
         senses, action = self.senses, self.layout.navigation

@@ -36,6 +36,12 @@ class Scan(NamedTuple):
         runs = ahead[in_the_way] - np.sqrt(radius**2 - aside[in_the_way] ** 2)
         return max(float(runs.min(initial=math.inf)), 0.0)
 
+    def is_in_the_way(self, spots: Points, radius: float) -> bool:
+        """Of a round robot that passes through these, which are close together."""
+        nearest = np.hypot(*self.echoes.T).min(initial=math.inf)
+        gaps = np.linalg.norm(self.echoes[:, None] - spots, axis=-1)
+        return bool(gaps.min(initial=math.inf) < max(min(radius, nearest - 0.01), min(radius, NARROWEST)))
+
     def contradicts(self, pose: Pose, floor: FloorMap) -> bool:
         """People and furniture stop beams short. Only a wrong pose has few end on a wall, and many pass through one."""
         if len(echoes := self._sample()) < FEWEST_ECHOES:
