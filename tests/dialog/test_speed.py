@@ -40,6 +40,10 @@ def test_a_speed_that_it_cannot_keep_is_refused(text):
     assert (first_turn(text).decision, first_turn(text).steps) == ("refuse", ())
 
 
+def test_a_bare_percentage_is_no_speed():
+    assert first_turn("turn left 50%").decision == "ask"
+
+
 def test_a_speed_said_by_itself_holds_for_the_conversation():
     with talking(EMPTY) as say:
         for line, seconds in [("change speed to 0.1", 10), ("speed up", 5), ("that was fast", 5), ("normal speed", 2)]:
