@@ -42,6 +42,8 @@ class Act(StrEnum):
     REMARK = "remark", Role.DESCRIPTION  # "next to the door"
     AVERT = "avert", Role.ORDER  # "face away from the door"
     SURVEY = "survey", Role.ORDER  # "look around"
+    TRACE = "trace", Role.ORDER  # "drive a square"
+    PACE = "pace", Role.ORDER  # "slow down"
     LEAVE = "leave", Role.ORDER  # the room
     CROSS = "cross", Role.ORDER  # "go through the door"
     TOUR = "tour", Role.ORDER  # several goals in an order of the robot's choosing, or just one of them
@@ -109,6 +111,7 @@ class Act(StrEnum):
     TIME_TAKEN = "time_taken", Role.INQUIRY
     DEEDS = "deeds", Role.INQUIRY  # "what did you do?"
     FINDINGS = "findings", Role.INQUIRY
+    SPEED = "speed", Role.INQUIRY  # "how fast are you going?"
     BATTERY = "battery", Role.INQUIRY
     LEARNED = "learned", Role.INQUIRY
     PLACES = "places", Role.INQUIRY

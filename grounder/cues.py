@@ -15,12 +15,13 @@ class Cue(StrEnum):
     DESTINATION = auto()  # "on your way to the lab", which comes last wherever it is said
     IN_ORDER, ANY_ORDER, NEAREST_FIRST, ONCE = "in_order", "any_order", "nearest_first", "once"
     EITHER = auto()  # one of the stops is enough
-    PACE = auto()  # "slowly"
+    LASTING = auto()  # "set your speed" is about more than this line
     EVER = auto()  # "never" forbids for good
     BARRED = auto()  # what is forbidden is a place, and no more
     STRAIGHT = auto()  # "back up" is never "go back"
     AROUND = auto()
     VAGUE = auto()  # "a bit"
+    LITTLE, TINY = "little", "tiny"  # how much of a bit
     SAME = auto()  # "the same distance"
     MORE = auto()
     STARTING = auto()  # "from the door"
@@ -50,6 +51,7 @@ class Cue(StrEnum):
 
 
 LATERAL = frozenset({Cue.LEFT, Cue.RIGHT})
+NUDGES = frozenset({Cue.LITTLE, Cue.TINY})
 LENGTHWISE = frozenset({Cue.FORWARD, Cue.BACK})
 COMPASS = (Cue.EAST, Cue.NORTHEAST, Cue.NORTH, Cue.NORTHWEST, Cue.WEST, Cue.SOUTHWEST, Cue.SOUTH, Cue.SOUTHEAST)
 DIRECTIONS = LATERAL | LENGTHWISE | frozenset(COMPASS)

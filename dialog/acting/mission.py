@@ -52,6 +52,7 @@ class Mission:
         self.report.abridge()
         self.report.steps += decision.steps
         self.report.omitted |= dict.fromkeys(step.label for step in decision.omitted if isinstance(step, GoTo))
+        self.report.pace = None
         self.visited_before = len(self.report.visited)
         self.sequel = None if decision.is_queued else decision.sequel
         if self._referents is None and decision.is_grounded:

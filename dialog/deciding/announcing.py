@@ -27,10 +27,12 @@ def _told(attempt: Attempt) -> list[str]:
         return ["stop"]
     if clause.act is Act.PATROL and len(attempt.focus) == 1:
         return [f"go around {attempt.name(attempt.focus[0])}"]
+    if attempt.told and (attempt.foreseen_from or clause.act is Act.WAIT_FOR):
+        return [*(step.told() for step in attempt.steps), attempt.told]
     if attempt.foreseen_from and not attempt.steps and clause.act.is_a(Role.INQUIRY, Role.LESSON):
         words = [lesson.entries[0].word for lesson in attempt.lessons if isinstance(lesson, Learn)]
         return [f'learn "{words[0]}"' if words else "change my lexicon" if attempt.lessons else "answer you"]
-    return [step.told() for step in attempt.steps]
+    return [step.told_with_speed() for step in attempt.steps]
 
 
 class _Teller:

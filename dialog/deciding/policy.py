@@ -58,7 +58,9 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
         focus = next((one.attempt.focus for one in reversed(run) if one.attempt.focus), discourse.topic.focus)
         discourse = discourse._replace(topic=discourse.topic._replace(focus=focus))
         return put(question, discourse, moment)._replace(belief=belief)
-    return (holding(errand, run, _told(run)) or _set_off(errand, run, forecast))._replace(belief=belief)
+    return (holding(errand, run, told_whole(errand.plan, run)) or _set_off(errand, run, forecast))._replace(
+        belief=belief
+    )
 
 
 def _gone_to_charge(battery: float, errand: Errand, discourse: Discourse, moment: Moment) -> Decision:

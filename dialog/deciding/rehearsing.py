@@ -19,6 +19,7 @@ from dialog.deciding import (  # noqa: F401 (handlers)
 )
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.omitting import hangs_on_the_spot, omit
+from dialog.deciding.pacing import paced
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
 from dialog.deciding.scoping import in_its_room
@@ -101,7 +102,7 @@ def _rehearse(
         hitch, is_astray = omit(attempt, hitch, is_astray)
         if leaf.may_skip or target.quantifier == "all":
             attempt.steps = looping.skippable(attempt.steps)
-        hitch, discourse = hitch or vet(attempt), remembered(attempt)
+        hitch, discourse = hitch or paced(attempt) or vet(attempt), remembered(attempt)
         if isinstance(node, Condition):
             rest, plan, instead = testing.courses(node, attempt, plan)
         elif attempt.ends_plan:

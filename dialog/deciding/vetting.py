@@ -35,8 +35,8 @@ def pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
         parked = exactly and parking_pose(step.target, pose, things, moment.floor_map, areas)
         return parked or likely_pose(step.target, pose)
     match step.motion(pose):
-        case Advance(metres):
-            return pose.advanced(metres)
+        case Advance() as way:
+            return way.end(pose)
         case Rotate(radians):
             return pose.turned(radians)
         case Localise(told):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dialog.state.errand import Errand, Question
+from dialog.state.pace import Pace
 from dialog.state.plan import Plan
 from dialog.state.steps import Step
 from dialog.state.topic import Topic
@@ -33,6 +34,7 @@ class Discourse(NamedTuple):
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
     has_just_barred_a_room: bool = False  # so that the bare name of an object is unlikely to go on with the rule
+    pace: Pace = Pace()
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back
     denied: frozenset[Taught] = frozenset()  # guesses to which the user then said no

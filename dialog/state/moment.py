@@ -12,6 +12,7 @@ from grounder.situation import Situation
 from world.areas import Area
 from world.geometry import Pose, distance
 from world.maps import FloorMap
+from world.robots.robot import Speeds
 from world.scene import Thing
 from world.times import Time
 
@@ -46,6 +47,7 @@ class Moment(NamedTuple):
     may_ask: bool = True
     has_camera: bool = True
     longest_unconfirmed_move: float = 10.0  # metres
+    speeds: Speeds = Speeds()
     battery: float | None = None
     is_busy: bool = False
     lost: str = ""  # why the pose is not the robot's place on the map

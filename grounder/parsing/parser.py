@@ -93,7 +93,7 @@ class Parser:
             readings = _readings(text, lattice, anywhere)
         if (way := directions_in(lattice, self.vocabulary)) and (speaks_of_doors(way) or not _is_clear(readings[0])):
             notes = tuple(note for word in way.children for note in word.notes)
-            return (Reading((way.meaning,), 0.0, notes, (way,), marks_of(text, lattice.tokens, [way])),)
+            return (Reading((way.meaning,), 0.0, notes, (way,), marks_of(text, lattice.tokens, [way]), text=text),)
         readings = without_chatter(text, readings[0], self.read) or readings
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings

@@ -26,6 +26,20 @@ _ITEM = re.compile(r"(?<![^\s:;,])(?:(?:step |stop )?\(?(\d{1,2})[.):]|(?:step|s
 _NOUN_S = r"\b(?!(?:it|that|th?ere|here|what|who|where|how|s?he|let|one|\w+(?:one|body|thing))['\u2019])(\w+)['\u2019]s"
 _IS = re.compile(rf"{_NOUN_S}(?= (?:in|at|gone|now|still|here|not|empty|free|there|busy|occupied)\b)")
 _HAS = re.compile(rf"{_NOUN_S}(?= (?:been|moved)\b)")
+_NUMBER = r"(-?\d*\.?\d+)"
+# Coordinates and sizes, spelled out. Brackets are no tokens, "3,4" is a decimal, and "x = 3" would teach a word.
+_SPELLED_OUT = [
+    (re.compile(pattern), words)
+    for pattern, words in (
+        (rf"[(\[] ?{_NUMBER} ?m? ?[,;] ?{_NUMBER} ?m? ?[)\]]", r" x \1 y \2 "),
+        (rf"[(\[] ?{_NUMBER} ?, ?{_NUMBER} ?, ?{_NUMBER} ?(°|deg\w*|rad\w*) ?[)\]]", r" x \1 y \2 facing \3 \4 "),
+        (r"\b(x|y|yaw|theta|heading) ?[=:] ?(?=-?\.?\d)", r"\1 "),
+        (rf"\bx{_NUMBER}[, ]+y(?=-?\.?\d)", r"x \1 y "),
+        (r"(?<=\d) ?; ?(?=y -?\.?\d)", " "),
+        (r"(?<=\d),(?=\d\d?\.\d)", ", "),
+        (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
+    )
+]
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -65,6 +79,8 @@ def _plain(text: str) -> str:
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
     plain = _HAS.sub(r"\1 has", _IS.sub(r"\1 is", plain))
+    for pattern, words in _SPELLED_OUT:
+        plain = pattern.sub(words, plain)
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
 
 
