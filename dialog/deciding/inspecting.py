@@ -36,7 +36,7 @@ def find_out(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.REPORT)
 def report(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not (findings := attempt.topic.findings):
-        return ask(Say.NOTHING_TO_REPORT())
+        return ask(Say.WHAT_TO_TELL())
     attempt.says += [Say.FOUND_THERE(), *findings]
     attempt.discourse = attempt.discourse._replace(topic=attempt.topic._replace(findings=()))
     attempt.told = "tell you"
