@@ -1,4 +1,4 @@
-"""A question or a standing rule may come with a sentence of chat, such as a reason. Neither moves the robot."""
+"""A question or a standing rule may come with a sentence of chat. An order may come only with its reason."""
 
 import re
 from collections.abc import Callable
@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 MOST_JOINTS = 4
 _JOINT = re.compile(r"(?<=[.!?])\s+|[,;]\s+|\s+[-\u2013\u2014]+\s+|\s+(?=(?:so|because|since|as|cause|cos) )", re.I)
+_SO = re.compile(r"(.+?),? so,? (?!that |i |we |long |far )(.+)", re.I)
 _BARRING = re.compile(r"\b(?:stay|keep) out of\b", re.I)  # whose verb, beside chat, may be read as a halt
 _OPENING = re.compile(r"(?:(?:so|because|since|as|cause|cos|and|sorry|oh|hey|ok|okay)\b[, ]*)*", re.I)
 
 
 def without_chatter(text: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]) -> "tuple[Reading, ...]":
     """The readings of the part that matters, with the rest noted as passed over. None if the rest may matter too."""
+    if (reasoned := _SO.fullmatch(text)) and (readings := _after_its_reason(*reasoned.groups(), whole, read)):
+        return readings
     is_a_rule, joints = any(map(_is_a_ban, whole.clauses)) or bool(_BARRING.search(text)), list(_JOINT.finditer(text))
     is_unanswered = any(map(_is_a_question, whole.clauses)) and not (whole.is_safe and whole.mood is Mood.PLAIN)
     if not (is_a_rule or is_unanswered) or len(joints) > MOST_JOINTS or says_stop(text):
@@ -39,6 +42,27 @@ def without_chatter(text: str, whole: "Reading", read: Callable[[str], "tuple[Re
             note, marks = Note(" ".join(tokenise(chat)), safe=True), {Mark.CHATTY, *whole.marks & {Mark.EXCITED}}
             return tuple(one._replace(notes=(*one.notes, note), marks=one.marks | marks) for one in readings)
     return ()
+
+
+def _after_its_reason(
+    reason: str, order: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]
+) -> "tuple[Reading, ...]":
+    """ "We have visitors, so go to the lobby." The order must stand by itself, and the reason set no time."""
+    if (whole.is_safe and whole.mood is Mood.PLAIN) or says_stop(reason) or not _is_shaped_like_chat(reason, True):
+        return ()
+    if not _asks_for_nothing(aside := read(reason)[0], True) or any(
+        english().lists(word, "TIME") for word in tokenise(reason)
+    ):
+        return ()
+    best, *_ = readings = [_with_its_place(one, aside) for one in read(order)]
+    parts = (part for one in best.clauses for part in (one, *one.via, *one.avoiding))
+    is_whole = not any(one.target and one.target.mentions(Family.PRONOUN, Family.ELLIPSIS) for one in parts)
+    if not (
+        is_whole and best.is_safe and best.mood is Mood.PLAIN and any(one.act.is_a(Role.ORDER) for one in best.clauses)
+    ):
+        return ()
+    note = Note(" ".join(tokenise(reason)), safe=True)
+    return tuple(one._replace(notes=(*one.notes, note)) for one in readings)
 
 
 def _is_a_ban(clause: Clause) -> bool:
@@ -82,5 +106,9 @@ def _with_its_place(point: "Reading", chat: "Reading") -> "Reading":
     if len(names) != 1:
         return point
     it, place = just(Trait(Family.PRONOUN, "it")), just(*names)
-    clauses = (one._replace(target=place) if one.target == it and _is_a_ban(one) else one for one in point.clauses)
-    return point._replace(clauses=tuple(clauses))
+
+    def named(clause: Clause) -> Clause:
+        is_it = clause.target == it and (_is_a_ban(clause) or clause.act is Act.AVOID)
+        return clause._replace(target=place if is_it else clause.target, avoiding=tuple(map(named, clause.avoiding)))
+
+    return point._replace(clauses=tuple(map(named, point.clauses)))

@@ -38,6 +38,7 @@ _NOT_IN_IT = re.compile(
 _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|through|enter|into) (it )?(stop )?")
 _WHERE_IT_IS = r"(above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead "
 _STAYS = re.compile(rf"({_WHERE_IT_IS}|(stop|stay|halt|wait|finish|end|done) (there )?)*")
+_BACKWARDS = re.compile(r"(?<!stop )(?<!then )(?<!and )\b(after(?! that)|once|when|by \w+ing|via)\b|\bfirst$")
 _SIDES = frozenset({"left", "right", *COMPASS})
 
 
@@ -50,7 +51,7 @@ def directions_in(lattice: Lattice, vocabulary: Vocabulary) -> Tree | None:
     is_wondering = any("?" in mark for mark in lattice.marks.values()) and all(one.label != ASKING for one in every)
     if is_wondering or not (opening and _is(opening, "SETTING_OUT")) or not _ends_in_a_room(words):
         return None
-    if _takes_it_back(every) or not (stops := _stops(words)):
+    if _takes_it_back(every) or _tells_it_backwards(words) or not (stops := _stops(words)):
         return None
     *via, goal = (Clause(Act.PASS, stop) for stop, _ in groupby(stops))
     return Tree("CLAUSE", Clause(Act.GO, goal.target, via=tuple(via)), children=tuple(every))
@@ -64,6 +65,13 @@ def _takes_it_back(words: list[Tree]) -> bool:
     """ "Go into the lab, stop" may, though a "stop" that ends a list of steps doesn't."""
     is_a_list = sum(word.word in (BREAK, PAUSE) for word in words) > 1
     return words[-1].label == "COMING_TO_REST" and not (is_a_list or _is(words[-2], "LINK"))
+
+
+def _tells_it_backwards(words: list[Tree]) -> bool:
+    """As "go into the lab after you cross the hall" and "before you enter the lab, cross the hall" do."""
+    first = next(at for at, word in enumerate(words) if word.label in _ROOMS)
+    early, late = (" ".join(word.word for word in part) for part in (words[:first], words[first:]))
+    return "before" in early or bool(_BACKWARDS.search(late))
 
 
 def _cover(lattice: Lattice, vocabulary: Vocabulary) -> list[Tree] | None:

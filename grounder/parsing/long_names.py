@@ -1,5 +1,6 @@
 """Long names, said in part or not quite rightly: "the auditorium" or "Pease Theater" for "CPCC Pease Theatre"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -36,8 +37,10 @@ def names_in_part(tokens: Sequence[str], vocabulary: Vocabulary, text: str) -> I
     fits: dict[tuple[int, int], dict[str, float]] = defaultdict(dict)
     for start, end, title, matched in _stretches(tokens, vocabulary) if vocabulary.labels.titles else ():
         fits[start, end][title.name] = len(matched) + HEAD * (matched[-1] >= len(title.words) - 1)
-        if len(matched) == len(title.words) > 1 and _goes_on(tokens[end : end + 1], vocabulary, text):
-            fits[start, end + 1][title.name] = len(matched) + 1
+        if matched[-1] == len(title.words) - 1 and (
+            more := _more_of_it(tokens[start:end], tokens[end:], vocabulary, text)
+        ):
+            fits[start, end + more][title.name] = len(matched) + HEAD + more / 2
     for (start, end), names in fits.items():
         best, said = max(names.values()), " ".join(tokens[start:end])
         meant = sorted(name for name, fit in names.items() if fit == best)
@@ -138,15 +141,27 @@ def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary
         return matched[-1] < len(own) or len(matched) > 2 or said[0] not in vocabulary.labels.kinds
     is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
     if said[0].isdigit() or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
-        return False
+        return said[0] == title.name
     is_last |= own[matched[0] + 1 :] == ("room",) and english().lists(said[0], "SITE")  # "the storage"
     is_a_kind = any(sense.label in ("KIND", "KINDS") for sense in vocabulary.senses(said[0]))
     return (is_last and (is_exact or is_rare(said[0]))) or (is_exact and is_rare(said[0]) and not is_a_kind)
 
 
-def _goes_on(following: Sequence[str], vocabulary: Vocabulary, text: str) -> bool:
-    """An unknown word with a capital is more of the name, as in "Pease Theatre Annex"."""
-    return any(word.isalpha() and not vocabulary.senses(word) and word.capitalize() in text for word in following)
+def _more_of_it(name: Sequence[str], rest: Sequence[str], vocabulary: Vocabulary, text: str) -> int:
+    """How many words with capitals run on from a name that has them too, as in "Pease Theatre Studio Annex"."""
+    written = re.search(
+        rf"(?:^|\s)(?=[A-Z])(?i:{re.escape(name[-1][:-1])})\S* ((?:(?:at the |at )?[A-Z\d][\w'\u2019-]*(?: |\b))+)",
+        text,
+    )
+    more = tokenise(written[1]) if written and not text.istitle() and not text.isupper() else []
+    is_another = any(
+        sense.label == "NAME" for start in range(len(more)) for sense in vocabulary.senses(" ".join(more[start:]))
+    )
+    is_all_nouns = all(
+        word in _SMALL or (word[-1].isalpha() and (not word.isalpha() or _is_telling(word, vocabulary)))
+        for word in more
+    )
+    return len(more) if list(rest[: len(more)]) == more and is_all_nouns and not is_another else 0
 
 
 def _is_a_label(said: str, vocabulary: Vocabulary) -> bool:

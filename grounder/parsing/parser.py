@@ -118,7 +118,7 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
     found = [span for span in found if not is_no_question(span, lattice)]
-    clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, tokens)]
+    clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, lattice)]
     readings: dict[tuple[Clause, ...], Reading] = {}
     covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
     for cost, spans in _cheapest_covers(clauses, lattice.gaps + lattice.lead_ins, tokens):
@@ -157,10 +157,10 @@ def _may_steer(word: Span) -> bool:
     return tree.label in _STEERING or (tree.label == "UNIT" and tree.meaning[1] == "seconds")
 
 
-def _asks_whether(span: Span, tokens: list[str]) -> bool:
+def _asks_whether(span: Span, lattice: Lattice) -> bool:
     """ "See if...", "what if..." and "even if..." set no condition."""
-    is_if = span.tree.meaning.act is Act.IF and span.start and tokens[span.start] == "if"
-    return bool(is_if) and english().lists(tokens[span.start - 1], "WONDERING_IF")
+    is_if = span.tree.meaning.act is Act.IF and lattice.tokens[span.start] == "if"
+    return is_if and any(end == span.start and word.label == "WONDERING_IF" for _, end, word in lattice.words)
 
 
 def _marked_starts(lattice: Lattice) -> set[int]:
