@@ -32,9 +32,8 @@ _IDLE = "IDLE"
 _AT_ITS_DOOR = re.compile(
     r"\b(to|at|towards?|find|locate|approach|reach|face) door ((that|which) \w+ |leading )?(to|of|in|for) $"
 )
-_NOT_IN_IT = re.compile(
-    r"(?<!door )(?<!middle )(?<!center )(?<!centre )\bof $|\b(exit|exiting|leave|leaving|depart|from|face) $"
-)
+_ON_THE_WAY = "exit|exiting|leave|leaving|depart|from|face|through|thru|via|across|passing|crossing|using"
+_NOT_IN_IT = re.compile(rf"(?<!door )(?<!middle )(?<!center )(?<!centre )\bof $|\b({_ON_THE_WAY}) $")
 _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|through|enter|into) (it )?(stop )?")
 _WHERE_IT_IS = r"(above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead "
 _STAYS = re.compile(rf"({_WHERE_IT_IS}|(stop|stay|halt|wait|finish|end|done) (there )?)*")

@@ -23,6 +23,7 @@ LONGEST = 12  # words
 MOST_RIVALS = 30  # a word that is in more names than this picks out none
 _SMALL = frozenset({"the", "of", "for", "and", "&", "at", "in", "on", "a", "s"})
 _NOUNS = frozenset({"KIND", "KINDS", "SITE", "ANY_SITE", "ROOM", "NAME", "NOVEL", "OPENING", "ROOM_SHAPE", "VENUE"})
+_CAPITALS = r"((?:(?:at the |at )?(?:[A-Z][\w'\u2019-]+|\d+(?:st|nd|rd|th))(?: |\b))+)"
 _SHORT_FOR = {"saint": "st", "street": "st", "avenue": "ave", "doctor": "dr", "road": "rd", "centre": "center"}
 
 
@@ -38,7 +39,7 @@ def names_in_part(tokens: Sequence[str], vocabulary: Vocabulary, text: str) -> I
     for start, end, title, matched in _stretches(tokens, vocabulary) if vocabulary.labels.titles else ():
         fits[start, end][title.name] = len(matched) + HEAD * (matched[-1] >= len(title.words) - 1)
         if matched[-1] == len(title.words) - 1 and (
-            more := _more_of_it(tokens[start:end], tokens[end:], vocabulary, text)
+            more := _more_of_it(tokens[end - 1], tokens[end:], vocabulary, text)
         ):
             fits[start, end + more][title.name] = len(matched) + HEAD + more / 2
     for (start, end), names in fits.items():
@@ -147,21 +148,14 @@ def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary
     return (is_last and (is_exact or is_rare(said[0]))) or (is_exact and is_rare(said[0]) and not is_a_kind)
 
 
-def _more_of_it(name: Sequence[str], rest: Sequence[str], vocabulary: Vocabulary, text: str) -> int:
+def _more_of_it(last: str, rest: Sequence[str], vocabulary: Vocabulary, text: str) -> int:
     """How many words with capitals run on from a name that has them too, as in "Pease Theatre Studio Annex"."""
-    written = re.search(
-        rf"(?:^|\s)(?=[A-Z])(?i:{re.escape(name[-1][:-1])})\S* ((?:(?:at the |at )?[A-Z\d][\w'\u2019-]*(?: |\b))+)",
-        text,
-    )
-    more = tokenise(written[1]) if written and not text.istitle() and not text.isupper() else []
-    is_another = any(
-        sense.label == "NAME" for start in range(len(more)) for sense in vocabulary.senses(" ".join(more[start:]))
-    )
-    is_all_nouns = all(
-        word in _SMALL or (word[-1].isalpha() and (not word.isalpha() or _is_telling(word, vocabulary)))
-        for word in more
-    )
-    return len(more) if list(rest[: len(more)]) == more and is_all_nouns and not is_another else 0
+    written = re.search(rf"\b(?=[A-Z])(?i:{re.escape(last[:-1])})\S* {_CAPITALS}", text)
+    more = tokenise(written[1]) if written and not (text.istitle() or text.isupper()) else []
+    endings = (" ".join(more[start:]) for start in range(len(more)))
+    is_another = any(sense.label == "NAME" for ending in endings for sense in vocabulary.senses(ending))
+    are_nouns = all(word in _SMALL or _is_telling(word, vocabulary) for word in more)
+    return len(more) if list(rest[: len(more)]) == more and are_nouns and not is_another else 0
 
 
 def _is_a_label(said: str, vocabulary: Vocabulary) -> bool:

@@ -4,17 +4,26 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-_INNERMOST = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_PART = re.compile(r"[()\[\]|]|[^()\[\]|]+")
 
 
 def expand(pattern: str) -> list[str]:
     """Every phrase that a pattern allows, the plainest first: `(a|b)` is a choice, and `[a|b]` may be left out."""
-    group = _INNERMOST.search(pattern)
-    if not group:
-        return [" ".join(pattern.split())]
-    choices = group[1].split("|") if group[1] is not None else ["", *group[2].split("|")]
-    before, after = pattern[: group.start()], pattern[group.end() :]
-    return list(dict.fromkeys(phrase for choice in choices for phrase in expand(before + choice + after)))
+    return list(dict.fromkeys(" ".join(phrase.split()) for phrase in _choices(iter(_PART.findall(pattern)))))
+
+
+def _choices(parts: Iterator[str]) -> list[str]:
+    """Up to the bracket that closes this group."""
+    done, begun = list[str](), [""]
+    for part in parts:
+        if part in ")]":
+            break
+        if part == "|":
+            done, begun = done + begun, [""]
+        else:
+            endings = _choices(parts) if part == "(" else ["", *_choices(parts)] if part == "[" else [part]
+            begun = [start + ending for start in begun for ending in endings]
+    return done + begun
 
 
 def statements(suffix: str) -> Iterator[str]:
