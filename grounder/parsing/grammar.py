@@ -1,12 +1,13 @@
 """Reads the rules and word lists in english/, for the parser and the generator alike."""
 
 import ast
+import gc
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
@@ -45,6 +46,7 @@ class Rule:
     meaning: Meaning
     cost: float
     spoken: bool
+    line: str  # as it was written, with all its choices
 
 
 @lru_cache(maxsize=8192, typed=True)  # sentences share most of their parts, and a line is read again at every key
@@ -53,20 +55,27 @@ def applied(rule: Rule, *meanings: Any) -> Any:
     return rule.meaning(dict(zip(rule.body, meanings, strict=True)))
 
 
-@dataclass(eq=False)
 class Prefix:
-    """A node of the trie of rule bodies: the rules that end here, and the ways to go on."""
+    """A node of the trie of rule bodies. Few are ever reached, so each grows its branches when it first is."""
 
-    rules: list[Rule] = field(default_factory=list)
-    next: dict[str, "Prefix"] = field(default_factory=dict)
-    labels: set[str] = field(default_factory=set)  # of every rule that passes through
+    def __init__(self, through: list[Rule], depth: int = 0) -> None:
+        self.labels = {rule.label for rule in through}
+        self.rules = [rule for rule in through if len(rule.body) == depth]  # those that end here
+        self._through, self._depth = through, depth
+
+    @cached_property
+    def next(self) -> dict[str, "Prefix"]:
+        branches = defaultdict(list)
+        for rule in self._through:
+            if len(rule.body) > self._depth:
+                branches[category(rule.body[self._depth])].append(rule)
+        return {part: Prefix(rules, self._depth + 1) for part, rules in branches.items()}
 
 
 class Grammar:
     def __init__(self, rules: Sequence[str], words: Sequence[str]) -> None:
         self.senses: dict[str, list[Sense]] = defaultdict(list)
         self.preferred: dict[tuple[str, Any], str] = {}
-        self.root = Prefix()
         self._symbols: dict[str, set[Any]] = defaultdict(set)  # by label
         self._begins: dict[str, set[str]] = defaultdict(set)
         self._begun_by: dict[str, set[str]] = defaultdict(set)
@@ -74,17 +83,20 @@ class Grammar:
             self._add_words(line)
         self.rules = [rule for line in rules for rule in self._read_rules(line)]
         self.spoken = [rule for rule in self.rules if rule.spoken]
-        for rule in self.rules:
-            self._add_rule(rule)
-        for literal in sorted({part for rule in self.rules for part in rule.body if not part.isupper()}):
-            self.senses[literal].append(Sense(literal, literal))
-        self._listed = {(phrase, sense.label) for phrase, senses in self.senses.items() for sense in senses}
+        self.root = Prefix(self.rules)
+        for first, branch in self.root.next.items():
+            self._begins[first] = branch.labels
+            for label in branch.labels:
+                self._begun_by[label].add(first)
+        for part in sorted({part for rule in self.rules for part in rule.body}):
+            if not part.isupper():
+                self.senses[part].append(Sense(part, part))
         # Left corners: the categories that a label may begin, and those that any of some labels may begin with.
         self.can_begin = cache(lambda label: _reachable({label}, self._begins))
         self.begins_with = lru_cache(maxsize=4096)(lambda labels: _reachable(labels, self._begun_by))
 
     def lists(self, phrase: str, label: str) -> bool:
-        return (phrase, label) in self._listed
+        return any(sense.label == label for sense in self.senses.get(phrase, ()))
 
     def _read_rules(self, line: str) -> list[Rule]:
         parts = _RULE.fullmatch(line)
@@ -93,8 +105,8 @@ class Grammar:
         if parts["meaning"]:
             self._check_types(written := ast.parse(parts["meaning"], mode="eval").body, line)
             meaning = _compile(written)
-        cost, spoken = float(parts["cost"] or 0), bool(parts["spoken"])
-        return [Rule(parts["label"], tuple(body.split()), meaning, cost, spoken) for body in expand(parts["body"])]
+        label, cost, spoken = parts["label"], float(parts["cost"] or 0), bool(parts["spoken"])
+        return [Rule(label, tuple(body.split()), meaning, cost, spoken, line) for body in expand(parts["body"])]
 
     def _check_types(self, node: ast.expr, line: str) -> None:
         """Every act, cue and family that a rule names, or that a word could bring to it, must be in its table."""
@@ -107,29 +119,27 @@ class Grammar:
                     if strays := symbols.difference(wanted):
                         raise ValueError(f'"{min(strays)}" is no {wanted.__name__}, in the rule {line}')
 
-    def _add_rule(self, rule: Rule) -> None:
-        node = self.root
-        for part in map(category, rule.body):
-            node = node.next.get(part) or node.next.setdefault(part, Prefix())
-            node.labels.add(rule.label)
-        node.rules.append(rule)
-        self._begins[category(rule.body[0])].add(rule.label)
-        self._begun_by[rule.label].add(category(rule.body[0]))
-
     def _add_words(self, line: str) -> None:
         parts = _WORDS.fullmatch(line)
         assert parts, f"not a word list: {line}"
-        shared = _literal(parts["symbol"]) if parts["symbol"] else None
-        for phrase in (phrase for pattern in parts["phrases"].split(", ") for phrase in expand(pattern)):
-            sense = Sense(parts["label"], phrase if shared is None else shared, float(parts["cost"] or 0))
-            self.senses[phrase].append(sense)
-            self._symbols[sense.label].add(sense.symbol)
-            self.preferred.setdefault((sense.label, sense.symbol), phrase)
+        label, cost = parts["label"], float(parts["cost"] or 0)
+        phrases = [phrase for pattern in parts["phrases"].split(", ") for phrase in expand(pattern)]
+        shared = Sense(label, _literal(parts["symbol"]), cost) if parts["symbol"] else None
+        for phrase in phrases:
+            self.senses[phrase].append(shared or Sense(label, phrase, cost))
+        self._symbols[label].update([shared.symbol] if shared else phrases)
+        if shared:
+            self.preferred.setdefault((label, shared.symbol), phrases[0])
 
 
 @cache
 def english() -> Grammar:
-    return Grammar(list(statements(".rules")), list(statements(".words")))
+    gc.disable()  # nothing here is garbage, and looking for some would double the time that this takes
+    try:
+        return Grammar(list(statements(".rules")), list(statements(".words")))
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def category(part: str) -> str:

@@ -1,7 +1,6 @@
 """Every word that can be understood here: the grammar's, the built-in nouns, the scene's labels and the lexicon."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -65,12 +64,12 @@ class Phrases:
     """Senses by phrase, and the beginnings of the longer phrases, so that a look-up knows when to read on."""
 
     def __init__(self) -> None:
-        self.senses: dict[str, list[Sense]] = defaultdict(list)
+        self.senses: dict[str, list[Sense]] = {}
         self.beginnings: set[str] = set()
         self.taught: set[str] = set()
 
     def add(self, phrase: str, *senses: Sense) -> None:
-        self.senses[phrase] += senses
+        self.senses[phrase] = [*self.senses.get(phrase, ()), *senses]  # the old list may be the grammar's
         while (phrase := phrase.rpartition(" ")[0]) and phrase not in self.beginnings:
             self.beginnings.add(phrase)
 
@@ -81,14 +80,16 @@ class Phrases:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(word for phrase in self.senses for word in phrase.split())
+        return frozenset(" ".join(self.senses).split())
 
 
 @cache
 def _grammar_phrases() -> Phrases:
     phrases = Phrases()
-    for phrase, senses in english().senses.items():
-        phrases.add(phrase, *senses)
+    phrases.senses = dict(english().senses)
+    shorter = set(phrases.senses)
+    while shorter := {phrase.rpartition(" ")[0] for phrase in shorter if " " in phrase} - phrases.beginnings:
+        phrases.beginnings |= shorter
     for word in builtin.colours().symbols:
         phrases.add(word, Sense("COLOUR", word))
     return phrases
@@ -178,7 +179,7 @@ class Vocabulary:
         return found
 
     def begins_phrase(self, words: str) -> bool:
-        return words in self._beginnings
+        return words in self._shipped[0].beginnings or words in self._beginnings
 
     def knows(self, word: str) -> bool:
         return word in self._own_words or any(word in table.words for table in self._shipped) or bool(self.senses(word))
@@ -204,7 +205,8 @@ class Vocabulary:
 
     @cached_property
     def _beginnings(self) -> frozenset[str]:
-        return frozenset[str]().union(*(table.beginnings for table in (*self._shipped, *self._own)))
+        """All but the grammar's, which are too many to copy for each scene."""
+        return frozenset[str]().union(*(table.beginnings for table in (*self._shipped[1:], *self._own)))
 
     @cached_property
     def _own_words(self) -> frozenset[str]:
