@@ -7,6 +7,7 @@ count as one. Each span keeps its few cheapest meanings of each category.
 import heapq
 from collections import defaultdict
 from collections.abc import Container
+from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from world.errors import BadInput
 BEAM = 4
 WINDOW = 4.0  # how much dearer than the best a rival may be
 MOST_STEPS = 100_000
+_END = ""  # among what may follow, wherever a goal may end
 
 
 class Partial(NamedTuple):
@@ -31,7 +33,10 @@ class Partial(NamedTuple):
 def constituents(
     grammar: Grammar, words: list[Span], gaps: list[Span], length: int, goal: str, starts: Container[int]
 ) -> list[Span]:
-    """Every `goal` that begins at one of the `starts`. Gaps may fall between children."""
+    """Every `goal` that begins at one of the `starts`, and ends before another or at the end.
+
+    Gaps may fall between children, and after a goal.
+    """
     ending: dict[int, list[Span]] = defaultdict(list)
     possible: dict[int, set[str]] = defaultdict(set)
     for span in words:
@@ -41,19 +46,28 @@ def constituents(
     for span in gaps:
         gaps_from[span.start].append(span)
 
+    may_follow = [possible[at] | ({_END} if at in starts or at == length else set()) for at in range(length + 1)]
+    for start, after, _ in sorted(gaps, key=lambda gap: -gap.start):
+        may_follow[start] = may_follow[start] | may_follow[after]
+    obtainable = grammar.built.union(span.tree.label for span in words)
+    can_end = cache(lambda node: any(map(obtainable.issuperset, node.rests)))
+
     chart = _Chart(grammar, goal)
     for end in range(length + 1):
-        chart.complete(end, ending[end], None if gaps_from[end] else possible[end])
-        awaited = {goal} if end in starts else set()
+        chart.complete(end, ending[end], may_follow[end])
+        awaited = set()
         for partial in chart.partials[end]:
-            for label in possible[end].intersection(partial.node.next):
-                chart.waiting[end, label].append(partial)
-                awaited.add(label)
+            for label in partial.node.next.keys() & possible[end]:
+                if can_end(partial.node.next[label]):
+                    chart.waiting[end, label].append(partial)
+                    awaited.add(label)
             for _, after, gap in gaps_from[end]:
-                chart.partials[after].append(
-                    Partial(partial.start, partial.node, (*partial.children, gap), partial.cost + gap.cost)
-                )
-        chart.expected.append(grammar.begins_with(frozenset(awaited)))
+                if not partial.node.next.keys().isdisjoint(may_follow[after]):
+                    chart.partials[after].append(
+                        Partial(partial.start, partial.node, (*partial.children, gap), partial.cost + gap.cost)
+                    )
+        chart.awaited.append(awaited)
+        chart.expected.append(grammar.begins_with(frozenset(awaited | {goal} if end in starts else awaited)))
         chart.count(len(chart.partials[end]))
     return chart.found
 
@@ -63,8 +77,9 @@ class _Chart:
         self.found: list[Span] = []
         self.partials: dict[int, list[Partial]] = defaultdict(list)
         self.waiting: dict[tuple[int, str], list[Partial]] = defaultdict(list)
-        self.expected: list[frozenset[str]] = []  # the categories worth beginning at each position
-        self._root, self._goal = grammar.root, goal
+        self.awaited: list[set[str]] = []  # the categories that some rule needs next at each position
+        self.expected: list[frozenset[str]] = []  # and all that are worth beginning there
+        self._root, self._uses, self._goal = grammar.root, grammar.uses, goal
         self._steps = 0
 
     def count(self, steps: int) -> None:
@@ -72,10 +87,10 @@ class _Chart:
         if self._steps > MOST_STEPS:
             raise BadInput("That sentence is too tangled for me. Please say it in shorter ones.")
 
-    def complete(self, end: int, words: list[Span], may_follow: set[str] | None) -> None:
+    def complete(self, end: int, words: list[Span], may_follow: set[str]) -> None:
         """Find all that ends at `end`: short spans before long ones, and cheap trees before dear ones.
 
-        `may_follow` is what can begin there. Before a gap, anything may.
+        `may_follow` is what can begin there, or after a gap there.
         """
         order = count()
         agenda: list[tuple[int, float, int, Rule | None, tuple[Tree, ...]]] = [
@@ -94,15 +109,21 @@ class _Chart:
             if meaning is None or meaning in cell:
                 continue
             cell[meaning] = cost
-            tree = Tree(label, meaning, cost, children) if rule else children[0]
+            tree = Tree(label, meaning, cost, children, rule=rule.line) if rule else children[0]
             if label == self._goal:
                 self.found.append(Span(start, end, tree))
             for origin, node, before, spent in (*self.waiting.get((start, label), ()), (start, self._root, (), 0.0)):
                 if (longer := node.next.get(label)) and not expected[origin].isdisjoint(longer.labels):
                     grown, total = (*before, tree), spent + cost
                     for ready in longer.rules:
-                        if ready.label in expected[origin]:
+                        if ready.label in expected[origin] and self._is_of_use(ready.label, origin, may_follow):
                             heapq.heappush(agenda, (-origin, total + ready.cost, next(order), ready, grown))
-                    if longer.next and (may_follow is None or not may_follow.isdisjoint(longer.next)):
+                    if not longer.next.keys().isdisjoint(may_follow):
                         partials.append(Partial(origin, longer, grown, total))
         self.count(next(order))
+
+    def _is_of_use(self, label: str, start: int, may_follow: set[str]) -> bool:
+        """Whether it makes a goal, or a rule is waiting for it, or one that begins with it could go on."""
+        alone, seconds = self._uses(label)
+        is_whole = self._goal in alone and _END in may_follow
+        return is_whole or not (alone.isdisjoint(self.awaited[start]) and seconds.isdisjoint(may_follow))

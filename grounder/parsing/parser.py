@@ -20,7 +20,7 @@ from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
-from grounder.parsing.recollections import is_no_question
+from grounder.parsing.recollections import without_false_questions
 from grounder.parsing.signals import Signal, signals_in
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
@@ -117,7 +117,7 @@ def _is_clear(reading: Reading) -> bool:
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    found = [span for span in found if not is_no_question(span, lattice)]
+    found = without_false_questions(found, lattice)
     clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, lattice)]
     readings: dict[tuple[Clause, ...], Reading] = {}
     covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
@@ -165,7 +165,7 @@ def _asks_whether(span: Span, lattice: Lattice) -> bool:
 
 def _marked_starts(lattice: Lattice) -> set[int]:
     """The start, and either side of punctuation and of words such as "then" and "sorry", give or take fillers."""
-    starts = {0} | {at + 1 for at, token in enumerate(lattice.tokens) if token in (BREAK, PAUSE)}
+    starts = {0} | {at + side for at in lattice.marks for side in (0, 1)}
     starts |= {edge for span in lattice.words if span.tree.label in ("LINK", "REPAIR", "TALK") for edge in span[:2]}
     for gap in sorted(lattice.gaps + lattice.lead_ins, key=lambda gap: gap.start):
         starts |= {gap.end} if gap.start in starts else set()

@@ -8,7 +8,12 @@ _SUBJECTS = frozenset({"DID_YOU", "WERE_YOU", "HAVE_YOU", "WERE_YOU_ASKED", "HAV
 _INVERTED = ("have", "has", "had", "did", "do", "were", "was")
 
 
-def is_no_question(span: Span, lattice: Lattice) -> bool:
+def without_false_questions(clauses: list[Span], lattice: Lattice) -> list[Span]:
+    may_have_one = any(word.tree.label in _SUBJECTS for word in lattice.words)
+    return [span for span in clauses if not (may_have_one and _is_no_question(span, lattice))]
+
+
+def _is_no_question(span: Span, lattice: Lattice) -> bool:
     """ "When you were in the lab?" asks, if it is the whole line. In "when you get to the lab, stop" it doesn't."""
     leaves = list(span.tree.leaves())
     is_flat = any(leaf.label in _SUBJECTS and not leaf.word.startswith(_INVERTED) for leaf in leaves)

@@ -22,6 +22,7 @@ class Tree(NamedTuple):
     children: tuple["Tree", ...] = ()
     word: str = ""  # a leaf's text
     notes: tuple[Note, ...] = ()
+    rule: str = ""  # the line of the grammar that joined the children
 
     def leaves(self) -> Iterator["Tree"]:
         waiting = [self]
