@@ -144,7 +144,7 @@ def _order_after(later: list[Linked], phrase: Linked) -> bool:
 
 
 def _is_aimed(clause: Clause) -> bool:
-    return clause.act is Act.VERBLESS and bool(clause.target or clause.amount or clause.cues - {Cue.PACE, Cue.VIA})
+    return clause.act is Act.VERBLESS and bool(clause.target or clause.amount or clause.cues - {Cue.VIA, Cue.EN_ROUTE})
 
 
 def _says(item: Linked, *words: str) -> bool:
