@@ -10,10 +10,10 @@ _A_ROOM = just(Trait(Family.KIND, "room"))
 
 def with_avoidances(clauses: list[Clause]) -> list[Clause]:
     """What is said apart holds for the whole line. What is said of one step holds for the others where it can."""
-    clauses = [_by_exclusion(_by_name(one)) for one in clauses]
+    clauses = [*map(_by_exclusion, clauses)]
     if not any(map(_drives, clauses)):
         return [*map(_as_a_rule, clauses)]
-    rules, steps, shunned = [one for one in clauses if is_a_standing_rule(one)], [], []
+    rules, steps, shunned = [one for one in clauses if _is_a_standing_rule(one)], [], []
     for number, clause in enumerate(clauses):
         is_last = not any(map(_drives, clauses[number + 1 :]))
         if clause in rules:
@@ -39,7 +39,11 @@ def is_only_a_way(clause: Clause) -> bool:
     return clause.act in (Act.GO, Act.VERBLESS) and bool(clause.via or clause.avoiding) and not is_aimed
 
 
-def is_a_standing_rule(clause: Clause) -> bool:
+def only_forbids(clause: Clause) -> bool:
+    return clause.negated or clause.act is Act.BAN or (is_only_a_way(clause) and not clause.via)
+
+
+def _is_a_standing_rule(clause: Clause) -> bool:
     """Beside an order, a plain "stay out of the lab" is about that order alone."""
     return (clause.act is Act.BAN or Cue.BARRED in clause.cues) and Cue.EN_ROUTE not in clause.cues
 
@@ -59,7 +63,7 @@ def _drives(clause: Clause) -> bool:
     return is_order and not (is_only_a_way(clause) and not clause.via)
 
 
-def _by_name(clause: Clause) -> Clause:
+def with_names_apart(clause: Clause) -> Clause:
     """A name needs nothing to tell it from another, so "the lab but not the hall" says where not to go."""
     names = clause.target.having(Family.NAME) if clause.target and is_a_goal(clause) else []
     others = [name for name in names if name.negated]
@@ -71,7 +75,7 @@ def _by_name(clause: Clause) -> Clause:
 
 
 def _by_exclusion(clause: Clause) -> Clause:
-    """So does "through a room that isn't red"."""
+    """ "Through a room that isn't red" says where not to go."""
     barred = {stop: Clause(Act.AVOID, room) for stop in clause.via if (room := _ruled_out(stop.target))}
     via = tuple(stop for stop in clause.via if stop not in barred)
     return clause._replace(via=via, avoiding=(*clause.avoiding, *barred.values()))

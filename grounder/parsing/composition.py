@@ -7,7 +7,7 @@ from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import compatible, corrected, hinted, joined, pronoun_of, resolved
-from grounder.parsing.avoidance import is_a_standing_rule
+from grounder.parsing.avoidance import only_forbids
 from grounder.parsing.manner import spread
 from grounder.parsing.routing import routed
 from grounder.parsing.semantics import merged
@@ -86,7 +86,7 @@ class _Story:
         self._repair = ""
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
-        self._next_goes_first = self._began_with_first = self._stresses_order = False
+        self._next_goes_first = self._began_with_first = self._stresses_order = self._opens_with_after = False
         self._last_word = ""
 
     def add(self, piece: Tree) -> None:
@@ -112,6 +112,7 @@ class _Story:
             if "later" in self._links:  # "after going there" puts that first, but "after, go there" means "then"
                 is_object = clause.act == Act.MENTION or piece.text.split()[0].endswith("ing")
                 self._links ^= {"later", "after" if is_object and not self._began_with_first else "then"}
+            self._opens_with_after |= "after" in self._links and not self.clauses
             self._add(clause, piece)
             self._links, self._repair = set(), ""
 
@@ -129,7 +130,7 @@ class _Story:
             self.doubts.append(Note(""))
         if self._stresses_order and sum(map(is_a_goal, self.clauses)) > 1:
             self._asides.append(Clause(Act.ORDERING).cued(Cue.IN_ORDER))
-        elif self._stresses_order and self.clauses[1:] and is_a_standing_rule(self.clauses[-1]):
+        elif self._opens_with_after and self.clauses[1:] and all(map(only_forbids, self.clauses[1:])):
             self.doubts.append(Note(""))  # "once you've been to the lab, never go to the hall" orders no visit
         self.clauses += self._asides
         if not self.clauses:

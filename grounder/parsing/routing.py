@@ -9,7 +9,7 @@ from itertools import zip_longest
 from grounder.acts import Act
 from grounder.cues import COMPASS, LATERAL, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family
-from grounder.parsing.avoidance import is_only_a_way, with_avoidances
+from grounder.parsing.avoidance import is_only_a_way, with_avoidances, with_names_apart
 from grounder.parsing.semantics import is_a_door
 from grounder.parsing.visiting_order import in_order, is_a_goal
 
@@ -21,7 +21,7 @@ def routed(clauses: list[Clause]) -> tuple[list[Clause], bool]:
     destinations = [one for one in clauses if Cue.DESTINATION in one.cues]
     is_bound = not destinations or any(_may_lead_there(one) for one in clauses if one not in destinations)
     is_bound &= all(_restates(clauses, number) for number, one in enumerate(clauses) if one.act is Act.PASS)
-    clauses = [one for one in clauses if one.act is not Act.PASS]
+    clauses = [with_names_apart(one) for one in clauses if one.act is not Act.PASS]
     if clauses and clauses[0] in destinations:
         clauses = [*clauses[1:], clauses[0]]
     clauses, is_ordered = in_order(_without_bearings(_en_route_first(clauses)))

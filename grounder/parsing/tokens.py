@@ -38,6 +38,7 @@ _SPELLED_OUT = [
         (r"(?<=\d) ?; ?(?=y -?\.?\d)", " "),
         (r"(?<=\d),(?=\d\d?\.\d)", ", "),
         (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
+        (r"\b(?:every|each|any) ?time (?=you)", "whenever "),
     )
 ]
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
