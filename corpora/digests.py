@@ -27,7 +27,11 @@ def _slots(record: Any, but: tuple[str, ...] = ()) -> str:
     """The fields that don't have their defaults. The commonest go unnamed."""
     fields = ((name, value) for name, value in record._asdict().items() if name not in but)
     return " ".join(
-        name if value is True else _value(value) if name in ("target", "amount", "control") else f"{name}={_value(value)}"
+        name
+        if value is True
+        else _value(value)
+        if name in ("target", "amount", "control")
+        else f"{name}={_value(value)}"
         for name, value in fields
         if value != record._field_defaults.get(name)
     )

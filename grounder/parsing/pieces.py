@@ -155,7 +155,8 @@ def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
     if clause.act is Act.AGAIN:
         return not english().lists(tree.text.split()[0], "REPEATING")
     if clause.act is Act.TURN:  # "a left turn"
-        return not any(leaf.label in ("VERB", "VISIT", "MAKE", "WOULD") for leaf in tree.leaves())
+        has_a_verb = any(leaf.label in ("VERB", "VISIT", "MAKE", "WOULD") for leaf in tree.leaves())
+        return not (has_a_verb or english().lists(next(tree.leaves()).word, "VERB"))
     if clause.act is Act.PHOTO:
         return next(tree.leaves()).label in ("SOME", "DET", "PHOTO", "QUICK")
     is_verbless = clause.act is Act.VERBLESS and not clause.negated
