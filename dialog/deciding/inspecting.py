@@ -5,8 +5,9 @@ from dialog.deciding.scoping import room_reached, scoped
 from dialog.state.steps import GoTo, LookAround, Spin
 from grounder.acts import Act
 from grounder.cues import Cue
-from grounder.meaning import Clause
+from grounder.meaning import GATES, Clause
 from nlg.replies import Say
+from nlg.wording import echo
 
 
 @handles(Act.INSPECT)
@@ -29,8 +30,16 @@ def find_out(attempt: Attempt, clause: Clause) -> Hitch | None:
     if hitch := HANDLERS[question.act](attempt, question):
         return hitch
     topic = attempt.topic._replace(findings=(*attempt.topic.findings, *attempt.says))
-    attempt.discourse, attempt.says, attempt.told = attempt.discourse._replace(topic=topic), [], "check"
+    attempt.discourse, attempt.says, attempt.told = attempt.discourse._replace(topic=topic), [], _told(question)
     return None
+
+
+def _told(question: Clause) -> str:
+    return (
+        f"count the {echo(question.target.only(*GATES), several=True)}"
+        if question.act is Act.COUNT and question.target
+        else "check"
+    )
 
 
 @handles(Act.REPORT)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from grounder.acts import Act, Role
 from grounder.cues import Cue
-from grounder.meaning import Clause, Family, Trait, just
+from grounder.meaning import Clause, Description, Family, Trait, just
 from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark, says_stop
 from grounder.parsing.mood import Mood
@@ -25,8 +25,8 @@ _OPENING = re.compile(r"(?:(?:so|because|since|as|cause|cos|and|sorry|oh|hey|ok|
 
 def without_chatter(text: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]) -> "tuple[Reading, ...]":
     """The readings of the part that matters, with the rest noted as passed over. None if the rest may matter too."""
-    if (reasoned := _SO.fullmatch(text)) and (readings := _after_its_reason(*reasoned.groups(), whole, read)):
-        return readings
+    if (reasoned := _SO.fullmatch(text)) and (orders := _after_its_reason(reasoned[1], reasoned[2], whole, read)):
+        return orders
     is_a_rule, joints = any(map(_is_a_ban, whole.clauses)) or bool(_BARRING.search(text)), list(_JOINT.finditer(text))
     is_unanswered = any(map(_is_a_question, whole.clauses)) and not (whole.is_safe and whole.mood is Mood.PLAIN)
     if not (is_a_rule or is_unanswered) or len(joints) > MOST_JOINTS or says_stop(text):
@@ -62,7 +62,20 @@ def _after_its_reason(
     ):
         return ()
     note = Note(" ".join(tokenise(reason)), safe=True)
-    return tuple(one._replace(notes=(*one.notes, note)) for one in readings)
+    return tuple(_skirting(_place_in(aside), one)._replace(notes=(*one.notes, note)) for one in readings)
+
+
+def _skirting(place: Description | None, order: "Reading") -> "Reading":
+    """A place that the reason names may well be what is wrong, as in "the hall is being mopped"."""
+    named = {part.target for one in order.clauses for part in (one, *one.via, *one.avoiding)}
+    skirted = () if place in (None, *named) else (Clause(Act.AVOID, place).cued(Cue.PERHAPS),)
+    return order._replace(clauses=tuple(one._replace(avoiding=one.avoiding + skirted) for one in order.clauses))
+
+
+def _place_in(chat: "Reading") -> Description | None:
+    leaves = (leaf for tree in chat.trees for leaf in tree.leaves() if leaf.label in ("NAME", "KIND"))
+    names = {Trait(Family[leaf.label], leaf.meaning) for leaf in leaves}
+    return just(*names) if len(names) == 1 else None
 
 
 def _is_a_ban(clause: Clause) -> bool:
@@ -101,11 +114,9 @@ def _asks_for_nothing(chat: "Reading", is_a_rule: bool) -> bool:
 
 def _with_its_place(point: "Reading", chat: "Reading") -> "Reading":
     """In "the lab is being painted, so stay out of it", the chat names one thing, and that is what "it" means."""
-    leaves = (leaf for tree in chat.trees for leaf in tree.leaves() if leaf.label in ("NAME", "KIND"))
-    names = {Trait(Family[leaf.label], leaf.meaning) for leaf in leaves}
-    if len(names) != 1:
+    if not (place := _place_in(chat)):
         return point
-    it, place = just(Trait(Family.PRONOUN, "it")), just(*names)
+    it = just(Trait(Family.PRONOUN, "it"))
 
     def named(clause: Clause) -> Clause:
         is_it = clause.target == it and (_is_a_ban(clause) or clause.act is Act.AVOID)

@@ -7,7 +7,7 @@ from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import compatible, corrected, hinted, joined, pronoun_of, resolved
-from grounder.parsing.avoidance import only_forbids
+from grounder.parsing.avoidance import is_only_a_way, only_forbids
 from grounder.parsing.manner import spread
 from grounder.parsing.routing import routed
 from grounder.parsing.semantics import merged
@@ -87,6 +87,7 @@ class _Story:
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
         self._next_goes_first = self._began_with_first = self._stresses_order = self._opens_with_after = False
+        self._is_put_off = False
         self._last_word = ""
 
     def add(self, piece: Tree) -> None:
@@ -291,6 +292,8 @@ class _Story:
             and not (Cue.DISMISSED in last.cues or last.via or last.avoiding or clause.avoiding)
         ):
             clause = clause._replace(negated=True)
+        if last and is_a_goal(last) and is_only_a_way(clause) and not self._links & {"then", "before", "after"}:
+            clause = clause.cued(Cue.EN_ROUTE)  # "go to the lab, come through the hall"
         if last and last.negated and Cue.CHOOSE in clause.cues and last.act == Act.GO:
             clause = Clause(Act.GO, clause.target)  # "not the desk, I want the door"
         if last and last.target and clause.act == Act.MENTION and not last.act.is_a(Role.SETTING):
@@ -342,7 +345,9 @@ class _Story:
         return resolved(said, []) if points_at_it else filled_in
 
     def _place(self, clause: Clause, has_last: bool) -> None:
-        self.clauses.insert(len(self.clauses) - (self._goes_first and has_last), clause)
+        # "Go to the lab, but first the hall and then the kitchen"
+        self._is_put_off = "beforehand" in self._links or (self._is_put_off and self._links <= {"and", "then"})
+        self.clauses.insert(len(self.clauses) - ((self._goes_first or self._is_put_off) and has_last), clause)
         self._next_goes_first = "before" in self._links and (not has_last or bool(self._links & _FRONTING))
 
     def _doubt(self, tree: Tree) -> bool:

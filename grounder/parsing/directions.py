@@ -32,8 +32,8 @@ _IDLE = "IDLE"
 _AT_ITS_DOOR = re.compile(
     r"\b(to|at|towards?|find|locate|approach|reach|face) door ((that|which) \w+ |leading )?(to|of|in|for) $"
 )
-_ON_THE_WAY = "exit|exiting|leave|leaving|depart|from|face|through|thru|via|across|passing|crossing|using"
-_NOT_IN_IT = re.compile(rf"(?<!door )(?<!middle )(?<!center )(?<!centre )\bof $|\b({_ON_THE_WAY}) $")
+_GOING_IN = "to|too|into|in|inside|at|onto|towards?|for|enter|entering|reenter|reach|reaching|visit|goto|find|is|door"
+_ARRIVES = re.compile(rf"\b({_GOING_IN}|(door|inside|middle|center|centre) of) $")
 _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|through|enter|into) (it )?(stop )?")
 _WHERE_IT_IS = r"(above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead "
 _STAYS = re.compile(rf"({_WHERE_IT_IS}|(stop|stay|halt|wait|finish|end|done) (there )?)*")
@@ -131,7 +131,7 @@ def _ends_in_a_room(words: list[Tree]) -> bool:
     before, after = _sketch(words[rooms[-2] + 1 if rooms[1:] else 0 : rooms[-1]]), _sketch(words[rooms[-1] + 1 :])
     if _AT_ITS_DOOR.search(before) or after.startswith("door"):
         return bool(_GOES_IN.fullmatch(after.removeprefix("door ")))
-    return not _NOT_IN_IT.search(before) and bool(_STAYS.fullmatch(after) or _GOES_IN.fullmatch(after))
+    return bool(_ARRIVES.search(before) and (_STAYS.fullmatch(after) or _GOES_IN.fullmatch(after)))
 
 
 def _sketch(words: list[Tree]) -> str:

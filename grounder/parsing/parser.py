@@ -15,6 +15,7 @@ from grounder.parsing.chatter import without_chatter
 from grounder.parsing.directions import directions_in, speaks_of_doors
 from grounder.parsing.errands import unfolded
 from grounder.parsing.grammar import english
+from grounder.parsing.itineraries import itinerary_in
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
@@ -92,8 +93,9 @@ class Parser:
         if not may_steer and (not best.is_safe or best.cost > usual_cost):
             readings = _readings(text, lattice, anywhere)
         if (way := directions_in(lattice, self.vocabulary)) and (speaks_of_doors(way) or not _is_clear(readings[0])):
-            notes = tuple(note for word in way.children for note in word.notes)
-            return (Reading((way.meaning,), 0.0, notes, (way,), marks_of(text, lattice.tokens, [way]), text=text),)
+            return (_as_a_whole((way.meaning,), way, text, lattice),)
+        if not _is_a_plain_list(readings[0]) and (itinerary := itinerary_in(lattice, self.vocabulary)):
+            return (_as_a_whole(*itinerary, text, lattice),)
         readings = without_chatter(text, readings[0], self.read) or readings
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
@@ -112,6 +114,20 @@ def _is_clear(reading: Reading) -> bool:
     stops = [stop.target for one in reading.clauses for stop in (one, *one.via) if stop.target]
     is_tangled = any(trait.landmarks for stop in stops for trait in stop.traits)
     return reading.is_safe and not (is_aimless or is_impossible or is_tangled)
+
+
+def _is_a_plain_list(reading: Reading) -> bool:
+    """It holds no doubt, no condition and no goal twice, so it needs no reading as an itinerary."""
+    goals = [one.target for one in reading.clauses if one.target]
+    is_negated = any(one.negated and Cue.BARRED not in one.cues for one in reading.clauses)
+    is_muddled = is_negated or len(set(goals)) < len(goals) or any(one.act is Act.IF for one in reading.clauses)
+    is_clear = _is_clear(reading) or (reading.is_safe and len(reading.clauses) == 1)
+    return is_clear and reading.mood in (Mood.PLAIN, Mood.BARE) and not is_muddled
+
+
+def _as_a_whole(clauses: tuple[Clause, ...], tree: Tree, text: str, lattice: Lattice) -> Reading:
+    notes = tuple(note for word in tree.children for note in word.notes)
+    return Reading(clauses, 0.0, notes, (tree,), marks_of(text, lattice.tokens, [tree]), text=text)
 
 
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:

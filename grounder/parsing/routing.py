@@ -44,7 +44,7 @@ def _plain(step: Clause) -> Clause:
 
 def _may_lead_there(clause: Clause) -> bool:
     """ "Avoid the lab on the way to the hall" orders the hall. "The box on the way to the hall" doesn't."""
-    return clause.act in (Act.GO, Act.CROSS, Act.LEAVE, Act.BAN) or bool(clause.avoiding or clause.via)
+    return clause.act in (Act.GO, Act.TOUR, Act.CROSS, Act.LEAVE, Act.BAN) or bool(clause.avoiding or clause.via)
 
 
 def _en_route_first(clauses: list[Clause]) -> list[Clause]:

@@ -38,6 +38,7 @@ _SPELLED_OUT = [
         (r"(?<=\d) ?; ?(?=y -?\.?\d)", " "),
         (r"(?<=\d),(?=\d\d?\.\d)", ", "),
         (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
+        (r"\bw/o\b", "without"),
         (r"\b(?:every|each|any) ?time (?=you)", "whenever "),
     )
 ]

@@ -44,6 +44,8 @@ class _Line:
             return mood  # "what if you stop and turn left", "how would you get there"
         if any({"NOVEL", "WORD"} & {*one.labels[:2]} for one in self.whole.having(Part.INQUIRY)):
             return Mood.QUESTION  # "what happens after you turn" is no question about "happens"
+        if self.fragments and self._keeping_away(self.fragments[0]) is Mood.FORBIDDING:
+            return Mood.FORBIDDING  # "no stairs, go to the lab"
         if mood is Mood.BARE and self.clauses[1:] and _names_nothing(self.fragments[0]):
             return Mood.HEDGED  # "right, and go to the box" and "next thing, go to the box" may have only one step
         is_plain = all(one in (Mood.PLAIN, Mood.BARE, Mood.ECHO) for one in self.moods) and not self._wonders()

@@ -140,6 +140,40 @@ def test_it_keeps_away_from_a_goal_whose_turn_has_not_come(text):
     assert [name for name in driven(text, TOWN)[1] if name != "museum"] == ["chapel", "market"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "go to the chapel and the market. do not get to a later place before an earlier one, and never repeat one",
+        "visit the market and the chapel. the market cannot come before the chapel, so keep to that order",
+    ],
+)
+def test_an_order_of_visits_that_is_told_at_length(text):
+    assert [name for name in driven(text, TOWN)[1] if name != "museum"] == ["chapel", "market"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "do not visit the chapel and the market in that order",
+        "you have visited the chapel and the market in order",
+        "go to the chapel and the market later, the order is important",
+        "go to the chapel and the market. no, do not go to any of them",
+        "go to the chapel or the market, the order does not matter",
+        "the chapel is before the market",
+    ],
+)
+def test_what_only_sounds_like_one(text):
+    assert not first_turn(text, TOWN).steps
+
+
+def test_a_ban_that_is_told_at_length():
+    with talking(TOWN) as say:
+        for text in ("you do not always have to avoid the chapel", "never go to the chapel first"):
+            assert "standing rule:" not in say(text).reply
+        say("there are two places you must never go: the chapel and the market. avoid both")
+        assert [say(f"go to the {goal}").decision for goal in ("chapel", "market")] == ["refuse"] * 2
+
+
 def test_each_only_once():
     _, found = driven("go to the museum, the chapel and the market. Visit each only once", TOWN)
     assert found == ["museum", "chapel", "market"]

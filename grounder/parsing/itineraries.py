@@ -1,0 +1,175 @@
+"""Lines that list some places, and then say at length in what order to visit them, or that they are forbidden.
+
+"Go to the lab and the hall. Make sure that you don't get to a later one early, and never repeat one." No grammar holds
+every way to say that. But to visit the places in turn, each once, and none before its turn, meets any such demand. So
+if a line holds nothing but places and words about order, only the order itself has to be worked out.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from grounder.acts import Act
+from grounder.cues import Cue
+from grounder.meaning import Clause, Description, Family, Trait, just
+from grounder.parsing.lattice import Lattice
+from grounder.parsing.notation import statements
+from grounder.parsing.semantics import precedence
+from grounder.parsing.tokens import BREAK, PAUSE
+from grounder.parsing.tree import Tree
+from grounder.parsing.visiting_order import in_order
+from grounder.parsing.vocabulary import Vocabulary
+
+PLACE = "@"  # stands for a place in a sketch of the line
+
+_WORDS = frozenset(word for line in statements(".txt") for word in line.split())
+
+
+def _any(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(phrases)})\b")
+
+
+_VISIT = "visit|go|head|travel|walk|move|drive|navigate|proceed|get|reach|arrive|stop at|stop by|be at|hit|cover|start"
+_SETS_OUT = "see|find|begin|swing by|pass|tour|check off|make your way|make (?:a )?stops?|take (?:a trip|the route)"
+_LEAD = "to|please|should|must|and|then|first|just|only|eventually|initially|order|time|can you|that you|when you"
+_ORDERS_A_VISIT = re.compile(
+    rf"(?:^|[,.] |\b(?:{_LEAD}) )(?:{_VISIT}|{_SETS_OUT})\b|\b(?:be|get) (?:visited|reached)\b"
+    r"|^(?:follow the order|(?:the|your) (?:order|route|stops|destinations) (?:is|are)|first(?:ly)? (?:the )?@)"
+)
+_NOT = "not|no|never|dont|doesnt|cannot|cant|mustnt|shouldnt|isnt|arent|wont|without|none|neither|nor|avoid|avoiding"
+_NOT += "|refrain|forbidden|prohibited|banned|off limits|(?:keep|stay|keeping|staying|steer) (?:away|clear|out|off)"
+_NEW_DEMAND = rf"(?:, |, and |and )(?=(?:do |at |be \w+ |you \w+ |it \w+ |they |the @ \w+ |@ is )?(?:{_NOT}|only) )"
+_PART = re.compile(rf" (?:\. |(?=(?:but|so|without|while|with no|such that|(?:and make|making) sure) )|{_NEW_DEMAND})")
+_NEGATED = _any(_NOT)
+_ABOUT_ORDER = _any(
+    r"order\w*|sequence|matter|care|turn|earl\w+|ahead|before\w*|un?till?|unless|prior|skip\w*|miss|swap|jump\w*",
+    "prematurely|too soon|later ones?|first|difference|constraints?|restrictions?",
+)
+_ABOUT_REPEATS = _any(r"twice|again|back\w*|return\w*|revisit\w*|repeat\w*|duplicates?|multiple|more than|second time")
+_FREE = _any("(?:any|either|whatever|whichever|arbitrary|random|some|what) (?:order|sequence)", "does ?no?t matter")
+_LATER_ON = r"(?<!and )(?<!then )(?<!the )(?<!\ba )(?<!time )(?<!sooner or )(?<!before )later(?! ones)"
+_BEYOND = _any(
+    "(?:^|, |and |then )stop(?! at| by)|(?:^|, |and |then )turn|always (?:go|visit)|forever|(?<!or more )times|except",
+    "(?<!too )(?<!as )soon|(?<!matter )(?<!fine )if|whenever(?! you (?:like|want))|around(?! the (?:later|other))",
+    "(?:when|once|until|after|before) (?:i|we|im)|take (?!a trip|the route)|check(?! off)",
+    _LATER_ON,
+)
+_TOLD_BACKWARDS = re.compile(r"\b(?:last|end|finish)\b[^.]*@.*@|\bbut first\b|, first @|\bbefore th(?:at|is)\b")
+_IN_A_LIST = re.compile(r" (?!(?:in|on|by|at|near|with|of|from|next to|where|that|which|ahead|towards?) (?:the )?$)")
+_FOR_GOOD = _any("never|ever|always|forever|permanently|forbidden|prohibited|banned|off limits|no circumstances")
+_AT_ANY_TIME = _any("all times?|(?:no|any) (?:point|time)|all costs|from (?:now|here) on")
+_FORBIDS = _any(_NOT, "except|same goes for|keep your distance|go around")
+_LIMITS_A_BAN = _any(
+    "then|after|first|next|again|only|(?<!not )(?<!never )(?:allowed|permitted)|ok|okay|fine|free|but|if|when|while",
+    "yet|no more|now(?! on)|soon|im|we|i (?!repeat|want|need)|otherwise|whether|could|would(?! like)|how|what|where",
+    "not (?:forbidden|off|prohibited|banned|avoid|always|have|need|required|necessary)|isnt|arent|forget|said",
+    "(?:never|dont) (?:avoid|leave|skip|miss|have|need|always|stay|keep)",
+)
+
+
+def itinerary_in(lattice: Lattice, vocabulary: Vocabulary) -> tuple[tuple[Clause, ...], Tree] | None:
+    if not (words := _cover(lattice, vocabulary)) or ("?" in "".join(lattice.marks.values()) and not lattice.lead_ins):
+        return None
+    places = [word.meaning for word in words if word.label == PLACE]
+    sketch = " ".join(PLACE if word.label == PLACE else word.word for word in words)
+    clauses = _as_a_ban(sketch, places) or (_as_visits(sketch, places) if len({*places}) > 1 else [])
+    return (tuple(clauses), Tree("CLAUSE", clauses[0], children=tuple(words))) if clauses else None
+
+
+def _cover(lattice: Lattice, vocabulary: Vocabulary) -> list[Tree] | None:
+    """None unless each word is part of a place's name, or one of those above."""
+    nouns = {
+        (start, end): just(Trait(Family[word.label], word.meaning))
+        for start, end, word in sorted(lattice.words, key=lambda span: -span.tree.cost)
+        if (word.label == "NAME" or (word.label == "KIND" and vocabulary.has_kind(word.meaning)))
+        and all(note.safe for note in word.notes)
+    }
+    words, at, tokens = [], 0, lattice.tokens
+    while at < len(tokens):
+        end = max((end for start, end in nouns if start == at), default=at)
+        if end > at + (tokens[at] in _WORDS):
+            words.append(Tree(PLACE, nouns[at, end], word=" ".join(tokens[at:end])))
+        elif tokens[at] in _WORDS or tokens[at] in (BREAK, PAUSE, *"12345"):
+            words.append(Tree(tokens[at], None, word=tokens[at]))
+        else:
+            return None
+        at += len(words[-1].word.split())
+    return words
+
+
+def _as_a_ban(sketch: str, places: list[Description]) -> list[Clause]:
+    """Each sentence must forbid, and one of them for good."""
+    is_limited = (
+        _LIMITS_A_BAN.search(sketch)
+        or _ABOUT_ORDER.search(sketch)
+        or _ABOUT_REPEATS.search(sketch.replace("i repeat", ""))
+    )
+    if not (places and (_FOR_GOOD.search(sketch) or _AT_ANY_TIME.search(sketch))) or is_limited:
+        return []
+    for sentence in sketch.split(f" {BREAK} "):
+        forbids = _FORBIDS.search(sentence)
+        is_a_subject = sentence.startswith((PLACE, "the ", "all ", "both ", "treat ", "going to ", "visiting "))
+        if not forbids or (PLACE in sentence[: forbids.start()] and not is_a_subject):
+            return []
+        if re.search(rf"{PLACE} (?:, )?(?:and |, )(?:please |just )?(?:{_VISIT})\b", sentence):
+            return []
+    first, *others = dict.fromkeys(places)
+    return [Clause(Act.BAN, first, stops=tuple(others))]
+
+
+def _as_visits(sketch: str, places: list[Description]) -> list[Clause]:
+    named, demands, is_ordered, waiting = list[Description](), list[Clause](), False, iter(places)
+    for part in _PART.split(sketch):
+        own, is_negated = [next(waiting) for _ in range(part.count(PLACE))], bool(_NEGATED.search(part))
+        pairs = [*_pairs(part, own, is_negated)]
+        if (
+            _BEYOND.search(part)
+            or (_ABOUT_REPEATS.search(part) and not is_negated)
+            or (own and " or " in part and not is_negated)
+        ):
+            return []
+        is_about_these = pairs or (
+            set(own) <= set(named) and (_ABOUT_ORDER.search(part) or _ABOUT_REPEATS.search(part))
+        )
+        if is_negated and not is_about_these:
+            return []
+        is_ordered |= not is_negated and bool(_ORDERS_A_VISIT.search(part))
+        named += own if not is_negated or re.search(r"\bvisit (?:them )?(?:all|both)", sketch) else []
+        demands += [precedence((first,), (then,)) for first, then in pairs]
+    if (
+        not (is_ordered and all(map(_IN_A_LIST.match, sketch.split(PLACE)[1:-1])))
+        or set(places) != set(named)
+        or _TOLD_BACKWARDS.search(sketch)
+    ):
+        return []
+    cues = (
+        [Cue.ANY_ORDER]
+        if _FREE.search(sketch) and not (demands or _NEGATED.search(_FREE.sub("", sketch)))
+        else [Cue.IN_ORDER, Cue.ONCE]
+    )
+    steps, agrees = in_order(
+        [*(Clause(Act.GO, place) for place in dict.fromkeys(named)), *demands, Clause(Act.ORDERING).cued(*cues)]
+    )
+    return steps if agrees and not _comes_back(sketch, places) else []
+
+
+def _pairs(part: str, own: list[Description], is_negated: bool) -> Iterator[tuple[Description, Description]]:
+    """Which place must come before which, by the words that stand between two of them."""
+    lead, *betweens, _ = part.split(PLACE) if own else ("", "")
+    for number, (between, (left, right)) in enumerate(zip(betweens, pairwise(own), strict=True)):
+        is_fronted = number == 0 and re.search(r"\b(?:before|until|prior)\b", lead)
+        if re.search(r"\b(?:before|until|till|unless|prior|ahead of|earlier than)\b", between):
+            yield (right, left) if is_negated else (left, right)
+        elif (
+            re.search(r"(?<!, )(?<!and )(?<!then )\b(?:after(?! that| which| another)|once you)\b", between)
+            and left != right
+        ) or is_fronted:
+            yield (left, right) if is_negated else (right, left)
+
+
+def _comes_back(sketch: str, places: list[Description]) -> bool:
+    """ "The lab, the hall, then the lab" visits one twice, where a second sentence would only go over them again."""
+    opening = _PART.split(sketch)[0]
+    own = places[: opening.count(PLACE)]
+    apart = [place for place, then in pairwise([*own, None]) if place != then]
+    return len(apart) != len(set(apart))
