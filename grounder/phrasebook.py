@@ -43,6 +43,14 @@ def the(nominal: Tree, *modifiers: Tree) -> Tree:
     return phrase("NP", phrase("DEFINITE", word("DET", "the"), nominal))
 
 
+def a(nominal: Tree) -> Tree:
+    return phrase("NP", word("SOME", "a", "an" if nominal.text[0] in "aeio" else "a"), nominal)
+
+
+def one_of(plural: Tree) -> Tree:
+    return phrase("NP", word("ONE_OF", "one"), plural)
+
+
 def extreme(nominal: Tree, axis: str) -> Tree:
     return phrase("NOM", word("EXTREME", axis), nominal)
 

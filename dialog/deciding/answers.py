@@ -19,6 +19,7 @@ from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.situation import Situation
 from nlg.replies import Say, Sentence
+from nlg.showing import lying_that_way
 from world.scene import Thing
 
 CLEAR_ANSWER = 0.75  # the belief, among those on offer, at which an answer picks one
@@ -181,6 +182,8 @@ def _described(question: Question, task: Task, situation: Situation) -> Answered
     if Cue.CORRECTION in clause.cues and not (question.options or question.word or target.having(*GATES)):
         # "No, the farthest one" is still about the cone that could not be found.
         return Answered(_settling(question, target.plus(*question.description.having(*NOUNS))))
+    if that_way := lying_that_way(question.options, target):
+        return narrowed(question, that_way, situation)
     kinds = target.having(Family.KIND)
     if question.word and (target.quantifier or target.is_plural) and len(target.traits) == 1 and kinds:
         return _a_kind(question, kinds[0])

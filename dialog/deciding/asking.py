@@ -1,6 +1,5 @@
 """Puts a question: chooses its options, from where the robot stands now."""
 
-import heapq
 from collections.abc import Sequence
 
 from dialog.state.discourse import Discourse
@@ -12,9 +11,10 @@ from grounder import phrasebook
 from grounder.acts import Act, Role
 from grounder.parsing.tree import Note
 from grounder.situation import Situation
-from nlg.questions import MOST_DESCRIBED, MOST_OPTIONS, THIS_ONE, Option, choose, choose_beside
+from nlg.glancing import STARE
+from nlg.questions import Option, choose
 from nlg.replies import Say, Sentence
-from world.geometry import distance
+from nlg.showing import THIS_ONE, best_to_show, choose_beside
 
 
 def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
@@ -24,13 +24,15 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
         says = lead + says
     if not question.chances:
         return _asked(question, says, discourse, moment)
-    options = choose(moment.situation, list(zip(question.pool, question.chances, strict=True)))
-    question, tasks = question._replace(options=options), errand.tasks
+    ranked, tasks = list(zip(question.pool, question.chances, strict=True)), errand.tasks
+    options = choose(moment.situation, ranked)
     is_first_goal = tasks[0] is question.task and tasks[0].clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
     may_drive = is_first_goal and not (lead or errand.is_unsure or (says and not question.word))
     offered, is_a_tie = sum(len(option.things) for option in options), question.chances[0] == question.chances[-1]
     if may_drive and (not options or (offered < 3 and len(question.pool) > offered + 2 and is_a_tie)):
         return _show_one(question, discourse, moment)
+    options = options or choose(moment.situation, ranked, STARE)  # a close call is better than no question
+    question = question._replace(options=options)
     is_from_here = tasks[0] is not question.task and any(_turns_on_pose(one, moment.situation) for one in options)
     verb = Say.FROM_HERE if is_from_here else Say.IS_IT if question.word else Say.DO_YOU_MEAN
     if lead and options and not question.word and [task.clause.act for task in tasks] in ([Act.GO], [Act.MENTION]):
@@ -75,9 +77,7 @@ def _offered(question: Question) -> list[str]:
 
 
 def _show_one(question: Question, discourse: Discourse, moment: Moment) -> Decision:
-    """Drive to the one that has the others closest around it."""
-    near = heapq.nsmallest(MOST_DESCRIBED, question.pool, lambda thing: distance(moment.pose, thing))
-    shown = min(near, key=lambda thing: sum(sorted(distance(thing, other) for other in near)[:MOST_OPTIONS]))
+    shown = best_to_show(moment.pose, question.pool)
     steps, says = (GoTo(shown, f"that {phrasebook.noun_for(shown).text}"),), (*question.says, Say.WILL_SHOW())
     question = question._replace(options=(Option(THIS_ONE, (shown,)),), is_shown=True)
     return Decision(Stance.ASK, says, discourse, steps, forecast=steps, sequel=question, question=question)

@@ -25,8 +25,25 @@ _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
 
-singular = lru_cache(maxsize=4096)(singularize)
+_PLURAL_ENDINGS = (
+    "s",
+    "a",
+    "i",
+    "en",
+    "ice",
+    "people",
+    "kine",
+    "feet",
+    "geese",
+    "teeth",
+)  # of all that `singularize` changes
 plural = lru_cache(maxsize=4096)(pluralize)
+
+
+@lru_cache(maxsize=4096)
+def singular(words: str) -> str:
+    """The library tries some sixty patterns, which is slow to do for every word that is read."""
+    return singularize(words) if words.endswith(_PLURAL_ENDINGS) else words
 
 
 class Labels(NamedTuple):
