@@ -3,7 +3,7 @@
 Geometry proposes phrases that a person could check. Each is then grounded, and kept only if it works.
 """
 
-from itertools import islice
+from itertools import islice, pairwise
 
 from grounder import phrasebook as say
 from grounder.belief import Belief, believe
@@ -17,12 +17,13 @@ from world.scene import Thing
 
 CLEAR = 0.9  # the belief that a description must earn
 MOST_TRIES = 14
+_LABELS = {"COLOUR", "KIND"}
 
 
-def describe(situation: Situation, thing: Thing) -> str | None:
-    """None if words can't single it out."""
-    tree = phrase_for(situation, thing, GLANCE, by_name=False) or phrase_for(situation, thing, STARE, by_name=False)
-    return tree.text if tree else None
+def describe(situation: Situation, thing: Thing, *, by_name: bool = False) -> str | None:
+    """None if words can't single it out. With `by_name`, a proper name is never passed over for the kind."""
+    trees = (phrase_for(situation, thing, eye, by_name=by_name) for eye in (GLANCE, STARE))
+    return next((tree.text for tree in trees if tree), None)
 
 
 def phrase_for(
@@ -38,20 +39,21 @@ def phrase_for(
     return situation.graph.remembered(key, search, lambda _: 0)
 
 
-def name(situation: Situation, thing: Thing) -> str:
+def name(situation: Situation, thing: Thing, *, by_name: bool = False) -> str:
     """The best that can be said of a thing, even where it fits others too."""
     if thing.kind == PLACE:
         return with_article(thing.id)
-    return describe(situation, thing) or f"that {say.noun_for(thing).text}"
+    return describe(situation, thing, by_name=by_name) or f"that {say.noun_for(thing).text}"
 
 
-def lasting_name(situation: Situation, thing: Thing) -> str:
+def lasting_name(situation: Situation, thing: Thing, *, by_name: bool = False) -> str:
     """One that will still be true once the robot has moved, or that says it won't."""
-    graph, proposals = situation.graph, islice(Portrait(situation, thing, STARE).phrases(), MOST_TRIES)
+    graph, proposals = situation.graph, islice(Portrait(situation, thing, STARE, by_name=by_name).phrases(), MOST_TRIES)
     lasting = (tree for tree in proposals if not graph.turns_on_pose(say.meaning(tree)))
     if tree := next((tree for tree in lasting if _singles_out(situation, tree, thing)), None):
         return tree.text
-    return f"{text} as seen from here" if (text := describe(situation, thing)) else name(situation, thing)
+    text = describe(situation, thing, by_name=by_name)
+    return f"{text} as seen from here" if text else name(situation, thing)
 
 
 def is_clear(belief: Belief, thing: Thing) -> bool:
@@ -71,13 +73,19 @@ def _singles_out(situation: Situation, tree: Tree, thing: Thing) -> bool:
 
 
 def _has_one_reading(situation: Situation, tree: Tree, meant: Description) -> bool:
-    """As "the nearest red cube" has, while its labels mean nothing else. Parsing is most of a question's time."""
-    labels = [leaf for leaf in tree.leaves() if leaf.label in ("COLOUR", "KIND")]
-    rest, senses = meant.without(Family.COLOUR, Family.KIND).traits, situation.parser.vocabulary.senses
-    words = tree.text.split()
+    """As "the nearest red cube" and "the cube next to the plant" have, while their labels mean nothing else.
+
+    These need no parsing, which would take most of a question's time.
+    """
+    senses, leaves = situation.parser.vocabulary.senses, list(tree.leaves())
+    traits = [trait for part in meant.parts() for trait in part.without(Family.COLOUR, Family.KIND).traits]
+    labels = [leaf for leaf in leaves if leaf.label in _LABELS]
+    joins = [f"{one.word} {after.word}" for one, after in pairwise(leaves) if {one.label, after.label} & _LABELS]
     return (
-        bool(labels)
-        and all(trait.family == Family.RANK and trait.rank == 1 and not trait.landmarks for trait in rest)
+        len(traits) <= 1
+        and all(
+            trait.family == Family.RANK or (trait.family, trait.symbol) == (Family.RELATION, "near") for trait in traits
+        )
         and all({sense[:2] for sense in senses(leaf.word)} == {(leaf.label, leaf.meaning)} for leaf in labels)
-        and not any(senses(" ".join(words[start:])) for start in range(len(words) - len(labels[-1].word.split())))
+        and not any(map(senses, joins))
     )

@@ -1,4 +1,4 @@
-"""Phrases that may single out a thing, the easiest to check first. Geometry proposes them, and `describing` tries them."""
+"""Phrases that may single out a thing, the easiest to check first. `describing` finds which of them work."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -26,8 +26,8 @@ ZONES = (
 
 
 def proper_names(thing: Thing) -> list[str]:
-    """Not those, like "bin", that are only another word for a kind."""
-    return [name for name in thing.names if name != thing.kind and name not in builtin.kinds().symbols]
+    """Not those, like "bin", that are only other words for a kind, as all are in a list that holds the kind itself."""
+    return [name for name in thing.names if thing.kind not in thing.names and name not in builtin.kinds().symbols]
 
 
 def named(name: str) -> Tree:

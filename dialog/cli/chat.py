@@ -1,5 +1,6 @@
 """`wayword chat` and `wayword say`."""
 
+import gc
 import io
 import json
 import sys
@@ -70,6 +71,7 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
         _on_the_screen(speed=speed, **options)
         return
     with _open(speed=speed if on_screen else None, **options) as (conversation, _):
+        gc.freeze()  # or an early turn waits for the collector to walk through every imported module
         if not on_screen:
             _in_lines(conversation, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), as_json)
         else:

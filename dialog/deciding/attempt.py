@@ -66,11 +66,11 @@ class Attempt:
             self.may_change |= graph.turns_on_pose(self.belief.description)
         return self.belief
 
-    def name(self, thing: Thing) -> str:
+    def name(self, thing: Thing, *, by_name: bool = False) -> str:
         """A later step is announced before the robot sets off, when "the nearest" would be taken two ways."""
         if self.foreseen_from and self.foreseen_from != self.pose:
-            return lasting_name(self.moment.at(self.foreseen_from).situation, thing)
-        return name(self.situation, thing)
+            return lasting_name(self.moment.at(self.foreseen_from).situation, thing, by_name=by_name)
+        return name(self.situation, thing, by_name=by_name)
 
     def take(self, *steps: Step) -> Hitch | None:
         """Nothing holds up this or `say`, so a handler may end by returning either."""

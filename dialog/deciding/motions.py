@@ -150,7 +150,7 @@ def _label(attempt: Attempt, thing: Thing, target: Description) -> str:
         is_beside = distance(attempt.pose, focus[0]) - focus[0].radius < AT_HAND
         if is_beside and {*attempt.situation.believe(noun.meaning).fitting()} == {thing, *focus}:
             return f"the other {noun.text}"  # from beside its only twin, it would always be "the farthest"
-    return attempt.name(thing)
+    return attempt.name(thing, by_name=True)
 
 
 def _unless_just_done(attempt: Attempt, step: GoTo | Head) -> Hitch | None:

@@ -1,6 +1,7 @@
 """Proposes what an unknown English word may be a synonym for, where WordNet is installed.
 
 Its two files of nouns are searched as they lie, which takes milliseconds, where nltk's reader takes seconds to load.
+The figures are in docs/results.md.
 """
 
 import os
@@ -10,6 +11,8 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
+from inflection import singularize
+
 COMMON_SENSES = 3  # of a kind; its rarer ones are seldom objects
 NEIGHBOURS = (b"@", b"~")  # the pointers to a hypernym and to a hyponym
 
@@ -17,7 +20,7 @@ NEIGHBOURS = (b"@", b"~")  # the pointers to a hypernym and to a hyponym
 def kinds_like(word: str, kinds: frozenset[str]) -> frozenset[str]:
     """The kinds that share a sense with the word, or are just above or below it."""
     index, data = _nouns(os.environ.get("NLTK_DATA", ""))
-    close = set(senses := _senses(index, word))
+    close = set(senses := _senses(index, word) + _senses(index, singularize(word)))
     for sense in senses:
         fields = data[int(sense) : data.find(b"|", int(sense))].split()
         close.update(fields[n + 1] for n, field in enumerate(fields[:-1]) if field in NEIGHBOURS)

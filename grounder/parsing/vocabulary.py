@@ -25,18 +25,8 @@ _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")
 
-_PLURAL_ENDINGS = (
-    "s",
-    "a",
-    "i",
-    "en",
-    "ice",
-    "people",
-    "kine",
-    "feet",
-    "geese",
-    "teeth",
-)  # of all that `singularize` changes
+# Of all the words that `singularize` changes.
+_PLURAL_ENDINGS = ("s", "a", "i", "en", "ice", "people", "kine", "feet", "geese", "sby")
 plural = lru_cache(maxsize=4096)(pluralize)
 
 
