@@ -9,10 +9,11 @@ from statistics import fmean
 
 from benchmarks.clutter import clutter
 from dialog.session import Settings, open_session
+from nlg.showing import THIS_ONE
 from world.worldfile import World
 
 SCENES = 40
-SETTINGS = ((12, range(2, 9)), (30, range(2, 9)), (200, range(2, 9)), (100, [30]))
+SETTINGS = ((12, range(2, 9)), (30, range(2, 9)), (200, range(2, 9)), (100, [30]), (30, [30]))
 PATIENCE = 8
 
 
@@ -27,17 +28,19 @@ def turns_to(scene, target):
 
 def main():
     rng = Random(int(sys.argv[1]) if sys.argv[1:] else 0)
-    print("objects  look-alikes  arrived  questions  most  words an option")
+    print("objects  look-alikes  arrived  questions  most  drove up  words an option")
     for objects, counts in SETTINGS:
-        arrived, asked, words = [], [], []
+        arrived, asked, drove, words = [], [], [], []
         for _ in range(SCENES):
             scene = clutter(rng, objects, twins := rng.choice(counts))
             turns = turns_to(scene, target := rng.choice(scene.things[:twins]))
             arrived.append(turns[-1].decision == "act" and turns[-1].visited == (target.id,))
             asked.append(len(turns) - 1)
+            drove.append(any(one.text == THIS_ONE for turn in turns for one in turn.options))
             words += [len(one.text.split()) for turn in turns for one in turn.options if len(one.things) == 1]
         span = " to ".join(map(str, sorted({min(counts), max(counts)})))
-        print(f"{objects:7} {span:>12} {fmean(arrived):8.2f} {fmean(asked):10.2f} {max(asked):5} {fmean(words):16.1f}")
+        figures = f"{fmean(arrived):8.2f} {fmean(asked):10.2f} {max(asked):5} {fmean(drove):9.2f} {fmean(words):16.1f}"
+        print(f"{objects:7} {span:>12} {figures}")
 
 
 if __name__ == "__main__":

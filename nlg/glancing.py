@@ -1,6 +1,5 @@
 """What a person can tell by eye. This is geometry alone, so it holds whatever the grounder's weights are."""
 
-import cmath
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from world.scene import Thing
 
 AXES = (("near", "far"), ("left", "right"))
 WAYS = {"left": 1j, "behind": 1, "right": -1j, "front": -1}  # from a landmark, as the viewer sees it
-_AWAY = WAYS | {"back": 1}
 MOST_RANK = 4
 FEW = 6  # look-alikes that are taken in at once; more are a crowd, unless they stand in line
 IN_LINE = 0.95
@@ -30,11 +28,11 @@ class Eye(NamedTuple):
 
     slant: float  # the lead that one thing needs over another on a scale, for each metre between the two
     ratio: float  # how many times farther from a landmark any look-alike must be
-    counts_crowds: bool
+    is_patient: bool  # enough to count in a crowd, or to work out a phrase in two steps
 
 
-GLANCE = Eye(slant=0.15, ratio=1.5, counts_crowds=False)
-STARE = Eye(slant=0.0, ratio=1.1, counts_crowds=True)
+GLANCE = Eye(slant=0.15, ratio=1.5, is_patient=False)
+STARE = Eye(slant=0.0, ratio=1.1, is_patient=True)
 
 
 def spot_of(thing: Thing) -> complex:
@@ -58,7 +56,7 @@ def ranks(eye: Eye, viewer: Pose, thing: Thing, peers: Spots) -> Iterator[tuple[
         leads = scale[:-1] - scale[-1]
         if (np.abs(leads) < margins).sum() == 1:
             for axis, ahead in zip(ends, (leads >= margins, leads <= -margins), strict=True):
-                if (rank := int(ahead.sum()) + 1) <= min(_countable(eye, peers), (len(peers) + 1) // 2):
+                if (rank := int(ahead.sum()) + 1) <= min(_countable(eye, peers, axis), (len(peers) + 1) // 2):
                     yield rank, number != sideways, axis
 
 
@@ -72,7 +70,7 @@ def way_from(eye: Eye, viewer: Pose, mark: Thing, thing: Thing, rivals: Spots) -
     """The direction from the landmark, if the thing lies squarely in one, and is plainly the first that way."""
     own = np.array([spot_of(thing)])
     way = next((way for way in WAYS if off_way(viewer, mark, own, way)[0] < SQUARELY), "")
-    if not way or eye is STARE:
+    if not way or eye.is_patient:
         return way
     that_way = rivals[off_way(viewer, mark, rivals, way) < LOOSELY]
     return way if is_by_far_nearest(eye, thing, that_way, np.array([spot_of(mark)])) else ""
@@ -92,13 +90,7 @@ def half(side: str, viewer: Pose, outline: Spots, spots: Spots) -> tuple[NDArray
     return place > max(lines) + border, place > min(lines) - border
 
 
-def corner(sides: tuple[str, ...], viewer: Pose, outline: Spots) -> Spots:
-    """Of the box around the scene, such as its back left one."""
-    local = sum(_AWAY[side] * float(along(side, viewer, outline).max()) for side in sides)
-    return np.array([complex(viewer.x, viewer.y) + local * cmath.rect(1, viewer.yaw)])
-
-
-def _countable(eye: Eye, peers: Spots) -> int:
-    if eye.counts_crowds or principal_axis(peers)[1] >= IN_LINE:
+def _countable(eye: Eye, peers: Spots, axis: str) -> int:
+    if eye.is_patient or principal_axis(peers)[1] >= IN_LINE:
         return MOST_RANK
-    return 2 if len(peers) <= FEW else 1
+    return 2 if len(peers) <= FEW and axis in LATERAL else 1  # distances in different directions are hard to order

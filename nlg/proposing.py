@@ -11,7 +11,7 @@ from grounder.candidates import Candidates, Spots
 from grounder.lexicon import builtin
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
-from nlg.glancing import MOST_RANK, Eye, corner, half, is_by_far_nearest, ranks, spot_of, way_from
+from nlg.glancing import MOST_RANK, Eye, half, is_by_far_nearest, ranks, spot_of, way_from
 from world.geometry import distance
 from world.scene import Thing
 
@@ -87,7 +87,7 @@ class Portrait:
 
     def as_extreme(self) -> Tree | None:
         """A landmark with look-alikes will do only if it is plainly the first of them on some scale."""
-        rank, _, axis = min(self._ranks(self.peers.spots), default=(0, 0, ""))
+        rank, _, axis = min(self._ranks(self.peers.spots) if self.eye.is_patient else (), default=(0, 0, ""))
         return say.ranked(self.noun, axis) if rank == 1 else None
 
     def way_from(self, mark: Thing) -> str:
@@ -126,13 +126,10 @@ class Portrait:
             yield from (say.related(nominal, "in", place_phrase(room)) for nominal in extremes)
 
     def _within_zones(self) -> Iterator[Tree]:
-        """ "The red cube at the back left", or "the nearest red cube on the left", for one among many."""
+        """ "The nearest red cube on the left", for one among many."""
         graph, spots = self.situation.graph, np.append(self.peers.spots, spot_of(self.thing))
-        for sides in ZONES[-1]:
-            if self._is_closest_to(corner(sides, graph.viewer(""), graph.outline())):
-                yield say.zoned(self.noun, *sides)
         halves = {side: half(side, graph.viewer(""), graph.outline(), spots) for (side,) in ZONES[0] + ZONES[1]}
-        for sides in (sides for zones in ZONES for sides in zones):
+        for sides in (sides for zones in ZONES for sides in zones if len(sides) == 1 or self.eye.is_patient):
             surely, maybe = np.all([halves[side] for side in sides], axis=0)
             for rank, _, axis in self._ranks(spots[:-1][maybe[:-1]]) if surely[-1] else ():
                 if rank == 1 and axis not in sides and (axis != "far" or sides[0] not in ("left", "right")):

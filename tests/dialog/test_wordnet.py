@@ -40,3 +40,9 @@ def test_a_synonym_or_a_sort_of_a_known_kind_is_proposed_and_learned_once_confir
 def test_an_unrelated_word_favours_nothing(wordnet):
     with talking(WORLD, perception=("map",)) as user:
         assert len(user.say("go to the plinket").options) == 3
+
+
+def test_a_plural_is_looked_up_by_its_singular(wordnet):
+    with talking(WORLD, perception=("map",)) as user:
+        (option,) = user.say("go to the wumbles").options
+        assert [thing.kind for thing in option.things] == ["cube"]

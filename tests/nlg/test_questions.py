@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchmarks.clutter import clutter
 from tests.worlds import first_turn, meant, talking, world
-from world.worldfile import World
+from world.worldfile import World, parse_world
 
 
 def offered(text, where):
@@ -80,3 +80,63 @@ def test_on_arrival_the_others_are_offered_by_where_they_lie_from_this_one():
     with talking(world("a red cube 6 0.16", "b red cube 6.05 -0.16")) as say:
         assert [option.text for option in say("go to the cube").options] == ["this one", "the red cube right of it"]
         assert say("the one to the right of it").visited == ("b",)
+
+
+def test_a_lead_that_is_plain_in_one_line_of_sight_is_a_close_call_across_the_room():
+    assert offered("go to the cube", world("a red cube 4 0", "b red cube 4.8 0"))[0] == "the nearest red cube"
+    across = world("a red cube 2.4 3.2", "b red cube 2.9 -3.9", "c red cube 8 3.4", "d red cube 8 -3.7")
+    assert "the nearest red cube" not in offered("go to the cube", across)
+
+
+def test_a_row_is_counted_along_but_a_crowd_is_not():
+    row = world(*(f"c{n} red cube 4 {n - 3}" for n in range(7)))
+    crowd = world(*(f"c{n} red cube {2 + 3 * n % 7} {n - 3}" for n in range(7)))
+    assert "second" in first_turn("go to the cube", row).reply
+    assert not re.search("second|third|fourth", first_turn("go to the cube", crowd).reply)
+
+
+def test_a_close_call_is_still_offered_where_the_robot_may_not_drive_up():
+    where = world("a red cube 4 1", "b red cube 4.05 0.6", "p green plant -3 0")
+    turn = first_turn("go to the plant, then go to the cube", where)
+    assert [option.text for option in turn.options] == ["the leftmost red cube", "the rightmost red cube"]
+
+
+def test_look_alikes_are_split_by_room_and_then_told_apart_inside_it():
+    rooms = [
+        {"name": name, "polygon": [[x, -3], [x + 5, -3], [x + 5, 3], [x, 3]]} for name, x in (("lab", -1), ("shop", 4))
+    ]
+    spots = ("2 2", "3 -2", "3.5 0", "5 2", "6 -2", "8 0", "1 1", "1 -1", "2 -1", "2 0.5", "3 1.2", "3 -1")
+    with talking(world(*(f"c{n} red chair {spot}" for n, spot in enumerate(spots)), rooms=rooms)) as say:
+        options = [option.text for option in say("go to the chair").options]
+        assert options == ["one of the red chairs in the lab", "one of the red chairs in the shop"]
+        options = say("the one in the shop").options
+        assert {thing.id for option in options for thing in option.things} == {"c3", "c4", "c5"}
+        assert all(option.text.endswith("in the shop") for option in options)
+
+
+TOWN = parse_world(
+    {
+        "objects": [
+            {"type": "clinic", "x": 3, "y": 4, "names": ["Oak Hill Pet Care"]},
+            {"type": "cafe", "x": 3, "y": 0, "names": ["Beanery"]},
+            {"type": "cafe", "x": 7, "y": 0, "names": ["Beanery"]},
+            {"type": "trash can", "x": 5, "y": -4, "names": ["bin"]},
+        ]
+    }
+)
+
+
+def test_a_thing_with_a_proper_name_is_offered_by_it():
+    names = {"oak hill pet care", "the nearest beanery", "the farthest beanery", "the trash can"}
+    assert set(offered("go to the zorp", TOWN)) == names
+    assert offered("we could go to the clinic", TOWN) == ["go to oak hill pet care"]
+
+
+@pytest.mark.parametrize("answer", ["{text}", "{way}", "the one to the {way} of it", "on the {way}"])
+def test_a_direction_from_this_one_narrows_to_all_that_lie_that_way(answer):
+    with talking(World(clutter(Random(0), 30, 30))) as say:
+        say("go to the cube")
+        that_way = max(say("1").options, key=lambda option: len(option.things))
+        turn = say(answer.format(text=that_way.text, way=that_way.way))
+        assert len(that_way.things) > 1 and turn.decision == "ask"
+        assert {thing for option in turn.options for thing in option.things} <= set(that_way.things)
