@@ -20,7 +20,7 @@ from world.scene import Thing
 
 MOST_OPTIONS = 4
 LIKELY = 0.75  # a candidate this likely gets a yes/no question, which is the easiest to answer
-ROOMS_WORTH = 0.5  # questions; a room is so easy to answer for that a split by rooms may cost this many more
+ROOMS_WORTH = 0.75  # questions; a room is so easy to answer for that a split by rooms may cost this many more
 MOST_DESCRIBED = 12  # candidates that are tried one by one for a question
 
 Chances = dict[Thing, float]

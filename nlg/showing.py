@@ -22,6 +22,16 @@ _AS_WAYS = {"back": "behind"}
 _LABELS = (Family.KIND, Family.COLOUR)
 
 
+def is_better_shown(situation: Situation, pool: Sequence[Thing], options: Sequence[Option], is_well_on: bool) -> bool:
+    """Whether the options are too few to be worth a question. A drive matters less once a crowd is being narrowed."""
+    if is_well_on and len(pool) <= MOST_DESCRIBED:
+        room_of, singles = situation.graph.building().room_of, sum(len(option.things) == 1 for option in options)
+        if len({(thing.kind, thing.colour, room_of(thing)) for thing in pool}) == 1:
+            return singles < min(MOST_OPTIONS, len(pool) - 1)
+    offered = sum(len(option.things) for option in options)
+    return offered < min(3, len(pool) - 2)
+
+
 def best_to_show(pose: Pose, pool: Sequence[Thing]) -> Thing:
     """Of those nearby, the one from which directions part the others most evenly."""
     near = heapq.nsmallest(MOST_DESCRIBED, pool, lambda thing: distance(pose, thing))

@@ -14,7 +14,7 @@ from grounder.situation import Situation
 from nlg.glancing import STARE
 from nlg.questions import Option, choose
 from nlg.replies import Say, Sentence
-from nlg.showing import THIS_ONE, best_to_show, choose_beside
+from nlg.showing import THIS_ONE, best_to_show, choose_beside, is_better_shown
 
 
 def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
@@ -28,8 +28,10 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     options = choose(moment.situation, ranked)
     is_first_goal = tasks[0] is question.task and tasks[0].clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
     may_drive = is_first_goal and not (lead or errand.is_unsure or (says and not question.word))
-    offered, is_a_tie = sum(len(option.things) for option in options), question.chances[0] == question.chances[-1]
-    if may_drive and (not options or (offered < 3 and len(question.pool) > offered + 2 and is_a_tie)):
+    is_a_tie, is_well_on = question.chances[0] == question.chances[-1], question.has_driven or bool(question.spare)
+    if may_drive and (
+        not options or (is_a_tie and is_better_shown(moment.situation, question.pool, options, is_well_on))
+    ):
         return _show_one(question, discourse, moment)
     options = options or choose(moment.situation, ranked, STARE)  # a close call is better than no question
     question = question._replace(options=options)
@@ -79,5 +81,5 @@ def _offered(question: Question) -> list[str]:
 def _show_one(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     shown = best_to_show(moment.pose, question.pool)
     steps, says = (GoTo(shown, f"that {phrasebook.noun_for(shown).text}"),), (*question.says, Say.WILL_SHOW())
-    question = question._replace(options=(Option(THIS_ONE, (shown,)),), is_shown=True)
+    question = question._replace(options=(Option(THIS_ONE, (shown,)),), is_shown=True, has_driven=True)
     return Decision(Stance.ASK, says, discourse, steps, forecast=steps, sequel=question, question=question)

@@ -65,6 +65,7 @@ class Question(NamedTuple):
     chances: tuple[float, ...] = ()  # of each in the pool, if options are to be chosen from it
     word: str = ""
     options: tuple[Option, ...] = ()
+    has_driven: bool = False  # up to any of them, for this question or a wider one
     is_shown: bool = False  # the first option is "this one", which the robot drives up to
     spare: tuple[Thing, ...] = ()  # set aside by an answer about a whole set, whose edge may be blurred
     asides: int = 0  # lines about something else, since it was asked
