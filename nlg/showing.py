@@ -85,7 +85,7 @@ def _by_way(viewer: Pose, shown: Thing, things: Sequence[Thing]) -> dict[str, tu
     """One that lies on a diagonal is in both sets, since it may be answered for with either."""
     spots = np.array([*map(spot_of, things)], complex)
     rows = {way: np.flatnonzero(off_way(viewer, shown, spots, way) < LOOSELY) for way in WAYS}
-    return {way: tuple(things[row] for row in found) for way, found in rows.items() if len(found)}
+    return {way: tuple(things[row] for row in found.tolist()) for way, found in rows.items() if len(found)}
 
 
 def _best(shown: Thing, options: Sequence[Option], pool: Sequence[Thing]) -> tuple[Option, ...]:
