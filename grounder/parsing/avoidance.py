@@ -114,5 +114,5 @@ def _as_a_rule(clause: Clause) -> Clause:
     if Cue.AROUND in first.cues:
         return Clause(Act.PATH, first.target, word="around")
     if clause.negated or clause.act is Act.VERBLESS or Cue.EN_ROUTE in first.cues:
-        return Clause(Act.GO, first.target, negated=True)
+        return Clause(Act.GO, first.target, negated=True, avoiding=clause.avoiding)
     return Clause(Act.BAN, first.target, amount=first.amount, stops=tuple(one.target for one in others if one.target))

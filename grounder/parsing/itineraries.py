@@ -54,11 +54,18 @@ _BEYOND = _any(
     "(?:when|once|until|after|before) (?:i|we|im)|take (?!a trip|the route)|check(?! off)",
     _LATER_ON,
 )
-_TOLD_BACKWARDS = re.compile(r"\b(?:last|end|finish)\b[^.]*@.*@|\bbut first\b|, first @|\bbefore th(?:at|is)\b")
-_IN_A_LIST = re.compile(r" (?!(?:in|on|by|at|near|with|of|from|next to|where|that|which|ahead|towards?) (?:the )?$)")
+_TOLD_BACKWARDS = re.compile(
+    r"\b(?:last|end|finish)\b[^.]*@.*@|\bbut first\b|, first @|\bbefore(?: th(?:at|is)|hand)\b"
+)
+_LISTS = r"and|then|plus|next|finally|also|both|well as|followed by|first\w*|second\w*|third\w*|lastly|thereafter|later"
+_GOES = r"visit\w*|reach\w*|see|seen|hit|cover|find|pass|enter|tour|check off|comes|are|is|route|order|that"
+_TO = r"\w (?<!next )(?:in)?to|(?:stop\w*|swing|pass|be|arrive|are) (?:at|by)|(?:start|begin)\w* \w+|(?:each|all) of"
+_INTRODUCES = re.compile(rf"(?:^|,|\b(?:{_LISTS}|{_GOES}|before|after|until|still)|{_TO}) ?(?:the )?$")
 _FOR_GOOD = _any("never|ever|always|forever|permanently|forbidden|prohibited|banned|off limits|no circumstances")
 _AT_ANY_TIME = _any("all times?|(?:no|any) (?:point|time)|all costs|from (?:now|here) on")
 _FORBIDS = _any(_NOT, "except|same goes for|keep your distance|go around")
+_SAID_OF_THEM = _any("forbidden|prohibited|banned|off limits|allowed|permitted|be (?:visited|entered|reached)")
+_GOING = _any(_VISIT, r"going|visit\w+|enter\w*|reach\w+|pass|end up|include|avoid\w*|away|clear|distance|forbidden")
 _LIMITS_A_BAN = _any(
     "then|after|first|next|again|only|(?<!not )(?<!never )(?:allowed|permitted)|ok|okay|fine|free|but|if|when|while",
     "yet|no more|now(?! on)|soon|im|we|i (?!repeat|want|need)|otherwise|whether|could|would(?! like)|how|what|where",
@@ -99,22 +106,25 @@ def _cover(lattice: Lattice, vocabulary: Vocabulary) -> list[Tree] | None:
 
 def _as_a_ban(sketch: str, places: list[Description]) -> list[Clause]:
     """Each sentence must forbid, and one of them for good."""
-    is_limited = (
-        _LIMITS_A_BAN.search(sketch)
-        or _ABOUT_ORDER.search(sketch)
-        or _ABOUT_REPEATS.search(sketch.replace("i repeat", ""))
-    )
-    if not (places and (_FOR_GOOD.search(sketch) or _AT_ANY_TIME.search(sketch))) or is_limited:
+    plain = sketch.replace("i repeat", "")
+    is_limited = any(words.search(plain) for words in (_LIMITS_A_BAN, _ABOUT_ORDER, _ABOUT_REPEATS))
+    is_for_good = _FOR_GOOD.search(sketch) or _AT_ANY_TIME.search(sketch)
+    if is_limited or not (places and is_for_good and all(map(_forbids, sketch.split(f" {BREAK} ")))):
         return []
-    for sentence in sketch.split(f" {BREAK} "):
-        forbids = _FORBIDS.search(sentence)
-        is_a_subject = sentence.startswith((PLACE, "the ", "all ", "both ", "treat ", "going to ", "visiting "))
-        if not forbids or (PLACE in sentence[: forbids.start()] and not is_a_subject):
-            return []
-        if re.search(rf"{PLACE} (?:, )?(?:and |, )(?:please |just )?(?:{_VISIT})\b", sentence):
-            return []
     first, *others = dict.fromkeys(places)
     return [Clause(Act.BAN, first, stops=tuple(others))]
+
+
+def _forbids(sentence: str) -> bool:
+    """Its places come all after the word that forbids, or all before "must never be visited" or the like."""
+    if not (word := _FORBIDS.search(sentence)) or re.search(rf"{PLACE} (?:, |, and |and )(?:{_VISIT})\b", sentence):
+        return False
+    before, after = sentence[: word.start()], sentence[word.start() :]
+    if PLACE in before:
+        return PLACE not in after and bool(_SAID_OF_THEM.search(after))
+    return not re.search(r"(?:^|, )(?:you|robot|it|they|there is|there are) $", before) and bool(
+        _GOING.search(sentence)
+    )
 
 
 def _as_visits(sketch: str, places: list[Description]) -> list[Clause]:
@@ -131,16 +141,12 @@ def _as_visits(sketch: str, places: list[Description]) -> list[Clause]:
         is_about_these = pairs or (
             set(own) <= set(named) and (_ABOUT_ORDER.search(part) or _ABOUT_REPEATS.search(part))
         )
-        if is_negated and not is_about_these:
+        if not (is_about_these if is_negated else all(map(_INTRODUCES.search, part.split(PLACE)[:-1]))):
             return []
         is_ordered |= not is_negated and bool(_ORDERS_A_VISIT.search(part))
         named += own if not is_negated or re.search(r"\bvisit (?:them )?(?:all|both)", sketch) else []
         demands += [precedence((first,), (then,)) for first, then in pairs]
-    if (
-        not (is_ordered and all(map(_IN_A_LIST.match, sketch.split(PLACE)[1:-1])))
-        or set(places) != set(named)
-        or _TOLD_BACKWARDS.search(sketch)
-    ):
+    if not is_ordered or set(places) != set(named) or _TOLD_BACKWARDS.search(sketch):
         return []
     cues = (
         [Cue.ANY_ORDER]

@@ -92,6 +92,11 @@ def test_it_avoids_a_room_for_one_order_and_says_so(text):
         assert say("go to the den").visited == ("den",)
 
 
+def test_what_is_avoided_holds_for_a_whole_loop():
+    turn, found = driven("shuttle between the porch and the gallery 2 times, keeping clear of the den", HOUSE)
+    assert "den" not in found and turn.visited.count("gallery") == 2
+
+
 def test_carry_on_still_avoids_it():
     with talking(HOUSE) as say:
         perform = say.robot.perform
@@ -160,6 +165,7 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "go to the chapel and the market. no, do not go to any of them",
         "go to the chapel or the market, the order does not matter",
         "the chapel is before the market",
+        "go to the chapel and the market in any order and skip the museum",
     ],
 )
 def test_what_only_sounds_like_one(text):
@@ -168,7 +174,11 @@ def test_what_only_sounds_like_one(text):
 
 def test_a_ban_that_is_told_at_length():
     with talking(TOWN) as say:
-        for text in ("you do not always have to avoid the chapel", "never go to the chapel first"):
+        for text in (
+            "you do not always have to avoid the chapel",
+            "never go to the chapel first",
+            "the market is never at the chapel",
+        ):
             assert "standing rule:" not in say(text).reply
         say("there are two places you must never go: the chapel and the market. avoid both")
         assert [say(f"go to the {goal}").decision for goal in ("chapel", "market")] == ["refuse"] * 2
