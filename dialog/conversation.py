@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
+from typing import TypeVar
 
 from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
@@ -21,9 +22,12 @@ from dialog.turn_taking import Decide, TurnTaker
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
 from grounder.parsing.marks import calls_off, says_stop
+from grounder.situation import Situation
 from nlg.suggestions import suggestions
 from world.perception.frame import Frame
 from world.robots.robot import CameToRest, LinkChanged, Notice
+
+Answer = TypeVar("Answer")
 
 POINTING = "(pointing at one)"  # how a click on an object is logged
 DRAWING = "(drawing an area to keep out of)"
@@ -37,6 +41,7 @@ class Conversation:
         log: TurnLog,
         *,
         may_ask: bool = True,
+        may_lift_rules: bool = True,
         teacher: str = "chat",
         past: Iterable[str] = (),
         time_limit: float = math.inf,
@@ -44,7 +49,8 @@ class Conversation:
         self._time_limit = time_limit  # of each mission, in seconds on the robot's clock
         self.lexicon = lexicon  # for the screen that edits it
         self._surroundings, self._log = surroundings, log
-        observer, notebook = Observer(surroundings, lexicon, may_ask=may_ask), Notebook(lexicon, teacher, surroundings)
+        observer = Observer(surroundings, lexicon, may_ask=may_ask, may_lift_rules=may_lift_rules)
+        notebook = Notebook(lexicon, teacher, surroundings, may_lift_rules)
         self._taker = TurnTaker(surroundings, observer, notebook, log, past, self.fail)
         self._submit, self._itinerary = self._taker.worker.submit, Itinerary()
         for notice in surroundings.notices:
@@ -82,14 +88,13 @@ class Conversation:
         """Halt, and drop the lines that are waiting. Safe in the handler of a key or a signal."""
         self._taker.brake.pull()
 
-    def stop(self) -> None:
-        """Interrupt, and then tell listeners whether the robot has confirmed it."""
-        self.fail(None)
+    def stop(self) -> Future[bool]:
+        """Interrupt, and then tell listeners whether the robot has confirmed it. The future says so too."""
+        return self._stop(None)
 
     def fail(self, error: BaseException | None) -> None:
         """Stop, and tell listeners why. A bug on any thread must not leave the robot driving."""
-        self.interrupt()
-        self._submit(self._taker.report_stop, self._taker.brake.confirm(), error)
+        self._stop(error)
 
     def listen(self, listener: Callable[[News], object]) -> None:
         """It is called on the conversation's thread, so it must not wait for the conversation."""
@@ -105,6 +110,10 @@ class Conversation:
 
     def suggestions(self) -> Future[list[str]]:
         return self._submit(lambda: suggestions(self._taker.moment().situation))
+
+    def consult(self, question: Callable[[Situation], Answer]) -> Future[Answer]:
+        """Only the conversation's thread may use its situation, so the question is put there."""
+        return self._submit(lambda: question(self._taker.moment().situation))
 
     def complete(self, typed: str) -> list[Completion]:
         taker, asked = self._taker, self._taker.asked
@@ -142,6 +151,11 @@ class Conversation:
             for worker in (taker.worker, taker.brake.worker):
                 worker.close()
             taker.executive.worker.close(0)  # it may be waiting on a camera that hangs
+
+    def _stop(self, error: BaseException | None) -> Future[bool]:
+        self.interrupt()
+        self._submit(self._taker.report_stop, confirmed := self._taker.brake.confirm(), error)
+        return confirmed
 
     def _take(self, text: str, decide: Decide, stopping: Future[bool] | None = None) -> Future[Turn]:
         mission = Mission(text, self._taker.brake.flag(), stopping, time_limit=self._time_limit)

@@ -32,7 +32,7 @@ def stopped_on_exit(conversation: "Conversation") -> Iterator[None]:
         leaving = number != signal.SIGINT  # after Ctrl+C, a chat goes on
         raise SystemExit(128 + number) if leaving else KeyboardInterrupt
 
-    catchable = [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
+    catchable = _catchable()
     before = {n: signal.signal(n, on_signal) for n in catchable if signal.getsignal(n) is not signal.SIG_IGN}
     hook, threading.excepthook = threading.excepthook, lambda failure: conversation.fail(failure.exc_value)
     try:
@@ -48,5 +48,51 @@ def stopped_on_exit(conversation: "Conversation") -> Iterator[None]:
             for number, handler in before.items():
                 signal.signal(number, handler)
             if not confirmed:
-                with suppress(OSError):  # the terminal may be gone
-                    print(UNCONFIRMED, file=sys.stderr, flush=True)
+                _warn()
+
+
+@contextmanager
+def stopped_as_a_guest(conversation: "Conversation") -> Iterator[None]:
+    """The same inside another program, whose own handlers still run once the robot has been halted.
+
+    Conversations may end in any order, and on any thread. A hook that can't be taken out then only passes the call on.
+    """
+    is_open, hook = True, threading.excepthook
+
+    def on_signal(number: int, frame: FrameType | None) -> None:
+        conversation.interrupt()
+        if not callable(handler := before[number]):
+            raise SystemExit(128 + number)
+        handler(number, frame)
+
+    def on_failure(failure: threading.ExceptHookArgs) -> None:
+        if is_open and failure.exc_type is not SystemExit:
+            conversation.stop()
+        hook(failure)
+
+    before = {n: signal.getsignal(n) for n in _catchable() if signal.getsignal(n) not in (signal.SIG_IGN, None)}
+    for number in before:
+        signal.signal(number, on_signal)
+    threading.excepthook = on_failure
+    try:
+        yield
+    finally:
+        is_open = confirmed = False
+        try:
+            confirmed = conversation.close()
+        finally:
+            if threading.excepthook is on_failure:
+                threading.excepthook = hook
+            for number in (n for n in _catchable() if signal.getsignal(n) is on_signal):
+                signal.signal(number, before[number])
+            if not confirmed:
+                _warn()
+
+
+def _catchable() -> list[int]:
+    return [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
+
+
+def _warn() -> None:
+    with suppress(OSError):  # the terminal may be gone
+        print(UNCONFIRMED, file=sys.stderr, flush=True)

@@ -1,8 +1,8 @@
 """Builds a conversation from the user's options, and takes it down safely."""
 
 import math
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
@@ -13,8 +13,10 @@ from dialog.leaving import stopped_on_exit
 from dialog.log.reader import LogReader, world_then
 from dialog.log.writer import TurnLog
 from dialog.paths import profiles_file
+from dialog.sensing.observer import Observer
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
+from dialog.state.moment import Moment
 from grounder.lexicon import sites
 from grounder.lexicon.store import Lexicon
 from world.clock import Clock, InstantClock, RealClock
@@ -44,6 +46,7 @@ class Settings:
     robot: str = SIMULATOR
     perception: tuple[Perception, ...] = ()
     may_ask: bool = True
+    may_lift_rules: bool = True
     participant: str = ""  # a study participant, who learns into a private copy of the lexicon
     logging: bool = True
     speed: float | None = None  # of the simulator, beside life; None is as fast as it can
@@ -58,7 +61,9 @@ class Session(NamedTuple):
 
 
 @contextmanager
-def open_session(settings: Settings) -> Iterator[Session]:
+def open_session(
+    settings: Settings, leaving: Callable[[Conversation], AbstractContextManager[None]] = stopped_on_exit
+) -> Iterator[Session]:
     with ExitStack() as stack:
         lexicon = stack.enter_context(Lexicon(settings.lexicon_path, frozen=bool(settings.participant)))
         is_simulated = settings.robot == SIMULATOR
@@ -80,12 +85,25 @@ def open_session(settings: Settings) -> Iterator[Session]:
             LIMIT_WHEN_INSTANT if isinstance(surroundings.clock, InstantClock) else math.inf
         )
         conversation = Conversation(
-            surroundings, lexicon, log, may_ask=settings.may_ask, teacher=teacher, past=past, time_limit=limit
+            surroundings,
+            lexicon,
+            log,
+            may_ask=settings.may_ask,
+            may_lift_rules=settings.may_lift_rules,
+            teacher=teacher,
+            past=past,
+            time_limit=limit,
         )
-        stack.enter_context(stopped_on_exit(conversation))
+        stack.enter_context(leaving(conversation))
         if surroundings.sight:
             surroundings.sight.start(conversation.fail, watch=isinstance(surroundings.clock, RealClock))
         yield Session(conversation, surroundings)
+
+
+def opening_moment(world: World, lexicon_path: Path | None) -> Moment:
+    """What a fresh conversation that knew every object would begin with. The lexicon's file is only read."""
+    with Lexicon(lexicon_path, frozen=True) as lexicon:
+        return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon, may_ask=True).moment()
 
 
 def _settle(lexicon: Lexicon, surroundings: Surroundings) -> None:

@@ -77,7 +77,8 @@ class TurnTaker:
     def take(self, mission: Mission, decide: Decide) -> None:
         if mission.halt.is_set():
             self.tell(Remark(dropped := str(Say.DROPPED(mission.text)), Tone.WARNING))
-            return mission.over.set_result(Turn(Stance.REPLY, dropped, pose=self._surroundings.robot.status.pose))
+            pose = self._surroundings.robot.status.pose
+            return mission.over.set_result(Turn(Stance.REPLY, dropped, pose=pose, failed=True))
         self._failure = ""
         mission.report.deadline = self._surroundings.clock.now() + mission.time_limit
         decision, turn = self._decide(mission, decide)

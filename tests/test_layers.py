@@ -7,8 +7,8 @@ import pytest
 ROOT = Path(__file__).parent.parent
 # From the top. Each may import those in the rows below it, and none beside it.
 LAYERS = [
-    ["dialog.cli"],
-    ["dialog.tui", "dialog.evaluation"],
+    ["dialog.cli", "wayword"],
+    ["dialog.tui", "dialog.agents", "dialog.evaluation"],
     ["dialog.frontend", "dialog.session"],
     ["dialog.leaving"],
     ["dialog.conversation"],
@@ -23,7 +23,7 @@ LAYERS = [
 DEPTH = {layer: depth for depth, row in enumerate(LAYERS) for layer in row}
 TREES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
-    for package in ("dialog", "nlg", "corpora", "grounder", "world")
+    for package in ("wayword", "dialog", "nlg", "corpora", "grounder", "world")
     for path in (ROOT / package).rglob("*.py")
     if path != ROOT / "dialog/__init__.py"
 }
@@ -68,8 +68,9 @@ def test_front_ends_reach_into_nothing_behind_the_conversation():
         "dialog.leaving.ENDINGS",
         "dialog.paths",
     )
-    ours = [pair for pair in imports_of("dialog.tui", "dialog.frontend") if within(pair[1], "dialog")]
-    assert [pair for pair in ours if not within(pair[1], "dialog.tui", "dialog.frontend", *allowed)] == []
+    front_ends = ("dialog.tui", "dialog.agents", "dialog.frontend")
+    ours = [pair for pair in imports_of(*front_ends) if within(pair[1], "dialog")]
+    assert [pair for pair in ours if not within(pair[1], *front_ends, *allowed)] == []
     private = [
         (module, ast.unparse(node))
         for module, tree in TREES.items()

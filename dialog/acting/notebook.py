@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.lessons import CarryOver, EditRooms, Feedback, Forget, Learn, Lesson, Mistaken, Relabel, Tell, Undo
+from dialog.state.rules import rules_among
 from dialog.state.turn import Decision, Stance
 from grounder.lexicon import editing, sites
 from grounder.lexicon.carrying import carry_over
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.facts import Fact
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
-from nlg.replies import Say
+from nlg.replies import Say, worded
 from world.errors import WaywordError
 from world.scene import Thing
 
@@ -22,7 +24,7 @@ _CLAIMS = (Say.IS_KIND, Say.IS_NAME, Say.LOOK_LEARNED, Say.GUESSED)  # those tha
 class Notebook:
     """Saves one conversation's lessons, each with the utterance that taught it."""
 
-    def __init__(self, lexicon: Lexicon, teacher: str, surroundings: Surroundings) -> None:
+    def __init__(self, lexicon: Lexicon, teacher: str, surroundings: Surroundings, may_lift_rules: bool) -> None:
         self._lexicon, self._teacher, self._surroundings, self._sight = (
             lexicon,
             teacher,
@@ -30,6 +32,8 @@ class Notebook:
             surroundings.sight,
         )
         self._changes: list[Change] = []
+        self._may_lift_rules = may_lift_rules
+        self._locked: list[Change] = []  # those that made a rule, and so may not be undone
         self._studied: dict[str, str] = {}  # the kind that each thing was taught as, until it is reached
         self._taught_in: dict[str, Change] = {}  # the change that each kind was taught in
 
@@ -37,12 +41,15 @@ class Notebook:
         """Save its lessons. If that fails, it comes back without its claims to have learned them."""
         try:
             for lesson in decision.lessons:
+                rules = self._locked_rules()
                 self._save(lesson, utterance)
+                if self._locked_rules() != rules:
+                    self._locked += self._changes[-1:]
         except WaywordError as error:
             if decision.steps or decision.question:
                 says = [sentence for sentence in decision.says if sentence.say not in _CLAIMS]
                 return decision._replace(says=(*says, Say.LESSON_LOST(error)))
-            say = Say.VERBATIM if decision.lessons == (Undo(),) else Say.NOT_SAVED
+            say = Say.VERBATIM if lesson == decision.lessons[-1] == Undo() else Say.NOT_SAVED
             return Decision(Stance.REFUSE, (say(error),), decision.discourse, readings=decision.readings)
         if any(isinstance(lesson, Learn | Tell | EditRooms | CarryOver) for lesson in decision.lessons):
             sites.settle(self._lexicon, self._surroundings.world, self._surroundings.site)
@@ -80,12 +87,17 @@ class Notebook:
                 self._disown(kind, thing, utterance)
             case Undo() if not (self._changes and self._is_on_record(self._changes[-1])):
                 raise WaywordError(Say.NOTHING_TO_UNDO())
+            case Undo() if self._changes[-1] in self._locked:
+                raise WaywordError(worded([Say.WOULD_LOOSEN(), Say.RULES_LOCKED()]))
             case Undo():
                 lexicon.undo(self._changes[-1].id, utterance=utterance, teacher=teacher)
                 undone = self._changes.pop()
                 self._taught_in = {kind: change for kind, change in self._taught_in.items() if change != undone}
             case Feedback(word, meaning):
                 lexicon.confirm(word, meaning, utterance=utterance, teacher=teacher)
+
+    def _locked_rules(self) -> list[Fact]:
+        return [] if self._may_lift_rules else rules_among(self._lexicon.facts())
 
     def _forget(self, word: str, utterance: str) -> None:
         here = ("", self._surroundings.site)

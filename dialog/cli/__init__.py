@@ -26,6 +26,7 @@ class Lazy(click.Command):
 COMMANDS = [
     Lazy("chat", "dialog.cli.chat:chat", "Talk with the robot. This is the default."),
     Lazy("say", "dialog.cli.chat:say", "Say one thing, then exit."),
+    Lazy("mcp", "dialog.cli.chat:mcp", "Let an LLM agent drive, by the Model Context Protocol."),
     Lazy("ground", "dialog.cli.corpus:ground", "Ground JSON Lines of sentences and worlds, without moving."),
     Lazy("lexicon", "dialog.cli.lexicon:lexicon", "Inspect and edit what the robot has learned."),
     Lazy("look", "dialog.cli.look:look", "Name the object in each photo."),

@@ -1,4 +1,4 @@
-"""`wayword chat` and `wayword say`."""
+"""`wayword chat`, `say` and `mcp`."""
 
 import io
 import json
@@ -122,6 +122,24 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
     with _open(**options) as (conversation, _):
         is_done = _in_lines(conversation, [" ".join(text)], as_json)
     sys.exit(int(not is_done))
+
+
+@click.command()
+@_conversation_options
+@click.option("--may-lift-rules", is_flag=True, help="Let the agent lift standing rules. By default they are locked.")
+@click.option("--speed", type=click.FloatRange(0.1, 1000), help="Of the simulator. Default: as fast as it can.")
+def mcp(**options: Any) -> None:
+    """Serve the Model Context Protocol on standard input and output. An agent's program starts this itself.
+
+    \b
+    Examples:
+      wayword mcp --world office
+      wayword mcp --robot ws://turtlebot:9090 --time-limit 600
+    """
+    from dialog.agents.serving import serve  # slow to import
+
+    with _open(**options) as (conversation, _):
+        serve(conversation)
 
 
 def _in_lines(conversation: "Conversation", texts: Iterable[str], as_json: bool) -> bool:

@@ -7,6 +7,7 @@ from dialog.deciding import looping, talk
 from dialog.deciding.announcing import told_in_turn, told_whole
 from dialog.deciding.asking import not_understood, put
 from dialog.deciding.attempt import Attempt, ask, refuse
+from dialog.deciding.locking import locked_out
 from dialog.deciding.rehearsing import Rehearsed, rehearse
 from dialog.deciding.remembering import remembered
 from dialog.deciding.waiting import holding
@@ -49,6 +50,7 @@ def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
         run = _run_through(rehearse(errand, discourse, moment, exactly=True), errand)  # the doubt may be the estimate's
     last, forecast = run[-1], _forecast(run)
     hitch = refuse(Say.TOO_MANY(MOST_STEPS)) if len(forecast) > MOST_STEPS else last.hitch
+    hitch = locked_out(one.attempt for one in run) or hitch
     if isinstance(hitch, Refusal):
         return _refused(hitch, discourse, moment)._replace(belief=last.attempt.belief)
     if isinstance(hitch, Question):

@@ -10,7 +10,10 @@ from world.errors import WaywordError
 
 
 class Observer:
-    def __init__(self, surroundings: Surroundings, lexicon: Lexicon, *, may_ask: bool) -> None:
+    def __init__(
+        self, surroundings: Surroundings, lexicon: Lexicon, *, may_ask: bool, may_lift_rules: bool = True
+    ) -> None:
+        self._may_lift_rules = may_lift_rules
         self._surroundings, self._lexicon, self._may_ask = surroundings, lexicon, may_ask
         self._grounder, self._entries = Grounder(), lexicon.entries()
         self._maps, self._facts = lexicon.maps(), lexicon.facts()
@@ -33,6 +36,7 @@ class Observer:
         return Moment(
             self._grounder.situation(surroundings.scene(), self._entries, surroundings.site),
             may_ask=self._may_ask,
+            may_lift_rules=self._may_lift_rules,
             has_camera=surroundings.camera is not None,
             longest_unconfirmed_move=robot.longest_unconfirmed_move,
             speeds=robot.speeds,

@@ -45,6 +45,7 @@ class Seen(NamedTuple):
 class Moment(NamedTuple):
     situation: Situation
     may_ask: bool = True
+    may_lift_rules: bool = True
     has_camera: bool = True
     longest_unconfirmed_move: float = 10.0  # metres
     speeds: Speeds = Speeds()

@@ -1,0 +1,1 @@
+"""`wayword mcp`: the front end for LLM agents."""

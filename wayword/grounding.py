@@ -1,0 +1,52 @@
+"""From words to objects and back, with no robot. Nothing here moves, learns or logs."""
+
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from wayword.inputs import File, WorldSource, checked_text, load_world
+from wayword.records import TurnRecord
+from world.clock import InstantClock
+from world.errors import BadInput
+
+if TYPE_CHECKING:  # slow to import
+    from dialog.state.moment import Moment
+    from world.worldfile import World
+
+_prepared: "WeakKeyDictionary[World, Moment]" = WeakKeyDictionary()  # for as long as the caller keeps the world
+_lock = Lock()  # a moment's caches are for one thread at a time
+
+
+def ground(text: str, world: "WorldSource | None" = None, *, lexicon: File | None = None) -> TurnRecord:
+    """The turn that a fresh conversation in that world would begin with, if it knew every object.
+
+    `lexicon` is a file whose learned words and standing rules count too. It is only read.
+    """
+    from dialog.deciding.responding import hear  # slow to import
+    from dialog.state.discourse import Discourse
+
+    text = checked_text("text", text)
+    with _lock:
+        moment = _moment(load_world(world), lexicon)
+        return TurnRecord._of(hear(text, Discourse(moment.pose), moment).turn(text, moment.pose))
+
+
+def describe(object_id: str, world: WorldSource, *, lexicon: File | None = None) -> str | None:
+    """The plainest phrase that `ground` takes to mean that object. None if no words single it out."""
+    from dialog.frontend.reports import description  # slow to import
+
+    with _lock:
+        return description(_moment(load_world(world), lexicon).situation, checked_text("object_id", object_id))
+
+
+def _moment(world: "World", lexicon: File | None) -> "Moment":
+    from dialog.session import opening_moment  # slow to import
+
+    if lexicon is not None:
+        if not Path(lexicon).is_file():
+            raise BadInput(f"{lexicon}: there is no such lexicon.")
+        return opening_moment(world, Path(lexicon))
+    if (moment := _prepared.get(world)) is None:
+        moment = _prepared[world] = opening_moment(world, None)
+    return moment._replace(time=InstantClock().time())
