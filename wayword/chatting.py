@@ -142,7 +142,8 @@ class Chat:
         from dialog.frontend.reports import status_record  # slow to import
 
         record = status_record(self._open().view)
-        return RobotStatus(**record | {"pose": Pose(**record["pose"]), "rules": tuple(record["rules"])})
+        record.update(pose=Pose(**record["pose"]), rules=tuple(record["rules"]))
+        return RobotStatus(**record)
 
     def scene(self) -> Scene:
         """What the robot knows now, with the names and places that it has been taught."""

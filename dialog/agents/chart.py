@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from dialog.state.view import View
-from world.geometry import distance
+from world.geometry import Located, distance
 from world.maps import FREE, OCCUPIED, FloorMap, into_frame
 
 SIDE = 1024  # pixels along the longer side
@@ -60,12 +60,12 @@ def chart(view: View) -> Image.Image:
 def _landmarks(view: View) -> list[Point]:
     """All that must be in the picture. A map's unknown border need not be."""
     scene, floor_map = view.scene, view.floor_map
-    spots = (scene.robot, scene.speaker or scene.robot, *scene.things, *view.building.things)
+    spots: list[Located] = [scene.robot, scene.speaker or scene.robot, *scene.things, *view.building.things]
     points = [(spot.x, spot.y) for spot in spots] + [corner for room in scene.rooms for corner in room.polygon]
     points += [corner for area in view.keep_out for corner in area.outline]
     if floor_map and (free := floor_map.cells == FREE).any():
         rows, columns = (np.flatnonzero(free.any(axis=axis))[[0, -1]] for axis in (1, 0))
-        points += map(tuple, floor_map.to_metres(*np.meshgrid(rows, columns)).reshape(-1, 2).tolist())
+        points += [(x, y) for x, y in floor_map.to_metres(*np.meshgrid(rows, columns)).reshape(-1, 2)]
     return points
 
 

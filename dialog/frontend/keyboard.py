@@ -28,7 +28,7 @@ def read_ahead(keyboard: Input) -> list[KeyPress]:
 class Watch:
     """Heeds the keys that halt while a command runs. Ctrl+C also ends the command."""
 
-    def __init__(self, keyboard: Input, stop: Callable[[], None]) -> None:
+    def __init__(self, keyboard: Input, stop: Callable[[], object]) -> None:
         self._keyboard, self._stop, self._is_over = keyboard, stop, Event()
         self._thread = Thread(target=self._watch, name="keys", daemon=True)
         self._thread.start()
