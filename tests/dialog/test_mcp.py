@@ -55,12 +55,13 @@ async def under_way(client):
 
 
 async def test_the_manuals_configuration_serves_its_tools_with_the_rules_locked():
-    from mcp import Client, StdioServerParameters
+    from mcp import Client, StdioServerParameters, stdio_client
 
     page = (ROOT / "docs/agents.md").read_text()
     args = json.loads(re.findall(r"```json\n(.*?)```", page, re.DOTALL)[0])["mcpServers"]["wayword"]["args"]
     args = ["-c", "from dialog.cli import main; main()", *args]
-    async with Client(StdioServerParameters(command=sys.executable, args=args, env={**os.environ}, cwd=ROOT)) as client:
+    server = StdioServerParameters(command=sys.executable, args=args, env={**os.environ}, cwd=ROOT)
+    async with Client(stdio_client(server, sys.__stderr__)) as client:
         assert [tool.name for tool in (await client.list_tools()).tools] == re.findall(r"(?m)^\| `(\w+)\S*` \|", page)
         lines = ("never enter the workshop", "lift all rules", "go to the ladder", "move forward 11 m", "no")
         decisions = [(await record(client, "say", text=line))["decision"] for line in lines]
