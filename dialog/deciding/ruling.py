@@ -116,7 +116,7 @@ def _meant(attempt: Attempt, clause: Clause) -> list[Thing] | Hitch:
         return [attempt.situation.building.room_of(here) or here]
     things: list[Thing] = []
     for description in filter(None, (clause.target, clause.other, *clause.stops)):
-        if description.having(Family.PERSON) or (description.having(Family.NAME) and description.having(Family.RANK)):
+        if description.having(Family.PERSON):
             return refuse(Say.NO_RULES())
         is_several = description.is_plural or description.quantifier in ("all", "any")
         if isinstance(found := (choosing.every if is_several else choosing.one)(attempt, description), Hitch):

@@ -133,6 +133,8 @@ class _Story:
             self._asides.append(Clause(Act.ORDERING).cued(Cue.IN_ORDER))
         elif self._opens_with_after and self.clauses[1:] and all(map(only_forbids, self.clauses[1:])):
             self.doubts.append(Note(""))  # "once you've been to the lab, never go to the hall" orders no visit
+        elif self._last_word == "first" and self.clauses and all(map(only_forbids, self.clauses)):
+            self.doubts.append(Note("first"))
         self.clauses += self._asides
         if not self.clauses:
             return (self._talk,) if self._talk else (Clause(Act.SORRY),) if self._repair else ()

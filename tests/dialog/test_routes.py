@@ -123,6 +123,7 @@ def test_an_order_that_goes_against_itself_is_refused():
     [
         ("visit the chapel, the market and the museum in any order", "market museum chapel"),
         ("go to the nightclub and the museum, nearest first", "museum nightclub"),
+        ("go to the chapel and the market in any order and skip the museum", "market chapel"),
         ("1. the chapel 2. the market 3. the museum", "chapel market museum"),
         ("go to the market. After the market, go to the museum", "market museum"),
     ],
@@ -165,7 +166,6 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "go to the chapel and the market. no, do not go to any of them",
         "go to the chapel or the market, the order does not matter",
         "the chapel is before the market",
-        "go to the chapel and the market in any order and skip the museum",
     ],
 )
 def test_what_only_sounds_like_one(text):
