@@ -11,7 +11,7 @@ from dialog.state.errand import About, Question
 from dialog.state.steps import LookFor
 from grounder.acts import Role
 from grounder.belief import Belief
-from grounder.meaning import GATES, NOUNS, Description, Family
+from grounder.meaning import GATES, NOUNS, Description, Family, just
 from grounder.parsing.anaphora import rewritten
 from nlg.replies import Say, Sentence
 from nlg.wording import echo
@@ -83,7 +83,7 @@ def _closest_instead(attempt: Attempt, description: Description) -> Question:
     if missing.having(Family.PERSON):
         return ask(Say.WHERE_ARE_YOU())
     is_other = any(trait.negated for trait in missing.having(Family.AMONG))
-    places = [trait.symbol for trait in missing.having(Family.NAME) if not situation.thing(trait.symbol)]
+    places = [trait.symbol for trait in missing.having(Family.NAME) if not situation.believe(just(trait)).is_seen]
     lead = Say.UNKNOWN_PLACE(places[0]) if places else (Say.NO_OTHER if is_other else Say.NONE_KNOWN)(missing)
     for noun in missing.having(Family.NAME, Family.KIND):
         if description == missing.only(noun.family) and (question := _nearly_named(attempt, description, noun.symbol)):
