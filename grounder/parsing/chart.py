@@ -30,6 +30,10 @@ class Partial(NamedTuple):
     cost: float
 
 
+# One thing to do with a constituent: add it to this partial, and then end this rule, or else go on from this node.
+Use = tuple[Partial, Rule | None, Prefix]
+
+
 def constituents(
     grammar: Grammar, words: list[Span], gaps: list[Span], length: int, goal: str, starts: Container[int]
 ) -> list[Span]:
@@ -52,10 +56,10 @@ def constituents(
     obtainable = grammar.built.union(span.tree.label for span in words)
     can_end = cache(lambda node: any(map(obtainable.issuperset, node.rests)))
 
-    chart = _Chart(grammar, goal)
+    chart = _Chart(grammar, goal, length)
     for end in range(length + 1):
         chart.complete(end, ending[end], may_follow[end])
-        awaited = set()
+        awaited = {goal} if end in starts else set()
         for partial in chart.partials[end]:
             for label in partial.node.next.keys() & possible[end]:
                 if can_end(partial.node.next[label]):
@@ -66,20 +70,21 @@ def constituents(
                     chart.partials[after].append(
                         Partial(partial.start, partial.node, (*partial.children, gap), partial.cost + gap.cost)
                     )
-        chart.awaited.append(awaited)
-        chart.expected.append(grammar.begins_with(frozenset(awaited | {goal} if end in starts else awaited)))
+        chart.expected.append(grammar.begins_with(frozenset(awaited)))
         chart.count(len(chart.partials[end]))
     return chart.found
 
 
 class _Chart:
-    def __init__(self, grammar: Grammar, goal: str) -> None:
+    def __init__(self, grammar: Grammar, goal: str, length: int) -> None:
         self.found: list[Span] = []
         self.partials: dict[int, list[Partial]] = defaultdict(list)
         self.waiting: dict[tuple[int, str], list[Partial]] = defaultdict(list)
-        self.awaited: list[set[str]] = []  # the categories that some rule needs next at each position
-        self.expected: list[frozenset[str]] = []  # and all that are worth beginning there
-        self._root, self._uses, self._goal = grammar.root, grammar.uses, goal
+        self.expected: list[frozenset[str]] = []  # the categories worth beginning at each position
+        self._fresh = [Partial(start, grammar.root, (), 0.0) for start in range(length)]
+        self._goal = goal
+        self._may_follow: set[str] = set()
+        self._uses: dict[tuple[int, str], list[Use]] = {}
         self._steps = 0
 
     def count(self, steps: int) -> None:
@@ -92,13 +97,15 @@ class _Chart:
 
         `may_follow` is what can begin there, or after a gap there.
         """
-        order = count()
+        order, self._may_follow, self._uses = count(), may_follow, {}
         agenda: list[tuple[int, float, int, Rule | None, tuple[Tree, ...]]] = [
-            (-start, leaf.cost, next(order), None, (leaf,)) for start, _, leaf in words
+            (-start, leaf.cost, next(order), None, (leaf,))
+            for start, _, leaf in words
+            if leaf.label in self.expected[start] and self._is_of_use(start, leaf.label)
         ]
         heapq.heapify(agenda)
         cells: dict[tuple[int, str], dict[Any, float]] = defaultdict(dict)
-        partials, expected = self.partials[end], self.expected
+        partials = self.partials[end]
         while agenda:
             negated_start, cost, _, rule, children = heapq.heappop(agenda)
             start, label = -negated_start, (rule or children[0]).label
@@ -112,18 +119,26 @@ class _Chart:
             tree = Tree(label, meaning, cost, children, rule=rule.line) if rule else children[0]
             if label == self._goal:
                 self.found.append(Span(start, end, tree))
-            for origin, node, before, spent in (*self.waiting.get((start, label), ()), (start, self._root, (), 0.0)):
-                if (longer := node.next.get(label)) and not expected[origin].isdisjoint(longer.labels):
-                    grown, total = (*before, tree), spent + cost
-                    for ready in longer.rules:
-                        if ready.label in expected[origin] and self._is_of_use(ready.label, origin, may_follow):
-                            heapq.heappush(agenda, (-origin, total + ready.cost, next(order), ready, grown))
-                    if not longer.next.keys().isdisjoint(may_follow):
-                        partials.append(Partial(origin, longer, grown, total))
+            for (origin, _, before, spent), ended, node in self._uses[start, label]:
+                if ended:
+                    heapq.heappush(agenda, (-origin, spent + cost + ended.cost, next(order), ended, (*before, tree)))
+                else:
+                    partials.append(Partial(origin, node, (*before, tree), spent + cost))
         self.count(next(order))
 
-    def _is_of_use(self, label: str, start: int, may_follow: set[str]) -> bool:
-        """Whether it makes a goal, or a rule is waiting for it, or one that begins with it could go on."""
-        alone, seconds = self._uses(label)
-        is_whole = self._goal in alone and _END in may_follow
-        return is_whole or not (alone.isdisjoint(self.awaited[start]) and seconds.isdisjoint(may_follow))
+    def _is_of_use(self, start: int, label: str) -> bool:
+        """Whether such a constituent could be part of a goal, to judge by the next word. Notes each way that it may."""
+        if (uses := self._uses.get((start, label))) is None:
+            uses = self._uses[start, label] = []
+            for partial in (*self.waiting.get((start, label), ()), self._fresh[start]):
+                origin, node, _, _ = partial
+                if (longer := node.next.get(label)) and not (expected := self.expected[origin]).isdisjoint(
+                    longer.labels
+                ):
+                    for rule in longer.rules:
+                        if rule.label in expected and self._is_of_use(origin, rule.label):
+                            uses.append((partial, rule, longer))
+                    if not longer.next.keys().isdisjoint(self._may_follow):
+                        uses.append((partial, None, longer))
+                self._steps += 1
+        return bool(uses) or (label == self._goal and _END in self._may_follow)

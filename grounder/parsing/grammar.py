@@ -83,7 +83,6 @@ class Grammar:
         self.preferred: dict[tuple[str, Any], str] = {}
         self._symbols: dict[str, set[Any]] = defaultdict(set)  # by label
         self._begins: dict[str, set[str]] = defaultdict(set)
-        self._stands_for: dict[str, set[str]] = {}
         self._begun_by: dict[str, set[str]] = defaultdict(set)
         for line in words:
             self._add_words(line)
@@ -92,7 +91,6 @@ class Grammar:
         self.root = Prefix(self.rules)
         self.built = frozenset(self.root.labels)  # the categories that are more than a list of words
         for first, branch in self.root.next.items():
-            self._stands_for[first] = {rule.label for rule in branch.rules}
             self._begins[first] = branch.labels
             for label in branch.labels:
                 self._begun_by[label].add(first)
@@ -102,12 +100,6 @@ class Grammar:
         # Left corners: the categories that a label may begin, and those that any of some labels may begin with.
         self.can_begin = cache(lambda label: _reachable({label}, self._begins))
         self.begins_with = lru_cache(maxsize=4096)(lambda labels: _reachable(labels, self._begun_by))
-        self.uses = cache(self._uses)
-
-    def _uses(self, label: str) -> tuple[frozenset[str], frozenset[str]]:
-        """The categories that a label makes by itself, and what may come second in a rule that begins with one."""
-        alone = _reachable({label}, self._stands_for)
-        return alone, frozenset(part for one in alone if one in self.root.next for part in self.root.next[one].next)
 
     def lists(self, phrase: str, label: str) -> bool:
         return any(sense.label == label for sense in self.senses.get(phrase, ()))

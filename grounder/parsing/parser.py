@@ -86,7 +86,7 @@ class Parser:
     def _parse(self, text: str) -> tuple[Reading, ...]:
         lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
-        anywhere, may_steer = range(len(lattice.tokens)), any(map(_may_steer, lattice.words))
+        anywhere, may_steer = range(len(lattice.tokens)), any(_may_steer(word, lattice) for word in lattice.words)
         readings = _readings(text, lattice, anywhere if may_steer else _marked_starts(lattice))
         best = readings[0]
         usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
@@ -133,7 +133,7 @@ def _as_a_whole(clauses: tuple[Clause, ...], tree: Tree, text: str, lattice: Lat
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    found = without_false_questions(found, lattice)
+    found = without_false_questions([Span(start, end, tree.with_fringe()) for start, end, tree in found], lattice)
     clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, lattice)]
     readings: dict[tuple[Clause, ...], Reading] = {}
     covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
@@ -167,10 +167,12 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
     return tuple(judged)
 
 
-def _may_steer(word: Span) -> bool:
+def _may_steer(word: Span, lattice: Lattice) -> bool:
     """Such a phrase may begin anywhere, and an order may begin straight after it."""
     tree = word.tree
-    return tree.label in _STEERING or (tree.label == "UNIT" and tree.meaning[1] == "seconds")
+    if tree.label == "UNIT" and tree.meaning[1] == "seconds":
+        return lattice.tokens[word.start - 1 : word.end] != ["the", "second"]
+    return tree.label in _STEERING
 
 
 def _asks_whether(span: Span, lattice: Lattice) -> bool:

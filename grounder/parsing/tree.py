@@ -23,14 +23,22 @@ class Tree(NamedTuple):
     word: str = ""  # a leaf's text
     notes: tuple[Note, ...] = ()
     rule: str = ""  # the line of the grammar that joined the children
+    fringe: tuple["Tree", ...] = ()  # its leaves, if they have been listed
 
     def leaves(self) -> Iterator["Tree"]:
-        waiting = [self]
+        if self.fringe:
+            return iter(self.fringe)
+        waiting, found = [self], []
         while waiting:
-            tree = waiting.pop()
-            waiting += reversed(tree.children)
-            if not tree.children:
-                yield tree
+            if (tree := waiting.pop()).children:
+                waiting += tree.children
+            else:
+                found.append(tree)
+        return reversed(found)
+
+    def with_fringe(self) -> "Tree":
+        """For a tree whose leaves will be asked for again and again."""
+        return self._replace(fringe=tuple(self.leaves()))
 
     @property
     def is_unread(self) -> bool:
@@ -38,7 +46,7 @@ class Tree(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(leaf.word for leaf in self.leaves() if leaf.label != GAP)
+        return " ".join([leaf.word for leaf in self.leaves() if leaf.label != GAP])
 
     def __str__(self) -> str:
         """In the bracket notation of treebanks."""
