@@ -146,7 +146,7 @@ def _as_visits(sketch: str, places: list[Description]) -> list[Clause]:
         is_ordered |= not is_negated and bool(_ORDERS_A_VISIT.search(part))
         named += own if not is_negated or re.search(r"\bvisit (?:them )?(?:all|both)", sketch) else []
         demands += [precedence((first,), (then,)) for first, then in pairs]
-    if not is_ordered or set(places) != set(named) or _TOLD_BACKWARDS.search(sketch):
+    if not is_ordered or set(places) != set(named) or f"{PLACE} {PLACE}" in sketch or _TOLD_BACKWARDS.search(sketch):
         return []
     cues = (
         [Cue.ANY_ORDER]

@@ -22,7 +22,7 @@ HEAD = 0.5  # of a word, for ending as the name does: a "medical center" is no "
 LONGEST = 12  # words
 MOST_RIVALS = 30  # a word that is in more names than this picks out none
 _SMALL = frozenset({"the", "of", "for", "and", "&", "at", "in", "on", "a", "s"})
-_NOUNS = frozenset({"KIND", "KINDS", "SITE", "ANY_SITE", "ROOM", "NAME", "NOVEL", "OPENING", "ROOM_SHAPE", "VENUE"})
+_NOUNS = frozenset({"KIND", "KINDS", "SITE", "ANY_SITE", "ROOM", "NAME", "ATTRIBUTE", "OPENING", "ROOM_SHAPE", "VENUE"})
 _CAPITALS = r"((?:(?:at the |at )?(?:[A-Z][\w'\u2019-]+|\d+(?:st|nd|rd|th))(?: |\b))+)"
 _SHORT_FOR = {"saint": "st", "street": "st", "avenue": "ave", "doctor": "dr", "road": "rd", "centre": "center"}
 
@@ -132,7 +132,7 @@ def _is_like(said: str, word: str) -> bool:
 def _is_telling(token: str, vocabulary: Vocabulary) -> bool:
     """A noun, or a word that the grammar has no use for."""
     labels = {sense.label for sense in vocabulary.senses(token)}
-    return token[0].isalnum() and token not in _SMALL and (not labels or not labels.isdisjoint(_NOUNS))
+    return token[0].isalnum() and token not in _SMALL and (not labels or bool(labels & _NOUNS))
 
 
 def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary: Vocabulary) -> bool:

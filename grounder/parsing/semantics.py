@@ -569,8 +569,10 @@ def lesson(said: Clause) -> Clause | None:
     return said if said.act.is_a(Role.LESSON) else None
 
 
-def ruling(act: str, area: Clause, *cues: str) -> Clause:
+def ruling(act: str, area: Clause, *cues: str) -> Clause | None:
     """What is said of an area: that it is barred, that it no longer is, or whether it is."""
+    if area.target and area.target.having(Family.NAME) and area.target.having(Family.RANK):
+        return None  # "never go to the lab first"
     return area._replace(act=Act(act)).cued(*map(Cue, cues))
 
 
