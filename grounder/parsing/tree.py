@@ -28,7 +28,7 @@ class Tree(NamedTuple):
     def leaves(self) -> Iterator["Tree"]:
         if self.fringe:
             return iter(self.fringe)
-        waiting, found = [self], []
+        waiting, found = [self], list[Tree]()
         while waiting:
             if (tree := waiting.pop()).children:
                 waiting += tree.children
