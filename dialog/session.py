@@ -1,6 +1,6 @@
 """Builds a conversation from the user's options, and takes it down safely."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,10 +20,11 @@ from world.clock import Clock, InstantClock, RealClock
 from world.errors import BadInput, WaywordError
 from world.maps import OCCUPIED, FloorMap, load_map
 from world.perception.frame import Camera, Frame
+from world.perception.models import hub
 from world.perception.rendering import SimulatedCamera
 from world.robots.robot import MapChanged
 from world.robots.simulator import Simulator
-from world.scene import Scene
+from world.scene import Scene, Thing
 from world.worldfile import Perception, World, demo_world
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class Settings:
     logging: bool = True
     speed: float | None = None  # of the simulator, beside life; None is as fast as it can
     vision_model: Path | None = None
+    may_download: hub.Consent = hub.never
     recogniser: "Recogniser | None" = None  # another for the simulator's camera, to compare with
 
 
@@ -101,7 +103,7 @@ def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
         from world.perception.recognition import IdealRecogniser, ShapeRecogniser  # slow to import
 
         recogniser = settings.recogniser or (IdealRecogniser() if "ideal" in sources else ShapeRecogniser())
-        _give_sight(surroundings, camera, recogniser, lexicon, world.site, simulated=True)
+        _give_sight(surroundings, camera, recogniser, lexicon, world.site)
     else:  # with no camera to say otherwise, what is said to have gone no longer blocks the way
         surroundings.hearsay.on_change = simulator.keep_only
     return surroundings
@@ -123,10 +125,10 @@ def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundi
     listed = world.scene.things if "map" in sources or not sources else ()
     surroundings = RobotSurroundings(world, robot, listed, lexicon)
     if "camera" in sources:
-        _use_depth_camera(surroundings, lexicon, settings.vision_model, None)
-    elif not sources and robot.camera and robot.layout.depth.topics:
+        _use_camera(surroundings, lexicon, settings, None)
+    elif not sources and robot.camera:
         try:
-            _use_depth_camera(surroundings, lexicon, settings.vision_model, FIRST_FRAME)
+            _use_camera(surroundings, lexicon, settings, FIRST_FRAME)
         except WaywordError as error:
             surroundings.notices.append(f"I am not looking for objects. {error}")
     if sight := surroundings.sight:  # what is seen on another map must not be remembered as this one's
@@ -134,46 +136,65 @@ def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundi
     return surroundings
 
 
-def _use_depth_camera(
-    surroundings: Surroundings, lexicon: Lexicon, vision_model: Path | None, patience: float | None
-) -> None:
+def _use_camera(surroundings: Surroundings, lexicon: Lexicon, settings: Settings, patience: float | None) -> None:
+    from dialog.sensing.remote import SteadyCamera  # slow to import
+
     frames: list[Frame | None] = []
     fetching = Thread(target=lambda: frames.append(surroundings.picture()), daemon=True)
     fetching.start()
     fetching.join(patience)
     if fetching.is_alive():
         raise WaywordError(f"The camera sent no picture in {patience:g} s; --perception camera waits longer.")
-    camera, frame = surroundings.camera, next(iter(frames), None)
-    if not (camera and frame and frame.depth is not None and min(frame.depth.shape) >= SMALLEST_FRAME):
-        raise WaywordError("Camera perception needs colour and depth images from the robot; see `wayword doctor`.")
-    from dialog.sensing.remote import SteadyCamera
-    from world.perception.appearance import AppearanceRecogniser  # slow to import
-    from world.perception.dinov2 import load_model
-    from world.perception.recognition import ShapeRecogniser
-
-    recogniser = ShapeRecogniser() if frame.simulated else AppearanceRecogniser(load_model(vision_model))
+    frame = next(iter(frames), None)
+    if not (surroundings.camera and frame and min(frame.colour.shape[:2]) >= SMALLEST_FRAME):
+        raise WaywordError("Camera perception needs pictures from the robot; see `wayword doctor`.")
+    camera = SteadyCamera(surroundings.camera, surroundings.robot)
     floor_map = surroundings.floor_map()  # with no walls on it, one place can't be told from another
     site = surroundings.site if floor_map and (floor_map.cells == OCCUPIED).any() else None
-    _give_sight(
-        surroundings, SteadyCamera(camera, surroundings.robot), recogniser, lexicon, site, simulated=frame.simulated
-    )
+    if not frame.simulated:
+        _give_real_sight(surroundings, camera, lexicon, site, settings, has_depth=frame.depth is not None)
+    elif frame.depth is not None:
+        from world.perception.recognition import ShapeRecogniser
+
+        _give_sight(surroundings, camera, ShapeRecogniser(), lexicon, site)
+    else:
+        raise WaywordError("The simulator's camera is of use only with colour and depth images; see `wayword doctor`.")
 
 
 def _give_sight(
-    surroundings: Surroundings,
-    camera: Camera,
-    recogniser: "Recogniser",
-    lexicon: Lexicon,
-    site: str | None,
-    *,
-    simulated: bool,
+    surroundings: Surroundings, camera: Camera, recogniser: "Recogniser", lexicon: Lexicon, site: str | None
 ) -> None:
     from world.perception.pipeline import Perception as Pipeline  # slow to import
 
+    pipeline = Pipeline(camera, recogniser, surroundings.floor_map, *_known(surroundings, lexicon, site))
+    surroundings.sight = Sight(pipeline, lexicon, site, simulated=True)
+
+
+def _give_real_sight(
+    surroundings: Surroundings,
+    camera: Camera,
+    lexicon: Lexicon,
+    site: str | None,
+    settings: Settings,
+    *,
+    has_depth: bool,
+) -> None:
+    from dialog.sensing.real_sight import RealSight  # slow to import
+    from world.perception.real.pipeline import Networks, RealPerception
+
+    folders, trouble = hub.gather(hub.MODELS, settings.vision_model, settings.may_download)
+    if not folders or not (has_depth or folders.keys() & hub.DETECTORS):
+        raise hub.lack_of(hub.DETR, settings.vision_model, trouble)
+    surroundings.notices += hub.shortfall(hub.MODELS, folders, trouble)
+    known = _known(surroundings, lexicon, site)
+    pipeline = RealPerception(camera, Networks.load(folders), surroundings.floor_map, *known)
+    surroundings.sight = RealSight(pipeline, lexicon, site)
+
+
+def _known(surroundings: Surroundings, lexicon: Lexicon, site: str | None) -> tuple[Sequence[Thing], list[str]]:
+    """The things that were seen here before, and the ids that no new thing may have."""
     named = (entry.meaning for entry in lexicon.entries() if entry.category == "name")
-    taken = [*named, *(thing.id for thing in surroundings.listed)]
-    pipeline = Pipeline(camera, recogniser, surroundings.floor_map, lexicon.remembered(site) if site else (), taken)
-    surroundings.sight = Sight(pipeline, lexicon, site, simulated=simulated)
+    return lexicon.remembered(site) if site else (), [*named, *(thing.id for thing in surroundings.listed)]
 
 
 def _map_of(world: World) -> FloorMap | None:

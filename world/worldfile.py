@@ -93,14 +93,16 @@ def world_data(world: World) -> dict[str, Any]:
         "perception": world.perception,
         "robot": scene.robot._asdict(),
         "speaker": scene.speaker and scene.speaker._asdict(),
-        "objects": [
-            {"id": thing.id, "type": thing.kind, "color": thing.colour, "x": thing.x, "y": thing.y, "z": thing.z}
-            | {"size": thing.size, "names": thing.names, "attributes": dict(thing.attributes)}
-            for thing in scene.things
-        ],
+        "objects": [thing_data(thing) for thing in scene.things],
         "places": [place._asdict() for place in scene.places],
         "rooms": [room_data(room) for room in scene.rooms],
     }
+
+
+def thing_data(thing: Thing) -> dict[str, Any]:
+    labels = {"id": thing.id, "type": thing.kind, "color": thing.colour}
+    place = {"x": thing.x, "y": thing.y, "z": thing.z, "size": thing.size}
+    return labels | place | {"names": thing.names, "attributes": dict(thing.attributes)}
 
 
 def room_data(room: Room) -> dict[str, Any]:

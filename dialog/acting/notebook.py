@@ -68,7 +68,7 @@ class Notebook:
             case Tell(summary, told, dropped):
                 self._note(lexicon.tell(summary, told, dropped, utterance=utterance, teacher=teacher))
             case CarryOver(crossing):
-                in_sight = self._sight.perception.things if self._sight else ()
+                in_sight = self._sight.lasting() if self._sight else ()
                 self._note(carry_over(lexicon, crossing, in_sight, utterance=utterance, teacher=teacher))
             case Forget(word):
                 self._forget(word, utterance)
@@ -105,7 +105,7 @@ class Notebook:
         entries, studied = self._lexicon.entries(), self._studied.pop(thing.id, None)
         if studied in self._taught_in and any(entry.meaning == studied for entry in entries):
             kind, views = studied, sight.snapshots(thing.id)
-        elif thing.kind and sight.perception.percepts.is_sure(thing.id) and not _is_guessed(thing.kind, entries):
+        elif thing.kind and sight.is_an_example(thing) and not _is_guessed(thing.kind, entries):
             kind, views = thing.kind, sight.snapshots(thing.id)[:VIEWS_AN_ARRIVAL]
         else:
             return
@@ -122,6 +122,8 @@ class Notebook:
             self._forget(kind, utterance)
         elif wrong:
             self._note(editing.split(lexicon, [one.id for one in wrong], teacher=teacher))
+        if self._sight:
+            self._sight.deny(thing_id, kind)
         lexicon.deny(kind, kind, utterance=utterance, teacher=teacher)
 
 

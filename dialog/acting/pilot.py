@@ -111,7 +111,7 @@ class Pilot:
         if goal is None or (room.rooms and room.room_at(goal.x, goal.y) is None):  # just outside a room is not there
             return Outcome(Result.BLOCKED, "there is no free way to it")
         outcome = self.perform(Drive(goal))
-        at_thing = isinstance(target, Thing) and distance(self.pose, target) - target.radius <= REACH
+        at_thing = isinstance(target, Thing) and distance(self.pose, target) - target.radius - target.spread <= REACH
         if outcome == ARRIVED and at_thing and abs(self.pose.bearing(target)) > SQUARELY:
             outcome = self.take(Face(target, ""))
         if outcome.arrived and (name := target.id if isinstance(target, Thing) else target.name):

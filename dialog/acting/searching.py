@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from dialog.acting.pilot import Pilot
-from dialog.deciding import leads
+from dialog.deciding import leads, seeking
 from dialog.sensing.sight import Sight
-from dialog.state.steps import GoTo, LookFor, Spin, Step
+from dialog.state.steps import Glance, GoTo, LookFor, Spin, Step
 from dialog.state.view import Activity
 from nlg.replies import Say, Sentence
 from nlg.wording import a
@@ -45,7 +45,10 @@ class SeeingPilot(Pilot):
     def _search(self, step: LookFor) -> Outcome:
         """Ends once there is something to go to or to ask about, or nowhere left. The errand then says which."""
         try:
+            self.sight.seek(self._ask(seeking.unsought, step))
             self._look()
+            if isinstance(step, Glance):
+                return ARRIVED
             self._look_around(step)
             self._look_closer(step)
             if not self._ask(leads.has_lead, step):
@@ -57,14 +60,19 @@ class SeeingPilot(Pilot):
     def _approach(self, meant: Thing) -> Outcome:
         """A thing counts as reached only if it is seen to be there."""
         target = meant
-        for _ in range(MOST_APPROACHES):
+        for tries_left in reversed(range(MOST_APPROACHES)):
             outcome = self._go_to(target)
             if outcome.result not in (Result.ARRIVED, Result.BLOCKED):
                 return outcome
-            if not self.sight.look() and outcome.arrived:
+            if not self.sight.study(self.halt) and outcome.arrived:
                 return Outcome(Result.ARRIVED, f"I can't check that it is still here: {self.sight.trouble}")
+            if self.halt.is_set() and target.spread:  # a real camera was cut short
+                return CANCELLED
             now = self._latest(target)
-            if now and distance(now, target) <= MOVED and (not outcome.arrived or self._is_still(meant, now)):
+            if now and now.spread and outcome.arrived and self._is_still(meant, now):
+                if tries_left == 0 or not _is_better_placed(now, target):
+                    return Outcome(Result.ARRIVED, self._reservation(now))
+            elif now and distance(now, target) <= MOVED and (not outcome.arrived or self._is_still(meant, now)):
                 return outcome
             if outcome.arrived:
                 self.report.visited.pop()
@@ -80,7 +88,7 @@ class SeeingPilot(Pilot):
         for _ in range(LOOKS_AROUND):
             if not (outcome := self.take(Spin(degrees / LOOKS_AROUND))).arrived:
                 return outcome
-            self.sight.look()
+            self.sight.study(self.halt)
         self.sight.surveyed_from = None if self.sight.trouble else self.pose
         return ARRIVED
 
@@ -89,10 +97,15 @@ class SeeingPilot(Pilot):
 
     def _is_still(self, meant: Thing, now: Thing) -> bool:
         is_alike = meant.kind in (None, now.kind) or self.sight.seen().is_doubtful(now)
-        return is_alike and meant.colour == now.colour
+        return is_alike and (meant.colour == now.colour or now.spread > 0)  # real colours change with the light
+
+    def _reservation(self, thing: Thing) -> str:
+        if not self.sight.makes_out(thing):
+            return "I can't make it out from here, so I went by where I saw it"
+        return f"I may have misjudged its place by {thing.spread:.1f} m, so I kept back" if thing.spread > MOVED else ""
 
     def _look(self) -> None:
-        if not self.sight.look():
+        if not self.sight.study(self.halt):
             raise _CutShort(Outcome(Result.REJECTED, self.sight.trouble))
 
     def _look_around(self, step: LookFor) -> None:
@@ -135,8 +148,15 @@ class SeeingPilot(Pilot):
         return outcome.arrived
 
     def _ask(self, question: Callable[..., Any], step: LookFor, *more: object) -> Any:
-        return self.consult(lambda moment: question(moment.at(step.viewpoint), step.description, *more))
+        wanted = step.description
+        return self.consult(lambda moment: question(moment.at(step.viewpoint), seeking.sighted(moment, wanted), *more))
+
+
+def _is_better_placed(now: Thing, before: Thing) -> bool:
+    """By enough to park again."""
+    return distance(now, before) > MOVED or before.spread - now.spread > MOVED
 
 
 def _looks(thing: Thing) -> str:
-    return a(f"{thing.colour} {thing.kind}" if thing.kind else f"unfamiliar {thing.colour} object")
+    words = (thing.colour, thing.kind) if thing.kind else ("unfamiliar", thing.colour, "object")
+    return a(" ".join(filter(None, words)))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dialog.cli.look import vision_model_option
+from dialog.cli.models import consent, vision_model_option
 from dialog.cli.options import lexicon_option, world_option
 from world.text import printable
 
@@ -45,7 +45,8 @@ def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
 def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Session]":
     from dialog.session import Settings, open_session  # slow to import
 
-    return open_session(Settings(may_ask=not no_questions, logging=not no_log, **options))
+    may_download = consent(is_asked_for="camera" in options["perception"])
+    return open_session(Settings(may_ask=not no_questions, logging=not no_log, may_download=may_download, **options))
 
 
 @click.command()

@@ -1,5 +1,6 @@
-"""Teaching kinds from photos, and naming what photos show."""
+"""Teaching kinds from photos, and naming what photos and recordings show."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,35 +8,26 @@ from typing import TYPE_CHECKING
 import click
 
 from dialog.cli.lexicon_edit import TEACHER
+from dialog.cli.models import consent, needed, vision_model_option
 from dialog.cli.options import json_option, lexicon_option
-from dialog.cli.output import echo, echo_json
+from dialog.cli.output import echo, echo_json, echo_table
 from grounder.lexicon import builtin, rules
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.snapshot import MOST_SNAPSHOTS
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
+from world.perception.models import hub
 from world.text import counted
 
 if TYPE_CHECKING:
     from world.perception.appearance import AppearanceRecogniser
     from world.perception.snapshot import Snapshot
-
-images_argument = click.argument("images", nargs=-1, required=True, metavar="IMAGE...", type=click.Path(readable=False))
-
-# Passes `vision_model: Path | None`.
-vision_model_option = click.option(
-    "--vision-model",
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    envvar="WAYWORD_VISION_MODEL",
-    show_envvar=True,
-    help="A folder with facebook/dinov2-small's config.json and model.safetensors. Default: download it once.",
-)
+    from world.scene import Thing
 
 
 @click.command(short_help="Teach a kind from photos of it.")
 @click.argument("word")
-@images_argument
+@click.argument("images", nargs=-1, required=True, metavar="IMAGE...", type=click.Path(readable=False))
 @vision_model_option
 @lexicon_option
 def teach(word: str, images: Sequence[str], vision_model: Path | None, lexicon_path: Path) -> None:
@@ -66,20 +58,66 @@ def teach(word: str, images: Sequence[str], vision_model: Path | None, lexicon_p
 
 
 @click.command()
-@images_argument
+@click.argument("images", nargs=-1, required=True, metavar="IMAGE... | FOLDER", type=click.Path(readable=False))
+@click.option("--no-depth", is_flag=True, help="Use only a recording's colour images.")
 @json_option
 @vision_model_option
 @lexicon_option
-def look(images: Sequence[str], as_json: bool, vision_model: Path | None, lexicon_path: Path) -> None:
-    """Name the object in each photo, or say that its kind is unknown.
+def look(images: Sequence[str], no_depth: bool, as_json: bool, vision_model: Path | None, lexicon_path: Path) -> None:
+    """Name the object in each photo, or list the things in a camera's recording.
 
-    It knows the kinds taught with `wayword lexicon teach` or through a real camera. A photo may have 150 megapixels
-    and 200 MB.
+    In a photo it knows the kinds taught with `wayword lexicon teach` or through a real camera. A photo may have 150
+    megapixels and 200 MB. In a recording, which is a folder with a sequence.json, it also knows everyday kinds.
 
     \b
-    Example:
+    Examples:
       wayword look desk/*.jpg --json
+      wayword look recordings/lounge
     """
+    if len(images) == 1 and Path(images[0]).is_dir():
+        _show_things(_things_in(Path(images[0]), not no_depth, vision_model, lexicon_path), as_json)
+    elif no_depth:
+        raise click.UsageError("--no-depth is for a recording, which is one folder.")
+    else:
+        _name_photos(images, as_json, vision_model, lexicon_path)
+
+
+def _things_in(folder: Path, with_depth: bool, vision_model: Path | None, lexicon_path: Path) -> "Sequence[Thing]":
+    from grounder.lexicon.examples import examples
+    from world.perception.real.pipeline import Networks, RealPerception
+    from world.perception.real.recording import Recording
+
+    recording = Recording(folder, with_depth=with_depth)
+    with Lexicon(lexicon_path) as lexicon:
+        known = examples(lexicon.snapshots(), simulated=False)
+    models = hub.MODELS if known else hub.DETECTORS
+    folders, trouble = hub.gather(models, vision_model, consent(is_asked_for=True))
+    if not folders.keys() & hub.DETECTORS:
+        raise hub.lack_of(hub.DETR, vision_model, trouble)
+    for notice in hub.shortfall(models, folders, trouble):
+        echo(notice, err=True)
+    perception = RealPerception(recording, Networks.load(folders), now=lambda: 1.0)  # a recording has no clock
+    perception.learn(known)
+    with click.progressbar(recording, len(recording), file=sys.stderr, hidden=not sys.stderr.isatty()) as frames:
+        for _ in frames:
+            perception.study()
+    return perception.things
+
+
+def _show_things(things: "Sequence[Thing]", as_json: bool) -> None:
+    from world.worldfile import thing_data
+
+    if as_json:
+        echo_json([{"objects": [thing_data(thing) for thing in things]}])
+        return
+    rows = [
+        (one.id, one.kind or "unknown", one.colour or "", *(f"{n:.2f}" for n in (one.x, one.y, one.size, one.spread)))
+        for one in things
+    ]
+    echo_table(("id", "kind", "colour", "x", "y", "width", "give or take"), rows, if_none="It shows no objects.")
+
+
+def _name_photos(images: Sequence[str], as_json: bool, vision_model: Path | None, lexicon_path: Path) -> None:
     from grounder.lexicon.examples import examples
     from world.perception.recognition import verdict
 
@@ -120,6 +158,6 @@ def _read(images: Sequence[str]) -> "list[Snapshot]":
 
 def _recogniser(folder: Path | None) -> "AppearanceRecogniser":
     from world.perception.appearance import AppearanceRecogniser
-    from world.perception.dinov2 import load_model
+    from world.perception.models.dinov2 import Dinov2
 
-    return AppearanceRecogniser(load_model(folder))
+    return AppearanceRecogniser(Dinov2(needed(hub.DINOV2, folder)))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from dialog.deciding.seeking import sighted
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.lessons import Lesson
@@ -61,7 +62,7 @@ class Attempt:
     def believe(self, description: Description) -> Belief:
         """The one probability: the policy goes by it, and the turn reports it."""
         graph, rivals = self.as_said.graph, self.task.rivals if description == self.task.clause.target else ()
-        self.belief = believe(graph, [(0.0, description), *rivals]).capped(self.task.trust)
+        self.belief = believe(graph, [(0.0, sighted(self.moment, description)), *rivals]).capped(self.task.trust)
         if self.foreseen_from or self.errand.is_announced:
             self.may_change |= graph.turns_on_pose(self.belief.description)
         return self.belief

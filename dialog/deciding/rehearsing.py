@@ -7,6 +7,7 @@ from dialog.deciding import doorways, exploring, keeping_out, locating, motions,
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
+from dialog.deciding.seeking import glance_for
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn, Tell
@@ -42,14 +43,16 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
         attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
-        hitch, rest = (talk.forbid if clause.negated else HANDLERS[clause.act])(attempt, clause), plan
+        handler = talk.forbid if clause.negated else HANDLERS[clause.act]
+        hitch, rest = glance_for(task, moment) or handler(attempt, clause), plan
         if moment.lost and locating.needs_the_pose(attempt):
             hitch = locating.lost(moment)
         is_about_things = isinstance(hitch, Question) and hitch.about is not About.DETAIL
         if is_about_things and moment.seen and foreseen_from and attempt.may_change:  # the camera may yet settle it
             hitch = LookFor(target, f"the {echo(target)}", moment.pose)
         if isinstance(hitch, LookFor):  # the task comes up again after the search
-            attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
+            may_take = clause.act.is_a(Role.ORDER, Role.DESCRIPTION) or not hitch.travels
+            attempt.steps, attempt.focus = [hitch] if may_take else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
         hitch = hitch or _against_the_rules(attempt)

@@ -34,6 +34,7 @@ def lesson_from(situation: Situation, word: str, thing: Thing, phrase: Descripti
     """What to make of a word that was used for this thing: a new kind, a word for its kind, or its own name."""
     is_guessed = any(one.word == thing.kind and not one.confirmed for one in situation.entries)
     is_by_looks = not situation.scene.complete and any(one.meaning == thing.kind for one in situation.entries)
+    is_by_looks |= thing.spread > 0  # a real camera named it, and may have been wrong
     if thing.kind is None or is_guessed or (is_by_looks and word in builtin.kinds().symbols):
         return new_kind(word, thing), Say.LOOK_LEARNED(word)
     alike = sum(other.kind == thing.kind for other in situation.scene.things)

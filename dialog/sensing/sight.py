@@ -1,6 +1,6 @@
 """The camera's part in a conversation: what has been seen here, recognised by what the lexicon has learned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from threading import Event, Lock, Thread
@@ -13,21 +13,23 @@ from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Status
+from world.scene import Thing
 
 if TYPE_CHECKING:  # slow to import, and a conversation with no camera needs none of it
-    from world.perception.pipeline import Perception
+    from world.perception.perceiver import Perceiver
     from world.perception.snapshot import Snapshot
 
 STRIDE, SWING = 0.8, 0.9  # metres and radians between glances, where no thread is watching
 TICK, RESTING_TICKS = 0.15, 5  # seconds between the watching thread's looks, and how many it lets pass at rest
 SAME_OBJECT = 0.999  # the likeness of two real views, past which they show one object and not just two that are alike
-BLIND = "the camera sends no colour and depth images (`wayword doctor` says why)"
 
 
 class Sight:
     """With no `site`, positions won't hold next time, so nothing is remembered."""
 
-    def __init__(self, perception: "Perception", lexicon: Lexicon, site: str | None, *, simulated: bool) -> None:
+    BLIND = "the camera sends no colour and depth images (`wayword doctor` says why)"
+
+    def __init__(self, perception: "Perceiver", lexicon: Lexicon, site: str | None, *, simulated: bool) -> None:
         self.perception, self._lexicon, self.site, self.simulated = perception, lexicon, site, simulated
         self.surveyed_from: Pose | None = None
         self.trouble = ""  # why the latest look showed nothing
@@ -43,20 +45,16 @@ class Sight:
 
     def look(self) -> bool:
         """False if nothing could be seen, and then `trouble` says why."""
-        try:
-            self.perception.look()
-        except Exception as error:  # one frame that can't be handled stops the robot, but must not end perception
-            before, self.trouble = self.trouble, f"my perception failed with {error!r}"
-            if self.trouble != before:
-                self._on_error(error)
-        else:
-            self.trouble = BLIND if self.perception.is_blind else ""
-        return not self.trouble
+        return self._guarded(self.perception.look)
+
+    def study(self, halt: Event) -> bool:
+        """As `look`, but with all the care that the camera can take, unless it is halted."""
+        return self.look()
 
     def start(self, on_error: Callable[[Exception], None], *, watch: bool) -> None:
         """Look now, and if time is real, `watch` in the background from then on."""
         self._on_error = on_error
-        self.look()
+        self.study(self._closed)
         if watch:
             self._watcher.start()
 
@@ -102,6 +100,24 @@ class Sight:
         self.perception.coverage.clear()
         self.surveyed_from = None
 
+    def seek(self, words: Iterable[str]) -> None:
+        """Look for these by their names. Only a real camera can."""
+
+    def deny(self, thing_id: str, kind: str) -> None:
+        """Overrule a detector, which only a real camera has."""
+
+    def makes_out(self, thing: Thing) -> bool:
+        """Of a thing that the robot is facing. The simulator's depth would have shown if it had gone."""
+        return True
+
+    def is_an_example(self, thing: Thing) -> bool:
+        """Whether its snapshots may be kept as showing its kind."""
+        return self.perception.percepts.is_sure(thing.id)
+
+    def lasting(self) -> list[Thing]:
+        """The things that are worth remembering after the conversation."""
+        return list(self.perception.things)
+
     def snapshots(self, thing_id: str) -> list[StoredSnapshot]:
         from grounder.lexicon.examples import to_store
 
@@ -118,8 +134,22 @@ class Sight:
     def remember(self) -> None:
         if site := self.site:
             guessed = {entry.word for entry in self._lexicon.entries() if not entry.confirmed}
-            things = [one._replace(kind=None) if one.kind in guessed else one for one in self.perception.things]
+            things = [one._replace(kind=None) if one.kind in guessed else one for one in self.lasting()]
             self._lexicon.remember(site, things)
+
+    def _guarded(self, work: Callable[[], object]) -> bool:
+        try:
+            work()
+        except Exception as error:  # one frame that can't be handled stops the robot, but must not end perception
+            before, self.trouble = self.trouble, f"my perception failed with {error!r}"
+            if self.trouble != before:
+                self._on_error(error)
+        else:
+            self.trouble = self.BLIND if self.perception.is_blind else ""
+        return not self.trouble
+
+    def _rest(self) -> None:
+        """Between looks, while the robot stands still."""
 
     def _watch(self) -> None:
         for tick in count(1):
@@ -128,3 +158,5 @@ class Sight:
             if self._has_moved or tick % RESTING_TICKS == 0:
                 self._has_moved = False
                 self.look()
+            else:
+                self._rest()

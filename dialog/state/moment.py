@@ -27,6 +27,7 @@ class Seen(NamedTuple):
     recognised: frozenset[str]  # the kinds that it can name
     unmistakable: frozenset[str]  # those that no lesson can change
     surveyed_from: Pose | None
+    can_seek: bool = False  # it can look for a kind by its name alone
 
     def has_surveyed(self, robot: Pose) -> bool:
         return self.surveyed_from is not None and distance(self.surveyed_from, robot) <= SAME_SPOT

@@ -214,6 +214,16 @@ class LookFor(Step):
         return {"action": "search"}
 
 
+@dataclass(frozen=True)
+class Glance(LookFor):
+    """Look for it only in what the camera shows from here, since a question moves nothing."""
+
+    travels = False
+
+    def record(self) -> Action:
+        return {"action": "look"}
+
+
 def _aim(target: Thing | Place) -> Action:
     name = target.id if isinstance(target, Thing) else target.name
     return {"target": name} if name else {"x": round(target.x, 3), "y": round(target.y, 3)}

@@ -4,33 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from world.perception.dinov2 import Dinov2
 from world.perception.frame import Floats
-from world.perception.profile import profile
-from world.perception.recognition import CERTAIN, ENOUGH_EVIDENCE, PLAIN_SOLIDS, SURE, Recogniser, plain_scores
+from world.perception.models.dinov2 import Dinov2
+from world.perception.recognition import CERTAIN, PLAIN_SOLIDS, Recogniser
 from world.perception.snapshot import Snapshot
 
 SAME_LOOK = 0.61  # the cosine to the mean of a kind's examples at even odds
 FEW_EXAMPLES = 0.07  # lowers that, since the mean of a few lies farther from any new view
 LOOK_SLOPE = 25.0
-REAL_DOUBT = 3.0  # log-odds against a plain solid, since many real things are nearly one
 
 
 class AppearanceRecogniser(Recogniser):
-    """For real cameras and photos. Plain solids that look like nothing learned are told by their depth."""
+    """For photos."""
 
     def __init__(self, model: Dinov2) -> None:
         super().__init__()
         self._model = model
 
     def can_judge(self, view: Snapshot) -> bool:
-        return not view.simulated and (not len(view.points) or profile(view).evidence >= ENOUGH_EVIDENCE)
+        return not view.simulated
 
     def scores(self, view: Snapshot) -> dict[str, float]:
         scores = {kind: self.compare(view, views) or 0.0 for kind, views in self._examples.items()}
-        if len(view.points) and max(scores.values(), default=0) <= 0:  # a taught apple is not just a sphere
-            for kind, score in plain_scores(view).items():
-                scores[kind] = max(min(score - REAL_DOUBT, 2 * SURE), scores.get(kind, -CERTAIN))
         return dict.fromkeys(PLAIN_SOLIDS, -CERTAIN) | scores
 
     def compare(self, view: Snapshot, others: Sequence[Snapshot]) -> float | None:
@@ -40,9 +35,12 @@ class AppearanceRecogniser(Recogniser):
         similarity = self.embedding(view) @ prototype / np.linalg.norm(prototype)
         return float(LOOK_SLOPE * (similarity - SAME_LOOK + FEW_EXAMPLES / len(real)))
 
+    def has_embedded(self, view: Snapshot) -> bool:
+        return len(view.embeddings.get(self._model.name, ())) == self._model.width
+
     def embedding(self, view: Snapshot) -> Floats:
         """Computed once for each snapshot."""
-        if len(view.embeddings.get(self._model.name, ())) != self._model.width:
+        if not self.has_embedded(view):
             view.embeddings[self._model.name] = self._model.embed(view.image)
         return view.embeddings[self._model.name]
 

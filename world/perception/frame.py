@@ -1,9 +1,9 @@
-"""One look through an RGB-D camera, simulated or real."""
+"""One look through a camera, simulated or real."""
 
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,13 @@ class Frame:
     pitch: float = 0.0  # positive looks down
     simulated: bool = False
     identities: NDArray[np.uint32] | None = None  # a code for each pixel's true kind; only for ideal perception
+    roll: float = 0.0  # positive dips the image's right side
+    echoes: NDArray[np.float64] | None = None  # where the lidar's beams ended, in the map (n, 2)
+
+    @property
+    def is_placed(self) -> bool:
+        """What it shows can be put on the map."""
+        return self.intrinsics is not None and self.height > 0
 
     @property
     def origin(self) -> Floats:
@@ -40,7 +47,36 @@ class Frame:
 
     @property
     def axes(self) -> Floats:
-        return camera_axes(self.pose.yaw, self.pitch)
+        return camera_axes(self.pose.yaw, self.pitch, self.roll)
+
+
+class Box(NamedTuple):
+    """In shares of the image's sides."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def area(self) -> float:
+        return max(self.right - self.left, 1e-6) * max(self.bottom - self.top, 1e-6)
+
+    def share_in(self, other: "Box") -> float:
+        across = min(self.right, other.right) - max(self.left, other.left)
+        return max(across, 0) * max(min(self.bottom, other.bottom) - max(self.top, other.top), 0) / self.area
+
+    def overlap(self, other: "Box") -> float:
+        """Their intersection over their union."""
+        both = self.share_in(other) * self.area
+        return both / (self.area + other.area - both)
+
+    def window(self, shape: tuple[int, ...]) -> tuple[slice, slice]:
+        """Its rows and columns, of which there is always at least one."""
+        top, left = min(int(self.top * shape[0]), shape[0] - 1), min(int(self.left * shape[1]), shape[1] - 1)
+        return np.s_[
+            top : max(round(self.bottom * shape[0]), top + 1), left : max(round(self.right * shape[1]), left + 1)
+        ]
 
 
 class Camera(Protocol):
@@ -48,12 +84,20 @@ class Camera(Protocol):
         """The newest frame, or None if there is none yet."""
 
 
-def camera_axes(yaw: float, pitch: float) -> Floats:
+def camera_axes(yaw: float, pitch: float, roll: float = 0.0) -> Floats:
     """The image's right, down and forward directions in the map, as rows."""
     ahead, up = np.array([math.cos(yaw), math.sin(yaw), 0]), np.array([0, 0, 1])
     forward = ahead * math.cos(pitch) - up * math.sin(pitch)
     down = -ahead * math.sin(pitch) - up * math.cos(pitch)
-    return np.array([[math.sin(yaw), -math.cos(yaw), 0], down, forward], np.float32)
+    right, cos, sin = np.array([math.sin(yaw), -math.cos(yaw), 0]), math.cos(roll), math.sin(roll)
+    return np.array([right * cos + down * sin, down * cos - right * sin, forward], np.float32)
+
+
+def camera_angles(right: NDArray[np.float64], forward: NDArray[np.float64]) -> tuple[float, float, float]:
+    """The yaw, pitch and roll that give those axes."""
+    yaw, pitch = math.atan2(forward[1], forward[0]), -math.asin(np.clip(forward[2], -1, 1))
+    level_right, level_down, _ = camera_axes(yaw, pitch)
+    return yaw, pitch, math.atan2(right @ level_down, right @ level_right)
 
 
 @lru_cache(maxsize=8)

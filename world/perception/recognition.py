@@ -17,6 +17,7 @@ Examples = Mapping[str, Sequence[Snapshot]]  # by kind
 SURE, CERTAIN = 2.0, 8.0
 SAME_SHAPE = 0.025  # the mismatch at even odds
 SHAPE_SLOPE = 10.0
+REAL_DOUBT = 3.0  # log-odds against a plain solid, since many real things are nearly one
 SHORTLIST = 4  # examples of a kind that are compared in full: those nearest in silhouette
 ENOUGH_EVIDENCE = 0.5  # a view of less than this share of an object says nothing of its kind
 PLAIN_SOLIDS = plain_solids()

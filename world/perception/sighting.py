@@ -9,7 +9,7 @@ import numpy as np
 from world.geometry import Pose
 from world.maps import FloorMap, into_frame, out_of_frame
 from world.perception.colours import name_colour
-from world.perception.frame import Floats, Frame
+from world.perception.frame import Box, Floats, Frame
 from world.perception.pictures import shrink
 from world.perception.profile import profile
 from world.perception.segmentation import Segment, segment
@@ -33,6 +33,7 @@ class Sighting:
     probes: Floats  # a few of its points in the map, to tell later whether it is still there
     eye: Pose  # where the camera was, turned to face the object
     evidence: float  # the share of it in plain view
+    box: Box  # in its frame
 
     @property
     def whole(self) -> bool:
@@ -49,10 +50,10 @@ class Sighting:
 
 
 def sight(frame: Frame, floor_map: FloorMap | None = None) -> list[Sighting]:
-    return [_measure(found, frame) for found in segment(frame, floor_map)]
+    return [measure(found, frame) for found in segment(frame, floor_map)]
 
 
-def _measure(found: Segment, frame: Frame) -> Sighting:
+def measure(found: Segment, frame: Frame) -> Sighting:
     kept = np.arange(len(found.points))
     if len(kept) > MOST_POINTS:  # at random, as a stride would fall in step with the rows
         kept = np.append(kept[found.cut], np.random.default_rng(0).integers(len(kept), size=MOST_POINTS))
@@ -80,7 +81,9 @@ def _measure(found: Segment, frame: Frame) -> Sighting:
     probes = np.column_stack([out_of_frame(few[:, :2], frame.pose), few[:, 2]]).astype(np.float32)
     size = max(top - found.base, *cv2.minAreaRect(plan)[1])
     colour = name_colour(frame.colour[pixels])
-    return Sighting(x, y, found.base, top, size, colour, snapshot, probes, eye, profile(snapshot).evidence)
+    edges = found.columns.min(), found.rows.min(), found.columns.max() + 1, found.rows.max() + 1
+    box = Box(*np.divide(edges, frame.colour.shape[1::-1] * 2).tolist())
+    return Sighting(x, y, found.base, top, size, colour, snapshot, probes, eye, profile(snapshot).evidence, box)
 
 
 def _square_around(found: Segment) -> tuple[slice, slice]:

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -27,6 +28,11 @@ class Snapshot:
     simulated: bool = False
     identity: int = 0  # the true kind's code, under ideal perception only
     embeddings: dict[str, Floats] = field(default_factory=dict)  # by model; saves computing them again
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """The same after it has been stored and read back."""
+        return zlib.crc32(self.image.tobytes())
 
     def to_bytes(self) -> bytes:
         """A PNG that any viewer opens. The depth and the rest travel in a private chunk; embeddings are left out."""

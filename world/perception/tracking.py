@@ -26,6 +26,7 @@ class Track:
     views: tuple[Sighting, ...] = ()  # best first; none for a thing that is only remembered
     judged: tuple[Sighting, ...] = ()  # the views that its kind rests on
     sure: bool = False
+    pictured: frozenset[int] = frozenset()  # the fingerprints of all its real snapshots, past and present
 
     @property
     def seen_whole(self) -> bool:
@@ -35,6 +36,7 @@ class Track:
 class Tracker:
     def __init__(self, remembered: Sequence[Thing], new_id: Callable[[], str]) -> None:
         self.tracks: dict[str, Track] = {}
+        self.in_view: dict[str, Sighting] = {}  # of the latest frame
         self._missed: list[Track] = []
         self._new_id = new_id
         self.recall(remembered)
@@ -73,6 +75,7 @@ class Tracker:
                 track = self._found_again(seen) or Track(Thing(self._new_id(), None, math.inf, math.inf))
                 matched[track.thing.id] = seen
                 self.tracks[track.thing.id] = Track(_placed(track.thing, seen), (seen,))
+        self.in_view = matched
 
     def _found_again(self, seen: Sighting) -> Track | None:
         for track in reversed(self._missed):

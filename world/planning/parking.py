@@ -17,6 +17,7 @@ RADIUS = 0.2  # metres; a TurtleBot 2, and a little more than the simulator need
 BEST_GAP = 0.5  # from the robot's centre to the thing's edge, which leaves room for Nav2's 0.25 m tolerance
 GAPS = (0.3, 0.4, BEST_GAP, 0.6, 0.7, 0.8, 0.9, 0.97)
 REACH = 1.0  # the widest gap that counts as being at a thing
+MOST_LEEWAY = 1.0
 FACING = math.radians(25)
 ELBOW_ROOM = 0.15
 SHIFTS = np.arange(0.1, 1.05, 0.1)  # how far from a place that isn't free the robot may stand
@@ -46,20 +47,25 @@ def likely_pose(target: Thing | Place, robot: Pose) -> Pose:
     if isinstance(target, Place):
         heading = robot.yaw + robot.bearing(target) if distance(robot, target) > 0.05 else robot.yaw
         return Pose(target.x, target.y, heading if target.yaw is None else target.yaw)
-    return robot.turned(robot.bearing(target)).advanced(distance(robot, target) - target.radius - BEST_GAP)
+    return robot.turned(robot.bearing(target)).advanced(distance(robot, target) - _room_for(target) - BEST_GAP)
+
+
+def _room_for(thing: Thing) -> float:
+    """A thing whose place is unsure may be nearer than it seems, so the robot keeps back by as much."""
+    return thing.radius + min(thing.spread, MOST_LEEWAY)
 
 
 def _beside(thing: Thing, things: Sequence[Thing], space: Space) -> Pose | None:
-    centre = np.array([thing.x, thing.y])
-    spots = np.vstack([space.start, rings(centre, np.add(GAPS, thing.radius), space.start)])
-    gaps = lengths(spots - centre) - thing.radius
+    centre, radius = np.array([thing.x, thing.y]), _room_for(thing)
+    spots = np.vstack([space.start, rings(centre, np.add(GAPS, radius), space.start)])
+    gaps = lengths(spots - centre) - radius
     penalties = 2 * np.abs(gaps - BEST_GAP) + 10 * np.maximum(ELBOW_ROOM - space.slack(spots), 0)
     penalties += MISLEADING * _rivals(thing, things, spots)
     if not GAPS[0] <= gaps[0] <= GAPS[-2]:
         penalties[0] = math.inf
         spots[0] = spots[1]  # keeps a far start from stretching the wall check
     # The thing itself may have been mapped as a wall.
-    penalties[space.wall_between(spots, centre, short_by=thing.radius + 0.1)] = math.inf
+    penalties[space.wall_between(spots, centre, short_by=radius + 0.1)] = math.inf
     route = find_route(space, spots, penalties)
     if route is None:
         return None

@@ -7,15 +7,18 @@ from contextlib import closing
 from threading import Lock
 from typing import Any
 
-import numpy as np
-
 from world.geometry import Pose
-from world.perception.frame import Floats, Frame, Image, Intrinsics
+from world.maps import out_of_frame
+from world.perception.frame import Floats, Frame, Image, Intrinsics, camera_angles
 from world.robots.rosbridge.channel import Channel, Inbox, Shot
 from world.robots.rosbridge.discovery import SIMULATED, Layout
 from world.robots.rosbridge.link import Link, wait_until
 from world.robots.rosbridge.messages import Json, plain
 from world.robots.rosbridge.senses import Senses
+from world.robots.rosbridge.transforms import flatten
+
+# A TurtleBot 3's Pi camera, which comes with no calibration, and often with a frame that tf doesn't know.
+USUAL_ANGLE, USUAL_HEIGHT = math.radians(62), 0.12
 
 
 class RosCamera:
@@ -90,15 +93,17 @@ class RosCamera:
         self, photo: Shot[Image], depth: Floats | None, lens: Intrinsics | None, stamp: float, layout: Layout
     ) -> Frame:
         simulated = SIMULATED in layout.types
-        placed = self._senses.into_map(photo.frame, stamp)
+        placed, base = (self._senses.into_map(name, stamp) for name in (photo.frame, self._senses.base_frame))
+        scan, lens = self._senses.scan, lens or _usual_lens(photo.pixels)
+        echoes = out_of_frame(scan.echoes, flatten(base)) if scan and base is not None else None
         if placed is None:
             self.problems.setdefault("depth", f"tf doesn't link {plain(photo.frame)} to the map")
-            return Frame(photo.pixels, None, lens, self._senses.pose, height=0.0, simulated=simulated)
+            height = 0.0 if base is None else USUAL_HEIGHT
+            return Frame(photo.pixels, None, lens, self._senses.pose, height, simulated=simulated, echoes=echoes)
         # An optical frame looks along z, with y pointing down. Some drivers name the body's frame, which looks along x.
-        forward = placed[:3, 0] if placed[2, 2] > 0.7 else placed[:3, 2]
-        x, y, height = placed[:3, 3].tolist()
-        pose, pitch = Pose(x, y, math.atan2(forward[1], forward[0])), -math.asin(np.clip(forward[2], -1, 1))
-        return Frame(photo.pixels, depth, lens, pose, height, pitch, simulated)
+        right, forward = (-placed[:3, 1], placed[:3, 0]) if placed[2, 2] > 0.7 else (placed[:3, 0], placed[:3, 2])
+        (x, y, height), (yaw, pitch, roll) = placed[:3, 3].tolist(), camera_angles(right, forward)
+        return Frame(photo.pixels, depth, lens, Pose(x, y, yaw), height, pitch, simulated, roll=roll, echoes=echoes)
 
     def _align(
         self, ranges: Shot[Floats], own_lens: Intrinsics | None, photo: Shot[Image], lens: Intrinsics | None
@@ -116,3 +121,9 @@ class RosCamera:
             return images.stretch(depth, shape)
         self.problems["depth"] = "depth is not registered to colour, and has no calibration or tf to do so with"
         return None
+
+
+def _usual_lens(image: Image) -> Intrinsics:
+    rows, columns = image.shape[:2]
+    focal = columns / 2 / math.tan(USUAL_ANGLE / 2)
+    return Intrinsics(focal, focal, columns / 2, rows / 2)

@@ -1,0 +1,1 @@
+"""Perception through a real camera: pretrained detectors first, and lessons on top of them."""
