@@ -20,8 +20,9 @@ from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
 from grounder.parsing.marks import calls_off, says_stop
 from nlg.suggestions import suggestions
-from world.perception.frame import Frame
+from world.perception.frame import Box, Frame, Image
 from world.robots.robot import CameToRest, LinkChanged, Notice
+from world.scene import Thing
 
 POINTING = "(pointing at one)"  # how a click on an object is logged
 DRAWING = "(drawing an area to keep out of)"
@@ -105,6 +106,16 @@ class Conversation:
     def picture(self) -> Frame | None:
         """This alone may wait, for the camera."""
         return self._surroundings.picture()
+
+    def outlines(self, frame: Frame) -> list[tuple[Thing, Box]]:
+        """Where in a picture the things are that the camera has made out."""
+        return sight.perception.outlines(frame) if (sight := self._surroundings.sight) else []
+
+    def portrait(self, things: Iterable[Thing]) -> Image | None:
+        """The camera's best picture of the first of them that it has one of. It has none of a person."""
+        tracks = sight.perception.percepts.tracks if (sight := self._surroundings.sight) else {}
+        images = (view.snapshot.image for one in things if one.id in tracks for view in tracks[one.id].views)
+        return next((image for image in images if image.min() < image.max()), None)
 
     @property
     def view(self) -> View:

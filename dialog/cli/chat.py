@@ -83,12 +83,14 @@ def _on_the_screen(world: "World | None", **options: Any) -> None:
     """One conversation after another, for as long as the user switches worlds."""
     from dialog.session import SIMULATOR  # slow to import
     from dialog.tui.app import ChatApp
+    from dialog.tui.graphics import find_painter
     from dialog.tui.terminal import run
 
     while True:
         with _open(world=world, **options) as (conversation, surroundings):
             simulated = surroundings.world if options["robot"] == SIMULATOR else None
-            run(app := ChatApp(conversation, bool(options["participant"]), simulated))
+            painter = find_painter() if surroundings.sight else None
+            run(app := ChatApp(conversation, bool(options["participant"]), simulated, painter))
         if (world := app.next_world) is None:
             return
 

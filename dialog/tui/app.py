@@ -9,6 +9,7 @@ from dialog.conversation import Conversation
 from dialog.state.view import News, Remark, Tone
 from dialog.tui.base import WaywordApp
 from dialog.tui.chat import ChatScreen
+from dialog.tui.graphics import Painter
 from dialog.tui.worlds import WorldCommands
 from world.worldfile import World
 
@@ -18,12 +19,18 @@ MAP_KEYS = " +-=[]"
 class ChatApp(WaywordApp):
     conversation: Conversation
 
-    def __init__(self, conversation: Conversation, participant: bool = False, simulated: World | None = None) -> None:
+    def __init__(
+        self,
+        conversation: Conversation,
+        participant: bool = False,
+        simulated: World | None = None,
+        painter: Painter | None = None,
+    ) -> None:
         """Given the simulator's world, it lets the user leave for another: `next_world`, which the caller opens."""
         super().__init__()
         self.next_world: World | None = None
         worlds = WorldCommands(simulated, self._leave_for, self._tell) if simulated and not participant else None
-        self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant, worlds)
+        self.conversation, self.chat = conversation, ChatScreen(conversation, self._tell, participant, worlds, painter)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.chat

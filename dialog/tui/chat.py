@@ -21,6 +21,8 @@ from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone
 from dialog.tui import keys
 from dialog.tui.base import WaywordApp
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
+from dialog.tui.gallery import Gallery, Portrait
+from dialog.tui.graphics import Painter
 from dialog.tui.lookout import Lookout
 from dialog.tui.mapview import MapView
 from dialog.tui.marks import Emphasis, Things
@@ -59,7 +61,12 @@ class ChatScreen(Screen[None]):
     ]
 
     def __init__(
-        self, conversation: Conversation, tell: Callable[[News], None], participant: bool, worlds: WorldCommands | None
+        self,
+        conversation: Conversation,
+        tell: Callable[[News], None],
+        participant: bool,
+        worlds: WorldCommands | None,
+        painter: Painter | None,
     ) -> None:
         super().__init__()
         self.conversation, self._tell, self.participant = conversation, tell, participant
@@ -79,7 +86,8 @@ class ChatScreen(Screen[None]):
         self._summary = ""
         self.status, self.transcript = StatusBar(self.conversation), Transcript()
         self.dropdown = Dropdown(over=self.transcript)
-        self.camera, self.parse = CameraPane(conversation), ParsePane()
+        self.camera, self.parse = CameraPane(conversation, painter), ParsePane()
+        self.gallery = Gallery(conversation, painter)
         self.map = MapView(conversation, self.camera)
         self.rooms = RoomEditing(conversation, self.transcript)
         self.prompt = Prompt(self.history, self.dropdown, self._completions)
@@ -88,7 +96,7 @@ class ChatScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.status
         with Horizontal(id="panes"):
-            yield Vertical(self.transcript, self.parse, id="words")
+            yield Vertical(self.transcript, self.gallery, self.parse, id="words")
             yield Vertical(self.map, self.camera, id="sights")
             yield self.dropdown
         yield self.line
@@ -133,6 +141,7 @@ class ChatScreen(Screen[None]):
         self._asked = self.conversation.view.asked
         options = self._asked.options if self._asked else ()
         self.transcript.ask(self._asked)
+        self.gallery.ask(self._asked)
         self.map.emphasis = replace(self.map.emphasis, options=options)
         shortcuts = f", by number, with F5-F{4 + len(options)}, or with a click" if options[1:] else ""
         self.prompt.placeholder = (
@@ -179,6 +188,9 @@ class ChatScreen(Screen[None]):
         else:
             self.prompt.put(event.entry.offer)
             self.prompt.focus()
+
+    def on_portrait_chosen(self, event: Portrait.Chosen) -> None:
+        self.say(event.answer)
 
     def on_map_view_room_picked(self, event: MapView.RoomPicked) -> None:
         self.rooms.offer(self.app, event.spot)

@@ -10,29 +10,30 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.widget import Widget
 
 from dialog.conversation import Conversation
 from dialog.state.view import Branch
-from dialog.tui.pictures import half_blocks
+from dialog.tui.easel import NAMED_INK, UNKNOWN_INK, Easel, Label, Lines
+from dialog.tui.graphics import Painter
 from dialog.tui.themes import inks
 from world.errors import WaywordError
+from world.perception.frame import Frame
+from world.perception.novelty import is_new
 from world.text import printable
 
 USUAL_HALF_ANGLE = math.radians(35)  # until a frame tells the camera's own
 FRAME_GAP = 0.4  # seconds; the camera is shared with perception
 
 
-class CameraPane(Widget):
+class CameraPane(Easel):
     BORDER_TITLE = "Camera"
-    ALLOW_SELECT = False
 
-    def __init__(self, conversation: Conversation) -> None:
-        super().__init__()
+    def __init__(self, conversation: Conversation, painter: Painter | None) -> None:
+        super().__init__(painter)
         self._conversation = conversation
         self.half_angle = USUAL_HALF_ANGLE
-        self._lines: list[list[Segment]] = []
         self._still: object = None  # what a simulated picture was of; it stays true until that changes
+        self._drawn: tuple[Frame, object] | None = None  # the frame on show, and what else went into its picture
 
     def on_mount(self) -> None:
         self.run_worker(self._watch())
@@ -42,13 +43,16 @@ class CameraPane(Widget):
 
     async def _watch(self) -> None:
         while True:
-            subject = (self._conversation.view.status.pose, self.size)
-            if self.display and self.screen.is_current and self.size.area and subject != self._still:
-                self._lines = await asyncio.to_thread(self._look, subject, self.size)
-                self.refresh()
-            await asyncio.sleep(FRAME_GAP if self._lines else FRAME_GAP / 8)
+            view = self._conversation.view
+            subject = (view.status.pose, view.scene.things, self.size)
+            is_due = self.display and self.screen.is_current and self.size.area and subject != self._still
+            if is_due and (prepared := await asyncio.to_thread(self._look, subject, self.size)):
+                self.show(prepared)
+            await asyncio.sleep(FRAME_GAP if self._shown else FRAME_GAP / 8)
 
-    def _look(self, subject: object, size: Size) -> list[list[Segment]]:
+    def _look(self, subject: object, size: Size) -> Lines | Picture.Image | None:
+        """None if the picture on show is still true."""
+        drawn, self._drawn = self._drawn, None
         if self._conversation.view.status.link == "lost":  # an old picture would pass for the present
             return [[Segment("No picture while the link is lost")]]
         try:
@@ -60,13 +64,14 @@ class CameraPane(Widget):
         if frame.intrinsics:
             self.half_angle = math.atan(frame.colour.shape[1] / 2 / frame.intrinsics.fx)
         self._still = subject if frame.simulated else None
-        return half_blocks(Picture.fromarray(frame.colour), *size, coloured=not self.app.no_color)
-
-    def render_line(self, y: int) -> Strip:
-        y -= (self.size.height - len(self._lines)) // 2
-        strip = Strip(self._lines[y] if 0 <= y < len(self._lines) else [])
-        margin = Strip.blank(max(self.size.width - strip.cell_length, 0) // 2, Style())
-        return (margin + strip).adjust_cell_length(self.size.width, Style()).apply_style(self.rich_style)
+        outlines = sorted(self._conversation.outlines(frame), key=lambda pair: (not pair[0].kind, -pair[1].area))
+        labels = [Label(box, thing.kind or "?", NAMED_INK if thing.kind else UNKNOWN_INK) for thing, box in outlines]
+        rest = [label.text for label in labels], size
+        if self._painter and drawn and drawn[1] == rest and not is_new(frame, drawn[0]):  # graphics are slow to send
+            self._drawn = drawn
+            return None
+        self._drawn = frame, rest
+        return self.prepared(Picture.fromarray(frame.colour), labels, size)
 
 
 class ParsePane(ScrollView):

@@ -17,6 +17,7 @@ NAMED = 0.5
 FAINT = 0.28  # less evidence than this makes no box
 SOMETHING = ""  # the kind of an object that a model has noticed, but can't name
 EVEN_ODDS = 0.2  # OWL-ViT's score at which about half of its boxes are right
+EVEN_IF_SOUGHT = 0.15  # what someone asks for is likelier to be there
 SAME_BOX, SAME_SLOT = 0.5, 0.75  # overlaps at which two boxes are one. DETR seldom finds one thing twice.
 MOST_SOUGHT = 50
 
@@ -76,14 +77,16 @@ class OpenDetector:
 
     def detect(self, image: Image) -> list[Detection]:
         """Asked again about one image, as for a new word, it takes almost no time."""
-        pairs = [*self._standing, *((word, word) for word in self.sought)]
+        sought = self.sought
+        pairs = [*self._standing, *((word, word) for word in sought)]
         if unread := [phrase for _, phrase in pairs if phrase not in self._vectors]:
             self._vectors |= zip(unread, self._model.read([f"a photo of a {one}" for one in unread]), strict=True)
         if not self._latest or self._latest[0] is not image:
             self._latest = image, self._model.regions(image)
         regions = self._latest[1]
         squares = regions.chances(np.array([self._vectors[phrase] for _, phrase in pairs])) ** 2
-        return _detections(regions.boxes, squares / (squares + EVEN_ODDS**2), [name for name, _ in pairs])
+        even = np.repeat([EVEN_ODDS, EVEN_IF_SOUGHT], [len(self._standing), len(sought)])
+        return _detections(regions.boxes, squares / (squares + even**2), [name for name, _ in pairs])
 
 
 def _detections(boxes: Floats, evidence: Floats, kinds: Sequence[str]) -> list[Detection]:

@@ -18,7 +18,7 @@ from world.perception.coverage import beyond
 from world.perception.frame import Frame, project
 from world.perception.real.detecting import NAMED, SOMETHING, Votes, either, leader
 from world.perception.real.hues import colour_word
-from world.perception.real.kinds import PERSON, usual
+from world.perception.real.kinds import PERSON, Rests, usual
 from world.perception.real.placing import FARTHEST, Spotting
 from world.perception.tracking import Track
 from world.scene import Thing
@@ -30,6 +30,7 @@ TOUCHING = 0.15  # metres between two views' points of one surface
 RECALLED, RECALLED_SPREAD = 0.7, 0.25  # the evidence for a remembered kind, and the metres that its place may be off
 LOST = 3  # misses in a row
 NOTICEABLE = 0.08  # metres; a smaller correction is not worth a new scene
+UPHOLSTERED = ("sofa", "bed")  # nothing else on the floor can stand within them
 PEOPLE_KEPT = 30.0  # seconds
 
 
@@ -89,7 +90,7 @@ class Followed(Track):
         if self.views:
             (x, y), _ = self.place
             whole = [view for view in self.views if view.whole] or self.views
-            size, z = np.median([(view.size, view.z) for view in whole], axis=0)
+            size, z = np.quantile([view.size for view in whole], 0.7), np.median([view.z for view in whole])
             certainty = np.sum([np.linalg.inv(view.covariance(of_middle=False)) for view in self.views], axis=0)
             spread = (np.linalg.eigvalsh(certainty)[0] / math.sqrt(len(self.views))) ** -0.5
             now, before = np.array([x, y, size, z, spread]), (thing.x, thing.y, thing.size, thing.z, thing.spread)
@@ -174,14 +175,17 @@ class Follower:
             older, newer = self.tracks.get(first.thing.id), self.tracks.get(second.thing.id)
             if not (older and newer) or distance(older.thing, newer.thing) > 2.5:
                 continue
-            if _is_a_piece(newer, older) or _is_a_piece(older, newer):
-                del self.tracks[(newer if older.kind else older).thing.id]
-            elif newer.thing.id not in older.apart_from and _are_one(older, newer):
+            if _is_a_piece(newer, older):
+                del self.tracks[newer.thing.id]
+            elif _is_a_piece(older, newer):
+                del self.tracks[older.thing.id]
+            elif _are_one(older, newer):
                 merged = replace(
                     older, apart_from=older.apart_from | newer.apart_from, pictured=older.pictured | newer.pictured
                 )
                 for view in newer.views:
-                    merged = _with_view(merged, view)
+                    if not any(one.is_from(view.camera) and one.strength >= view.strength for one in older.views):
+                        merged = _with_view(merged, view)
                 self.tracks[older.thing.id] = merged
                 del self.tracks[newer.thing.id]
                 if newer.thing.id in self.in_view:
@@ -223,15 +227,29 @@ def _are_one(older: Followed, newer: Followed) -> bool:
     if older.kind != newer.kind or not older.kind or abs((older.thing.z or 0) - (newer.thing.z or 0)) > 0.5:
         return False
     touching = max(_touching(older.probes, newer.probes), _touching(newer.probes, older.probes))
+    if newer.thing.id in older.apart_from:  # then only if there is no room for two
+        kind, gap = usual(older.kind), distance(older.thing, newer.thing)
+        room = max(older.thing.radius + newer.thing.radius, 0.8 * min(kind.width, 0.6))
+        return older.kind != PERSON and (gap < 0.7 * room or (kind.width > 1 and touching > 0.35))
     return touching > 0.5 or _errors(older.place[0] - newer.place[0], older.place[1] + newer.place[1]) < GATE
 
 
 def _is_a_piece(part: Followed, whole: Followed) -> bool:
-    """An unnamed arm of a sofa is no thing of its own."""
-    if part.kind or part.denied or not whole.kind or whole.kind == PERSON or part.confidence > 0.35:
+    """An unnamed arm of a sofa is no thing of its own. Nor is a "pillow" that is its whole seat."""
+    if part.taught or part.denied or not whole.kind or PERSON in (part.kind, whole.kind):
         return False
-    is_inside = distance(part.thing, whole.thing) < 0.8 * whole.thing.radius
-    return (is_inside and (part.thing.z or 0) < 2 * (whole.thing.z or 0)) or _touching(part.probes, whole.probes) > 0.6
+    is_low = (part.thing.z or 0) < 2 * (whole.thing.z or 0)
+    is_inside = is_low and distance(part.thing, whole.thing) < 0.9 * whole.thing.radius
+    if not part.kind and part.confidence < 0.35:
+        return is_inside or _touching(part.probes, whole.probes) > 0.6
+    if whole.thing.radius < 0.5 or part.confidence > whole.confidence:
+        return False
+    share = part.thing.radius / whole.thing.radius
+    if part.kind == whole.kind:
+        return is_inside and share < 0.7 and part.thing.id in whole.apart_from  # or else they are merged
+    if whole.kind in UPHOLSTERED and usual(leader(part.votes)).rests is Rests.FLOOR:  # its end looks like an armchair
+        return is_inside and _touching(part.probes, whole.probes) > 0.7
+    return is_low and part.confidence < 0.9 and 0.6 < share < 1.3 and _touching(part.probes, whole.probes) > 0.6
 
 
 def _is_an_echo(weak: Followed, strong: Followed) -> bool:

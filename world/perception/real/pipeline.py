@@ -17,11 +17,11 @@ from world.perception.models.detr import Detr
 from world.perception.models.dinov2 import Dinov2
 from world.perception.models.hub import DETR, DINOV2, OWLVIT, Model
 from world.perception.models.owlvit import OwlVit
+from world.perception.novelty import is_new
 from world.perception.perceiver import Perceiver
 from world.perception.real.detecting import CommonDetector, Detection, OpenDetector, fuse
 from world.perception.real.following import Followed, Follower
 from world.perception.real.lessons import Lessons
-from world.perception.real.novelty import is_new
 from world.perception.real.placing import Placer
 from world.perception.recognition import SURE, Examples
 from world.rooms.clearing import bare_floor

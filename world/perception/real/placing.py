@@ -106,7 +106,8 @@ class Placer:
             if outline.cut_side and box.right - box.left < SLIVER:
                 continue
             curves = {kind: by_geometry(outline, usual(kind), frame.height) for kind in votes}
-            body = self._by_depth(box, outline, curves[max(votes, key=votes.__getitem__)])
+            likeliest = max(votes, key=votes.__getitem__)
+            body = self._by_depth(box, outline, curves[likeliest], is_wide=usual(likeliest).width > 1)
             # A "monitor" two metres wide is something else.
             fits = {k: np.interp(body.range, RANGES, c) if body else c.max() for k, c in curves.items()}
             votes = {kind: value * _credit(float(fits[kind])) for kind, value in votes.items()}
@@ -121,7 +122,7 @@ class Placer:
                     self._named[box.window(self._shape)] |= body.mask
                     furniture += [seen] if usual(best).rests is Rests.FLOOR else []
 
-    def _by_depth(self, box: Box, outline: Outline, expected: NDArray[np.float64]) -> _Body | None:
+    def _by_depth(self, box: Box, outline: Outline, expected: NDArray[np.float64], *, is_wide: bool) -> _Body | None:
         """The layer of depth that fills most of the box's middle, at a range that suits the kind."""
         frame, window = self._frame, box.window(self._shape)
         if frame.depth is None:
@@ -130,6 +131,8 @@ class Placer:
         ranges, points = np.hypot(offsets[..., 0], offsets[..., 1]), offsets + frame.origin
         is_solid = (ranges > 0) & (points[..., 2] > ABOVE_FLOOR + 0.01 * ranges)
         weights = self._centrality(box) * is_solid
+        if is_wide:  # a table's box is mostly of what stands before it
+            weights[self._named[window]] *= 0.25
         if is_solid.mean() < 0.05 or not weights.any():
             return None
         layers = np.bincount(np.searchsorted(RANGES[:-1], ranges[is_solid]), weights[is_solid], len(RANGES))

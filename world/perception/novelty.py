@@ -1,7 +1,7 @@
 """Whether a frame shows anything that the one before did not."""
 
-import cv2
 import numpy as np
+from PIL import Image as Picture
 
 from world.geometry import distance, wrap
 from world.perception.frame import Floats, Frame
@@ -21,5 +21,5 @@ def is_new(frame: Frame, before: Frame | None) -> bool:
 
 
 def _gist(frame: Frame) -> Floats:
-    cells = cv2.resize(frame.colour, GRID, interpolation=cv2.INTER_AREA).astype(np.float32)
+    cells = np.asarray(Picture.fromarray(frame.colour).resize(GRID, Picture.Resampling.BOX), np.float32)
     return np.asarray(cells / max(cells.mean(), 30))
