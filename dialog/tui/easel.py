@@ -17,6 +17,7 @@ from world.perception.frame import Box
 from world.text import printable
 
 NAMED_INK, UNKNOWN_INK = "#3ddc84", "#ffb020"
+ROOM_FOR_BOXES = 60  # cells; in a smaller picture they would hide it
 WIDEST = 480  # pixels, for the terminal's graphics
 
 Lines = list[list[Segment]]
@@ -76,7 +77,7 @@ def _in_cells(picture: Picture.Image, labels: Sequence[Label], size: Size, *, co
     scale = min(size.width / picture.width, 2 * size.height / picture.height)
     width, height = max(round(picture.width * scale), 1), max(round(picture.height * scale / 2), 1)
     small = picture.resize((width, 2 * height), Picture.Resampling.BOX)
-    for box, _, ink in labels if coloured else ():
+    for box, _, ink in labels if coloured and width >= ROOM_FOR_BOXES else ():
         ImageDraw.Draw(small).rectangle(_scaled(box, *small.size), outline=ink)
     strips, taken = (
         [Strip(line) for line in half_blocks(small, width, height, coloured=coloured)],

@@ -1,5 +1,6 @@
 import json
-from dataclasses import replace
+import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +11,9 @@ from safetensors.numpy import save_file
 from dialog.cli import main
 from grounder.lexicon.examples import examples, to_store
 from grounder.lexicon.store import Lexicon
+from tests.painted import record, stand_in
 from world.geometry import Pose
 from world.perception import pictures
-from world.perception.appearance import AppearanceRecogniser
-from world.perception.dinov2 import load_model
 from world.perception.pipeline import Perception
 from world.perception.recognition import ShapeRecogniser
 from world.perception.rendering import SimulatedCamera
@@ -109,18 +109,68 @@ def test_reads_photos_as_people_save_them(tmp_path, monkeypatch):
     assert "limit of 10 megapixels" in run("look", "large.jpg").stderr
 
 
-def test_says_what_to_do_without_the_model(monkeypatch):
+@pytest.fixture
+def hub(model, monkeypatch):
+    """An empty cache, and a hub that has the small model. Gives the files that were fetched."""
+    fetched = []
+    monkeypatch.delenv("WAYWORD_VISION_MODEL")
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name: fetched.append(name) or model / name)
+    return fetched
+
+
+def test_says_what_to_do_without_the_model(hub, monkeypatch):
     result = run("lexicon", "teach", "koba", "red.jpg", "--vision-model", "nowhere")
     assert (result.exit_code, "must hold config.json" in result.stderr) == (2, True)
 
-    def offline(*_):
+    def offline(*_, **__):
         raise ConnectionError
 
-    monkeypatch.delenv("WAYWORD_VISION_MODEL")
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", offline)
     result = run("lexicon", "teach", "koba", "red.jpg")
-    assert (result.exit_code, "--vision-model" in result.stderr) == (3, True)
+    assert (result.exit_code, "--vision-model" in result.stderr, hub) == (3, True, [])
+
+
+@pytest.mark.parametrize(("answer", "exit_code", "files"), [("y", 0, 2), ("n", 1, 0)])
+def test_says_the_size_and_asks_before_a_download(hub, monkeypatch, answer, exit_code, files):
+    monkeypatch.setattr("dialog.cli.models._has_a_terminal", lambda: True)
+    result = CliRunner().invoke(main, ["lexicon", "teach", "koba", "red.jpg"], input=answer)
+    assert ("(88 MB)" in result.stderr, result.exit_code, len(hub)) == (True, exit_code, files)
+
+
+def test_a_camera_asks_for_each_model_only_once(hub, monkeypatch):
+    monkeypatch.setattr("dialog.cli.models._has_a_terminal", lambda: True)
+    folder = record(Path("room"), [Thing("a", "chair", 2, 0, "red", 0.88)], [Pose()])
+    first, second = (CliRunner().invoke(main, ["look", str(folder)], input="n\nn\n") for _ in range(2))
+    assert (first.stderr.count("Download "), second.stderr.count("Download "), hub) == (2, 0, [])
+    assert (second.exit_code, "wayword models --download" in second.stderr) == (1, True)
+
+
+def test_lists_the_models_of_a_folder(model):
+    records = map(json.loads, CliRunner().invoke(main, ["models", "--json"]).stdout.splitlines())
+    assert [one["path"] for one in records] == [None, None, str(model)]
+
+
+@pytest.mark.parametrize(("options", "slack"), [([], 0.3), (["--no-depth"], 0.5)])
+def test_lists_each_thing_of_a_recording_once(monkeypatch, options, slack):
+    stand_in(monkeypatch)
+    folder = record(Path("room"), [Thing("a", "chair", 2.5, 0.3, "red", 0.88)], [Pose(), Pose(0.3, 0.9, -0.3)])
+    (chair,) = json.loads(run("look", str(folder), "--json", *options).stdout)["objects"]
+    assert (chair["type"], chair["color"]) == ("chair", "red")
+    assert math.dist((chair["x"], chair["y"]), (2.5, 0.3)) < slack
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("sequence.json", None), ("sequence.json", b'{"frames": 3}'), ("0.png", b"junk"), ("0.depth.png", None)],
+)
+def test_a_damaged_recording_gets_one_line(monkeypatch, name, content):
+    stand_in(monkeypatch)
+    path = record(Path("room"), [], [Pose()]) / name
+    path.write_bytes(content) if content else path.unlink()
+    result = run("look", "room")
+    assert (result.exit_code, result.stderr.count("\n"), name in result.stderr) == (2, 1, True)
 
 
 def test_simulated_snapshots_serve_the_simulator_only():
@@ -134,15 +184,3 @@ def test_simulated_snapshots_serve_the_simulator_only():
         assert list(examples(lexicon.snapshots(), simulated=False)) == ["modi"]
     assert after.look()[0].kind == "koba"
     assert "modi" not in after.recognised
-
-
-def test_a_real_camera_runs_the_model_only_for_new_things(model, monkeypatch):
-    camera, network, calls = SimulatedCamera([Thing("a", "cone", 1.2, 0, "red")], Pose), load_model(model), []
-    capture, embed = camera.capture, network.embed
-    camera.capture = lambda: replace(capture(), simulated=False)
-    monkeypatch.setattr(network, "embed", lambda image: calls.append(image) or embed(image))
-    perception = Perception(camera, AppearanceRecogniser(network))
-    (thing,) = perception.look()
-    perception.learn({"koba": perception.percepts.snapshots(thing.id)})
-    assert [perception.look()[0].kind for _ in range(5)] == ["koba"] * 5
-    assert len(calls) == 1

@@ -54,7 +54,7 @@ class CommonDetector:
     def detect(self, image: Image) -> list[Detection]:
         boxes, chances = self._model.detect(image)
         # It is overconfident: 0.8 is about even odds. Its kinds that no room has, like "horse", are still something.
-        others = chances[:, ~self._labels.any(axis=1)].max(axis=1, keepdims=True)
+        others = chances[:, ~self._labels.any(axis=1)].max(axis=1, keepdims=True, initial=0)
         return _detections(boxes, np.hstack([chances @ self._labels, others]) ** 3, [*self._kinds, SOMETHING])
 
 
