@@ -20,7 +20,7 @@ from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
 from grounder.parsing.marks import calls_off, says_stop
 from nlg.suggestions import suggestions
-from world.perception.frame import Box, Frame, Image
+from world.perception.frame import Bounds, Frame, Image
 from world.robots.robot import CameToRest, LinkChanged, Notice
 from world.scene import Thing
 
@@ -107,7 +107,7 @@ class Conversation:
         """This alone may wait, for the camera."""
         return self._surroundings.picture()
 
-    def outlines(self, frame: Frame) -> list[tuple[Thing, Box]]:
+    def outlines(self, frame: Frame) -> list[tuple[Thing, Bounds]]:
         """Where in a picture the things are that the camera has made out."""
         return sight.perception.outlines(frame) if (sight := self._surroundings.sight) else []
 

@@ -11,7 +11,7 @@ from dialog.cli.output import echo, echo_json, echo_table
 from dialog.paths import data_folder
 from world.errors import BadInput
 from world.perception.models import hub
-from world.perception.models.hub import Model
+from world.perception.models.hub import Pretrained
 from world.privacy import make_folder
 
 # Passes `vision_model: Path | None`.
@@ -48,7 +48,7 @@ def models(download: bool, as_json: bool, vision_model: Path | None) -> None:
         echo_table(("model", "MB", "here", "used"), rows)
 
 
-def needed(model: Model, folder: Path | None) -> Path:
+def needed(model: Pretrained, folder: Path | None) -> Path:
     """For a command that can do nothing without it."""
     found, trouble = hub.gather([model], folder, _ask if _has_a_terminal() else _announce)
     if not found:
@@ -67,16 +67,16 @@ def _has_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _announce(model: Model) -> bool:
+def _announce(model: Pretrained) -> bool:
     echo(f"Downloading {model.name} ({model.megabytes} MB), {model.purpose}.", err=True)
     return True
 
 
-def _ask(model: Model) -> bool:
+def _ask(model: Pretrained) -> bool:
     return click.confirm(f"Download {model.name} ({model.megabytes} MB), {model.purpose}?", default=True, err=True)
 
 
-def _ask_once(model: Model) -> bool:
+def _ask_once(model: Pretrained) -> bool:
     if _refusal(model).exists():
         return False
     if _ask(model):
@@ -88,5 +88,5 @@ def _ask_once(model: Model) -> bool:
     return False
 
 
-def _refusal(model: Model) -> Path:
+def _refusal(model: Pretrained) -> Path:
     return data_folder() / f"declined-{model.folder_name}"

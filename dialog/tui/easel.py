@@ -13,7 +13,7 @@ from textual.widget import Widget
 
 from dialog.tui.graphics import Painter
 from dialog.tui.pictures import half_blocks
-from world.perception.frame import Box
+from world.perception.frame import Bounds
 from world.text import printable
 
 NAMED_INK, UNKNOWN_INK = "#3ddc84", "#ffb020"
@@ -24,7 +24,7 @@ Lines = list[list[Segment]]
 
 
 class Label(NamedTuple):
-    box: Box
+    box: Bounds
     text: str
     ink: str
 
@@ -97,7 +97,7 @@ def _in_cells(picture: Picture.Image, labels: Sequence[Label], size: Size, *, co
     return [list(strip) for strip in strips]
 
 
-def _scaled(box: Box, width: int, height: int) -> tuple[int, int, int, int]:
+def _scaled(box: Bounds, width: int, height: int) -> tuple[int, int, int, int]:
     left, right = (round(share * (width - 1)) for share in (box.left, box.right))
     top, bottom = (round(share * (height - 1)) for share in (box.top, box.bottom))
     return left, top, right, bottom

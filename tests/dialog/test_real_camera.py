@@ -65,11 +65,11 @@ def test_neither_a_stop_nor_a_lesson_waits_for_a_network(monkeypatch):
     stand_in(monkeypatch)
     running, released, detect = Event(), Event(), PaintDetr.detect
     with seeing(CHAIR) as say:
-        say("face the chair")
         monkeypatch.setattr(PaintDetr, "detect", lambda *args: (running.set(), released.wait(60), detect(*args))[2])
         searching = say.begin("find the bottle")
         assert running.wait(60)
         assert say("stop").is_stop
         assert not searching.result(60).visited
-        assert "what a stool looks like" in say("the chair is a stool").reply
+        say("call the chair Bob")
+        assert [entry.word for entry in say.lexicon.entries()] == ["bob"]
         released.set()

@@ -50,7 +50,7 @@ class Frame:
         return camera_axes(self.pose.yaw, self.pitch, self.roll)
 
 
-class Box(NamedTuple):
+class Bounds(NamedTuple):
     """In shares of the image's sides."""
 
     left: float
@@ -62,11 +62,11 @@ class Box(NamedTuple):
     def area(self) -> float:
         return max(self.right - self.left, 1e-6) * max(self.bottom - self.top, 1e-6)
 
-    def share_in(self, other: "Box") -> float:
+    def share_in(self, other: "Bounds") -> float:
         across = min(self.right, other.right) - max(self.left, other.left)
         return max(across, 0) * max(min(self.bottom, other.bottom) - max(self.top, other.top), 0) / self.area
 
-    def overlap(self, other: "Box") -> float:
+    def overlap(self, other: "Bounds") -> float:
         """Their intersection over their union."""
         both = self.share_in(other) * self.area
         return both / (self.area + other.area - both)

@@ -11,7 +11,7 @@ import numpy as np
 from world.geometry import Pose
 from world.maps import FloorMap
 from world.perception.coverage import Coverage
-from world.perception.frame import Box, Camera, Frame, project
+from world.perception.frame import Bounds, Camera, Frame, project
 from world.perception.percepts import Percepts
 from world.perception.recognition import Examples, Recogniser
 from world.perception.search import Preference, Search
@@ -62,7 +62,7 @@ class Perceiver(ABC):
     def is_in_view(self, thing_id: str) -> bool:
         return thing_id in self._shown[1]
 
-    def outlines(self, frame: Frame) -> list[tuple[Thing, Box]]:
+    def outlines(self, frame: Frame) -> list[tuple[Thing, Bounds]]:
         """Where the things that were last in view lie in another frame, as the camera may have moved since."""
         (then, sightings), tracks = self._shown, self._tracks
         moved = ((name, _moved(seen, then, frame)) for name, seen in sightings.items() if then and name in tracks)
@@ -101,7 +101,7 @@ class Perceiver(ABC):
             self.things = things
 
 
-def _moved(seen: Sighting, then: Frame, now: Frame) -> Box | None:
+def _moved(seen: Sighting, then: Frame, now: Frame) -> Bounds | None:
     if not (then.intrinsics and now.intrinsics):
         return None
     lens, corners = then.intrinsics, np.reshape(seen.box, (2, 2)) * then.colour.shape[1::-1]
@@ -109,5 +109,5 @@ def _moved(seen: Sighting, then: Frame, now: Frame) -> Box | None:
     points = np.column_stack([(corners - (lens.cx, lens.cy)) / (lens.fx, lens.fy), (1, 1)]) * depth @ then.axes
     local = (points + then.origin - now.origin) @ now.axes.T
     rows, columns = project(now.intrinsics, local)
-    box = Box(*np.clip(np.column_stack([columns, rows]) / now.colour.shape[1::-1], 0, 1).ravel().tolist())
+    box = Bounds(*np.clip(np.column_stack([columns, rows]) / now.colour.shape[1::-1], 0, 1).ravel().tolist())
     return box if local[:, 2].min() > 0 and box.left < box.right and box.top < box.bottom else None

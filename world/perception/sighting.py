@@ -9,7 +9,7 @@ import numpy as np
 from world.geometry import Pose
 from world.maps import FloorMap, into_frame, out_of_frame
 from world.perception.colours import name_colour
-from world.perception.frame import Box, Floats, Frame
+from world.perception.frame import Bounds, Floats, Frame
 from world.perception.pictures import shrink
 from world.perception.profile import profile
 from world.perception.segmentation import Segment, segment
@@ -33,7 +33,7 @@ class Sighting:
     probes: Floats  # a few of its points in the map, to tell later whether it is still there
     eye: Pose  # where the camera was, turned to face the object
     evidence: float  # the share of it in plain view
-    box: Box  # in its frame
+    box: Bounds  # in its frame
 
     @property
     def whole(self) -> bool:
@@ -82,7 +82,7 @@ def measure(found: Segment, frame: Frame) -> Sighting:
     size = max(top - found.base, *cv2.minAreaRect(plan)[1])
     colour = name_colour(frame.colour[pixels])
     edges = found.columns.min(), found.rows.min(), found.columns.max() + 1, found.rows.max() + 1
-    box = Box(*np.divide(edges, frame.colour.shape[1::-1] * 2).tolist())
+    box = Bounds(*np.divide(edges, frame.colour.shape[1::-1] * 2).tolist())
     return Sighting(x, y, found.base, top, size, colour, snapshot, probes, eye, profile(snapshot).evidence, box)
 
 

@@ -75,7 +75,8 @@ def _beside(thing: Thing, things: Sequence[Thing], space: Space) -> Pose | None:
 
 def _rivals(thing: Thing, things: Sequence[Thing], spots: Points) -> NDArray[np.bool_]:
     """Whether, from each spot, another thing lies in the same direction and no farther."""
-    others = [(t.x, t.y) for t in things if 0.02 < distance(t, thing) < thing.radius + REACH + 0.1]
+    own = thing.radius if thing.spread else 0.02  # a real camera also reports the cushions of a sofa
+    others = [(t.x, t.y) for t in things if own < distance(t, thing) < thing.radius + REACH + 0.1]
     to_thing = (np.array([thing.x, thing.y]) - spots)[:, None]
     to_others = np.array(others).reshape(-1, 2) - spots[:, None]
     aligned = (to_others * to_thing).sum(axis=2) >= math.cos(FACING) * lengths(to_others) * lengths(to_thing)

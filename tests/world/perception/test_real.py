@@ -7,7 +7,7 @@ import pytest
 from tests.painted import AsReal, PaintDetr, networks
 from world.geometry import Pose, distance
 from world.maps import OCCUPIED, FloorMap
-from world.perception.frame import Box, camera_angles, camera_axes
+from world.perception.frame import Bounds, camera_angles, camera_axes
 from world.perception.real.hues import colour_word, hues, white_balance
 from world.perception.real.kinds import usual
 from world.perception.real.pipeline import RealPerception
@@ -47,7 +47,7 @@ def test_without_depth_a_second_side_fixes_its_place_and_the_robot_parks_closer(
 def test_the_lidar_gives_the_range_that_a_low_camera_cannot():
     frame = replace(SimulatedCamera([], Pose).capture(), height=0.12, pitch=0.0)
     frame = replace(frame, echoes=np.array([(1.4, 0.05), (1.4, -0.05), (5, 0), (0.5, 1)]))
-    outline, kind = Outline.of(Box(0.42, 0.2, 0.58, 0.55), frame), usual("shelf")
+    outline, kind = Outline.of(Bounds(0.32, 0, 0.68, 0.57), frame), usual("shelf")
     by_eye = by_geometry(outline, kind, frame.height)
     (_, vague), (metres, error) = estimate(by_eye), estimate(by_eye * by_lidar(outline, kind, frame))
     assert metres == pytest.approx(1.5, abs=0.2)

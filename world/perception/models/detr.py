@@ -23,6 +23,7 @@ from world.perception.models.layers import (
 
 PIXELS = 480 * 640  # every image is scaled to about so many: the smallest that it was trained on
 BACKBONE = "model.backbone.conv_encoder.model"
+BAND = 1200  # pixels that are convolved together: few enough to stay in the cache
 STAGES = (3, 4, 6, 3)  # bottleneck blocks in each
 
 
@@ -45,7 +46,7 @@ class Detr:
     def run(self, pixels: Floats) -> tuple[Floats, Floats]:
         net, features = self._net, self._backbone(pixels)
         image = net.linear(features.reshape(-1, features.shape[-1]), "model.input_projection")
-        places = _sines(*features.shape[:2], image.shape[-1])
+        places = _sines(features.shape[0], features.shape[1], image.shape[-1])
         for layer in (f"model.encoder.layers.{number}" for number in range(self._depth)):
             image = self._feed(self._attend(image, places, image, places, f"{layer}.self_attn"), layer)
         slots = np.zeros_like(self._queries)
@@ -83,15 +84,17 @@ class Detr:
         return features
 
     def _convolve(self, features: Floats, name: str, stride: int = 1) -> Floats:
-        """As one product of matrices. Features are rows, columns and channels."""
+        """As products of matrices, a band of rows at a time. Features are rows, columns and channels."""
         kernel, bias = self._kernels[name]
-        side, margin = len(kernel), len(kernel) // 2
+        margin, matrix = len(kernel) // 2, kernel.reshape(-1, len(bias))
         padded = np.pad(features, ((margin, margin), (margin, margin), (0, 0))) if margin else features
         windows = sliding_window_view(padded, kernel.shape[:3])[::stride, ::stride]
-        matrix = kernel.reshape(side * side * features.shape[-1], -1)
-        result = windows.reshape(-1, len(matrix)) @ matrix
-        result += bias
-        return np.reshape(result, (*windows.shape[:2], -1))
+        result, rows = np.empty((*windows.shape[:2], len(bias)), np.float32), max(1, BAND // windows.shape[1])
+        for top in range(0, len(windows), rows):
+            band = result[top : top + rows].reshape(-1, len(bias))
+            np.matmul(windows[top : top + rows].reshape(-1, len(matrix)), matrix, out=band)
+            band += bias
+        return result
 
     def _folded(self, name: str) -> tuple[Floats, Floats]:
         """A convolution's kernel and bias, with the batch norm that follows it worked in."""

@@ -10,7 +10,7 @@ WEIGHTS = ("config.json", "model.safetensors")
 PATIENCE = 4.0  # seconds for the hub to answer
 
 
-class Model(NamedTuple):
+class Pretrained(NamedTuple):
     name: str
     megabytes: int
     purpose: str
@@ -21,21 +21,21 @@ class Model(NamedTuple):
         return self.name.partition("/")[2]
 
 
-DETR = Model("facebook/detr-resnet-50", 167, "to recognise chairs, tables, people and other common things")
-OWLVIT = Model(
+DETR = Pretrained("facebook/detr-resnet-50", 167, "to recognise chairs, tables, people and other common things")
+OWLVIT = Pretrained(
     "google/owlvit-base-patch32",
     613,
     "to recognise doors, boxes, printers and whatever else you name",
     (*WEIGHTS, "vocab.json", "merges.txt"),
 )
-DINOV2 = Model("facebook/dinov2-small", 88, "to learn new kinds from pictures")
+DINOV2 = Pretrained("facebook/dinov2-small", 88, "to learn new kinds from pictures")
 DETECTORS = (DETR, OWLVIT)
 MODELS = (*DETECTORS, DINOV2)
 
-Consent = Callable[[Model], bool]
+Consent = Callable[[Pretrained], bool]
 
 
-def locate(model: Model, folder: Path | None = None) -> Path | None:
+def locate(model: Pretrained, folder: Path | None = None) -> Path | None:
     """Where it lies on this machine, if it does. Given a folder, nowhere else is tried."""
     if folder:
         if (folder / model.folder_name).is_dir():
@@ -47,11 +47,11 @@ def locate(model: Model, folder: Path | None = None) -> Path | None:
     return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
-def never(_: Model) -> bool:
+def never(_: Pretrained) -> bool:
     return False
 
 
-def gather(models: Iterable[Model], folder: Path | None, agrees: Consent) -> tuple[dict[Model, Path], str]:
+def gather(models: Iterable[Pretrained], folder: Path | None, agrees: Consent) -> tuple[dict[Pretrained, Path], str]:
     """Those that are here, or that the user agrees to download. Then why a download failed, if one did."""
     found, trouble = {model: locate(model, folder) for model in models}, ""
     for model in [] if folder else [model for model, path in found.items() if not path]:
@@ -64,7 +64,7 @@ def gather(models: Iterable[Model], folder: Path | None, agrees: Consent) -> tup
     return {model: path for model, path in found.items() if path}, trouble
 
 
-def lack_of(model: Model, folder: Path | None, trouble: str) -> WaywordError:
+def lack_of(model: Pretrained, folder: Path | None, trouble: str) -> WaywordError:
     files = " and ".join(model.files)
     if folder:
         return BadInput(f"{folder / model.folder_name} must hold {files} of {model.name}.")
@@ -76,13 +76,13 @@ def lack_of(model: Model, folder: Path | None, trouble: str) -> WaywordError:
     return NoConnection(f"{trouble} {remedy}") if trouble else WaywordError(remedy)
 
 
-def shortfall(models: Iterable[Model], found: Container[Model], trouble: str) -> list[str]:
+def shortfall(models: Iterable[Pretrained], found: Container[Pretrained], trouble: str) -> list[str]:
     """A notice of those that are missing, if any is."""
     lacks = [f"{model.name}, {model.purpose}" for model in models if model not in found]
     return [f"{trouble} I lack {'; and '.join(lacks)}. See `wayword models`.".strip()] if lacks else []
 
 
-def _download(model: Model) -> Path:
+def _download(model: Pretrained) -> Path:
     """The hub's client shows the progress, on standard error."""
     import huggingface_hub as hub
 

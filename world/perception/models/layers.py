@@ -13,14 +13,14 @@ from safetensors.numpy import load_file
 
 from world.errors import BadInput
 from world.perception.frame import Floats, Image
-from world.perception.models.hub import Model
+from world.perception.models.hub import Pretrained
 
 Channels = tuple[float, float, float]
 IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # the mean and spread of each channel
 
 
 @contextmanager
-def reading(model: Model, folder: Path) -> Iterator[None]:
+def reading(model: Pretrained, folder: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, SafetensorError, LookupError, TypeError, ValueError) as error:
@@ -80,7 +80,9 @@ def unit(vectors: Floats) -> Floats:
 
 
 def standardised(image: Image, mean: Channels, spread: Channels) -> Floats:
-    return np.asarray((image.astype(np.float32) / 255 - np.float32(mean)) / np.float32(spread), np.float32)
+    return np.asarray(
+        (image.astype(np.float32) / 255 - np.array(mean, np.float32)) / np.array(spread, np.float32), np.float32
+    )
 
 
 def resized(image: Image, rows: int, columns: int) -> Image:

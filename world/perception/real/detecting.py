@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from world.perception.frame import Box, Floats, Image
+from world.perception.frame import Bounds, Floats, Image
 from world.perception.models.detr import Detr
 from world.perception.models.owlvit import OwlVit, Regions
 from world.perception.real.kinds import EVERYDAY, PERSON, usual
@@ -25,7 +25,7 @@ Votes = Mapping[str, float]
 
 
 class Detection(NamedTuple):
-    box: Box
+    box: Bounds
     votes: Votes
 
     @property
@@ -93,7 +93,7 @@ def _detections(boxes: Floats, evidence: Floats, kinds: Sequence[str]) -> list[D
     found = []
     for row in np.flatnonzero(evidence.max(axis=1) > FAINT / 2):
         votes = {kinds[n]: float(evidence[row, n]) for n in np.argsort(evidence[row]) if evidence[row, n] > 0.02}
-        found.append(Detection(Box(*np.clip(boxes[row], 0, 1).tolist()), votes))
+        found.append(Detection(Bounds(*np.clip(boxes[row], 0, 1).tolist()), votes))
     return sorted(found, key=lambda one: -one.strength)
 
 

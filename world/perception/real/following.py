@@ -39,6 +39,7 @@ class Followed(Track):
     views: tuple[Spotting, ...] = ()  # best first, and one from each viewpoint
     recalled: str | None = None  # the kind that it was remembered as
     taught: str | None = None  # the kind that a lesson gives it
+    likeness: float = 0.0  # its score against that kind
     denied: frozenset[str] = frozenset()  # the kinds that the user has said it is not
     apart_from: frozenset[str] = frozenset()  # the things that have been seen beside it
     misses: int = 0  # frames that should have shown it
@@ -83,6 +84,11 @@ class Followed(Track):
     @cached_property
     def probes(self) -> NDArray[np.float32]:
         return np.vstack([np.zeros((0, 3), np.float32), *(view.probes for view in self.views)])
+
+    def shares_pixels_with(self, other: "Followed") -> bool:
+        """Whether some frame had much of the box of either inside the other's."""
+        pairs = ((one.box, two.box) for one in self.views for two in other.views if one.is_from(two.camera))
+        return any(max(one.share_in(two), two.share_in(one)) > 0.4 for one, two in pairs)
 
     def updated(self) -> "Followed":
         """With a `thing` that says what its views now do."""
@@ -160,11 +166,12 @@ class Follower:
                     self.tracks[name] = replace(track, views=views).updated()
 
     def _miss(self, track: Followed, frame: Frame) -> None:
-        """With depth, a thing that is still there only loses its name. Without, there is no telling that it is."""
+        """A thing whose surface is still there in depth only loses some of its evidence."""
         was_plain_from_here = any(view.is_from(frame.pose) and view.strength > 0.9 for view in track.views)
         streak = LOST if was_plain_from_here else track.streak + 1
         track = replace(track, misses=track.misses + 1, streak=streak).updated()
-        if streak >= LOST and not (len(track.probes) and track.kind and track.kind != PERSON):
+        is_there = len(track.probes) and np.mean(np.abs(beyond(frame, track.probes)) < 2 * TOUCHING) > 0.3
+        if streak >= LOST and not (is_there and track.kind and track.kind != PERSON):
             del self.tracks[track.thing.id]
         else:
             self.tracks[track.thing.id] = track

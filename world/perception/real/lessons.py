@@ -1,5 +1,6 @@
 """Recognising what was taught, on top of what the detectors say."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -56,24 +57,23 @@ class Lessons(Recogniser):
             wanted += best + [view.snapshot for track in tracks for view in track.views[1:3]]
         yield from (view for view in wanted if not self.is_embedded(view) and self.can_judge(view))
 
-    def kind_of(self, track: Followed) -> str | None:
-        """What the thing was itself taught as. Or else what it looks like, or was remembered as."""
+    def kind_of(self, track: Followed) -> tuple[str | None, float]:
+        """What the thing was itself taught as, or else looks like, or was remembered as. Then the score for that."""
         if track.may_be_a_person:
-            return None
+            return None, 0.0
         for kind, views in reversed(list(self._examples.items())):
             if any(view.fingerprint in track.pictured for view in views):
-                return kind
+                return kind, math.inf
         each = [self.scores(view.snapshot) for view in track.views if self.is_embedded(view.snapshot)]
         scores = {kind: max(one[kind] for one in each) for kind in self._examples if each and kind not in track.denied}
-        doubt = np.interp(track.confidence, (NAMED, 0.9), (TO_NAME, TO_OVERRULE))
-        if scores and max(scores.values()) > doubt:
-            return max(scores, key=scores.__getitem__)
-        # A view may be waiting for the model, and meanwhile the name must not flicker.
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best and scores[best] > np.interp(track.confidence, (NAMED, 0.9), (TO_NAME, TO_OVERRULE)):
+            return best, scores[best]
+        # A name once given is kept on less, and while a new view waits for the model, so that it doesn't flicker.
         is_pending = not (track.views and self.is_embedded(track.views[0].snapshot))
         before = track.taught if is_pending or scores.get(track.taught or "", 0) > -SURE else None
-        return next(
-            (one for one in (before, track.recalled) if one in self._examples and one not in track.denied), None
-        )
+        kept = (one for one in (before, track.recalled) if one in self._examples and one not in track.denied)
+        return next(kept, None), track.likeness
 
     def _usable(self, views: Sequence[Snapshot]) -> list[Snapshot]:
         return [view for view in views if not view.simulated]

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import permutations
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from world.perception.appearance import AppearanceRecogniser
 from world.perception.frame import Camera, Frame
 from world.perception.models.detr import Detr
 from world.perception.models.dinov2 import Dinov2
-from world.perception.models.hub import DETR, DINOV2, OWLVIT, Model
+from world.perception.models.hub import DETR, DINOV2, OWLVIT, Pretrained
 from world.perception.models.owlvit import OwlVit
 from world.perception.novelty import is_new
 from world.perception.perceiver import Perceiver
@@ -38,7 +39,7 @@ class Networks(NamedTuple):
     appearance: AppearanceRecogniser | None = None
 
     @classmethod
-    def load(cls, folders: Mapping[Model, Path]) -> "Networks":
+    def load(cls, folders: Mapping[Pretrained, Path]) -> "Networks":
         return cls(
             CommonDetector(Detr(folders[DETR])) if DETR in folders else None,
             OpenDetector(OwlVit(folders[OWLVIT])) if OWLVIT in folders else None,
@@ -92,7 +93,7 @@ class RealPerception(Perceiver):
             self.is_blind = frame is None or not frame.is_placed
             is_fresh = not self.is_blind and frame is not self._last_frame
             self._last_frame, is_unchanged = frame, is_fresh
-            if frame and is_fresh and is_new(frame, self._view and self._view.frame):
+            if frame and is_fresh and is_new(frame, self._viewed):
                 self._view, is_unchanged = (
                     _View(frame, self._common.detect(frame.colour) if self._common else []),
                     False,
@@ -154,9 +155,14 @@ class RealPerception(Perceiver):
             self._follower.recall(thing._replace(lookalikes=None) for thing in things)
             self._show()
 
+    @property
+    def _viewed(self) -> Frame | None:
+        return self._view.frame if self._view else None
+
     def _take_in(self, view: _View, open_ended: list[Detection], *, is_thorough: bool, is_rerun: bool = False) -> None:
         frame, floor_map = view.frame, self._floor_map()
-        seen = Placer(frame, fuse(view.common, open_ended)).spottings(floor_map and _walls_alone(floor_map))
+        walls = _walls_alone(floor_map) if floor_map else None
+        seen = Placer(frame, fuse(view.common, open_ended)).spottings(walls, is_thorough=is_thorough)
         with self._working:
             self._follower.update(frame, seen, is_thorough=is_thorough, is_rerun=is_rerun)
             self._follower.age(self._now(), is_view_unchanged=False)
@@ -167,12 +173,19 @@ class RealPerception(Perceiver):
     def _judge(self, names: Iterable[str]) -> None:
         tracks = self._follower.tracks
         for name in [name for name in names if name in tracks]:
-            track = replace(tracks[name], taught=self._lessons.kind_of(tracks[name])).updated()
-            is_far = all(view.range > CLOSE for view in track.views)
-            sure = bool(track.taught or not track.kind or track.confidence > BARELY_NAMED or not is_far)
-            thing = track.thing._replace(lookalikes=None if track.kind else self._group(track))
-            tracks[name] = replace(track, thing=thing, sure=sure)
+            self._label(tracks[name], *self._lessons.kind_of(tracks[name]))
+        # A box around part of a thing looks like the thing too, so of those that overlap only the likest is named.
+        for one, other in permutations([track for track in tracks.values() if track.taught], 2):
+            if one.taught == other.taught and one.likeness < other.likeness and one.shares_pixels_with(other):
+                self._label(one, None, 0.0)
         self._show()
+
+    def _label(self, track: Followed, taught: str | None, likeness: float) -> None:
+        track = replace(track, taught=taught, likeness=likeness).updated()
+        is_far = all(view.range > CLOSE for view in track.views)
+        sure = bool(taught or not track.kind or track.confidence > BARELY_NAMED or not is_far)
+        thing = track.thing._replace(lookalikes=None if track.kind else self._group(track))
+        self._follower.tracks[thing.id] = replace(track, thing=thing, sure=sure)
 
     def _group(self, track: Followed) -> str:
         for other in self._follower.tracks.values() if track.views else ():
@@ -183,7 +196,7 @@ class RealPerception(Perceiver):
         return f"like {track.thing.id}"
 
     def _show(self) -> None:
-        self._publish(self._follower.tracks, self._view and self._view.frame, self._follower.in_view)
+        self._publish(self._follower.tracks, self._viewed, self._follower.in_view)
 
 
 @lru_cache(maxsize=1)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from world.geometry import Pose, distance
 from world.maps import FloorMap
-from world.perception.frame import Box, Floats, Frame, Mask, pixel_rays
+from world.perception.frame import Bounds, Floats, Frame, Mask, pixel_rays
 from world.perception.pictures import shrink
 from world.perception.profile import profile
 from world.perception.real.detecting import FAINT, NAMED, Detection, Votes, leader
@@ -25,7 +25,7 @@ from world.perception.snapshot import Snapshot
 
 FARTHEST = 5.5  # metres, past which nothing is reported
 ABOVE_FLOOR = 0.04  # metres
-ODD = 0.02  # how well a size and place must fit a kind, to cost its evidence nothing
+ODD = 0.01  # how well a size and place must fit a kind, to cost its evidence nothing
 OFF_CENTRE = 0.15  # the share of its size by which what shows of a thing may lie off its middle
 SLIVER = 0.05  # of the picture's width; less of a thing at its edge says nothing
 VAGUE = 0.7  # metres of error, past which a thing with no name is not worth keeping
@@ -86,13 +86,13 @@ class Placer:
             if votes.get(PERSON, 0) > FAINT:
                 self._without_people[box.window(self._shape)] = BLANK
 
-    def spottings(self, walls: FloorMap | None) -> list[Spotting]:
-        """The detectors' objects, and then whatever else stands out in depth."""
+    def spottings(self, walls: FloorMap | None, *, is_thorough: bool = True) -> list[Spotting]:
+        """The detectors' objects, and if thorough, whatever else stands out in depth."""
         kept: list[Spotting] = []
         for one in sorted(self._boxed(), key=lambda one: -one.strength):
             if not any(_repeats(one, other) for other in kept):
                 kept.append(one)
-        for one in self._standing_out(walls):
+        for one in self._standing_out(walls) if is_thorough else ():
             if one.strength > NAMED or not any(one.box.overlap(other.box) > 0.4 for other in kept):
                 kept.append(one)
         people = [one for one in kept if leader(one.votes) == PERSON and one.strength > NAMED]
@@ -110,7 +110,7 @@ class Placer:
             body = self._by_depth(box, outline, curves[likeliest], is_wide=usual(likeliest).width > 1)
             # A "monitor" two metres wide is something else.
             fits = {k: np.interp(body.range, RANGES, c) if body else c.max() for k, c in curves.items()}
-            votes = {kind: value * _credit(float(fits[kind])) for kind, value in votes.items()}
+            votes = {kind: value * _credit(kind, float(fits[kind])) for kind, value in votes.items()}
             best = max(votes, key=votes.__getitem__)
             before = [one.range - one.size / 4 for one in furniture if _hides_foot(one.box, box)]
             cues = curves[best] * by_lidar(outline, usual(best), frame) * by_overlap(max([0.1, *before]))
@@ -122,7 +122,7 @@ class Placer:
                     self._named[box.window(self._shape)] |= body.mask
                     furniture += [seen] if usual(best).rests is Rests.FLOOR else []
 
-    def _by_depth(self, box: Box, outline: Outline, expected: NDArray[np.float64], *, is_wide: bool) -> _Body | None:
+    def _by_depth(self, box: Bounds, outline: Outline, expected: NDArray[np.float64], *, is_wide: bool) -> _Body | None:
         """The layer of depth that fills most of the box's middle, at a range that suits the kind."""
         frame, window = self._frame, box.window(self._shape)
         if frame.depth is None:
@@ -144,11 +144,11 @@ class Placer:
         metres = float(np.median(ranges[mask]))
         return _Body(mask, points[mask], metres, _depth_error(metres))
 
-    def _by_eye(self, box: Box, likelihood: NDArray[np.float64]) -> _Body:
+    def _by_eye(self, box: Bounds, likelihood: NDArray[np.float64]) -> _Body:
         weights = self._centrality(box)
         return _Body(weights >= 0.45 * weights.max(), np.zeros((0, 3), np.float32), *estimate(likelihood))
 
-    def _centrality(self, box: Box) -> NDArray[np.float64]:
+    def _centrality(self, box: Bounds) -> NDArray[np.float64]:
         """How likely each pixel of a box is to be its object's. Those in a smaller box are likelier that one's."""
         rows, columns = box.window(self._shape)
         weights = np.zeros(self._shape[:2])
@@ -159,7 +159,7 @@ class Placer:
                 weights[other.box.window(self._shape)] *= 0.4
         return weights[rows, columns]
 
-    def _spotting(self, box: Box, votes: Votes, outline: Outline, body: _Body, kind: Kind) -> Spotting:
+    def _spotting(self, box: Bounds, votes: Votes, outline: Outline, body: _Body, kind: Kind) -> Spotting:
         frame, width = self._frame, outline.span * body.range
         eye = Pose(frame.pose.x, frame.pose.y, outline.bearing)
         if len(body.points):
@@ -205,7 +205,7 @@ class Placer:
         snapshot = self._snapshot(seen.box, float(np.ptp(solid.points[:, 1])), seen.top - seen.base)
         shares = hues(frame.colour[found.rows, found.columns], self._gains)
         return Spotting(
-            **vars(seen) | {"snapshot": snapshot, "colour": colour_word(shares) or ""},
+            **vars(replace(seen, snapshot=snapshot, colour=colour_word(shares) or "")),
             votes={kind: chance(score - REAL_DOUBT) for kind, score in scores.items() if score > 0},
             hues=shares,
             error=_depth_error(seen.range),
@@ -213,7 +213,7 @@ class Placer:
             camera=frame.pose,
         )
 
-    def _snapshot(self, box: Box, width: float, height: float) -> Snapshot:
+    def _snapshot(self, box: Bounds, width: float, height: float) -> Snapshot:
         """The box alone on a grey square, or its surroundings would count as its look. Two points give its size."""
         crop = self._without_people[box.window(self._shape)]
         side = round(1.15 * max(crop.shape[:2]))
@@ -224,8 +224,10 @@ class Placer:
         return Snapshot(shrink(square), corners, np.zeros(2, np.bool_))
 
 
-def _credit(fit: float) -> float:
-    """A good fit counts for a little, to choose between a monitor and a TV. A very bad one counts for much."""
+def _credit(kind: str, fit: float) -> float:
+    """A good fit only breaks a tie between kinds, but a very bad one counts for much."""
+    if kind == PERSON:  # who may be a child, or sitting, or lying down
+        return 1.0
     return float(min(1.0, fit / ODD) ** 0.3 * (0.97 + 0.03 * min(fit, 1)))
 
 
@@ -257,5 +259,5 @@ def _depth_error(metres: float) -> float:
     return 0.03 + 0.008 * metres**2
 
 
-def _hides_foot(front: Box, box: Box) -> bool:
+def _hides_foot(front: Bounds, box: Bounds) -> bool:
     return front.left < (box.left + box.right) / 2 < front.right and front.top < box.bottom < front.bottom - 0.03

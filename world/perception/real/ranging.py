@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from world.perception.frame import Box, Frame
+from world.perception.frame import Bounds, Frame
 from world.perception.real.kinds import Kind, Rests
 
 Curve = NDArray[np.float64]
@@ -39,7 +39,7 @@ class Outline(NamedTuple):
     cut_side: bool
 
     @classmethod
-    def of(cls, box: Box, frame: Frame) -> "Outline":
+    def of(cls, box: Bounds, frame: Frame) -> "Outline":
         lens, (rows, columns) = frame.intrinsics, frame.colour.shape[:2]
         assert lens
         across, down = (box.left + box.right) / 2, (box.top + box.bottom) / 2
@@ -80,9 +80,9 @@ def by_lidar(outline: Outline, kind: Kind, frame: Frame) -> Curve:
     behind = 0.3 * np.minimum(outline.span * RANGES, 0.9)  # its middle lies behind the face that is hit
     is_direct = kind.rests is Rests.FLOOR
     gaps = (RANGES - behind - echoes[:, None]) / (0.08 + behind / 2 + (0 if is_direct else 0.2))
-    hits = 0.6 * _bell(gaps[echoes.argmin()]) + 0.4 * _bell(gaps).max(axis=0)
-    in_the_open = np.where(echoes.min() > RANGES, 0.03 if is_direct else 0.3, 0.15)
-    return np.asarray(hits + np.where(echoes.max() + 1 < RANGES, 0.02, in_the_open))
+    hits = 0.85 * _bell(gaps[echoes.argmin()]) + 0.15 * _bell(gaps).max(axis=0)
+    unhit = 0.03 if is_direct else 0.2  # what is off the floor may be over the beams
+    return np.asarray(hits + np.where(RANGES - echoes.max() > 1, 0.005, unhit))
 
 
 def by_overlap(nearest: float) -> Curve:

@@ -12,7 +12,7 @@ TURN_ON_OAK_DEPTH = (
     "On the robot, set i_pipeline_type to RGBD in turtlebot4_bringup's config/oakd_pro.yaml (oakd_lite.yaml on a "
     "Lite), and i_nn_type to spatial for its own detector. Then: sudo systemctl restart turtlebot4."
 )
-WITHOUT_DEPTH = "Places, a world file's objects and photos work without it."
+WITHOUT_DEPTH = "Objects are still recognised without it."
 
 
 def check_vision(robot: RosbridgeRobot) -> Iterator[Finding]:
@@ -39,7 +39,7 @@ def _colour(robot: RosbridgeRobot, frame: Frame | None) -> Finding:
 
 def _depth(robot: RosbridgeRobot, frame: Frame | None) -> Finding:
     def lacking(why: str, fix: str, *, in_profile: bool = False) -> Finding:
-        return Finding("depth", Verdict.NOTE, f"{why}, so the camera can't place objects", fix, in_profile)
+        return Finding("depth", Verdict.NOTE, f"{why}, so objects are placed only roughly", fix, in_profile)
 
     topics, problems = (robot.camera.topics, robot.camera.problems) if robot.camera else ({}, {})
     if frame and frame.depth is not None:
