@@ -1,6 +1,7 @@
 """What the chat and the lexicon browser share: looks, the general commands, and the keys that stop the robot."""
 
 import os
+import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -37,9 +38,11 @@ class WaywordApp(App[None]):
         self._first_theme = self.theme
         self.conversation: Conversation | None = None
         self.halted_at = 0.0  # a line that was entered before this is dropped
+        self.typed_at = 0.0
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
+            self.typed_at = time.monotonic()
             if event.key == "ctrl+z":
                 return self.action_suspend_process()
             if self.conversation and is_halt(event):

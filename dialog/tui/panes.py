@@ -2,17 +2,20 @@
 
 import asyncio
 import math
+import time
 
 from PIL import Image as Picture
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
+from textual import getters
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from dialog.conversation import Conversation
 from dialog.state.view import Branch
+from dialog.tui.base import WaywordApp
 from dialog.tui.easel import NAMED_INK, UNKNOWN_INK, Easel, Label, Lines
 from dialog.tui.graphics import Painter
 from dialog.tui.themes import inks
@@ -22,10 +25,13 @@ from world.perception.novelty import is_new
 from world.text import printable
 
 USUAL_HALF_ANGLE = math.radians(35)  # until a frame tells the camera's own
+TYPING = 1.0  # seconds after a key in which no graphics are encoded, as the next key would wait for that
 FRAME_GAP = 0.4  # seconds; the camera is shared with perception
 
 
 class CameraPane(Easel):
+    app = getters.app(WaywordApp)
+
     BORDER_TITLE = "Camera"
 
     def __init__(self, conversation: Conversation, painter: Painter | None) -> None:
@@ -46,7 +52,8 @@ class CameraPane(Easel):
             view = self._conversation.view
             subject = (view.status.pose, view.scene.things, self.size)
             is_due = self.display and self.screen.is_current and self.size.area and subject != self._still
-            if is_due and (prepared := await asyncio.to_thread(self._look, subject, self.size)):
+            is_typing = self._painter and time.monotonic() - self.app.typed_at < TYPING
+            if is_due and not is_typing and (prepared := await asyncio.to_thread(self._look, subject, self.size)):
                 self.show(prepared)
             await asyncio.sleep(FRAME_GAP if self._shown else FRAME_GAP / 8)
 

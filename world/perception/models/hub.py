@@ -1,5 +1,6 @@
 """Where the models come from: a folder that the user names, or the Hugging Face hub and its cache."""
 
+import os
 from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from world.errors import BadInput, NoConnection, WaywordError
 
 WEIGHTS = ("config.json", "model.safetensors")
-PATIENCE = 4.0  # seconds for the hub to answer
+PATIENCE = 4.0  # seconds for the hub to answer, unless the client's own setting says otherwise
 
 
 class Pretrained(NamedTuple):
@@ -86,6 +87,7 @@ def _download(model: Pretrained) -> Path:
     """The hub's client shows the progress, on standard error."""
     import huggingface_hub as hub
 
+    patience = float(os.environ.get("HF_HUB_ETAG_TIMEOUT", PATIENCE))
     # A download would retry for half a minute before it gave up, and this asks only once.
-    hub.get_hf_file_metadata(hub.hf_hub_url(model.name, model.files[0]), timeout=PATIENCE)
+    hub.get_hf_file_metadata(hub.hf_hub_url(model.name, model.files[0]), timeout=patience)
     return Path([hub.hf_hub_download(model.name, name) for name in model.files][-1]).parent

@@ -20,7 +20,7 @@ from world.perception.models.hub import DETR, DINOV2, OWLVIT, Pretrained
 from world.perception.models.owlvit import OwlVit
 from world.perception.novelty import is_new
 from world.perception.perceiver import Perceiver
-from world.perception.real.detecting import CommonDetector, Detection, OpenDetector, fuse
+from world.perception.real.detecting import CommonDetector, Detection, OpenDetector, fuse, leader
 from world.perception.real.following import Followed, Follower
 from world.perception.real.lessons import Lessons
 from world.perception.real.placing import Placer
@@ -176,7 +176,13 @@ class RealPerception(Perceiver):
             self._label(tracks[name], *self._lessons.kind_of(tracks[name]))
         # A box around part of a thing looks like the thing too, so of those that overlap only the likest is named.
         for one, other in permutations([track for track in tracks.values() if track.taught], 2):
-            if one.taught == other.taught and one.likeness < other.likeness and one.shares_pixels_with(other):
+            are_two = min(one.confidence, other.confidence) > 0.9 and leader(one.votes) == leader(other.votes)
+            if (
+                not are_two
+                and one.taught == other.taught
+                and one.likeness < other.likeness
+                and one.shares_pixels_with(other)
+            ):
                 self._label(one, None, 0.0)
         self._show()
 
