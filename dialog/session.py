@@ -111,6 +111,7 @@ def _simulated(settings: Settings, lexicon: Lexicon) -> Surroundings:
 
 def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundings:
     from dialog.sensing.remote import RobotSurroundings  # slow to import
+    from world.robots.rosbridge.discovery import SIMULATED
     from world.robots.rosbridge.profiles import find_profile
     from world.robots.rosbridge.robot import RosbridgeRobot
 
@@ -126,7 +127,7 @@ def _remote(settings: Settings, lexicon: Lexicon, stack: ExitStack) -> Surroundi
     surroundings = RobotSurroundings(world, robot, listed, lexicon)
     if "camera" in sources:
         _use_camera(surroundings, lexicon, settings, None)
-    elif not sources and robot.camera:
+    elif not sources and robot.camera and (robot.layout.depth.topics or SIMULATED not in robot.layout.types):
         try:
             _use_camera(surroundings, lexicon, settings, FIRST_FRAME)
         except WaywordError as error:

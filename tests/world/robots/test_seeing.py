@@ -29,6 +29,15 @@ STAMP = {"sec": 5, "nanosec": 0}
 WAFFLE = "intel_realsense_r200_depth"
 
 
+def test_a_frame_with_no_depth_or_calibration_is_still_placed_and_has_the_lidars_echoes():
+    missing = frozenset({f"{MODELS['tb4'].colour.rpartition('/')[0]}/camera_info"})
+    with connected("tb4", floor_map=room(), stock_camera=True, missing=missing) as it:
+        eventually(lambda: it.robot.senses.scan)
+        frame = it.robot.camera.capture()
+    assert (frame.depth, frame.is_placed) == (None, True)
+    assert np.hypot(*(frame.echoes - (2.0, 0.0)).T).min() < 0.2  # off the ball
+
+
 @pytest.mark.parametrize("name", ["tb2", "tb4"])
 @pytest.mark.parametrize("raw", [False, True])
 def test_a_frame_over_the_wire_is_what_the_camera_saw(name, raw):
