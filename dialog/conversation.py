@@ -1,5 +1,6 @@
 """All that a front end may do with a conversation. Any thread may call any of it, and nothing here waits."""
 
+import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
@@ -11,10 +12,11 @@ from dialog.deciding.responding import edit_room, hear, name_spot, point_at
 from dialog.deciding.ruling import Outline, ban_drawn
 from dialog.log.writer import TurnLog
 from dialog.previewing.completion import completions
+from dialog.previewing.itinerary import Itinerary
 from dialog.sensing.observer import Observer
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.turn import Turn
-from dialog.state.view import Completion, News, Preview, Remark, Subject, Tone, View
+from dialog.state.view import Checklist, Completion, News, Preview, Remark, Subject, Tone, View
 from dialog.turn_taking import Decide, TurnTaker
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
@@ -38,12 +40,14 @@ class Conversation:
         may_ask: bool = True,
         teacher: str = "chat",
         past: Iterable[str] = (),
+        time_limit: float = math.inf,
     ) -> None:
+        self._time_limit = time_limit  # of each mission, in seconds on the robot's clock
         self.lexicon = lexicon  # for the screen that edits it
         self._surroundings, self._log = surroundings, log
         observer, notebook = Observer(surroundings, lexicon, may_ask=may_ask), Notebook(lexicon, teacher, surroundings)
         self._taker = TurnTaker(surroundings, observer, notebook, log, past, self.fail)
-        self._submit = self._taker.worker.submit
+        self._submit, self._itinerary = self._taker.worker.submit, Itinerary()
         for notice in surroundings.notices:
             self._submit(self._taker.warn, notice)
         surroundings.robot.watch(self._notice)
@@ -96,6 +100,10 @@ class Conversation:
         """What the line means so far, or with none, what the last one did. It never moves, learns or logs."""
         return self._submit(self._taker.preview, typed, with_tree)
 
+    def checklist(self) -> Future[Checklist]:
+        """Of the mission that is under way or was cut short, or else of the last. Its route then comes into `view`."""
+        return self._submit(lambda: self._itinerary.follow(self._taker.checklist(), self.view))
+
     def suggestions(self) -> Future[list[str]]:
         return self._submit(lambda: suggestions(self._taker.moment().situation))
 
@@ -128,6 +136,7 @@ class Conversation:
             status=surroundings.robot.status,
             floor_map=surroundings.floor_map(),
             keep_out=surroundings.keep_out(),
+            route=self._itinerary.legs,
             has_camera=surroundings.camera is not None,
             is_logged=self._log.is_on,
             is_busy=mission is not None and not mission.over.done(),
@@ -146,7 +155,7 @@ class Conversation:
             taker.executive.worker.close(0)  # it may be waiting on a camera that hangs
 
     def _take(self, text: str, decide: Decide, stopping: Future[bool] | None = None) -> Future[Turn]:
-        mission = Mission(text, self._taker.brake.flag(), stopping)
+        mission = Mission(text, self._taker.brake.flag(), stopping, time_limit=self._time_limit)
         self._submit(self._taker.take, mission, decide).add_done_callback(mission.fail_with)
         return mission.over
 

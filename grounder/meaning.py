@@ -1,6 +1,6 @@
 """What a sentence says, before any scene is consulted. Every record is hashable, so it can key a cache."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -44,7 +44,9 @@ class Trait(NamedTuple):
     view: str = ""  # whose left is meant, where the sentence says: "robot" or "speaker"
     rank: int = 1
     negated: bool = False
-    ids: frozenset[str] = frozenset()  # the objects that a pronoun or an earlier answer stands for
+    ids: frozenset[str] = (
+        frozenset()
+    )  # the objects that a pronoun or an answer stands for, or the names that a word does
 
 
 class Description(NamedTuple):
@@ -106,6 +108,42 @@ class Amount(NamedTuple):
     scale: float = 1.0  # of the unit that was said, which a bare number in a correction takes over
 
 
+class TimeOfDay(NamedTuple):
+    minutes: int  # since midnight
+    is_either_half: bool = False  # "5:30" may be morning or afternoon
+
+
+class Control(NamedTuple):
+    """Whether, when or how often. Lengths of time are in seconds. A loop ends once its `tests` pass, or `at` a time."""
+
+    tests: tuple["Clause", ...] = ()
+    one_will_do: bool = False  # they are joined by "or"
+    after: float | None = None
+    at: TimeOfDay | None = None
+    times: float | None = None
+    every: float | None = None
+    lasting: float | None = None
+    is_endless: bool = False
+    is_a_round: bool = False  # a patrol, whose stops don't depend on each other
+
+
+class Pinpoint(NamedTuple):
+    """What makes one exact spot of a region."""
+
+    point: tuple[float, float] | None = None  # on the map
+    gap: float = 0.0  # or else metres from the landmark's edge
+    heading: float | None = None  # degrees left of east, to face there
+
+
+class Figure(NamedTuple):
+    """A shape to drive. Its size is the clause's amount."""
+
+    shape: str = ""
+    measure: str = ""  # what that amount is of: "side", "radius", "across" or "perimeter"
+    width: float | None = None  # of a rectangle
+    laps: float | None = None
+
+
 class Clause(NamedTuple):
     """A command, question, lesson or piece of talk. `act` says which, and the other fields are its slots."""
 
@@ -117,9 +155,24 @@ class Clause(NamedTuple):
     word: str = ""  # the word that is taught or asked about, or the verb that is beyond the robot
     text: str = ""  # what a taught word is to mean
     negated: bool = False
+    pace: Amount | None = None  # in one of the units of grounder/parsing/manner.py
+    spot: Pinpoint | None = None  # in the region `other`
+    figure: Figure | None = None
     point: tuple[float, float] | None = None  # on the map
+    control: Control | None = None
     stops: tuple[Description, ...] = ()  # to visit in any order, or to choose among
-    avoiding: tuple[Description, ...] = ()  # while this is done
+    via: tuple["Clause", ...] = ()  # what to pass, or to stop at, on the way
+    avoiding: tuple["Clause", ...] = ()  # while this is done
+
+    def each(self, change: Callable[[Description], Description]) -> "Clause":
+        """With the change made to each of its descriptions."""
+        return self._replace(
+            target=self.target and change(self.target),
+            other=self.other and change(self.other),
+            stops=tuple(map(change, self.stops)),
+            via=tuple(one.each(change) for one in self.via),
+            avoiding=tuple(one.each(change) for one in self.avoiding),
+        )
 
     def cued(self, *cues: Cue) -> "Clause":
         return self._replace(cues=self.cues.union(cues))

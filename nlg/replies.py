@@ -9,6 +9,7 @@ from enum import Enum
 from string import Formatter
 from typing import Any, NamedTuple
 
+from nlg.recalling import about, ago, lasting, mileage
 from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
 
 _ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
@@ -37,6 +38,19 @@ class Say(Enum):
     LOST_TRACK = "I lost track while trying to {0}{1:because}. I MAY STILL BE MOVING."
     CLAUSE = "{0}."  # from the robot, or from the explanation of a belief
     VERBATIM = "{0}"
+    # Conditions, loops and long missions
+    SO, SO_STAYING = "So I'll {0:in_turn}.", "So I'll stay where I am."
+    NO_END_IN_SIGHT = "Each round would take me farther from here."
+    NOT_CHECKABLE = "I can't tell whether {0}{1:because}."
+    ODD_PERIOD = "I can repeat a thing at intervals of {0} to {1}. Please say it again."
+    ONE_STOP = 'A patrol needs a room, or two stops or more, as in "patrol {0} and the ...".'
+    SKIPPING = "I can't reach {0} just now, so I'm going on without it."
+    SKIPPED = "I skipped {0:listed}, since the way was blocked."
+    LOW_BATTERY = "My battery is down to {0:.0%}, so I'm leaving the rest undone, and will try to dock."
+    TOO_LOW = 'My battery is at {0:.0%}, which is too low for a long mission. Say "dock" to charge it.'
+    OUT_OF_TIME = "I stopped at my time limit of {0}."
+    NOTHING_TO_NAME = 'I haven\'t done anything yet that I could name. You can say "the night round means ...".'
+    LEFT_UNTOLD = "That leaves out {0} earlier replies."
     # Exploring
     NO_ROOMS_TO_TOUR = "I know of no rooms to go to, so I can only look around."
     ONLY_ROOMS = "I can explore only rooms, and {0} isn't one."
@@ -53,6 +67,47 @@ class Say(Enum):
     EDGES_OUT_OF_REACH = "It still has unknown edges, but none that I can and may go past."
     MAP_NOT_GROWING = "I gave up on its unknown edges, since {0} in a row added nothing to it."
     ENOUGH_EDGES = 'I stopped mapping at my limit of {0} edges. Say "explore" for more.'
+    # Errands, deliveries and messages
+    LOOK_WHERE = 'Where shall I look? Say it as "go and check whether anyone is in the lab".'
+    SHARE_SEEN = "I could see {0:.0%} of the floor of {1}."
+    FOUND_THERE = "Here is what I found when I was there."
+    WHAT_TO_TELL = "What would you like to know?"
+    LOAD_ME = 'Put it on me, and say "loaded" when it is on.'
+    UNLOAD_ME = 'Say "done" when it is off.'
+    SAY_GO = 'Say "go" when I should.'
+    STILL_WAITING = "I'm still waiting."
+    ADDED = "I'll do that afterwards."
+    REDIRECTED = "I'll make that the {0:echo}."
+    WAIT_DROPPED = "I've dropped the errand that was waiting."
+    NOWHERE_TO_CARRY = "So I can't take it there."
+    CARRY_WHERE = 'Where shall I take it? Say it as "take this to the lab".'
+    SHALL_I_CARRY = "Shall I carry it {0}, if someone puts it on me?"
+    SHALL_I_FETCH = "Shall I go to {0}, wait for someone to put it on me, and carry it {1}?"
+    DELIVERY, DELIVERY_FOR = (
+        "I have a delivery here. Please take it off me.",
+        "{0}, I have a delivery for you. Please take it off me.",
+    )
+    MESSAGE_FOR, ASKED_OF = '{0}, I have a message for you: "{1}".', '{0}, I was sent to ask you "{1}".'
+    WHAT_MESSAGE = 'I wasn\'t given the message. Say it as "tell Anna that lunch is here".'
+    WHOM_TO_TELL = 'Whom shall I tell? Name a person, or say "tell everyone in the lab that ...".'
+    IN_THERE, IT_HOLDS = "In {0} I know of {1:listed}.", "It has {0:inventory}."
+    NOBODY_IN, NOBODY_SEEN = "I know of nobody in {0}.", "So far I have seen nobody in {0}."
+    YOU_ARE, NO_OWNER = "You are {0}.", "I don't know who owns {0}."
+    # Speed and geometry
+    SPEED_SET, FULL_SPEED = "I'll drive at {0:g} m/s from now on.", "I'll drive at my full speed, {0:g} m/s."
+    AT_THE_TOP, AT_THE_BOTTOM = "I'm already at my full speed, {0:g} m/s.", "I'm already at my slowest, {0:g} m/s."
+    GOING_AT, WOULD_GO_AT = "I'm driving at up to {0:g} m/s.", "I'm standing still. When I drive, it is at {0:g} m/s."
+    TOP_SPEED, SPEED_UNKNOWN = "My full speed is {0:g} m/s.", "This robot doesn't tell me how fast it drives."
+    TOO_FAST, TOO_SLOW = "I can't go that fast: my full speed is {0:g} m/s.", "I can't go slower than {0:g} m/s."
+    NO_SPEED_LIMIT = "This robot has no speed limit that I can set for that."
+    OFF_THE_MAP, IN_A_WALL = "I can't go to {0}: it is off my map.", "I can't go to {0}: it is in or behind a wall."
+    SPOT_TAKEN, TIGHT_SPOT = "I can't go to {0}: {1} is there.", "That spot is tight, so I'll get as near as I fit."
+    NO_EDGE = "I measure from things and named spots, and {0} is a room."
+    AS_COORDINATES = "I take those numbers for coordinates."
+    WHAT_RADIUS, WHAT_SIDES = "With what radius?", "How long is each side?"
+    TWO_SIDES = 'A rectangle needs both its sides, as in "drive a rectangle 2 m by 1 m".'
+    BAD_FIGURE = "I drive shapes from {0:metres} to {1:metres} in size, for at most {2} laps."
+    NO_ROOM_FOR, NO_ROOM_ROUND = "There is no room here for that {0}.", "There is no room to drive a {0} round {1}."
     # Stopping
     STOPPING = "Stopping."
     STOPPED = "Stopped."
@@ -120,8 +175,7 @@ class Say(Enum):
     LONG_WAY = "{0:metres} is a long way."
     OWN_ROUTE = "I choose my own route, so I may not go the way you said."
     BY_DISTANCE = "I go by the distance, and won't check for the {0:echo}."
-    ONE_SPEED = "I can't change my speed."
-    NO_AVOIDING = "I steer clear of obstacles, but I can't promise to keep away from anything."
+    NO_AVOIDING = "I can't promise to keep to what you ruled out."
     STAYING = "I'll stay here until I know."
     NOT_FOLLOWED = "I didn't follow that."
     NOT_ALL_FOLLOWED = "I didn't follow all of that."
@@ -137,11 +191,13 @@ class Say(Enum):
     ON_WHEELS = "I'm a small robot on wheels, and can't {0}."
     NO_PATHS = 'I choose my own route, so I can\'t follow "{0}".'
     NO_SUCH_SKILL = 'I don\'t know how to "{0}" things.'
-    NO_CONDITIONS = "I can't act on a condition."
-    NO_TIMES = "I can't keep to a time: I act only at once."
+    NO_CONDITIONS = "I can't check that condition. I can tell what is where, its colour, and my battery level."
+    NO_TIMES = 'I can\'t keep to that time. I can follow "in 5 minutes", "at 5 pm" or "every hour".'
     NO_ALTERNATIVES = "I can't choose between alternatives."
     NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
-    RULE_ALONE = "I take a standing rule, or the lifting of one, only on a line with no order in it."
+    NO_WAY = "I know of no free way to {0}."
+    NO_WAY_AVOIDING = "I can't {0} and keep out of {1:listed}."
+    KEEPING_OUT, KEEPING_CLEAR = "I'll keep out of {0:listed}.", "I'll keep {1:metres} from {0:listed}."
     AGAINST_RULE = "I can't {0}: a standing rule keeps me out of {1}."
     NO_WAY_ROUND = "I can't {0}: a standing rule keeps me out of {1:listed}, and there is no way round."
     BAD_BERTH = "I need that distance in metres, above 0 and up to {0:g}."
@@ -171,7 +227,7 @@ class Say(Enum):
     NOT_FOUND = "I have looked everywhere that I can, and found no {0:echo}."
     TOO_FAR = "I move at most {0:metres} at a time."
     TOO_WIDE = "I turn at most {0:g} degrees at a time."
-    TOO_LONG = "I wait for at most {0:g} minutes at a time."
+    TOO_LONG = "I wait for at most {0:g} hours at a time."
     TOO_MANY = "That is more than {0} steps. Please give me fewer at a time."
     WHOLE_TIMES = "I can do a thing once, or a whole number of times. Please say it again."
     ENDLESS_ROUTE = "That route is defined by way of itself, so it would never end."
@@ -213,10 +269,65 @@ class Say(Enum):
     AS_ANSWERED = "I couldn't tell which one you meant, so I asked, and went by your answer."
     NO_RIVAL = "Nothing else fitted."
     HELP = f'I can {_ABILITIES}. I have no arm. Try {{0:examples}}. "Stop" always stops me.'
+    # While a mission runs
+    STILL_TO_DO = "Still to do: {0:in_turn}."
+    JUST_NOW, NEXT_UP = "My step now is to {0}.", "Next I'll {0:in_turn}{1}."
+    LAST_STEP = "That is the last."
+    TIME_LEFT, THERE_IN = "{0:about} more.", "I should be there in {0:about}."
+    NO_END_KNOWN = "I can't say, since I go on until {0}."
+    TIME_TO = 'It is {0:about} to the end of "{1}".'
+    NOT_IN_PLAN = "I have no stop at any {0:echo}. Still to do: {1:in_turn}."
+    NOTHING_LEFT = "I have nothing left to do."
+    PAUSED = 'I\'m not moving until you say "carry on".'
+    ASK_ME_THEN = "To hear how far I have got, ask me on the way."
+    WILL_SKIP, SKIPPED_AS_ASKED = "I'll skip {0:listed}.", "I skipped {0:listed}, as you asked."
+    ONLY_THIS_TIME = "That is for this time only. To skip it every time, say its name."
+    EVERY_TIME = "That holds each time it comes up."
+    NOT_JUST_ONCE = 'To skip it just once, say "skip this one" when I have set off for it.'
+    NOTHING_ELSE = "That leaves nothing to do."
+    NOT_A_STOP, NOT_AHEAD = (
+        "My plan has no stop at any {0:echo}.",
+        "My stop at the {0:echo} is already done or skipped.",
+    )
+    WHICH_TO_SKIP = "That could be {0:quoted_or}, so please say which."
+    NO_SUCH_STEP = "I have no such step ahead of me."
+    PLAN_UNCHANGED = "So I've skipped nothing."
+    NO_PLAN_TO_SKIP = "I have no plan just now, so there is nothing to skip."
+    SKIP_ALONE = 'Say "carry on", and tell me what to skip in a line of its own.'
+    # Remembering
+    BEEN_IN, PASSED_THROUGH = "I have been in {0:listed}.", "I passed through {0:listed}."
+    WENT_TO = "I went up to {0:listed}."
+    ROOM_COUNT = "I have entered {0} of the {1} rooms."
+    BEEN_NOWHERE = "I haven't gone anywhere {0}."
+    NOWHERE_NAMED = "I have driven {0:mileage}, but to nothing that I have a name for."
+    BEEN_EVERYWHERE = "I have been in every room that I know."
+    NOT_BEEN, LAST_THERE = "I haven't been {0} {1}.", "I was last there {0:ago}."
+    BEEN_TIMES = "I have been {0} {1} {2}."
+    THERE_NOW, HERE_FOR = "I'm {0} now.", "I have been {0} for {1:lasting}."
+    WAS_THERE, WAS_PASSING = "I was last {0} {1:ago}.", "I was last {0} {1:ago}, in passing."
+    WAS_THERE_FOR = "I was {0} for {1:lasting}, and left {2:ago}."
+    WAS_BEFORE, WAS_THEN = "Before that I was {0}.", "I was {0} then."
+    FIRST_STOP, LAST_STOP, WENT_ON = "My first stop was {0}.", "My latest stop was {0}.", "My next stop was {0}."
+    NOWHERE_BEFORE, NO_STOP_SINCE = "I remember no stop before that.", "I have made no stop since."
+    TOO_LONG_AGO = "That was too many steps ago for me to remember."
+    BEFORE_MY_TIME = "I can tell that only for the last {0:lasting}."
+    STARTED = "I started {0}, {1:ago}."
+    DRIVEN, IN_MOTION = "I have driven {0:mileage} {1}.", "I have been on the move for {0:lasting} {1}."
+    SET_OFF, IT_TOOK = "I set off {0:ago}.", "My last trip took {0:lasting}."
+    AWAKE = "I have been running for {0:lasting}."
+    DID, DID_LATELY = "I {0:in_turn}.", "Most lately I {0:in_turn}."
+    DONE_NOTHING = "I have done nothing {0}."
+    REPORTED = "On the way I said: {0}"
+    SAW_ON_THE_WAY, SAW_NOTHING = "On my latest trip I saw {0:inventory}.", "I saw nothing on my latest trip."
+    NOTHING_TO_REPORT = "I'm not using a camera to find things, so I know only what I was given."
+    LAST_SAW = "I last saw {0} {1:ago}, {2}."
+    SEEN_LONG_AGO = "I haven't seen {0} since I was started. Before that I saw it {1}."
+    KNOWN_UNSEEN = "I have no sighting of {0}, but my map has it {1}."
     # Being told about the building
     NOTED, SHALL_I_NOTE = "Noted: {0}.", "Shall I note that {0}?"
     KNEW_THAT = "Yes, I know of {0} there."
     ONE_AT_A_TIME = "Please tell me about one at a time."
+    TOO_MUCH_NEWS = "Please tell me about {0} things at most at a time."
     SPEAKER_NOTED = "I'll take it that you are {0}, for the next half hour."
     ONLY_TOLD = "I was told only that it is {0}, and don't know the exact spot."
     TOLD_BY, NOBODY_TOLD = 'I have that from "{0}", on {1} UTC.', "Nobody told me that."
@@ -292,6 +403,7 @@ def _tally(things: Any) -> str:
 
 _WORDERS: dict[str, Callable[[Any], str]] = {
     **{worder.__name__: worder for worder in (a, echo, heading, in_turn, inventory, listed, metres, quoted)},
+    **{worder.__name__: worder for worder in (about, ago, lasting, mileage)},
     "listed_or": lambda items: listed(items, "or"),
     "quoted_or": lambda words: quoted(words, "or"),
     "examples": lambda sentences: ", ".join(f'"{one}"' for one in sentences),

@@ -4,9 +4,13 @@ import time
 from threading import Event
 from typing import Protocol
 
+from world.times import Time
+
 
 class Clock(Protocol):
     def now(self) -> float: ...
+
+    def time(self) -> Time: ...
 
     def sleep(self, seconds: float, halt: Event) -> bool:
         """True if the time passed, False if `halt` cut it short."""
@@ -18,6 +22,10 @@ class RealClock:
 
     def now(self) -> float:
         return time.monotonic() * self.speed
+
+    def time(self) -> Time:
+        """However fast it runs, 5 pm is when the wall clock says so."""
+        return Time(self.now(), time.time(), self.speed)
 
     def sleep(self, seconds: float, halt: Event) -> bool:
         return not halt.wait(seconds / self.speed)
@@ -31,6 +39,10 @@ class InstantClock:
 
     def now(self) -> float:
         return self._now
+
+    def time(self) -> Time:
+        """Its calendar runs ahead of the real one by all that it has slept."""
+        return Time(self._now, time.time() + self._now)
 
     def sleep(self, seconds: float, halt: Event) -> bool:
         if halt.is_set():

@@ -12,7 +12,7 @@ from dialog.state.view import Activity
 from nlg.findings import by_room
 from nlg.replies import Say, Sentence
 from world.maps import FREE, UNKNOWN
-from world.perception.unseen import best_lookout
+from world.perception.unseen import best_lookout, share_seen
 from world.planning.frontiers import Frontier, edges, nearest_frontier
 from world.planning.parking import RADIUS
 from world.planning.space import Space
@@ -54,17 +54,38 @@ class Explorer:
             return end.outcome
         finally:
             self.pilot.report.notes += self._findings()
+        self.pilot.report.rest = None
         return Outcome(Result.BLOCKED) if self._missed and not self._visited else ARRIVED
+
+    def look_over(self, room: GoTo) -> Outcome:
+        """Afresh, since the question is about now. The report says how much of the floor was in view."""
+        if not (sight := self.pilot.surroundings.sight):
+            return Outcome(Result.REJECTED, "that needs a camera")
+        sight.search_afresh()
+        try:
+            self._look_around(room, sight)
+        except _CutShort as end:
+            return end.outcome
+        if not self._has_looked:
+            return Outcome(Result.REJECTED, sight.trouble)
+        plan, coverage = self._plan(), sight.perception.coverage
+        if (number := plan.room_at(room.target.x, room.target.y)) is not None:
+            outline = plan.rooms[number].polygon
+            share = share_seen(outline, lambda points: plan.rooms_at(points) == number, coverage, self._space())
+            self.pilot.report.notes.append(Say.SHARE_SEEN(share, room.label))
+        return ARRIVED
 
     def _tour(self) -> None:
         count = len(self.left.rooms)
         for done, room in enumerate(self.left.rooms):
             self.pilot.activity = Activity(f"{room.told()} ({done + 1} of {count})")
+            self.pilot.report.rest = self.left  # for "what's left?"
             is_in = self._reach(room)
             if is_in and (sight := self.pilot.surroundings.sight):
                 self._look_around(room, sight)
             (self._visited if is_in else self._missed).append(room)
-            self.left = replace(self.left, rooms=self.left.rooms[1:])
+            self.left, surroundings = replace(self.left, rooms=self.left.rooms[1:]), self.pilot.surroundings
+            surroundings.diary.did(room, ARRIVED if is_in else Outcome(Result.BLOCKED), surroundings.robot.status)
 
     def _reach(self, room: GoTo) -> bool:
         """Where its goal isn't free the robot parks near it, which may be outside the room."""

@@ -1,8 +1,8 @@
 """One try at one task. A handler fills it with steps, sentences and lessons, or returns what holds it up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
 from dialog.deciding.seeking import sighted
 from dialog.state.discourse import Discourse
@@ -24,6 +24,11 @@ from world.scene import Thing
 Hitch = Question | Refusal | LookFor
 
 
+class Truth(NamedTuple):
+    passed: bool
+    claim: str  # what would have it pass: "there is nobody in the lab"
+
+
 @dataclass
 class Attempt:
     task: Task
@@ -32,6 +37,7 @@ class Attempt:
     moment: Moment  # likewise
     foreseen_from: Pose | None = None  # where the robot is now, if that time is yet to come
     steps: list[Step] = field(default_factory=list)
+    omitted: list[Step] = field(default_factory=list)  # since the user has said to skip them
     says: list[Sentence] = field(default_factory=list)
     caveats: list[Sentence] = field(default_factory=list)  # what could not be checked
     worries: list[Sentence] = field(default_factory=list)  # reasons to ask before moving
@@ -40,6 +46,9 @@ class Attempt:
     belief: Belief | None = None
     focus: tuple[Thing, ...] = ()
     halts: bool = False
+    ends_plan: bool = False
+    verdict: Truth | None = None  # of a test
+    told: str = ""  # how a task with no steps is announced, after "I'll"
     may_change: bool = False  # what it means depends on where the robot gets to, or on what it sees
 
     @property
@@ -66,6 +75,10 @@ class Attempt:
         if self.foreseen_from or self.errand.is_announced:
             self.may_change |= graph.turns_on_pose(self.belief.description)
         return self.belief
+
+    def aside(self) -> "Attempt":
+        """For grounding a description that the task is not mainly about."""
+        return replace(self, belief=None, focus=())
 
     def name(self, thing: Thing) -> str:
         """A later step is announced before the robot sets off, when "the nearest" would be taken two ways."""

@@ -2,21 +2,20 @@
 
 import math
 
-from dialog.deciding import choosing
+from dialog.deciding import choosing, figures, spots, ways  # noqa: F401 (handlers)
 from dialog.deciding.attempt import Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.regions import beside_speaker, spot_in
 from dialog.deciding.teaching import AT_HAND
+from dialog.deciding.touring import visit_all
 from dialog.state.errand import About, Question
-from dialog.state.plan import MOST_STEPS
 from dialog.state.steps import Docking, Face, GoTo, Head, Move, Photo, Spin, Wait
 from grounder import phrasebook
 from grounder.actions import Manoeuvre, likeliest
 from grounder.acts import Act
 from grounder.building import PLACE
-from grounder.cues import COMPASS, LATERAL, Cue
-from grounder.meaning import GATES, NOUNS, Clause, Description, Family, Trait, just
+from grounder.cues import COMPASS, DIRECTIONS, LATERAL, NUDGES, Cue
+from grounder.meaning import GATES, Clause, Description, Family, Trait
 from grounder.parsing.marks import Mark
-from grounder.parsing.nouns import is_a_room
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import a, echo
@@ -26,7 +25,8 @@ from world.scene import Place, Thing
 LONGEST_MOVE = 1000.0  # metres
 LONGEST_TURN = 3600.0  # degrees
 FEWEST_DEGREES = 7  # a smaller number with no unit may be radians, turns or a count
-LONGEST_WAIT = 3600.0  # seconds
+LONGEST_WAIT = 24 * 3600.0  # seconds
+A_BIT = {Cue.TINY: (0.1, 5.0), Cue.LITTLE: (0.25, 15.0)}  # metres, or degrees
 DOCK_NAMES = ("dock", "charger", "charging station")
 
 Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
@@ -35,15 +35,14 @@ Aim = tuple[Thing | Place, str]  # and how the robot speaks of it
 @handles(Act.GO, Act.TURN, Act.FACE, Act.FIND, Act.VERBLESS)
 def move(attempt: Attempt, clause: Clause) -> Hitch | None:
     manoeuvre, chance = likeliest(clause, attempt.situation.graph.weights)
-    if clause.cues == {Cue.PACE} and not (clause.target or clause.other or clause.amount):
-        return refuse(Say.ONE_SPEED())
+    if clause.cues & NUDGES and Cue.TOWARD in clause.cues and manoeuvre is Manoeuvre.GO_TO and clause.target:
+        manoeuvre = Manoeuvre.APPROACH  # "a bit closer to the box"
     if manoeuvre is Manoeuvre.UNCLEAR or chance < choosing.SURE_ENOUGH:
         return _lacking(Say.WHERE_TO())
+    if Mark.PASSING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause):
+        attempt.task = attempt.task._replace(clause=(clause := ways.going_past(clause)), rivals=())
     hitch = _MANOEUVRES[manoeuvre](attempt, clause)
-    if Cue.PACE in clause.cues:
-        attempt.worries.append(Say.ONE_SPEED())
-    is_routed = clause.cues & {Cue.VIA, Cue.STARTING} and not _is_the_only_way(attempt, clause)
-    if is_routed or (Mark.ROUTING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause)):
+    if Mark.ROUTING in attempt.errand.marks and _has_an_idle_landmark(attempt, clause):
         attempt.worries.append(Say.OWN_ROUTE())
     return hitch
 
@@ -55,27 +54,12 @@ def _has_an_idle_landmark(attempt: Attempt, clause: Clause) -> bool:
     return bool(is_placed) and len(attempt.situation.believe(target.only(*GATES)).fitting()) == 1
 
 
-def _is_the_only_way(attempt: Attempt, clause: Clause) -> bool:
-    """A room is entered by its door, so "through the door" asks for nothing more, unless there is a choice of doors."""
-    vocabulary, doors = attempt.situation.parser.vocabulary, attempt.situation.believe(just(Trait(Family.KIND, "door")))
-    names = [noun.symbol for noun in clause.target.having(*NOUNS)] if clause.target else []
-    is_into_a_room = all(name in attempt.situation.places or is_a_room(name, vocabulary) for name in names)
-    return Cue.DOORWAY in clause.cues and len(doors.fitting()) <= 1 and is_into_a_room
-
-
 @handles(Act.MENTION, Act.REMARK)
 def go_to(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not clause.target or clause.target.quantifier != "all":
         aim = _aim(attempt, clause, beside_speaker(attempt))
         return aim if isinstance(aim, Hitch) else _unless_just_done(attempt, GoTo(*aim))
-    if isinstance(things := choosing.every(attempt, clause.target), Hitch):
-        return things
-    waiting, here = things[: MOST_STEPS + 1], attempt.pose
-    while waiting:
-        waiting.remove(nearest := min(waiting, key=lambda thing: distance(here, thing)))
-        attempt.steps.append(GoTo(attempt.situation.places.get(nearest.id, nearest), attempt.name(nearest)))
-        here = Pose(nearest.x, nearest.y)
-    return None
+    return visit_all(attempt, clause._replace(stops=(clause.target,)))
 
 
 @handles(Act.PHOTO)
@@ -95,13 +79,13 @@ def photo(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.WAIT)
 def wait(attempt: Attempt, clause: Clause) -> Hitch | None:
     is_a_hold_up = attempt.moment.is_busy and not attempt.errand.is_addition  # "wait a second" is not timed
-    if len(attempt.errand.tasks) == 1 and (is_a_hold_up or not clause.amount):
+    if len(attempt.errand.tasks) == 1 and not attempt.errand.is_announced and (is_a_hold_up or not clause.amount):
         attempt.halts = True
         return attempt.say(Say.WAITING())
     if not clause.amount or clause.amount.unit != "seconds":
         return _lacking(Say.HOW_LONG())
     if clause.amount.value > LONGEST_WAIT:
-        return refuse(Say.TOO_LONG(LONGEST_WAIT / 60))
+        return refuse(Say.TOO_LONG(LONGEST_WAIT / 3600))
     return attempt.take(Wait(clause.amount.value))
 
 
@@ -131,6 +115,8 @@ def resume(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 def _aim(attempt: Attempt, clause: Clause, speaker: Aim | Hitch) -> Aim | Hitch:
     """The region, the speaker or the thing that the clause names."""
+    if clause.spot:
+        return spots.exactly(attempt, clause, clause.spot)
     if clause.other:
         return spot_in(attempt, clause.other)
     if not clause.target or clause.target.having(Family.PERSON):
@@ -167,7 +153,11 @@ def _face(attempt: Attempt, clause: Clause) -> Hitch | None:
 def _straight(attempt: Attempt, clause: Clause) -> Hitch | None:
     if isinstance(length := _length(attempt, clause), Hitch):
         return length
-    length *= -1 if Cue.BACK in clause.cues else 1
+    last = attempt.topic.steps[-1] if attempt.topic.steps else None
+    goes_on_back = (
+        Cue.MORE in clause.cues and Cue.FORWARD not in clause.cues and isinstance(last, Move) and last.metres < 0
+    )
+    length *= -1 if Cue.BACK in clause.cues or (goes_on_back and not clause.amount) else 1
     if clause.target:
         is_known = attempt.situation.believe(clause.target).is_seen  # then the two may disagree
         (attempt.worries if is_known else attempt.caveats).append(Say.BY_DISTANCE(clause.target))
@@ -184,6 +174,8 @@ def _turn(attempt: Attempt, clause: Clause) -> Hitch | None:
         return _lacking(Say.DO_YOU_MEAN([in_degrees := f"{clause.amount.value:g} degrees"]), in_degrees)
     if clause.amount:
         degrees = clause.amount.value
+    elif nudge := _a_bit(clause):
+        degrees = nudge[1]
     elif Cue.SAME in clause.cues and before:
         degrees = abs(before)
     elif clause.cues & {Cue.VAGUE, Cue.SAME}:
@@ -194,7 +186,7 @@ def _turn(attempt: Attempt, clause: Clause) -> Hitch | None:
         return refuse(Say.TOO_WIDE(LONGEST_TURN))
     if not side and before and clause.cues & {Cue.MORE, Cue.BACK}:
         side = Cue.LEFT if (before > 0) == (Cue.MORE in clause.cues) else Cue.RIGHT
-        degrees = degrees if clause.amount or Cue.AROUND in clause.cues else abs(before)
+        degrees = degrees if clause.amount or clause.cues & {Cue.AROUND, *NUDGES} else abs(before)
     if not side and degrees % 180:
         return _lacking(Say.WHICH_WAY(), "left", "right")
     is_mirrored = Cue.SPEAKER in clause.cues and attempt.situation.scene.is_face_to_face
@@ -212,7 +204,7 @@ def _head(attempt: Attempt, clause: Clause) -> None:
 def _sidestep(attempt: Attempt, clause: Clause) -> Hitch | None:
     if isinstance(length := _length(attempt, clause), Hitch):
         return length
-    way = Clause(Act.TURN, cues=clause.cues).uncued(Cue.VAGUE, Cue.BACK, Cue.AROUND, Cue.INSTEAD)
+    way = Clause(Act.TURN, cues=clause.cues).uncued(*NUDGES, Cue.VAGUE, Cue.BACK, Cue.AROUND, Cue.INSTEAD)
     return (_turn if clause.cues & LATERAL else _head)(attempt, way) or attempt.take(Move(length))
 
 
@@ -235,11 +227,17 @@ def _length(attempt: Attempt, clause: Clause) -> float | Hitch:
     moves, amount = [step for step in attempt.topic.steps if isinstance(step, Move)], clause.amount
     if Cue.SAME in clause.cues and moves and not amount:
         return abs(moves[-1].metres)
+    if not amount and (nudge := _a_bit(clause)) and clause.cues & {*DIRECTIONS, Cue.MORE, Cue.TOWARD}:
+        return nudge[0]
     if amount and not amount.unit:
         return _lacking(Say.DO_YOU_MEAN([in_metres := f"{amount.value:g} metre{'s' * (amount.value != 1)}"]), in_metres)
     if not amount or amount.unit != "metres":
         return _lacking(Say.HOW_FAR())
     return amount.value if amount.value <= LONGEST_MOVE else refuse(Say.TOO_FAR(LONGEST_MOVE))
+
+
+def _a_bit(clause: Clause) -> tuple[float, float] | None:
+    return next((sizes for cue, sizes in A_BIT.items() if cue in clause.cues), None)
 
 
 def _lacking(sentence: Sentence, *answers: str) -> Question:

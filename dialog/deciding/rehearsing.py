@@ -3,26 +3,38 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dialog.deciding import doorways, exploring, keeping_out, locating, motions, talk, telling  # noqa: F401 (handlers)
+from dialog.deciding import (  # noqa: F401 (handlers)
+    doorways,
+    exploring,
+    inspecting,
+    locating,
+    looping,
+    motions,
+    occupancy,
+    talk,
+    telling,
+    testing,
+    waiting,
+    ways,
+)
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch
+from dialog.deciding.omitting import hangs_on_the_spot, omit
+from dialog.deciding.pacing import paced
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
+from dialog.deciding.scoping import in_its_room
 from dialog.deciding.seeking import glance_for
+from dialog.deciding.vetting import pose_after, vet
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Forget, Learn, Tell
 from dialog.state.moment import Moment
-from dialog.state.plan import Plan, Series, Task, split
-from dialog.state.steps import Explore, GoTo, LookFor, Relocalise, Step
-from grounder.acts import Act, Role
+from dialog.state.plan import Condition, Loop, Plan, Series, Task, first_of
+from dialog.state.steps import LookFor, Relocalise
+from grounder.acts import Role
 from grounder.meaning import Description, Family
 from nlg.wording import echo
 from world.geometry import Pose
-from world.planning.parking import likely_pose, parking_pose
-from world.robots.robot import Advance, Localise, Rotate
-
-if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role.JOINT)]:
-    raise ValueError(f'The act "{unhandled[0]}" has no handler.')
 
 
 class Rehearsed(NamedTuple):
@@ -31,20 +43,55 @@ class Rehearsed(NamedTuple):
     hitch: Hitch | None
     rest: Plan
     discourse: Discourse  # as the task leaves it
+    is_aside: bool = False  # on a course that is not the likeliest
+
+
+class _Stage(NamedTuple):
+    errand: Errand
+    start: Pose
+    exactly: bool
+    tried: set[int]
+
+    def is_new(self, part: Plan) -> bool:
+        """Each part has one aside, or their number would double with each condition."""
+        is_new = id(part) not in self.tried
+        self.tried.add(id(part))
+        return is_new
 
 
 def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: bool = False) -> Iterator[Rehearsed]:
     """Up to the first hitch that could be settled now. Parking `exactly` means planning routes, which is slow."""
-    plan, discourse = errand.plan, discourse._replace(topic=errand.topic, question=None)
-    start, foreseen_from, has_searched = moment.pose, None, False
-    while found := split(plan):
-        leaf, plan = found
-        task = tied(leaf, discourse, moment.situation.parser.vocabulary)
+    discourse = discourse._replace(topic=errand.topic, question=None)
+    for one in _rehearse(errand.plan, _Stage(errand, moment.pose, exactly, set()), discourse, moment, None):
+        yield one
+        if one.hitch:
+            return
+
+
+def _rehearse(
+    plan: Plan, stage: _Stage, discourse: Discourse, moment: Moment, foreseen_from: Pose | None
+) -> Iterator[Rehearsed]:
+    """It follows the likeliest course. Any other that may be taken when the time comes is tried as an aside."""
+    errand, start, exactly, _ = stage
+    has_searched = is_astray = False
+    while found := first_of(plan):
+        node, plan = found
+        if isinstance(node, Loop):
+            if not (foreseen_from and node.laps) or first_of(node.left):
+                plan = Series((looping.next_of(node, moment.time, is_foreseen=bool(foreseen_from)), plan))
+            elif node.laps != node.control.times and stage.is_new(node.body):  # a second lap begins somewhere else
+                yield from _aside(Series((*node.tests, node.body, plan)), stage, discourse, moment)
+            continue
+        if is_astray and hangs_on_the_spot(node):
+            continue
+        leaf = node if isinstance(node, Task) else node.tests[0]
+        task = in_its_room(tied(leaf, discourse, moment.situation.parser.vocabulary), discourse.topic, moment)
         attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
         handler = talk.forbid if clause.negated else HANDLERS[clause.act]
-        hitch, rest = glance_for(task, moment) or handler(attempt, clause), plan
+        hitch, rest = glance_for(task, errand, moment) or handler(attempt, clause), plan
+        hitch = hitch or ways.pass_by(attempt, attempt.task.clause)
         if moment.lost and locating.needs_the_pose(attempt):
             hitch = locating.lost(moment)
         is_about_things = isinstance(hitch, Question) and hitch.about is not About.DETAIL
@@ -55,29 +102,30 @@ def rehearse(errand: Errand, discourse: Discourse, moment: Moment, *, exactly: b
             attempt.steps, attempt.focus = [hitch] if may_take else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
-        hitch = hitch or _against_the_rules(attempt)
-        yield Rehearsed(leaf, attempt, hitch, rest, discourse := remembered(attempt))
-        if hitch or not split(plan):
+        hitch, is_astray = omit(attempt, hitch, is_astray)
+        if leaf.may_skip or target.quantifier == "all":
+            attempt.steps = looping.skippable(attempt.steps)
+        hitch, discourse = hitch or paced(attempt) or vet(attempt), remembered(attempt)
+        if isinstance(node, Condition):
+            rest, plan, instead = testing.courses(node, attempt, plan)
+        elif attempt.ends_plan:
+            rest = plan = Series()
+        yield Rehearsed(leaf, attempt, hitch, rest, discourse)
+        if hitch or not (isinstance(node, Condition) or first_of(plan)):
             return
         moment, foreseen_from = _after(attempt, exactly), start if attempt.steps else foreseen_from
+        if isinstance(node, Condition) and foreseen_from and stage.is_new(leaf):
+            yield from _aside(instead, stage, discourse, moment)
 
 
-def _against_the_rules(attempt: Attempt) -> Hitch | None:
-    if not (attempt.steps and (moment := attempt.moment).keep_out):
-        return None
-    attempt.steps = [keeping_out.within_rules(step, moment) for step in attempt.steps]
-    for number, step in enumerate(attempt.steps):
-        moment = moment.at(_pose_after(attempt.steps[number - 1], moment, False)) if number else moment
-        if refusal := keeping_out.breach(attempt, step, moment):
-            attempt.may_change = True  # with where exactly the earlier steps end
-            return refusal
-    return None
+def _aside(plan: Plan, stage: _Stage, discourse: Discourse, moment: Moment) -> Iterator[Rehearsed]:
+    return (one._replace(is_aside=True) for one in _rehearse(plan, stage, discourse, moment, stage.start))
 
 
 def _after(attempt: Attempt, exactly: bool) -> Moment:
     moment = attempt.moment._replace(is_busy=attempt.moment.is_busy and not attempt.steps)
     for step in attempt.steps:
-        moment = moment.at(_pose_after(step, moment, exactly))
+        moment = moment.at(pose_after(step, moment, exactly))
         moment = moment._replace(lost="") if isinstance(step, Relocalise) else moment
     for lesson in attempt.lessons:
         if isinstance(lesson, Tell):
@@ -88,21 +136,3 @@ def _after(attempt: Attempt, exactly: bool) -> Moment:
         kept = (entry for entry in moment.situation.entries if entry.word not in replaced)
         moment = moment._replace(situation=moment.situation.knowing((*kept, *taught)))
     return moment
-
-
-def _pose_after(step: Step, moment: Moment, exactly: bool) -> Pose:
-    pose = moment.pose
-    if isinstance(step, Explore) and step.rooms:
-        step = step.rooms[-1]
-    if isinstance(step, GoTo):
-        things = moment.situation.scene.things
-        parked = exactly and parking_pose(step.target, pose, things, moment.floor_map, moment.keep_out)
-        return parked or likely_pose(step.target, pose)
-    match step.motion(pose):
-        case Advance(metres):
-            return pose.advanced(metres)
-        case Rotate(radians):
-            return pose.turned(radians)
-        case Localise(told):
-            return told
-    return pose

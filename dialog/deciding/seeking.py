@@ -1,5 +1,6 @@
 """Nouns that a real camera can look for by their name alone, before anyone is asked what they mean."""
 
+from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.plan import Task
 from dialog.state.steps import Glance
@@ -35,10 +36,11 @@ def unsought(moment: Moment, description: Description) -> list[str]:
     ]
 
 
-def glance_for(task: Task, moment: Moment) -> Glance | None:
+def glance_for(task: Task, errand: Errand, moment: Moment) -> Glance | None:
     """A question about such a noun is answered after a look. An order's search does its own looking."""
-    target = task.clause.target
-    if target and task.clause.act.is_a(Role.INQUIRY) and not task.searched_from and unsought(moment, target):
+    if task.searched_from or (moment.is_busy and not errand.is_announced):  # a step would end the drive under way
+        return None
+    if (target := task.clause.target) and task.clause.act.is_a(Role.SIGHTED) and unsought(moment, target):
         return Glance(target, f"the {echo(target)}", moment.pose)
     return None
 

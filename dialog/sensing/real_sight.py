@@ -40,7 +40,7 @@ class RealSight(Sight):
         return thing.kind in self._looks and super().is_an_example(thing)
 
     def makes_out(self, thing: Thing) -> bool:
-        return self.perception.is_in_view(thing.id)
+        return any(one.id == thing.id for one in self.perception.in_view)
 
     def lasting(self) -> list[Thing]:
         return [thing for thing in self.perception.things if thing.kind != PERSON]

@@ -33,6 +33,7 @@ class Sight:
         self.perception, self._lexicon, self.site, self.simulated = perception, lexicon, site, simulated
         self.surveyed_from: Pose | None = None
         self.trouble = ""  # why the latest look showed nothing
+        self.on_seeing: Callable[[Iterable[Thing]], None] = lambda _: None  # what is in view, after each look
         self._looks: dict[str, list[Snapshot]] = {}
         self._learned_from: tuple[object, ...] = ()
         self._carried = lexicon.carried_to(site or "")
@@ -146,6 +147,7 @@ class Sight:
                 self._on_error(error)
         else:
             self.trouble = self.BLIND if self.perception.is_blind else ""
+            self.on_seeing(() if self.trouble else self.perception.in_view)
         return not self.trouble
 
     def _rest(self) -> None:

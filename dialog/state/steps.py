@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from grounder.meaning import Description
-from nlg.wording import metres
+from nlg.wording import metres, span_of_time
 from world.areas import Area
 from world.geometry import Pose, distance, wrap
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Rotate
@@ -20,6 +20,7 @@ class Terms(NamedTuple):
     """What the order asked of the way that a step is taken."""
 
     avoiding: tuple[Area, ...] = ()  # besides what the standing rules forbid
+    skirting: tuple[Area, ...] = ()  # avoided too, where there is a way
     speed: float | None = None  # metres a second, at most
 
 
@@ -34,6 +35,10 @@ class Step:
         """As a command, which the robot would also understand."""
         raise NotImplementedError
 
+    def told_with_speed(self) -> str:
+        speed, is_a_turn = self.terms.speed, isinstance(self.motion(Pose()), Rotate)
+        return self.told() + ("" if not speed else " slowly" if is_a_turn else f" at {round(speed, 3):g} m/s")
+
     def record(self) -> Action:
         raise NotImplementedError
 
@@ -46,6 +51,15 @@ class Step:
         """It leaves the spot, so that "go back" has somewhere to go."""
         return isinstance(self.motion(Pose()), Drive | Advance | Dock)
 
+    @property
+    def key(self) -> str:
+        """What it shares with the same step of any other lap."""
+        return self.told()
+
+    def after(self, seconds: float) -> "Step":
+        """What is left of it, once it has been under way for so long."""
+        return self
+
     def rest(self, metres: float, radians: float) -> "Step":
         """What is left of it, once the robot has come so far forward and turned so far left."""
         return self
@@ -57,13 +71,32 @@ class GoTo(Step):
 
     target: Thing | Place
     label: str = field(compare=False)  # how the robot speaks of it: "the far blue ball"
+    may_skip: bool = field(default=False, compare=False, kw_only=True)  # if the way is blocked
     travels = True
+    is_a_stop = True  # and not just the way to one
 
     def told(self) -> str:
         return f"go to {self.label}"
 
+    @property
+    def key(self) -> str:
+        return (self.target.id if isinstance(self.target, Thing) else self.target.name) or self.label
+
     def record(self) -> Action:
         return {"action": "go_to", **_aim(self.target)}
+
+
+@dataclass(frozen=True)
+class Pass(GoTo):
+    """Somewhere on the way to a goal. Its label begins with "through" or "past"."""
+
+    is_a_stop = False
+
+    def told(self) -> str:
+        return f"go {self.label}"
+
+    def record(self) -> Action:
+        return {"action": "pass", **_aim(self.target)}
 
 
 @dataclass(frozen=True)
@@ -114,6 +147,26 @@ class Move(Step):
 
 
 @dataclass(frozen=True)
+class Curve(Step):
+    radius: float
+    degrees: float  # positive is to the left
+
+    def told(self) -> str:
+        laps, size = abs(self.degrees) / 360, f"of radius {metres(self.radius)}"
+        part = {0.5: "half a circle", 1: "a circle"}.get(laps, f"{round(laps, 2):g} circles")
+        return f"drive {part} {size} {'clockwise' if self.degrees < 0 else 'anticlockwise'}"
+
+    def record(self) -> Action:
+        return {"action": "arc", "radius": round(self.radius, 4), "degrees": round(self.degrees, 2)}
+
+    def motion(self, pose: Pose) -> Advance:
+        return Advance(self.radius * math.radians(abs(self.degrees)), math.radians(self.degrees))
+
+    def rest(self, metres: float, radians: float) -> Step:
+        return replace(self, degrees=self.degrees - math.degrees(radians))
+
+
+@dataclass(frozen=True)
 class Spin(Step):
     degrees: float
 
@@ -144,10 +197,24 @@ class Wait(Step):
     seconds: float
 
     def told(self) -> str:
-        return f"wait {self.seconds:g} s"
+        return f"wait {span_of_time(self.seconds)}"
 
     def record(self) -> Action:
         return {"action": "wait", "seconds": self.seconds}
+
+    def after(self, seconds: float) -> Step:
+        return replace(self, seconds=max(round(self.seconds - seconds, 1), 0))
+
+
+@dataclass(frozen=True)
+class WaitUntil(Wait):
+    """It ends at the same time, however long it is held up."""
+
+    due: float  # on the robot's clock
+    label: str
+
+    def told(self) -> str:
+        return f"wait until {self.label}"
 
 
 @dataclass(frozen=True)
@@ -196,6 +263,20 @@ class Explore(Step):
 
     def record(self) -> Action:
         return {"action": "explore", "rooms": [room.record()["target"] for room in self.rooms]}
+
+
+@dataclass(frozen=True)
+class LookAround(Step):
+    """Look over the room that the robot has been sent to, from as many spots as that takes."""
+
+    room: GoTo
+    travels = True
+
+    def told(self) -> str:
+        return f"look around {self.room.label}"
+
+    def record(self) -> Action:
+        return {"action": "look_around", "target": self.room.record()["target"]}
 
 
 @dataclass(frozen=True)

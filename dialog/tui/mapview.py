@@ -104,8 +104,8 @@ class MapView(Widget, can_focus=True):
         building = self._building
         state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
         areas = (*shown.keep_out, *([self._fence.area(view)] if self._fence else []))
-        if (state, areas) != self._drawn:
-            self._drawn = state, areas
+        if (state, areas, legs := shown.route) != self._drawn:
+            self._drawn = state, areas, legs
             canvas = Canvas(columns, rows)
             if floor_map or scene.rooms:
                 building.draw_floor(canvas, ink)
@@ -115,7 +115,9 @@ class MapView(Widget, can_focus=True):
                 floor.draw_sight(canvas, view, status, half_angle, floor_map, ink)
             fencing.draw_areas(canvas, view, areas, ink)
             building.draw_walls(canvas, ink)
+            floor.draw_route(canvas, view, legs[1:] if status.path else legs, ink)
             floor.draw_path(canvas, view, status, ink)
+            floor.draw_stops(canvas, view, legs, ink)
             marks = Marks(canvas, view, ink, building, shown.building.hearts)
             marks.draw(self.known, scene, self.emphasis)
             self.under = marks.under

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grounder.parsing.grammar import english
+from grounder.parsing.long_names import names_in_part
 from grounder.parsing.nouns import is_solid
 from grounder.parsing.spelling import SLIP, is_english, is_rare, respellings, split_up
 from grounder.parsing.tokens import BREAK, PAUSE, numeral, punctuated
@@ -27,9 +28,19 @@ _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREM
 _TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
 _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TALK"}
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
-_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION"})  # being in these lists doesn't make a word known
+# Being in these lists doesn't make a word known.
+_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION", "MISSION_NOUN", "VENUE", "LEAVING", "NO_BEARING", "NO_ENTRY"})
+_NO_MEANING |= {"AN_OBJECT"}
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
+_ALSO_NOUNS |= {"ALSO_GOODS", "PORTIONS", "CARRY", "DROP_OFF", "FETCH", "SET_OUT", "LOOK_INSIDE", "NAME_IT"}
+_ALSO_NOUNS |= {"A_DELIVERY"}
+# These have their senses only in set phrases about the past, a mission or a rule: "the cover" is still a new noun.
+_SELDOM_MEANT = frozenset(
+    {"WENT_ROUND", "DROVE", "DID", "SAW", "BEGAN", "FOUND_OUT", "LIST_OFF", "SHOW_ME", "ALREADY", "ALL_ALONG"}
+    | {"PLACES_WORD", "STOP_NOUN", "LEAVE_OUT", "SET_FOOT", "SHUNNING", "SHUN_FOR_GOOD", "UNDER_ANY", "AT_FIRST"}
+    | {"STATING", "UNSAYING", "ADDING", "BEFORE_THIS", "TAG_QUESTION", "AFTER_ALL", "OR_NOT", "DECLARE"}
+)
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
 )
@@ -53,9 +64,10 @@ class Lattice:
         self._unknown = [not (token in (BREAK, PAUSE) or token[0].isdigit() or self._knows(token)) for token in tokens]
         self._arcs = [list(self._spellings(start)) for start in range(len(tokens))]
         listed = [span for start in range(len(tokens)) for span in self._phrases(start, Arc("", start))]
-        covered = {at for span in listed if not span.tree.notes for at in range(span.start, span.end)}
+        settled = (span for span in listed if not span.tree.notes and span.tree.label not in _SELDOM_MEANT)
+        covered = {at for span in settled for at in range(span.start, span.end)}
         self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
-        listed += self._numerals()
+        listed += [*self._numerals(), *names_in_part(tokens, vocabulary, text)]
         self.words = [span for span in listed if span.tree.label not in _PASSED] + [*self._open_class(listed)]
         self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed), *self._asides(listed)]
         if re.search(r", [A-Z][a-z]+[.!]?$", text) and self._unknown[-1] and not is_english(tokens[-1]):
@@ -102,6 +114,11 @@ class Lattice:
                 yield Span(at, at + 1, Tree("NUMERAL", value, word=token))
                 if "/" in token and value < 1:
                     yield Span(at, at + 1, Tree("VULGAR", value, word=token))
+                if re.fullmatch(r"\d+,\d+", token):
+                    yield Span(at, at + 1, Tree("JOINED_PAIR", tuple(map(float, token.split(","))), word=token))
+            elif ":" in token:
+                self._strange[at] = False
+                yield Span(at, at + 1, Tree("DIGITAL", token, word=token))
             elif re.fullmatch(r"[1-9]\d{0,2}(st|nd|rd|th)", token):
                 self._strange[at] = False
                 yield Span(at, at + 1, Tree("ORDINAL", int(token[:-2]), word=token))

@@ -42,7 +42,7 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
     match first.part:
         case Part.ORDER if first.words.startswith("look out"):
             return Mood.WARNING
-        case Part.ORDER if first.clause.target and stretch.pieces[0].words == "only":
+        case Part.ORDER if first.clause.target and stretch.pieces[0].words == "only" and not first.clause.via:
             return Mood.HEDGED  # "only go in the lab" may be a limit, and no errand
         case Part.ORDER if first.labels[:2] in (["can", GAP], ["do", GAP]):
             return Mood.QUESTION  # "can the robot turn"
@@ -60,7 +60,7 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
         case Part.ASKING:
             return mood_of_stretch(Stretch(rest, stretch.mark))
         case Part.HEDGING if then is Part.ORDER and _may_follow_a_subject(rest[0]):
-            is_bidden = first.words == "you" and any(one.is_listed("BIDDING") for one in stretch.pieces)
+            is_bidden = first.words == "you" and any(map(_bids, stretch.pieces))
             return Mood.PLAIN if is_bidden else Mood.HEDGED  # "you go left now", but "you go left"
         case Part.HEDGING if then in (Part.STATEMENT, Part.INQUIRY, Part.HALT):
             return mood_of_stretch(Stretch(rest, stretch.mark))
@@ -85,6 +85,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
 
 
 def _after_a_fragment(first: Piece, rest: list[Piece]) -> Mood:
+    if first.labels[0] == "WHAT_ABOUT" and first.begins_with("INTERROGATIVE") and not rest:
+        return Mood.HEDGED  # it asks the last question again, or else only suggests going there
     if (mood := _by_first_word(first)) and mood is not Mood.REMARK:
         return mood
     if any(one.part in (Part.REPORT, Part.HEDGING) or one.begins_with("FINITE") or one.is_chatter for one in rest):
@@ -124,6 +126,10 @@ def _may_borrow_a_way(order: Piece, rest: list[Piece]) -> bool:
 def _is_an_odd_question(piece: Piece) -> bool:
     """To run straight on from an order, as "what do you see" and "tell me where you are" may."""
     return piece.part is Part.INQUIRY and piece.clause.act is not Act.SEE and not piece.begins_with("TELLING")
+
+
+def _bids(piece: Piece) -> bool:
+    return piece.is_listed("BIDDING") or piece.clause.act in (Act.IF, Act.OTHERWISE, Act.DELAY)
 
 
 def _may_follow_a_subject(order: Piece) -> bool:

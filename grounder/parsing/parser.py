@@ -9,13 +9,19 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
 from grounder.meaning import Clause
+from grounder.parsing.bracketing import composed
 from grounder.parsing.chart import WINDOW, constituents
-from grounder.parsing.composition import compose
+from grounder.parsing.chatter import without_chatter
+from grounder.parsing.directions import directions_in, speaks_of_doors
+from grounder.parsing.errands import unfolded
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
+from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
+from grounder.parsing.recollections import is_no_question
+from grounder.parsing.signals import Signal, signals_in
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
@@ -26,6 +32,9 @@ MOST_CHARACTERS = 1000
 MOST_READINGS = 6  # for each clause
 SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
+_STEERING = frozenset(
+    {"IF", "UNLESS", "UNTIL", "FOREVER", "DIGITAL", "HALF_DAY", "NOON", "oclock", "CIRCUITS", "times"}
+)
 
 
 class Reading(NamedTuple):
@@ -35,10 +44,19 @@ class Reading(NamedTuple):
     trees: tuple[Tree, ...]
     marks: frozenset[Mark] = frozenset()
     mood: Mood = Mood.PLAIN
+    text: str = ""
+    tokens: tuple[str, ...] = ()
 
     @property
     def unread(self) -> list[str]:
         return [note.word for note in self.notes if note.word and not (note.taken_as or note.safe)]
+
+    @property
+    def signals(self) -> frozenset[Signal]:
+        """What it would tell a robot that is waiting, as it was typed or else with its slips put right."""
+        words = [token for token in self.tokens if token not in (BREAK, PAUSE)]
+        slips = {note.word: note.taken_as for note in self.notes if note.safe}
+        return signals_in(words) or signals_in([slips.get(word) or word for word in words])
 
     @property
     def is_safe(self) -> bool:
@@ -60,13 +78,23 @@ class Parser:
         """The likeliest readings, best first. There is always one."""
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
+        line, messages = sealed(text, self.vocabulary)
+        readings = self._parse(line)
+        return tuple(one._replace(clauses=opened(one.clauses, messages)) for one in readings) if messages else readings
+
+    def _parse(self, text: str) -> tuple[Reading, ...]:
         lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
-        readings = _readings(text, lattice, _marked_starts(lattice))
+        anywhere, may_steer = range(len(lattice.tokens)), any(map(_may_steer, lattice.words))
+        readings = _readings(text, lattice, anywhere if may_steer else _marked_starts(lattice))
         best = readings[0]
         usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
-        if not best.is_safe or best.cost > usual_cost:
-            readings = _readings(text, lattice, range(len(lattice.tokens)))
+        if not may_steer and (not best.is_safe or best.cost > usual_cost):
+            readings = _readings(text, lattice, anywhere)
+        if (way := directions_in(lattice, self.vocabulary)) and (speaks_of_doors(way) or not _is_clear(readings[0])):
+            notes = tuple(note for word in way.children for note in word.notes)
+            return (Reading((way.meaning,), 0.0, notes, (way,), marks_of(text, lattice.tokens, [way]), text=text),)
+        readings = without_chatter(text, readings[0], self.read) or readings
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
 
@@ -77,17 +105,28 @@ class Parser:
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
 
 
+def _is_clear(reading: Reading) -> bool:
+    """Every word was read, and no step lacks a goal, needs an arm or places one room by another."""
+    is_aimless = any(one.act in (Act.GO, Act.VERBLESS) and not (one.target or one.other) for one in reading.clauses)
+    is_impossible = any(one.act.is_a(Role.IMPOSSIBLE) for one in reading.clauses)
+    stops = [stop.target for one in reading.clauses for stop in (one, *one.via) if stop.target]
+    is_tangled = any(trait.landmarks for stop in stops for trait in stop.traits)
+    return reading.is_safe and not (is_aimless or is_impossible or is_tangled)
+
+
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:
     tokens = lattice.tokens
     found = constituents(english(), lattice.words, lattice.gaps, len(tokens), "CLAUSE", starts)
-    clauses = [_as_written(span, lattice, text) for span in found]
+    found = [span for span in found if not is_no_question(span, lattice)]
+    clauses = [_as_written(span, lattice, text) for span in found if not _asks_whether(span, lattice)]
     readings: dict[tuple[Clause, ...], Reading] = {}
     covers: dict[tuple[Clause, ...], tuple[Span, ...]] = {}
     for cost, spans in _cheapest_covers(clauses, lattice.gaps + lattice.lead_ins, tokens):
         if cost > min((one.cost for one in readings.values()), default=cost) + WINDOW:
             break
         trees = tuple(span.tree for span in spans)
-        meant, doubts, misfits = compose([tree for tree in trees if tree.meaning])
+        meant, doubts, misfits = composed([tree for tree in trees if tree.meaning])
+        meant = unfolded(meant)
         cost += UNREAD * (len(misfits) + sum(not doubt.taken_as for doubt in doubts))
         if meant not in readings or cost < readings[meant].cost:
             readings[meant] = Reading(meant, cost, (*notes_on(spans, misfits, tokens), *doubts), trees)
@@ -108,8 +147,20 @@ def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Read
         shape = one.notes, *((span.end, span.tree.meaning and span.tree.meaning[:1]) for span in spans)
         if shape not in shapes:
             shapes[shape] = marks_of(text, tokens, one.trees), mood_of(spans, lattice.marks, one.clauses)
-        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1]))
+        judged.append(one._replace(marks=shapes[shape][0], mood=shapes[shape][1], text=text, tokens=tuple(tokens)))
     return tuple(judged)
+
+
+def _may_steer(word: Span) -> bool:
+    """Such a phrase may begin anywhere, and an order may begin straight after it."""
+    tree = word.tree
+    return tree.label in _STEERING or (tree.label == "UNIT" and tree.meaning[1] == "seconds")
+
+
+def _asks_whether(span: Span, lattice: Lattice) -> bool:
+    """ "See if...", "what if..." and "even if..." set no condition."""
+    is_if = span.tree.meaning.act is Act.IF and lattice.tokens[span.start] == "if"
+    return is_if and any(end == span.start and word.label == "WONDERING_IF" for _, end, word in lattice.words)
 
 
 def _marked_starts(lattice: Lattice) -> set[int]:

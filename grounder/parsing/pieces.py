@@ -89,7 +89,7 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
     pieces: list[Piece] = []
     for start, _, tree in spans:
         if start not in marks or tree.word not in (BREAK, PAUSE):
-            piece = Piece(_part(tree, pieces), tree)
+            piece = Piece(part_of(tree, pieces), tree)
             has_begun = any(one.part not in (*_LEADING, Part.ASKING) for one in pieces)
             if has_begun and piece.part in (Part.JOINT, Part.ASKING) and not piece.is_listed("BIDDING"):
                 yield Stretch(pieces, "")
@@ -101,7 +101,7 @@ def stretches_of(spans: Sequence[Span], marks: dict[int, str]) -> Iterator[Stret
     yield Stretch(pieces, marks[max(marks)])
 
 
-def _part(tree: Tree, before: list[Piece]) -> Part:
+def part_of(tree: Tree, before: list[Piece]) -> Part:
     if tree.label in (ASKING, HEDGING):
         return Part[tree.label]
     is_a_loose_verb = tree.label == GAP and tree.word == "is"  # "left is fine"
@@ -113,6 +113,12 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
     clause: Clause = tree.meaning
     if clause.act in (Act.LINK, Act.REPAIR):
         return Part.JOINT if clause.act is Act.LINK else Part.REPAIR
+    if _is_only_about_the_way(clause):
+        return Part.COURTESY
+    if clause.act is Act.ORDERING:
+        return Part.ORDER
+    if clause.act.is_a(Role.STEERING):
+        return Part.JOINT
     if clause.act is Act.REMARK and clause.target == Description():  # "you went to", "over there"
         return Part.ASIDE
     if clause.act is Act.MENTION and _holds_an_unknown_verb(clause, tree):
@@ -124,6 +130,17 @@ def _part(tree: Tree, before: list[Piece]) -> Part:
     if clause.act.is_a(Role.ORDER, Role.IMPOSSIBLE):
         return Part.ORDER if clause.negated or _is_imperative(tree, before) else Part.REPORT
     return next((part for role, part in _ROLES.items() if clause.act.is_a(role)), Part.TALK)
+
+
+def _is_only_about_the_way(clause: Clause) -> bool:
+    """ "In any order" and "on the way to the lab" go with the mood of the rest."""
+    is_a_manner = clause.act is Act.VERBLESS and (clause.via or clause.avoiding) and not clause.target
+    return (
+        bool(is_a_manner)
+        or clause.act is Act.PASS
+        or Cue.DESTINATION in clause.cues
+        or (clause.act is Act.ORDERING and not clause.stops)
+    )
 
 
 def _holds_an_unknown_verb(clause: Clause, tree: Tree) -> bool:
@@ -141,7 +158,7 @@ def _lacks_a_verb(clause: Clause, tree: Tree) -> bool:
         return not any(leaf.label in ("VERB", "VISIT", "MAKE", "WOULD") for leaf in tree.leaves())
     if clause.act is Act.PHOTO:
         return next(tree.leaves()).label in ("SOME", "DET", "PHOTO", "QUICK")
-    is_verbless = clause.act is Act.VERBLESS and Cue.PACE not in clause.cues and not clause.negated
+    is_verbless = clause.act is Act.VERBLESS and not clause.negated
     return is_verbless or clause.act is Act.CHOICE or clause.act.is_a(Role.DESCRIPTION)
 
 

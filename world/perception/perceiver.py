@@ -59,8 +59,10 @@ class Perceiver(ABC):
     def recall(self, things: Iterable[Thing], instead_of: Iterable[Thing] = ()) -> None:
         """Take in things that were seen some other time."""
 
-    def is_in_view(self, thing_id: str) -> bool:
-        return thing_id in self._shown[1]
+    @property
+    def in_view(self) -> list[Thing]:
+        """In the latest frame."""
+        return [track.thing for name, track in self._tracks.items() if name in self._shown[1]]
 
     def outlines(self, frame: Frame) -> list[tuple[Thing, Bounds]]:
         """Where the things that were last in view lie in another frame, as the camera may have moved since."""
