@@ -12,7 +12,7 @@ from dialog.state.moment import Moment
 from dialog.state.plan import Task
 from dialog.state.steps import LookFor, Step
 from dialog.state.topic import Topic
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.belief import Belief, believe
 from grounder.meaning import Clause, Description
 from grounder.situation import Situation
@@ -71,7 +71,8 @@ class Attempt:
     def believe(self, description: Description) -> Belief:
         """The one probability: the policy goes by it, and the turn reports it."""
         graph, rivals = self.as_said.graph, self.task.rivals if description == self.task.clause.target else ()
-        self.belief = believe(graph, [(0.0, sighted(self.moment, description)), *rivals]).capped(self.task.trust)
+        description = sighted(self.moment, description, is_asked_about=self.task.clause.act.is_a(Role.SIGHTED))
+        self.belief = believe(graph, [(0.0, description), *rivals]).capped(self.task.trust)
         if self.foreseen_from or self.errand.is_announced:
             self.may_change |= graph.turns_on_pose(self.belief.description)
         return self.belief

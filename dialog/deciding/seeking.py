@@ -45,11 +45,15 @@ def glance_for(task: Task, errand: Errand, moment: Moment) -> Glance | None:
     return None
 
 
-def sighted(moment: Moment, description: Description) -> Description:
-    """A word that was new when the line was read is a kind once a thing has been found by it."""
+def sighted(moment: Moment, description: Description, *, is_asked_about: bool = False) -> Description:
+    """A word that was new when the line was read is a kind once a thing has been found by it.
+
+    For a question it is enough to have looked. An order that finds nothing goes on to ask what the word means.
+    """
     if not (moment.seen and moment.seen.can_seek and description.mentions(Family.NOVEL)):
         return description
     found = {thing.kind for thing in moment.situation.scene.things}
+    found |= moment.seen.recognised if is_asked_about else set()
 
     def known(part: Description) -> Description:
         kinds = [Trait(Family.KIND, _word(noun)) for noun in part.having(Family.NOVEL) if _word(noun) in found]

@@ -29,6 +29,7 @@ def test_looks_for_a_word_before_asking_and_a_question_moves_nothing(monkeypatch
     with seeing("a blue drill 1.3 0 0.25") as say:
         turn = say("where is the stapler?")
         assert ("The blue stapler is 1." in turn.reply, turn.pose.x, turn.pose.yaw) == (True, 0, 0)
+        assert say("is there a hanger?").reply == "I'll look for the hanger. No. So far I have seen no hanger."
     with seeing("a blue drill 1.3 0 0.25") as say:
         assert len(say("go to the stapler").visited) == 1
         assert not say.lexicon.entries()

@@ -179,6 +179,8 @@ class Follower:
     def _merge(self, near: Sequence[Followed]) -> None:
         """Two tracks turn out to be of one thing once better views have moved them together. The older id stays."""
         for first, second in combinations(near, 2):
+            if first.thing.id not in self.in_view and second.thing.id not in self.in_view:
+                continue  # nothing has changed between them
             older, newer = self.tracks.get(first.thing.id), self.tracks.get(second.thing.id)
             if not (older and newer) or distance(older.thing, newer.thing) > 2.5:
                 continue
