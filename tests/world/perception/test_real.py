@@ -11,7 +11,7 @@ from world.perception.frame import Bounds, camera_angles, camera_axes
 from world.perception.real.hues import colour_word, hues, white_balance
 from world.perception.real.kinds import usual
 from world.perception.real.pipeline import RealPerception
-from world.perception.real.ranging import Outline, by_geometry, by_lidar, estimate
+from world.perception.real.ranging import Sightlines, by_geometry, by_lidar, estimate
 from world.perception.rendering import SimulatedCamera
 from world.planning.parking import parking_pose
 from world.scene import Thing
@@ -47,7 +47,7 @@ def test_without_depth_a_second_side_fixes_its_place_and_the_robot_parks_closer(
 def test_the_lidar_gives_the_range_that_a_low_camera_cannot():
     frame = replace(SimulatedCamera([], Pose).capture(), height=0.12, pitch=0.0)
     frame = replace(frame, echoes=np.array([(1.4, 0.05), (1.4, -0.05), (5, 0), (0.5, 1)]))
-    outline, kind = Outline.of(Bounds(0.32, 0, 0.68, 0.57), frame), usual("shelf")
+    outline, kind = Sightlines.of(Bounds(0.32, 0, 0.68, 0.57), frame), usual("shelf")
     by_eye = by_geometry(outline, kind, frame.height)
     (_, vague), (metres, error) = estimate(by_eye), estimate(by_eye * by_lidar(outline, kind, frame))
     assert metres == pytest.approx(1.5, abs=0.2)

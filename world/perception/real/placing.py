@@ -17,7 +17,7 @@ from world.perception.profile import profile
 from world.perception.real.detecting import FAINT, NAMED, Detection, Votes, leader
 from world.perception.real.hues import Hues, colour_word, hues, white_balance
 from world.perception.real.kinds import PERSON, Kind, Rests, usual
-from world.perception.real.ranging import RANGES, Outline, by_geometry, by_lidar, by_overlap, estimate
+from world.perception.real.ranging import RANGES, Sightlines, by_geometry, by_lidar, by_overlap, estimate
 from world.perception.recognition import ENOUGH_EVIDENCE, REAL_DOUBT, chance, plain_scores
 from world.perception.segmentation import Segment, segment
 from world.perception.sighting import Sighting, measure
@@ -102,7 +102,7 @@ class Placer:
         """From the bottom of the picture up, which is from near to far."""
         frame, furniture = self._frame, list[Spotting]()
         for box, votes in sorted(self._detections, key=lambda one: -one.box.bottom):
-            outline = Outline.of(box, frame)
+            outline = Sightlines.of(box, frame)
             if outline.cut_side and box.right - box.left < SLIVER:
                 continue
             curves = {kind: by_geometry(outline, usual(kind), frame.height) for kind in votes}
@@ -122,7 +122,9 @@ class Placer:
                     self._named[box.window(self._shape)] |= body.mask
                     furniture += [seen] if usual(best).rests is Rests.FLOOR else []
 
-    def _by_depth(self, box: Bounds, outline: Outline, expected: NDArray[np.float64], *, is_wide: bool) -> _Body | None:
+    def _by_depth(
+        self, box: Bounds, outline: Sightlines, expected: NDArray[np.float64], *, is_wide: bool
+    ) -> _Body | None:
         """The layer of depth that fills most of the box's middle, at a range that suits the kind."""
         frame, window = self._frame, box.window(self._shape)
         if frame.depth is None:
@@ -159,7 +161,7 @@ class Placer:
                 weights[other.box.window(self._shape)] *= 0.4
         return weights[rows, columns]
 
-    def _spotting(self, box: Bounds, votes: Votes, outline: Outline, body: _Body, kind: Kind) -> Spotting:
+    def _spotting(self, box: Bounds, votes: Votes, outline: Sightlines, body: _Body, kind: Kind) -> Spotting:
         frame, width = self._frame, outline.span * body.range
         eye = Pose(frame.pose.x, frame.pose.y, outline.bearing)
         if len(body.points):

@@ -27,7 +27,7 @@ BASES = {  # the heights that a kind may stand at, each with its chance
 }
 
 
-class Outline(NamedTuple):
+class Sightlines(NamedTuple):
     """A box as directions from the camera."""
 
     bearing: float  # in the map
@@ -39,7 +39,7 @@ class Outline(NamedTuple):
     cut_side: bool
 
     @classmethod
-    def of(cls, box: Bounds, frame: Frame) -> "Outline":
+    def of(cls, box: Bounds, frame: Frame) -> "Sightlines":
         lens, (rows, columns) = frame.intrinsics, frame.colour.shape[:2]
         assert lens
         across, down = (box.left + box.right) / 2, (box.top + box.bottom) / 2
@@ -52,7 +52,7 @@ class Outline(NamedTuple):
         return cls(bearing, span, float(top[2]), float(bottom[2]), *cuts)
 
 
-def by_geometry(outline: Outline, kind: Kind, eye_height: float) -> Curve:
+def by_geometry(outline: Sightlines, kind: Kind, eye_height: float) -> Curve:
     """1 where a thing of the usual size would stand just as its kind does."""
     width = outline.span * RANGES
     half_depth = 0.3 * np.minimum(np.minimum(width, 0.9), RANGES)  # the box's edges are not level with its middle
@@ -70,7 +70,7 @@ def by_geometry(outline: Outline, kind: Kind, eye_height: float) -> Curve:
     return np.asarray(total / max(BASES[kind.rests].values()) * _fits_width(width, kind, outline.cut_side))
 
 
-def by_lidar(outline: Outline, kind: Kind, frame: Frame) -> Curve:
+def by_lidar(outline: Sightlines, kind: Kind, frame: Frame) -> Curve:
     """An echo in its direction is of the object, of something before it, or of the wall behind it."""
     offsets = np.zeros((0, 2)) if frame.echoes is None else frame.echoes - frame.pose[:2]
     aside = np.arctan2(offsets[:, 1], offsets[:, 0]) - outline.bearing
