@@ -170,8 +170,11 @@ def _with_stops_folded(nodes: list[Node], *, is_looped: bool = False) -> list[No
 
 def _avoiding_throughout(clauses: list[Clause]) -> list[Clause]:
     """ "... but keep out of the lab" holds for both branches of a condition, and for all of a loop."""
-    avoided = tuple(dict.fromkeys(one for clause in clauses for one in clause.avoiding))
-    return [one._replace(avoiding=avoided) if one.act.is_a(Role.ORDER) else one for one in clauses]
+    avoided = [one for clause in clauses for one in clause.avoiding if Cue.IN_ORDER not in one.cues]
+    return [
+        one._replace(avoiding=tuple(dict.fromkeys((*one.avoiding, *avoided)))) if one.act.is_a(Role.ORDER) else one
+        for one in clauses
+    ]
 
 
 def _coming_back(going: Clause) -> Clause:
