@@ -22,7 +22,7 @@ from dialog.tui import keys
 from dialog.tui.base import WaywordApp
 from dialog.tui.checklist import ChecklistPane
 from dialog.tui.dialogs import Field, Form, Help, HistorySearch
-from dialog.tui.gallery import Gallery, Portrait
+from dialog.tui.gallery import Gallery, Thumbnail
 from dialog.tui.graphics import Painter
 from dialog.tui.lookout import Lookout
 from dialog.tui.mapview import MapView
@@ -193,7 +193,7 @@ class ChatScreen(Screen[None]):
             self.prompt.put(event.entry.offer)
             self.prompt.focus()
 
-    def on_portrait_chosen(self, event: Portrait.Chosen) -> None:
+    def on_thumbnail_chosen(self, event: Thumbnail.Chosen) -> None:
         self.say(event.answer)
 
     def on_map_view_room_picked(self, event: MapView.RoomPicked) -> None:

@@ -13,7 +13,7 @@ from dialog.tui.graphics import Painter
 from world.perception.frame import Image
 
 
-class Portrait(Easel):
+class Thumbnail(Easel):
     @dataclass
     class Chosen(Message):
         answer: str
@@ -44,7 +44,7 @@ class Gallery(Horizontal):
         self._asked, options = turn, turn.options if turn else ()
         is_needed = turn and (turn.not_understood or any(not thing.kind for one in options for thing in one.things))
         images = [self._conversation.portrait(one.things) for one in options] if is_needed else []
-        portraits = [Portrait(self._painter, image, n) for n, image in enumerate(images, 1) if image is not None]
+        portraits = [Thumbnail(self._painter, image, n) for n, image in enumerate(images, 1) if image is not None]
         self.remove_children()
         self.mount_all(portraits)
         self.display = bool(portraits)

@@ -1,7 +1,7 @@
 from textual_image.widget import TGPImage
 
 from dialog.tui.app import ChatApp
-from dialog.tui.gallery import Portrait
+from dialog.tui.gallery import Thumbnail
 from tests.dialog.tui.desk import chatting
 
 THINGS = [("cone", "red", 0.7), ("hydrant", "blue", -0.7), ("cube", "green", 0)]
@@ -12,10 +12,10 @@ async def test_a_question_shows_its_things_and_the_camera_names_what_it_made_out
     async with chatting(YARD, (120, 36), perception=("camera",)) as user:
         await user.sees("▀cube▀")
         await user.say("face the unfamiliar object")
-        await user.until(lambda: [one.border_title for one in user.app.chat.query(Portrait)] == [" 1 ", " 2 "])
+        await user.until(lambda: [one.border_title for one in user.app.chat.query(Thumbnail)] == [" 1 ", " 2 "])
         second = user.conversation.view.asked.options[1].text
         await user.settle()
-        await user.pilot.click(user.app.chat.query(Portrait).last())
+        await user.pilot.click(user.app.chat.query(Thumbnail).last())
         await user.sees(f"face {second}.")
         assert not user.app.chat.gallery.display
 
