@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dialog.cli.look import vision_model_option
+from dialog.cli.models import consent, vision_model_option
 from dialog.cli.options import lexicon_option, world_option
 from world.text import printable
 
@@ -61,7 +61,8 @@ def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
 def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Session]":
     from dialog.session import Settings, open_session  # slow to import
 
-    return open_session(Settings(may_ask=not no_questions, logging=not no_log, **options))
+    may_download = consent(is_asked_for="camera" in options["perception"])
+    return open_session(Settings(may_ask=not no_questions, logging=not no_log, may_download=may_download, **options))
 
 
 @click.command()
@@ -99,12 +100,14 @@ def _on_the_screen(world: "World | None", **options: Any) -> None:
     """One conversation after another, for as long as the user switches worlds."""
     from dialog.session import SIMULATOR  # slow to import
     from dialog.tui.app import ChatApp
+    from dialog.tui.graphics import find_painter
     from dialog.tui.terminal import run
 
     while True:
         with _open(world=world, **options) as (conversation, surroundings):
             simulated = surroundings.world if options["robot"] == SIMULATOR else None
-            run(app := ChatApp(conversation, bool(options["participant"]), simulated))
+            painter = find_painter() if surroundings.sight else None
+            run(app := ChatApp(conversation, bool(options["participant"]), simulated, painter))
         if (world := app.next_world) is None:
             return
 

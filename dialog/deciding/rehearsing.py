@@ -23,6 +23,7 @@ from dialog.deciding.pacing import paced
 from dialog.deciding.referring import tied
 from dialog.deciding.remembering import remembered
 from dialog.deciding.scoping import in_its_room
+from dialog.deciding.seeking import glance_for
 from dialog.deciding.vetting import pose_after, vet
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
@@ -88,7 +89,8 @@ def _rehearse(
         attempt, clause = Attempt(task, errand, discourse, moment, foreseen_from), task.clause
         target = leaf.clause.target or leaf.clause.other or Description()
         attempt.may_change = has_searched and target.mentions(Family.PRONOUN, Family.ELLIPSIS)
-        hitch, rest = (talk.forbid if clause.negated else HANDLERS[clause.act])(attempt, clause), plan
+        handler = talk.forbid if clause.negated else HANDLERS[clause.act]
+        hitch, rest = glance_for(task, errand, moment) or handler(attempt, clause), plan
         hitch = hitch or ways.pass_by(attempt, attempt.task.clause)
         if moment.lost and locating.needs_the_pose(attempt):
             hitch = locating.lost(moment)
@@ -96,7 +98,8 @@ def _rehearse(
         if is_about_things and moment.seen and foreseen_from and attempt.may_change:  # the camera may yet settle it
             hitch = LookFor(target, f"the {echo(target)}", moment.pose)
         if isinstance(hitch, LookFor):  # the task comes up again after the search
-            attempt.steps, attempt.focus = [hitch] if clause.act.is_a(Role.ORDER, Role.DESCRIPTION) else [], ()
+            may_take = clause.act.is_a(Role.ORDER, Role.DESCRIPTION) or not hitch.travels
+            attempt.steps, attempt.focus = [hitch] if may_take else [], ()
             rest = Series((task._replace(is_tied=True, searched_from=moment.pose), plan))
             hitch, has_searched = None, True
         hitch, is_astray = omit(attempt, hitch, is_astray)
