@@ -67,6 +67,8 @@ def towards(compass: str, doors: list[Thing], situation: Situation, here: Locate
 
 def _door_meant(attempt: Attempt, said: Description) -> Thing | Hitch:
     """Unless it is named, it is one of this room's. "The other door" is not the one that the robot has come in by."""
+    if said.is_plural:
+        return ask(Say.WHERE_TO())
     own = doors_of_the_room(attempt.situation, attempt.pose)
     if (
         not own

@@ -89,7 +89,9 @@ def ban_drawn(outline: Outline, discourse: Discourse, moment: Moment) -> Decisio
     word = next(word for number in count(1) if (word := f"area {number}") not in taken)
     rules = [Fact(moment.situation.site, "rule", word, outline)]
     says = (*_made(rules, moment), Say.TO_LIFT(word))
-    return Decision(Stance.REPLY, says, discourse._replace(question=None), halts=True, lessons=(_telling(rules),))
+    return Decision(
+        Stance.REPLY, says, discourse._replace(question=None, has_learned=True), halts=True, lessons=(_telling(rules),)
+    )
 
 
 def is_a_ban(clause: Clause) -> bool:

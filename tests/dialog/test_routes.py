@@ -215,6 +215,7 @@ def test_but_not_a_part_that_could_mean_something_else(text):
         "go through the door into the gallery?",
         "go through the door into the gallery, stop",
         "go through the door unless it is the gallery",
+        "go north through two doors",
     ],
 )
 def test_what_only_sounds_like_directions(text):

@@ -93,6 +93,13 @@ def test_places_objects_and_drawn_areas():
         assert not say.lexicon.facts()
 
 
+def test_undo_takes_back_a_drawn_area():
+    with talking(YARD) as say:
+        say.conversation.keep_out_of(((1.8, 0), (3, 0), (3, 1.5))).result(60)
+        say("undo")
+        assert not say.lexicon.facts()
+
+
 def test_a_rule_may_list_places_and_be_added_to():
     with talking(YARD) as say:
         say("the lab is off limits")
