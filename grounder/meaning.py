@@ -17,10 +17,12 @@ class Family(StrEnum):
 
     KIND, NAME, COLOUR, ATTRIBUTE, PERSON = "kind", "name", "colour", "attribute", "person"
     NOVEL, QUALITY = "novel", "quality"  # an unknown noun, and an unknown adjective
+    LOOK = auto()  # a known word that no label or box can bear out: "wooden", "striped"
     AMONG = auto()  # one of these very objects
     HINT = auto()  # a label that is preferred, if anything has it
     SIZE, SIDE, MIDDLE, EDGE, ALONE = "size", "side", "middle", "edge", "alone"
     RELATION, BETWEEN, THAN, EXCEPT = "relation", "between", "than", "except"
+    VIEWPOINT = auto()  # where the listener is to look from: "facing the desk"
     RANK = auto()  # "nearest", "second from the left"
     PRONOUN, ELLIPSIS = "pronoun", "ellipsis"  # "it" and "one", until the conversation ties them to things
     VIEW, SCENE, ORIGIN, TOGETHER = "view", "scene", "origin", "together"  # until `settled` folds them into others
@@ -29,10 +31,10 @@ class Family(StrEnum):
 
 NOUNS = (Family.KIND, Family.NOVEL, Family.NAME)
 # Gates pick candidates by their labels. Filters then grade them by geometry, and ranks order what is left.
-_LABELS = (Family.NAME, Family.KIND, Family.NOVEL, Family.COLOUR, Family.ATTRIBUTE, Family.QUALITY)
+_LABELS = (Family.NAME, Family.KIND, Family.NOVEL, Family.COLOUR, Family.ATTRIBUTE, Family.QUALITY, Family.LOOK)
 GATES = (Family.PERSON, Family.AMONG, *_LABELS, Family.HINT)
 _ZONES = (Family.SIDE, Family.MIDDLE, Family.EDGE, Family.ALONE)
-FILTERS = (Family.SIZE, *_ZONES, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT)
+FILTERS = (Family.SIZE, *_ZONES, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT, Family.VIEWPOINT)
 
 
 class Trait(NamedTuple):
@@ -45,6 +47,7 @@ class Trait(NamedTuple):
     rank: int = 1
     negated: bool = False
     ids: frozenset[str] = frozenset()  # the objects that a pronoun or an earlier answer stands for
+    is_loose: bool = False  # it may be about a landmark instead; of a kind, it asks for what only resembles that
 
 
 class Description(NamedTuple):
@@ -97,7 +100,7 @@ def _order(trait: Trait) -> tuple[Any, ...]:
     """Sets iterate differently in each process, and the order of factors bears on a belief. This order is fixed."""
     parts = (part for mark in trait.landmarks for part in mark.parts())
     nested = [(part.number, part.quantifier, part.shape, sorted(map(_order, part.traits))) for part in parts]
-    return trait.symbol, trait.negated, trait.rank, trait.family, trait.view, sorted(trait.ids), nested
+    return trait.symbol, trait.negated, trait.rank, trait.family, trait.view, trait.is_loose, sorted(trait.ids), nested
 
 
 class Amount(NamedTuple):

@@ -77,7 +77,7 @@ class Grounder:
         building.things = _with_other_names(building.things, here)
         catalogue = Catalogue(_named(scene.things, here), building, scene.recognised)
         labels = Labels.of(catalogue.things)
-        words = (labels._replace(kinds=labels.kinds - {PLACE} | building.nouns), here)
+        words = (labels._replace(kinds=labels.kinds - {PLACE} | building.nouns, are_of_boxes=catalogue.has_boxes), here)
         parser = last.parser if last and words == self._words else Parser(Vocabulary(*words))
         self._last = Situation(Graph(scene, catalogue, self.weights, self.cache), parser, entries, site, places)
         self._stored, self._words = stored, words

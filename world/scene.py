@@ -23,6 +23,7 @@ class Thing(NamedTuple):
     attributes: tuple[tuple[str, str], ...] = ()  # (key, value)
     lookalikes: str | None = None  # shared by unknown percepts that seem to be of one kind
     roughly: str | None = None  # "in the lab", if the robot was told only that, and made up the exact spot
+    extent: tuple[float, float, float] | None = None  # its box, along x, y and z
 
     @property
     def radius(self) -> float:

@@ -95,7 +95,7 @@ def world_data(world: World) -> dict[str, Any]:
         "speaker": scene.speaker and scene.speaker._asdict(),
         "objects": [
             {"id": thing.id, "type": thing.kind, "color": thing.colour, "x": thing.x, "y": thing.y, "z": thing.z}
-            | {"size": thing.size, "names": thing.names, "attributes": dict(thing.attributes)}
+            | {"size": thing.size, "extent": thing.extent, "names": thing.names, "attributes": dict(thing.attributes)}
             for thing in scene.things
         ],
         "places": [place._asdict() for place in scene.places],
@@ -136,6 +136,7 @@ def _filled(value: Any) -> Any:
 
 
 _Metres = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST), NotAFlag]
+_Length = Annotated[float, Field(ge=0, le=LARGEST), NotAFlag]  # a poster has no depth
 
 
 class _Robot(Record):
@@ -161,6 +162,12 @@ class _Place(Record):
     yaw: Yaw | None = None
 
 
+def _three(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != 3:
+        raise ValueError("an extent is three lengths, along x, y and z")
+    return value
+
+
 class _Object(Record):
     synonyms: ClassVar = {"colour": "color", "kind": "type", "name": "names"}
 
@@ -171,6 +178,7 @@ class _Object(Record):
     y: _Metres
     z: _Metres | None = None
     size: Annotated[float, Field(gt=0, le=LARGEST), NotAFlag] | None = None
+    extent: Annotated[tuple[_Length, _Length, _Length], BeforeValidator(_three)] | None = None
     names: Annotated[tuple[Label, ...], Field(max_length=MOST_LABELS), BeforeValidator(_listed)] = ()
     attributes: Annotated[dict[Label, Label], Field(max_length=MOST_LABELS), BeforeValidator(_filled)] | None = None
 
@@ -230,7 +238,8 @@ def _things(objects: tuple[_Object, ...]) -> tuple[Thing, ...]:
             x=entry.x,
             y=entry.y,
             colour=entry.color,
-            size=entry.size,
+            size=entry.size or (entry.extent and max(entry.extent)) or None,
+            extent=entry.extent,
             z=entry.z,
             names=entry.names,
             attributes=tuple(entry.attributes.items()) if entry.attributes else (),

@@ -40,3 +40,12 @@ def kinds() -> Thesaurus:
 @cache
 def colours() -> Thesaurus:
     return Thesaurus((files(__package__) / "colours.txt").read_text("utf-8"))
+
+
+@cache
+def furnishings() -> Thesaurus:
+    """The kinds, and many more words for what is found in rooms. Where the two lists differ, these come first."""
+    names = ("furnishings.txt", "kinds.txt")
+    both = Thesaurus("\n".join((files(__package__) / name).read_text("utf-8") for name in names))
+    both.symbols |= kinds().symbols | {word: symbol for word, symbol in both.symbols.items() if word != symbol}
+    return both

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 _INNERMOST = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
@@ -18,8 +19,13 @@ def expand(pattern: str) -> list[str]:
 
 
 def statements(suffix: str) -> Iterator[str]:
-    """The lines of the English files with this suffix, without comments, and with indented lines joined on."""
+    """The lines of the English files with this suffix."""
     for file in sorted((files(__package__) / "english").iterdir(), key=str):
         if file.name.endswith(suffix):
-            text = re.sub(r"#.*", "", file.read_text("utf-8"))
-            yield from filter(None, map(str.strip, re.sub(r"\n +", " ", text).splitlines()))
+            yield from lines_of(file)
+
+
+def lines_of(file: Traversable) -> Iterator[str]:
+    """Without comments, and with indented lines joined on."""
+    text = re.sub(r"#.*", "", file.read_text("utf-8"))
+    return filter(None, map(str.strip, re.sub(r"\n +", " ", text).splitlines()))

@@ -36,6 +36,7 @@ class Labels(NamedTuple):
     colours: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     attributes: frozenset[tuple[str, str]] = frozenset()
+    are_of_boxes: bool = False  # the scene is a furnished room, which is described more freely than a few bare things
 
     @classmethod
     def of(cls, things: Iterable[Thing]) -> "Labels":
