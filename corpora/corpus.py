@@ -1,6 +1,6 @@
 """The whole training corpus, written and generated, read by the parser into what training needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 
@@ -9,7 +9,9 @@ from grounder.actions import Manoeuvre
 from grounder.meaning import Clause
 from grounder.parsing.parser import Parser
 from grounder.parsing.vocabulary import Labels, Vocabulary
+from grounder.situation import Grounder
 from grounder.training import Command, Reference
+from grounder.weights import Fitted
 from world.errors import BadInput
 from world.scene import Scene, Thing
 
@@ -33,6 +35,16 @@ def references(seed: int = 0) -> list[Reference]:
     for text, scene, referent in (*written(), *examples(seed)):
         if description := _clause(text, Labels.of(scene.things)._replace(colours=frozenset())).target:
             found.append(Reference(description, scene, referent))
+    return found
+
+
+def in_rooms(examples: Iterable[Example]) -> list[Reference]:
+    """Each is read as the robot would read it, so the weights learn how far to trust that."""
+    grounder, found = Grounder(Fitted()), []
+    for text, scene, referent in examples:
+        clauses = grounder.situation(scene).parser.read(text)[0].clauses
+        if len(clauses) == 1 and (target := clauses[0].target) and not target.is_plural:
+            found.append(Reference(target, scene, referent))
     return found
 
 

@@ -17,6 +17,7 @@ Indices = NDArray[np.intp]
 Features = dict[str, Any]  # by the name of its weight: an array over candidates, or over candidates and landmarks
 
 BRUTE_FORCE_PAIRS = 60_000
+THINNEST = 0.01  # metres
 
 
 class Candidates(NamedTuple):
@@ -24,6 +25,7 @@ class Candidates(NamedTuple):
     spots: Spots
     sizes: Floats
     heights: Floats  # of the centres; NaN where not known
+    halves: Floats  # of their extents, along x, y and z. A thing with no box is a cube.
 
     @classmethod
     def of(cls, things: Sequence[Thing]) -> "Candidates":
@@ -32,6 +34,7 @@ class Candidates(NamedTuple):
             np.array([complex(thing.x, thing.y) for thing in things], complex),
             np.array([thing.size or USUAL_SIZE for thing in things], float),
             np.array([thing.z for thing in things], float),
+            np.array([thing.extent or (2 * thing.radius,) * 3 for thing in things]).reshape(-1, 3).clip(THINNEST) / 2,
         )
 
     @property
@@ -39,7 +42,8 @@ class Candidates(NamedTuple):
         return len(self.spots)
 
     def take(self, chosen: Any) -> "Candidates":
-        return Candidates(self.things[chosen], self.spots[chosen], self.sizes[chosen], self.heights[chosen])
+        things, spots, sizes, heights, halves = self
+        return Candidates(things[chosen], spots[chosen], sizes[chosen], heights[chosen], halves[chosen])
 
 
 class Factor(NamedTuple):
@@ -48,6 +52,7 @@ class Factor(NamedTuple):
     features: Features
     prior: Floats | None = None  # log weights, which broadcast against the features
     checked: bool = True  # False if the scene can neither bear the phrase out nor contradict it
+    doubts: dict[str, float] | None = None  # by the name of its weight: each takes away a share of the evidence
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from grounder import likeness
 from grounder.building import PLACE, Building
 from grounder.candidates import Candidates, Indices
+from grounder.layout import Layout
 from grounder.lexicon import builtin
+from grounder.likeness import OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
 from grounder.meaning import Family, Trait
 from grounder.parsing.vocabulary import singular
 from world.scene import Thing
 
 UNFAMILIAR = "unfamiliar thing"  # the kind that "unfamiliar" asks for: any unknown percept
-
-# How a label can bear on a word, from best to worst. A phrase keeps every candidate down to UNKNOWN;
-# failing any, those that are SIMILAR; failing any, all, so that it can still say what comes closest.
-SAME, SYNONYM, UNKNOWN, SIMILAR, UNLIKELY, OTHER = range(6)
-MATCHES = ("same", "synonym", "unknown", "similar", "unlikely", "other")
 
 
 class _Column:
@@ -39,10 +37,15 @@ class Catalogue:
         self.building = building
         self.everything = Candidates.of(things)
         self.objects = np.flatnonzero([thing.kind != PLACE for thing in things])
+        self.has_boxes = 2 * sum(thing.extent is not None for thing in objects) > len(objects)
         self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))
         self._nouns = _Column((thing.kind, thing.names) for thing in things)
         self._colours = _Column(thing.colour for thing in things)
         self._attributes = _Column(thing.attributes for thing in things)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.everything.take(self.objects), self.building)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -59,7 +62,8 @@ class Catalogue:
             case Family.NOVEL:
                 found = self._nouns.matches(lambda noun: UNKNOWN if noun[0] is None else OTHER, rows)
             case Family.COLOUR:
-                found = self._colours.matches(lambda colour: _colour_match(word, colour), rows)
+                match = likeness.of_colours if self.has_boxes else _colour_match
+                found = self._colours.matches(lambda colour: match(word, colour), rows)
             case Family.ATTRIBUTE:
                 found = self._attributes.matches(lambda pairs: _attribute_match(word, dict(pairs)), rows)
             case _:
@@ -77,6 +81,8 @@ class Catalogue:
             return SAME if kind is None else OTHER
         if kind is None:  # a word can be known while its appearance is not
             return UNLIKELY if self._recognised and wanted in self._recognised else UNKNOWN
+        if self.has_boxes:
+            return likeness.of_kinds(word, kind)
         forms = {kinds.symbol(form) for form in (kind, singular(kind), kind.rpartition(" ")[2])}
         if wanted in forms or not forms.isdisjoint(kinds.sorts.get(wanted, ())):
             return SYNONYM

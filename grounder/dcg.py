@@ -9,14 +9,18 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from grounder.boxes.choice import STAGES, box_factor, for_bare_things
 from grounder.building import DOOR, Building
 from grounder.cache import Cache
-from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Spots
-from grounder.catalogue import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, Catalogue
+from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Indices, Spots
+from grounder.catalogue import Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
-from grounder.meaning import FILTERS, GATES, IN_THIS_ROOM, SEVERAL, Description, Family, Trait, just
+from grounder.layout import Layout
+from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
+from grounder.meaning import FILTERS, GATES, IN_THIS_ROOM, NOUNS, SEVERAL, Description, Family, Trait, just
 from grounder.weights import Weights
 from world.geometry import Pose
 from world.scene import Scene, Thing
@@ -37,6 +41,7 @@ FACTORS: dict[Family, Callable[[Context], Factor]] = {
 }
 SET_BEAM = 4
 MOST_SETS = 100
+LEAST_TRUST = 0.1
 BORDERLINE = 0.1  # the fit of something on the very edge of "on the left", which counts as on both sides
 GOOD_ENOUGH = 1.5  # log odds below the best set
 _THE_DOOR = just(Trait(Family.KIND, DOOR))
@@ -87,6 +92,10 @@ class Graph:
             members=members_found,
         )
 
+    def has_any(self, description: Description) -> bool:
+        """Whether anything answers to its noun, whatever else is said of it."""
+        return self._gated(description.only(*NOUNS, Family.AMONG, Family.PERSON)).is_seen
+
     def score_spots(self, region: Description, spots: Candidates) -> Grounding:
         """How well each spot on the floor fits a region such as "behind the table"."""
         return self._graded(region, Grounding(spots, np.zeros(spots.total), self.weights["unseen.closed"]), None)
@@ -111,6 +120,10 @@ class Graph:
     def building(self) -> Building:
         self._read(("building",))
         return self.catalogue.building
+
+    def layout(self) -> Layout:
+        self._read(("things",))
+        return self.catalogue.layout
 
     def everything(self) -> Candidates:
         self._read(("things",))
@@ -141,6 +154,8 @@ class Graph:
             return self.catalogue.building.plan, self.catalogue.building.markers
         if subject == "viewer":
             return (detail == "speaker" and self.scene.speaker) or self.scene.robot
+        if subject == "boxes":
+            return self.catalogue.has_boxes
         if subject == "speaker known":
             return self.scene.speaker is not None
         if subject == "outline":
@@ -160,12 +175,11 @@ class Graph:
         rows = np.arange(len(catalogue.things)) if named else catalogue.objects
         matched: list[tuple[Trait, Any]] = []
         for trait in labels.having(*GATES):
-            if trait.family == Family.QUALITY:
+            if trait.family in (Family.QUALITY, Family.LOOK):
                 continue
             label = trait.landmarks[0].having(*GATES)[0] if trait.family == Family.HINT else trait
             found = catalogue.matches(label, rows)
-            worst = OTHER if trait.family == Family.NOVEL else max(found.min(initial=OTHER), UNKNOWN)
-            keep = found <= (worst if worst <= SIMILAR else OTHER)
+            keep = self._kept(trait, found)
             matched = [(earlier, match[keep]) for earlier, match in matched]
             matched += [(trait, found[keep])] if trait.family != Family.HINT else []
             rows = rows[keep]
@@ -175,12 +189,24 @@ class Graph:
             if SAME not in match:  # a synonym is a misfit only beside the very word
                 match[match == SYNONYM] = SAME
             family = Family.KIND if trait.family in (Family.NAME, Family.AMONG) else trait.family
-            features = {f"{family}.{MATCHES[one]}": 1.0 * (match == one) for one in set(match.tolist()) if one}
-            blind = match == UNKNOWN if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None
+            is_soft = catalogue.has_boxes and trait.family in (Family.KIND, Family.COLOUR) and not trait.negated
+            keys = {one: f"{'box.' * (is_soft and one != OTHER)}{family}.{MATCHES[one]}" for one in set(match.tolist())}
+            features = {key: 1.0 * (match == one) for one, key in keys.items() if one}
+            is_in_doubt = (match >= UNKNOWN) & (match < OTHER) if is_soft else match == UNKNOWN
+            blind = is_in_doubt if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None
             grounding = self._applied(grounding, trait, Factor(features), blind)
-        for trait in labels.having(Family.QUALITY):
+        for trait in labels.having(Family.QUALITY, Family.LOOK):
             grounding = self._applied(grounding, trait, Factor({}), True)
         return grounding
+
+    def _kept(self, trait: Trait, found: Indices) -> NDArray[np.bool_]:
+        """Every candidate down to UNKNOWN; failing any, the SIMILAR; failing any, all, to say what comes closest."""
+        if trait.is_loose:
+            return np.equal(found, SIMILAR)
+        worst = OTHER if trait.family == Family.NOVEL else max(found.min(initial=OTHER), UNKNOWN)
+        if trait.family == Family.COLOUR and self.catalogue.has_boxes and not trait.negated:
+            return found <= max(worst, UNLIKELY)
+        return found <= (worst if worst <= SIMILAR else OTHER)
 
     def _person(self, who: str) -> Grounding:
         pose = self.scene.robot if who == "robot" else self.scene.speaker
@@ -208,10 +234,13 @@ class Graph:
     def _graded(self, phrase: Description, grounding: Grounding, group: Spots | None) -> Grounding:
         if not grounding.candidates.total:
             return grounding
-        for stage in (FILTERS, (Family.RANK,)):
+        has_boxes = self._read(("boxes",))
+        for stage in STAGES if has_boxes else (FILTERS, (Family.RANK,)):
             fit = grounding.fit  # the traits of one stage are judged side by side
             for trait in phrase.having(*stage):
-                factor = FACTORS[trait.family](Context(trait, phrase, grounding.candidates, fit, self, group))
+                plain = for_bare_things(trait)
+                context = Context(trait if has_boxes else plain, phrase, grounding.candidates, fit, self, group)
+                factor = box_factor(context, has_boxes) or FACTORS[trait.family](context._replace(trait=plain))
                 blind = not factor.checked or (trait.view == "speaker" and not self._read(("speaker known",)))
                 grounding = self._applied(grounding, trait, factor, blind or None)
         return grounding
@@ -225,12 +254,20 @@ class Graph:
             joint = share + factor.prior
             share = np.logaddexp.reduce(joint, axis=1) if joint.shape[1] > 1 else joint[:, 0]
             blend = np.exp(joint - share[:, None]) if self._tracing else None
+        doubts = factor.doubts or {}
+        trust = max(1 + sum(self.weights[name] * value for name, value in doubts.items()), LEAST_TRUST)
+        in_full, share = share, trust * share
         # The hypothesised object gains by however much even the best of the seen ones misfits.
         rivalry = {}
         if trait.family in FACTORS or trait.family == Family.SET:
             misfit = grounding.best - float((grounding.scores + share).max()) if grounding.candidates.total else 0.0
-            rivalry = {f"unseen.{trait.family}": min(misfit, 2.0), f"unseen.{trait.family}_bad": max(misfit - 2, 0)}
-        traced = _traced(grounding, factor, blend, rivalry) if self._tracing else {}
+            key = f"unseen.{trait.family}" if factor.doubts is None else "unseen.box"
+            rivalry = {key: min(misfit, 2.0), f"{key}_bad": max(misfit - 2, 0)}
+        traced = {}
+        if self._tracing:
+            flat = {name: value if blend is None else (value * blend).sum(axis=1) for name, value in factor.features.items()}
+            own = {name: trust * value for name, value in flat.items()}
+            traced = _traced(grounding, own | {name: value * in_full for name, value in doubts.items()}, rivalry)
         return Grounding(
             grounding.candidates,
             grounding.scores + share,
@@ -295,12 +332,11 @@ def _as_candidates(members: list[Candidates]) -> Candidates:
     return Candidates.of(wholes)
 
 
-def _traced(grounding: Grounding, factor: Factor, blend: Floats | None, rivalry: Features) -> Features:
-    """The features so far with this factor's added, averaged over its child's groundings."""
+def _traced(grounding: Grounding, own: Features, rivalry: Features) -> Features:
+    """The features so far, with a factor's added for the candidates and for the unseen object."""
     traced = dict(grounding.features)
-    for name, value in factor.features.items():
-        flat = value if blend is None else (value * blend).sum(axis=1)
-        traced[name] = traced.get(name, 0.0) + np.append(flat, 0.0)
+    for name, value in own.items():
+        traced[name] = traced.get(name, 0.0) + np.append(value, 0.0)
     for name, value in rivalry.items():
         traced[name] = traced.get(name, 0.0) + np.append(np.zeros(grounding.candidates.total), value)
     return traced

@@ -14,11 +14,12 @@ from grounder.candidates import Features, Floats
 from grounder.catalogue import Catalogue
 from grounder.dcg import Graph
 from grounder.meaning import Clause, Description
-from grounder.weights import Weights
+from grounder.weights import USUAL, Weights
 from world.scene import Scene
 
 ROUNDS = 4  # a phrase's features depend on its children's groundings, and so on the weights of the round before
 RIDGE = 0.02
+BOX_RIDGE = 2.0
 
 
 class Reference(NamedTuple):
@@ -44,7 +45,9 @@ class _Provisional(dict[str, float]):
     """Until a weight has been fitted, every misfit counts a little. The shipped weights have no such fallback."""
 
     def __missing__(self, name: str) -> float:
-        return 0.0 if name.startswith("unseen.") and "closed" not in name else -3.0
+        if name.startswith("box."):
+            return USUAL
+        return 0.0 if name.startswith(("unseen.", "doubt.")) and "closed" not in name else -3.0
 
 
 def train(references: Sequence[Reference], commands: Iterable[Command]) -> Weights:
@@ -95,6 +98,8 @@ def _fit(choices: list[_Choice], misfits: bool) -> Weights:
     matrix.eliminate_zeros()
     offsets = np.concatenate([choice.offsets for choice in choices])
     right = starts[:-1] + [choice.right for choice in choices]
+    is_of_boxes = np.array([name.startswith("box.") for name in names])
+    ridge, usual = np.where(is_of_boxes, BOX_RIDGE, RIDGE), USUAL * is_of_boxes
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = matrix @ weights + offsets
@@ -103,8 +108,8 @@ def _fit(choices: list[_Choice], misfits: bool) -> Weights:
         totals = np.add.reduceat(odds, starts[:-1])
         surplus = odds / totals.repeat(sizes)
         surplus[right] -= 1
-        value = (np.log(totals) - scores[right]).sum() + RIDGE * weights @ weights / 2
-        return value, matrix.T @ surplus + RIDGE * weights
+        value = (np.log(totals) - scores[right]).sum() + ridge * (weights - usual) @ (weights - usual) / 2
+        return value, matrix.T @ surplus + ridge * (weights - usual)
 
     bounds = [(None, 0 if misfits and not name.startswith("unseen.") else None) for name in names]
     options = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}

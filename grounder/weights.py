@@ -6,12 +6,21 @@ from importlib.resources import files
 from pathlib import Path
 
 Weights = dict[str, float]
+USUAL = -0.4  # what a misfit between boxes is taken to weigh, before any example has had its say
+
+
+class Fitted(dict[str, float]):
+    """Boxes have so many features that a rare one may be in no example. Any other weight must have been fitted."""
+
+    def __missing__(self, name: str) -> float:
+        if not name.startswith("box."):
+            raise KeyError(name)
+        return USUAL
 
 
 @cache
 def shipped() -> Weights:
-    weights: Weights = json.loads((files(__package__) / "weights.json").read_text("utf-8"))
-    return weights
+    return Fitted(json.loads((files(__package__) / "weights.json").read_text("utf-8")))
 
 
 def save(weights: Weights, path: Path) -> None:

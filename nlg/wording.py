@@ -32,8 +32,10 @@ _ZONES = {
     "far": "far away",
     "floor": "on the floor",
 }
-_ADJECTIVES = (Family.RANK, Family.SIZE, Family.QUALITY, Family.ATTRIBUTE, Family.COLOUR)
+_ADJECTIVES = (Family.RANK, Family.SIZE, Family.QUALITY, Family.LOOK, Family.ATTRIBUTE, Family.COLOUR)
 _RELATIONS = {"left": "to the left of", "right": "to the right of"} | {point: f"{point} of" for point in COMPASS}
+_RELATIONS |= {"across": "across from", "backing": "with its back to", "end": "at the end of", "bearing": "holding"}
+_RELATIONS |= {"level": "on the same wall as"}
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -132,6 +134,8 @@ def said(trait: Trait) -> str:
             return "by itself"
         case Family.EDGE:
             return f"at the {trait.symbol}"
+        case Family.VIEWPOINT:
+            return f"as seen {'facing' if trait.symbol == 'facing' else 'from'} {marks[0] if marks else 'it'}"
         case Family.RELATION if trait == IN_THIS_ROOM:
             return "in this room"
         case Family.RELATION:

@@ -74,8 +74,10 @@ def _note_unchecked(attempt: Attempt, belief: Belief, thing: Thing) -> None:
         return
     alone = description.having(*NOUNS) and len(attempt.situation.believe(description.only(*NOUNS)).fitting()) == 1
     is_anothers = any("'s " in name for name in thing.names) and any(one.symbol.endswith("s") for one in unchecked)
-    is_mere_looks = all(trait.family in (Family.COLOUR, Family.ATTRIBUTE) for trait in unchecked)
+    is_mere_looks = all(trait.family in (Family.COLOUR, Family.ATTRIBUTE, Family.LOOK) for trait in unchecked)
     marks = [mark for trait in unchecked for mark in trait.landmarks]  # "on the beep" and "in the dark" are no places
+    # No scan lists all that is in a room, so there the rest of a description may settle it.
+    alone = alone or (attempt.situation.graph.catalogue.has_boxes and not description.mentions(Family.QUALITY))
     alone = alone and (attempt.task.clause.act is Act.FIND or all(_is_somewhere(mark, attempt) for mark in marks))
     if (alone and not is_anothers) or is_mere_looks or not attempt.moment.may_ask:
         attempt.caveats.append(Say.UNCHECKED([*map(said, unchecked)]))

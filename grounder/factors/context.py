@@ -9,7 +9,9 @@ import numpy as np
 from grounder.building import Building
 from grounder.candidates import Candidates, Floats, Grounding, Spots
 from grounder.cues import COMPASS
+from grounder.layout import Layout
 from grounder.meaning import Description, Trait
+from grounder.weights import Weights
 from world.geometry import Pose
 
 BEARINGS: dict[str, complex] = {name: cmath.rect(1, turn * math.pi / 4) for turn, name in enumerate(COMPASS)}
@@ -19,7 +21,13 @@ _IN_VIEW = {"back": 1, "top": 1, "front": -1, "bottom": -1, "left": 1j, "right":
 class SceneReader(Protocol):
     """Everything read through this is recorded, so that the cache knows what a grounding depends on."""
 
+    weights: Weights
+
     def ground(self, description: Description) -> Grounding: ...
+
+    def has_any(self, description: Description) -> bool: ...
+
+    def layout(self) -> Layout: ...
 
     def viewer(self, view: str) -> Pose: ...
 

@@ -1,0 +1,92 @@
+"""Chooses the factor for a trait where boxes have a say, and how far its evidence is to be trusted."""
+
+import math
+
+from grounder.boxes import ranks, relations, zones
+from grounder.candidates import Factor
+from grounder.factors import rooms
+from grounder.factors.context import BEARINGS, Context
+from grounder.factors.relations import likely
+from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
+
+# What only boxes can show. Where there are none, each thing is taken for a cube.
+_OF_BOXES = {"at", "across", "facing", "backing", "level", "with", "bearing", "wall", "room", "square", "oblong"}
+_IN_VIEW = ("left", "right", "front", "back", "behind", "top", "bottom")
+_BY_SURFACE = {"wall": Trait(Family.EDGE, "wall"), "floor": Trait(Family.SIDE, "floor"), "ceiling": Trait(Family.SIDE, "top")}
+_PLAIN_SIZES = {"tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
+# Relations are judged first. Then sides and sizes compare the things that are left.
+STAGES = (
+    (Family.VIEWPOINT, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT, Family.EDGE, Family.ALONE),
+    (Family.SIZE, Family.SIDE, Family.MIDDLE, Family.RANK),
+)
+
+
+def for_bare_things(trait: Trait) -> Trait:
+    """A thing with no box has only a size, so "tall" is "large"."""
+    return trait._replace(symbol=_PLAIN_SIZES[trait.symbol]) if trait.symbol in _PLAIN_SIZES else trait
+
+
+def box_factor(context: Context, has_boxes: bool) -> Factor | None:
+    """None if the trait is about people, rooms or the compass, or if bare things will do."""
+    trait, phrase = context.trait, context.phrase
+    is_seen_from = trait.family is Family.VIEWPOINT or (trait.symbol in _IN_VIEW and phrase.having(Family.VIEWPOINT))
+    is_at_an_end = (trait.family, trait.symbol) == (Family.RELATION, "end")
+    if not (has_boxes or is_seen_from or is_at_an_end or trait.symbol in _OF_BOXES):
+        return None
+    is_personal = trait.view or any(mark.having(Family.PERSON) for mark in trait.landmarks)
+    if (is_personal and trait.symbol not in _OF_BOXES and not is_seen_from) or trait.symbol in BEARINGS:
+        return None
+    factor = _factor(context)
+    return factor and factor._replace(doubts=_doubts(context))
+
+
+def _factor(context: Context) -> Factor | None:
+    trait = context.trait
+    nouns = [noun.symbol for mark in trait.landmarks[:1] for noun in mark.having(*NOUNS)]
+    is_close = trait.symbol in ("near", "on", "touching", "at") and trait.rank == 1
+    if is_close and nouns and nouns[0] in _BY_SURFACE and not trait.landmarks[0].having(Family.COLOUR, *FILTERS):
+        is_lowest = (trait.family, nouns[0]) == (Family.RANK, "floor")
+        return _factor(context._replace(trait=Trait(Family.SIDE, "bottom") if is_lowest else _BY_SURFACE[nouns[0]]))
+    match trait.family:
+        case Family.RELATION:
+            return _by_rooms(context) or relations.relation(context)
+        case Family.RANK if trait.landmarks:
+            return ranks.distance(context)
+        case Family.SIZE | Family.RANK if trait.symbol in ranks.SIZES:
+            return ranks.size(context)
+        case Family.SIDE | Family.RANK if trait.symbol in (*_IN_VIEW, "floor"):
+            return ranks.side(context)
+        case Family.BETWEEN:
+            return relations.between(context)
+        case Family.VIEWPOINT:
+            return relations.viewpoint(context)
+        case Family.EXCEPT:
+            return relations.excluding(context)
+        case Family.EDGE:
+            return zones.edge(context)
+        case Family.MIDDLE:
+            return zones.middle(context)
+        case Family.ALONE:
+            return zones.alone(context)
+    return None
+
+
+def _by_rooms(context: Context) -> Factor | None:
+    if not context.scene.building().numbers:
+        return None
+    landmark = context.scene.ground(context.trait.landmarks[0])
+    return rooms.relation(context, *likely(landmark)) if landmark.is_seen else None
+
+
+def _doubts(context: Context) -> dict[str, float]:
+    """A speaker who also says what we can't check may not be relying on what we can."""
+    traits = context.phrase.having(*FILTERS, Family.RANK)
+    marks: list[Description] = [mark for one in traits if one.family is not Family.VIEWPOINT for mark in one.landmarks]
+    unchecked = len(context.phrase.having(Family.LOOK, Family.QUALITY)) + sum(
+        not context.scene.has_any(mark) for mark in marks
+    )
+    return {
+        "doubt.loose": float(context.trait.is_loose),
+        "doubt.unchecked": math.tanh(unchecked),
+        "doubt.one_of_many": math.tanh((len(traits) - 1) / 2),
+    }

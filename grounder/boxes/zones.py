@@ -1,0 +1,50 @@
+"""Where a box is in its room, or among its like: in a corner, along a wall, in the middle, by itself."""
+
+import numpy as np
+
+from grounder.boxes.measures import apart, outdone, ramps
+from grounder.candidates import Factor, nearest
+from grounder.factors.context import Context, principal_axis
+
+
+def edge(context: Context) -> Factor:
+    candidates, layout, rivals = context.candidates, context.scene.layout(), context.fit > 0.1
+    if context.trait.symbol == "end":
+        place, _ = principal_axis(candidates.spots)
+        inset = np.minimum(place - place[rivals].min(), place[rivals].max() - place)
+        return Factor(ramps("box.endmost.inset", inset, (0.3, 1.0)))
+    gaps = layout.wall_gaps(candidates)
+    if context.trait.symbol != "corner":
+        gap = gaps.min(axis=1)
+        return Factor(ramps("box.wall.gap", gap, (0.15, 0.4, 1.0)) | outdone("box.wall.outdone", gap + 0.15, rivals))
+    gap, centre = np.hypot(*gaps.T), np.hypot(*(gaps + candidates.halves[:, :2]).T)
+    features = ramps("box.corner.gap", gap, (0.3, 0.7, 1.5)) | outdone("box.corner.outdone", centre, rivals)
+    return Factor(features | outdone("box.corner.inset", np.hypot(*layout.insets(candidates).T) + 0.4, rivals))
+
+
+def middle(context: Context) -> Factor:
+    """Of the room, if that is said or there are too few to have a middle one."""
+    candidates, layout, rivals = context.candidates, context.scene.layout(), context.fit > 0.1
+    spots = candidates.spots
+    off_centre = np.abs(spots - layout.bounds(spots).centre) + 0.5
+    is_of_the_room = context.trait.symbol == "room" or rivals.sum() < 3
+    key = "box.central" if is_of_the_room else "box.middle"
+    features = outdone(f"{key}.off_centre", off_centre, rivals)
+    if is_of_the_room:
+        return Factor(features | {"box.central.by_a_wall": np.exp(-layout.wall_gaps(candidates).min(axis=1) / 0.4)})
+    # A middle one has a near neighbour on either hand.
+    others = spots[rivals]
+    around = others[nearest(spots, others, 5)] - spots[:, None]
+    out, back = around[:, :, None], around[:, None]
+    bend = np.where(out * back == 0, np.pi, np.pi - np.abs(np.angle(out * back.conj()))).min(axis=(1, 2))
+    features |= ramps("box.middle.bend", bend, (0.6, 1.4, 2.4))
+    return Factor(features | outdone("box.middle.among_own", np.abs(spots - others.mean()) + 0.3, rivals))
+
+
+def alone(context: Context) -> Factor:
+    candidates, features = context.candidates, {}
+    for name, others in (("with_its_like", candidates), ("crowded", context.scene.layout().contents)):
+        between = apart(candidates, others.take(nearest(candidates.spots, others.spots, 4)))
+        room = np.where((between.offset == 0) & (between.rise == 0), 10.0, between.reach).min(axis=1, initial=10.0)
+        features |= outdone(f"box.alone.{name}", 1 / room, context.fit > 0.1)
+    return Factor(features)
