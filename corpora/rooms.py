@@ -7,15 +7,14 @@ from random import Random
 from typing import NamedTuple
 
 from corpora.generated import Example
+from grounder.layout import SHELL
 from world.geometry import Pose
 from world.scene import Scene, Thing
 
 MISSED = 0.08  # the share of things that a scan leaves out
 ABSENT = 0.02  # and of the things that are spoken of
-MISCOLOURED = 0.25
 MISMEANT = 0.05  # the share of descriptions that are meant for another thing of the same kind
 BLUR = 0.06  # metres, in a box's place and extent
-_DULL = ("black", "brown", "grey", "white")
 
 
 class Room(NamedTuple):
@@ -57,8 +56,15 @@ def scanned(room: Room, seed: int = 0) -> list[Example]:
     return examples
 
 
+def by_colour(room: Room) -> Iterator[Example]:
+    """The colours in the written rooms are as wrong as a camera's. In a world that was typed in, they are right."""
+    things = [thing for thing in room.scene.things if thing.colour and thing.kind not in SHELL]
+    for thing in things:
+        if any(other.kind == thing.kind and other.colour != thing.colour for other in things):
+            yield Example(f"the {thing.colour} {thing.kind}", room.scene, thing.id)
+
+
 def _blurred(thing: Thing, rng: Random) -> Thing:
     width, depth, height = (abs(length * rng.lognormvariate(0, 0.08) + rng.gauss(0, BLUR)) for length in thing.extent or ())
     x, y, z = (value + rng.gauss(0, BLUR / 2) for value in (thing.x, thing.y, thing.z or 0.0))
-    colour = rng.choice(_DULL) if rng.random() < MISCOLOURED else thing.colour
-    return thing._replace(x=x, y=y, z=z, colour=colour, size=max(width, depth, height), extent=(width, depth, height))
+    return thing._replace(x=x, y=y, z=z, size=max(width, depth, height), extent=(width, depth, height))

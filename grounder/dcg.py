@@ -19,7 +19,7 @@ from grounder.catalogue import Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
 from grounder.layout import Layout
-from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
+from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY, is_dull
 from grounder.meaning import FILTERS, GATES, IN_THIS_ROOM, NOUNS, SEVERAL, Description, Family, Trait, just
 from grounder.weights import Weights
 from world.geometry import Pose
@@ -190,7 +190,8 @@ class Graph:
                 match[match == SYNONYM] = SAME
             family = Family.KIND if trait.family in (Family.NAME, Family.AMONG) else trait.family
             is_soft = catalogue.has_boxes and trait.family in (Family.KIND, Family.COLOUR) and not trait.negated
-            keys = {one: f"{'box.' * (is_soft and one != OTHER)}{family}.{MATCHES[one]}" for one in set(match.tolist())}
+            soft = f"box.{family}" if family is Family.KIND or is_dull(trait.symbol) else "box.bright_colour"
+            keys = {one: f"{soft if is_soft and one != OTHER else family}.{MATCHES[one]}" for one in set(match.tolist())}
             features = {key: 1.0 * (match == one) for one, key in keys.items() if one}
             is_in_doubt = (match >= UNKNOWN) & (match < OTHER) if is_soft else match == UNKNOWN
             blind = is_in_doubt if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None

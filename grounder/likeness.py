@@ -39,6 +39,10 @@ def _senses(noun: str) -> list[str]:
     return [kinds.symbol(one if one in kinds.symbols else singular(one)) for one in endings]
 
 
+def is_dull(colour: str) -> bool:
+    return colour in _SHADES or builtin.colours().symbol(colour.split()[-1]) in _DULL
+
+
 @lru_cache(maxsize=4096)
 def of_colours(word: str, colour: str | None) -> int:
     """Only two bright colours contradict each other."""

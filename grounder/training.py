@@ -20,6 +20,7 @@ from world.scene import Scene
 ROUNDS = 4  # a phrase's features depend on its children's groundings, and so on the weights of the round before
 RIDGE = 0.02
 BOX_RIDGE = 2.0
+MOST_DOUBT = 0.7
 
 
 class Reference(NamedTuple):
@@ -111,7 +112,9 @@ def _fit(choices: list[_Choice], misfits: bool) -> Weights:
         value = (np.log(totals) - scores[right]).sum() + ridge * (weights - usual) @ (weights - usual) / 2
         return value, matrix.T @ surplus + ridge * (weights - usual)
 
-    bounds = [(None, 0 if misfits and not name.startswith("unseen.") else None) for name in names]
+    least = [-MOST_DOUBT if name.startswith("doubt.") else None for name in names]
+    most = [0 if misfits and not name.startswith("unseen.") else None for name in names]
+    bounds = [*zip(least, most, strict=True)]
     options = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}
     found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     return dict(zip(names, found.x.tolist(), strict=True))

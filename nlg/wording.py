@@ -131,7 +131,7 @@ def said(trait: Trait) -> str:
         case Family.MIDDLE:
             return "in the middle"
         case Family.ALONE:
-            return "by itself"
+            return f"among {trait.rank} together" if trait.symbol else "by itself"
         case Family.EDGE:
             return f"at the {trait.symbol}"
         case Family.VIEWPOINT:

@@ -10,6 +10,7 @@ from dialog.state.steps import GoTo
 from dialog.state.turn import Decision, Stance
 from grounder import phrasebook
 from grounder.acts import Act, Role
+from grounder.meaning import NOUNS, Family
 from grounder.parsing.tree import Note
 from grounder.situation import Situation
 from nlg.questions import MOST_DESCRIBED, MOST_OPTIONS, THIS_ONE, Option, choose, choose_beside
@@ -28,6 +29,7 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     question, tasks = question._replace(options=options), errand.tasks
     is_first_goal = tasks[0] is question.task and tasks[0].clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
     may_drive = is_first_goal and not (lead or errand.is_unsure or (says and not question.word))
+    may_drive &= not (moment.situation.graph.catalogue.has_boxes and _is_only_described(question))
     offered, is_a_tie = sum(len(option.things) for option in options), question.chances[0] == question.chances[-1]
     if may_drive and (not options or (offered < 3 and len(question.pool) > offered + 2 and is_a_tie)):
         return _show_one(question, discourse, moment)
@@ -38,6 +40,11 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     return _asked(
         question, (*lead, *says, verb(_offered(question)) if options else Say.DESCRIBE_IT()), discourse, moment
     )
+
+
+def _is_only_described(question: Question) -> bool:
+    """In a furnished room, a description that settles nothing is no leave to drive to one of the things on spec."""
+    return question.task.clause.act is Act.MENTION and question.description != question.description.only(*NOUNS, Family.COLOUR)
 
 
 def put_on_arrival(question: Question, discourse: Discourse, moment: Moment) -> Decision:

@@ -11,13 +11,14 @@ from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
 
 # What only boxes can show. Where there are none, each thing is taken for a cube.
 _OF_BOXES = {"at", "across", "facing", "backing", "level", "with", "bearing", "wall", "room", "square", "oblong"}
+_OF_BOXES |= {"together"}
 _IN_VIEW = ("left", "right", "front", "back", "behind", "top", "bottom")
 _BY_SURFACE = {"wall": Trait(Family.EDGE, "wall"), "floor": Trait(Family.SIDE, "floor"), "ceiling": Trait(Family.SIDE, "top")}
 _PLAIN_SIZES = {"tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
 # Relations are judged first. Then sides and sizes compare the things that are left.
 STAGES = (
-    (Family.VIEWPOINT, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT, Family.EDGE, Family.ALONE),
-    (Family.SIZE, Family.SIDE, Family.MIDDLE, Family.RANK),
+    (Family.VIEWPOINT, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT, Family.EDGE, Family.ALONE, Family.SIZE),
+    (Family.SIDE, Family.MIDDLE, Family.RANK),
 )
 
 
@@ -34,7 +35,7 @@ def box_factor(context: Context, has_boxes: bool) -> Factor | None:
     if not (has_boxes or is_seen_from or is_at_an_end or trait.symbol in _OF_BOXES):
         return None
     is_personal = trait.view or any(mark.having(Family.PERSON) for mark in trait.landmarks)
-    if (is_personal and trait.symbol not in _OF_BOXES and not is_seen_from) or trait.symbol in BEARINGS:
+    if (is_personal and trait.symbol not in _OF_BOXES and not (is_seen_from and trait.view != "speaker")) or trait.symbol in BEARINGS:
         return None
     factor = _factor(context)
     return factor and factor._replace(doubts=_doubts(context))
@@ -67,7 +68,7 @@ def _factor(context: Context) -> Factor | None:
         case Family.MIDDLE:
             return zones.middle(context)
         case Family.ALONE:
-            return zones.alone(context)
+            return zones.together(context) if trait.symbol else zones.alone(context)
     return None
 
 
@@ -85,7 +86,9 @@ def _doubts(context: Context) -> dict[str, float]:
     unchecked = len(context.phrase.having(Family.LOOK, Family.QUALITY)) + sum(
         not context.scene.has_any(mark) for mark in marks
     )
+    own = [context.scene.ground(mark) for mark in context.trait.landmarks if context.scene.has_any(mark)]
     return {
+        "doubt.odd_landmark": math.tanh(max((-min(one.best, 0) / 3 for one in own if one.candidates.total), default=0)),
         "doubt.loose": float(context.trait.is_loose),
         "doubt.unchecked": math.tanh(unchecked),
         "doubt.one_of_many": math.tanh((len(traits) - 1) / 2),

@@ -4,7 +4,7 @@ import numpy as np
 
 from grounder.boxes.landmarks import landmarks
 from grounder.boxes.measures import levels, ramps
-from grounder.boxes.relations import UNCHECKED, flattened
+from grounder.boxes.relations import UNCHECKED, flattened, or_missed
 from grounder.boxes.viewpoints import views_of_candidates
 from grounder.candidates import Factor, Features, Floats, sigmoid
 from grounder.factors.context import Context
@@ -47,7 +47,7 @@ def distance(context: Context) -> Factor:
     if not (marks := landmarks(context, phrase)):
         return UNCHECKED
     key, sign = f"box.{context.trait.symbol}est", 1 if context.trait.symbol == "far" else -1
-    reach = np.where(marks.prior > -10, marks.apart.reach, 1e3)
+    reach = np.where(marks.prior > -10, marks.apart.reach, 1e3 if sign < 0 else 1e-3)
     to_any = np.where(marks.fit > 0.3 * marks.fit.max(), reach, 1e3).min(axis=1)
     features = _places(f"{key}.of_all", context, sign * np.log(to_any), (0.05, 0.3))
     if len(marks.things.spots) > 1 or phrase.is_plural:
@@ -57,7 +57,7 @@ def distance(context: Context) -> Factor:
     features |= {name: np.column_stack([one[name] for one in columns]) for name in columns[0]}
     if sign < 0:
         features |= ramps("box.nearest.gap", marks.apart.space, (0.5, 1.5, 4.0))
-    return Factor(features, marks.prior)
+    return or_missed(features, marks.prior)
 
 
 def size(context: Context) -> Factor:

@@ -9,6 +9,7 @@ from grounder.candidates import Factor, Features, Floats, sigmoid
 from grounder.factors.context import Context
 from grounder.factors.relations import IMPOSSIBLE, excepting
 
+MISSED = 10.0  # the size of that feature, so that it weighs ten times the usual before it is fitted
 UNCHECKED = Factor({}, checked=False)
 _UPWARD = {"on": 1, "in": 1, "above": 1, "under": -1, "bearing": -1}
 _DIRECTIONS = {"left": 1j, "right": -1j, "front": -1, "behind": 1}
@@ -41,7 +42,7 @@ def relation(context: Context) -> Factor:
         count = (marks.fit * sigmoid((0.35 - marks.apart.gap) / 0.1)).sum(axis=1, keepdims=True)
         is_held = symbol in ("with", "bearing")
         features[f"box.count.{'held' if is_held else 'near'}"] = np.minimum(np.abs(count - wanted), 1.5)
-    return Factor(features, marks.prior)
+    return or_missed(features, marks.prior)
 
 
 def _closeness(key: str, context: Context, marks: Landmarks) -> Features:
@@ -86,7 +87,17 @@ def _direction(key: str, context: Context, marks: Landmarks, features: Features)
     features = {name: value[..., None] for name, value in features.items()} | views.features
     features[f"{key}.wrong_side"] = sigmoid(-local.real / 0.1)
     features |= ramps(f"{key}.angle", np.abs(np.angle(local)), (0.7, 1.3, 2.2))
-    return flattened(features, marks.prior[..., None] + views.prior)
+    return or_missed(features, marks.prior[..., None] + views.prior)
+
+
+def or_missed(features: Features, prior: Floats) -> Factor:
+    """The landmark that was meant may be one that isn't known. That sets a limit to how much a relation can tell."""
+    known, prior, *_ = flattened(features, prior)
+    assert prior is not None
+    table = np.zeros((len(known) + 2, len(prior), prior.shape[1] + 1))
+    table[:-1, :, :-1], table[-1, :, -1] = [*known.values(), prior], MISSED
+    *values, prior, missed = table
+    return Factor(dict(zip(known, values, strict=True)) | {"box.landmark.missed": missed}, prior)
 
 
 def flattened(features: Features, prior: Floats) -> Factor:
@@ -103,7 +114,7 @@ def between(context: Context) -> Factor:
     first, second = (landmarks(context, end._replace(number=1)) for end in context.trait.landmarks)
     if not (first and second):
         one = first or second
-        return Factor(one.features | _closeness("box.near", context, one), one.prior, False) if one else UNCHECKED
+        return or_missed(one.features | _closeness("box.near", context, one), one.prior)._replace(checked=False) if one else UNCHECKED
     out, back = first.apart.offset[:, :, None], second.apart.offset[:, None]
     prior = np.where(out == back, IMPOSSIBLE, first.prior[:, :, None] + second.prior[:, None])
     span = first.apart.reach[:, :, None] + second.apart.reach[:, None]
@@ -111,7 +122,7 @@ def between(context: Context) -> Factor:
     features |= outdone("box.between.outdone", span, prior > -1.5)
     features |= ramps("box.between.gap", np.maximum(first.apart.gap[:, :, None], second.apart.gap[:, None]), (1, 3))
     features["box.landmark.resembles"] = first.resembles[:, :, None] + second.resembles[:, None]
-    return flattened(features, prior)
+    return or_missed(features, prior)
 
 
 def viewpoint(context: Context) -> Factor:

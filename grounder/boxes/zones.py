@@ -41,6 +41,15 @@ def middle(context: Context) -> Factor:
     return Factor(features | outdone("box.middle.among_own", np.abs(spots - others.mean()) + 0.3, rivals))
 
 
+def together(context: Context) -> Factor:
+    """One of so many that stand together, which tells nothing unless there are others."""
+    spots, count = context.candidates.spots, context.trait.rank
+    if len(spots) <= count:
+        return Factor({})
+    span = np.abs(spots[nearest(spots, spots, count)[:, 1:]] - spots[:, None]).mean(axis=1) + 0.3
+    return Factor(ramps("box.together.looser", np.log(span / span.min()) - 0.3, (0.3, 0.8)))
+
+
 def alone(context: Context) -> Factor:
     candidates, features = context.candidates, {}
     for name, others in (("with_its_like", candidates), ("crowded", context.scene.layout().contents)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause, Family
+from grounder.meaning import Clause
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.composition import compose
 from grounder.parsing.grammar import english
@@ -16,11 +16,12 @@ from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import notes_on
 from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.mood import Mood
-from grounder.parsing.tokens import BREAK, PAUSE
+from grounder.parsing.tokens import BREAK, PAUSE, tokenise
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
 from grounder.parsing.whole_line import mood_of
 from grounder.skimming.skim import Skim, skim
+from grounder.skimming.standing_in import stands_in
 from world.errors import BadInput
 
 MOST_CHARACTERS = 1000
@@ -61,20 +62,28 @@ class Parser:
         """The likeliest readings, best first. There is always one."""
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
+        has_boxes = self.vocabulary.labels.are_of_boxes
+        skimmed = skim(text, self.vocabulary) if has_boxes else None
+        if skimmed and skimmed.is_unmistakable:
+            return _as_a_reading(skimmed, text, tokenise(text))
         lattice = Lattice(text, self.vocabulary)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
         readings = _readings(text, lattice, _marked_starts(lattice))
         best = readings[0]
-        skimmed = None if _is_read_in_full(best) or "?" in text else skim(lattice.tokens, self.vocabulary)
-        if skimmed and skimmed.is_safe and skimmed.mood is Mood.BARE and _may_stand_in(skimmed, best, self.vocabulary):
-            return (_as_a_reading(skimmed, text, lattice),)
+        if not (has_boxes or _is_read_in_full(best)):
+            skimmed = skim(text, self.vocabulary)
         usual_cost = SURPRISE + (CLAUSE + 0.5) * max(len(best.clauses), 1) + 2 * len(best.notes)
-        if not best.is_safe or best.cost > usual_cost:
+        is_settled = skimmed and skimmed.is_safe and has_boxes and self._gives_way(best, skimmed)
+        if not is_settled and (not best.is_safe or best.cost > usual_cost):
             readings = _readings(text, lattice, range(len(lattice.tokens)))
-        if skimmed and not _is_read_in_full(readings[0]) and _may_stand_in(skimmed, readings[0], self.vocabulary):
-            return (_as_a_reading(skimmed, text, lattice),)
+        if skimmed and self._gives_way(readings[0], skimmed):
+            return _as_a_reading(skimmed, text, lattice.tokens)
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
+
+    def _gives_way(self, reading: Reading, skimmed: Skim) -> bool:
+        has_boxes = self.vocabulary.labels.are_of_boxes
+        return stands_in(skimmed, reading.clauses, reading.mood, is_safe=reading.is_safe, has_boxes=has_boxes)
 
     def _names_taught_and_used(self, reading: Reading, line: str) -> list[Entry]:
         """ "Call this spot base camp, ..., then go to base camp" must be read knowing the name."""
@@ -84,35 +93,14 @@ class Parser:
 
 
 def _is_read_in_full(reading: Reading) -> bool:
-    """Then a skim could add nothing."""
-    import os
-    if os.environ.get("ALLSKIM"): return False
-    if not reading.is_safe or reading.mood not in (Mood.PLAIN, Mood.BARE):
-        return False
-    targets = [one.target for one in reading.clauses if one.target]
+    """Then, among bare things, a skim could add nothing."""
     is_news = any(one.act.is_a(Role.SETTING, Role.LESSON) for one in reading.clauses)
-    is_pieced = reading.mood is Mood.BARE and sum(tree.label == "CLAUSE" for tree in reading.trees) > 1
-    return not (is_news or is_pieced or any(one.mentions(Family.NOVEL, Family.QUALITY) for one in targets))
+    return reading.is_safe and reading.mood in (Mood.PLAIN, Mood.BARE) and not is_news
 
 
-def _may_stand_in(skimmed: Skim, reading: Reading, vocabulary: Vocabulary) -> bool:
-    """A skim never overrules a warning, a ban or a plain lesson. Among bare things it is kept for the clearest cases."""
-    if reading.mood in (Mood.WARNING, Mood.FORBIDDING) or Mark.HALTING in reading.marks:
-        return False
-    is_long = skimmed.sentences > 1
-    if not vocabulary.labels.are_of_boxes:
-        is_clear = skimmed.is_safe and skimmed.is_placed and skimmed.mood is not Mood.HEDGED
-        is_new_ground = is_long or bool(skimmed.target.having(Family.VIEWPOINT))
-        return is_clear and is_new_ground and not (reading.is_safe and reading.mood is Mood.BARE)
-    is_a_lesson = any(one.act.is_a(Role.LESSON) or Cue.TOLD in one.cues for one in reading.clauses)
-    if is_a_lesson and reading.is_safe and reading.mood is Mood.PLAIN:
-        return is_long or (skimmed.is_placed and skimmed.mood is Mood.BARE)
-    return is_long or skimmed.is_placed or skimmed.mood is not Mood.HEDGED
-
-
-def _as_a_reading(skimmed: Skim, text: str, lattice: Lattice) -> Reading:
-    marks = marks_of(text, lattice.tokens, [skimmed.tree]) - {Mark.ROUTING}
-    return Reading((skimmed.clause,), CLAUSE, skimmed.notes, (skimmed.tree,), marks, skimmed.mood)
+def _as_a_reading(skimmed: Skim, text: str, tokens: list[str]) -> tuple[Reading, ...]:
+    marks = marks_of(text, tokens, [skimmed.tree]) - {Mark.ROUTING}
+    return (Reading((skimmed.clause,), CLAUSE, skimmed.notes, (skimmed.tree,), marks, skimmed.mood),)
 
 
 def _readings(text: str, lattice: Lattice, starts: Container[int]) -> tuple[Reading, ...]:

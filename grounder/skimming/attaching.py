@@ -37,7 +37,7 @@ class Attached:
         self._subject: Chunk | None = None
         self._last: Tie | None = None  # what was just said, if a landmark of it could take the next phrase
         self._fronted: list[str] = []  # "to its left is ..."
-        self._is_untied = self._negated = False
+        self._is_untied = self._negated = self._has_a_verb = False
 
     def _next(self) -> Chunk:
         self.at += 1
@@ -48,6 +48,7 @@ class Attached:
         return 0 <= at < len(self.chunks) and self.chunks[at].label in labels
 
     def _read(self, chunk: Chunk) -> None:
+        self._has_a_verb |= chunk.label in ("BE", "HAS", "THERE")
         match chunk.label:
             case "BREAK":
                 self._end_clause()
@@ -77,6 +78,8 @@ class Attached:
         """Whatever is spoken of along with the target is likely to be near it."""
         if self._is_untied and self._subject and self._subject.symbol:
             self.target.ties.append(Tie(Trait(Family.RELATION, "near", is_loose=True), [self._subject]))
+        if self._is_untied and self._subject and not self._has_a_verb:  # "the chair, the table" is two things
+            self.unread.append(self._subject.text)
         if self._negated:
             self.unread.append("not")
         self._is_untied = self._negated = False
@@ -108,6 +111,7 @@ class Attached:
         else:
             self._speak_of(phrase)
             self._is_untied = self.has_asides = True
+            self._has_a_verb = self._sees("THERE", "BE", ahead=-2)
             self._landmarks.append(phrase)
             for relation in self._fronted:
                 self._converse(relation)
@@ -118,6 +122,14 @@ class Attached:
         self.is_mentioned = True
         self.target.traits += phrase.traits
         self.target.strange += phrase.strange
+        self._count(phrase)
+        if phrase.article == "other" and not any(one.trait.family is Family.EXCEPT for one in self.target.ties):
+            self.unread.append(phrase.text)
+
+    def _count(self, phrase: Chunk) -> None:
+        """ "Of the three windows" speaks of three that are together."""
+        if phrase.number > 1:
+            self.target.traits.append(Trait(Family.ALONE, "together", rank=phrase.number))
 
     def _is_the_target(self, phrase: Chunk) -> bool:
         if phrase is self.named or phrase.is_picked:
@@ -168,6 +180,7 @@ class Attached:
             self._merge(whole)
         elif (is_alike and whole.number != 1 and whole.article != "other") or whole.symbol == "wall":
             self._say(traits)
+            self._count(whole)
         elif sides == ["at"] and whole.number != 1:
             self._attach(Tie(Trait(Family.BETWEEN), [whole, whole]), self._subject or self.target)
         else:
@@ -194,6 +207,8 @@ class Attached:
             self._relate(Trait(Family.RANK if chunk.label == "NEAREST" else Family.RELATION, symbol), self._next())
 
     def _dangling(self, chunk: Chunk) -> None:
+        if chunk.label == "NEAREST" and not self._sees("PREDICATE"):
+            self._say([Trait(Family.RANK, chunk.symbol)])
         if chunk.label != "RELATION" or self._sees("PREDICATE", "RELATION"):
             return
         if self._awaits_a_converse() or self._is_fronted():
@@ -283,6 +298,8 @@ class Attached:
         is_itself = mark.label == "IT" or self._is_the_target(mark) or _likeness(mark, self.target) <= likeness.SYNONYM
         trait = Trait(Family.VIEWPOINT, "away" if mark is door else chunk.symbol)
         self.target.ties.append(Tie(trait, [] if is_itself and trait.symbol == "facing" else [mark]))
+        if is_itself:
+            self._count(mark)
         if self._subject is None and mark is not door:
             self._subject = self.target if is_itself else mark
         self._last = None
@@ -300,7 +317,7 @@ def _the_one_meant(chunks: list[Chunk]) -> Chunk | None:
     if first and first.symbol:
         return first
     # "The one on the left" is of the kind that was offered, faced or ruled out.
-    offered = [one for before, one in nouns if before.label in ("OF", "NOT") or (before.label == "VIEW" and one.number != 1)]
+    offered = [one for before, one in nouns if before.label == "NOT" or (before.label in ("OF", "VIEW") and one.number != 1)]
     faced = [one for before, one in nouns if before.label == "VIEW"]
     return next((one for one in (*free[:1], *offered, *free, *faced) if one.symbol), first)
 

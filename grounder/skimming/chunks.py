@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from grounder.cues import LATERAL
 from grounder.meaning import Description, Family, Trait, just
 from grounder.parsing.grammar import english
 from grounder.parsing.nouns import is_solid
@@ -15,7 +16,7 @@ _FAMILIES |= {"SIZE": Family.SIZE, "MOST": Family.RANK, "RANK": Family.RANK, "NE
 _FAMILIES |= {"SIDE": Family.SIDE, "EDGE": Family.EDGE}
 _ADJECTIVES = frozenset({*_FAMILIES, "ORDINAL", "MIDDLE", "ALONE", "EMPTY"} - {"NEAREST"})
 _NOUNS = frozenset({"KIND", "KINDS", "NAME"})
-_HEADS = _NOUNS | {"ONE", "ROOM", "PIECE"}
+_HEADS = _NOUNS | {"ONE", "ROOM", "PIECE", "PERSON"}
 _INSIDE = _ADJECTIVES | {"NUMBER", "PART", "IDLE", "NEW"}
 _PLACING = ("RELATION", "BETWEEN", "NEAREST")
 _BEARING = ("BEARS", "TIME", "CONDITION", "ALTERNATIVE", "CAUTION", "DONT", "NEVER", "STOP", "WAIT", "MANNER", "LINK")
@@ -66,7 +67,9 @@ def _untangled(words: list[Word]) -> Iterator[Word]:
     for before, word, after in zip([edge, *words], words, [*words[1:], edge], strict=False):
         if word.text == "right" and after.label in _PLACING and before.label not in ("DET", "SIDE", "IT_IS", "TO"):
             continue  # "right next to"
-        if word.text == "its" and before.label in ("RELATION", "TO", "HAS"):
+        if word.label == "PERSON" and (before.label not in (*_PLACING, "TO", "OF") or after.label in ("BE", "VIEW")):
+            yield word._replace(label="IDLE")
+        elif word.text == "its" and before.label in ("RELATION", "TO", "HAS"):
             yield Word("DET", "its", word.text)
         elif word.text == "its" and after.label == "PIECE":
             yield Word("DET", "the", word.text)
@@ -124,6 +127,13 @@ def _chunked(run: list[Word], vocabulary: Vocabulary) -> Iterator[Chunk]:
     is_phrase = last.label in _HEADS or last.label == "NUMBER" or (last.label == "DET" and article in ("other", "this"))
     chunk = Chunk("PHRASE" if is_phrase else "PREDICATE", text=" ".join(word.text for word in run), article=article)
     chunk.traits, chunk.is_picked = [*_traits(run)], any(word.label == "PICK" for word in run)
+    if article in ("robot", "speaker"):  # "your left"
+        chunk.traits = [one._replace(view=article) if one.symbol in LATERAL else one for one in chunk.traits]
+        chunk.article = "the"
+    if last.label == "PERSON":
+        chunk.traits = [Trait(Family.PERSON, last.symbol)]
+    elif last.label in ("EDGE", "PART") and article:  # "the dark corner"
+        chunk.traits = [one for one in chunk.traits if one.family not in (Family.COLOUR, Family.SIZE)]
     new = [word for word in run if word.label == "NEW"]
     if is_phrase:
         nouns = [word for word in run if word.label in _NOUNS]

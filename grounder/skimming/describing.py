@@ -24,7 +24,7 @@ def description_of(phrase: Chunk, depth: int = 0) -> Description:
 
 def _traits(tie: Tie, depth: int) -> Iterator[Trait]:
     trait, marks = tie.trait, tie.marks
-    if marks and marks[0].symbol == "wall" and (held := [one for one in marks[0].ties if one.marks]):
+    if marks and marks[0].symbol == "wall" and (held := [one for one in marks[0].ties if one.marks and not one.negated]):
         marks = held[0].marks[:1]  # "the wall with the clock" is where the clock is
         trait = trait._replace(symbol="level") if trait.symbol in ("on", "touching", "at", "near") else trait
         marks *= len(tie.marks)

@@ -1,13 +1,17 @@
 """What a skim makes of a line, and how far that may be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from grounder.acts import Act
 from grounder.cues import Cue
+from grounder.lexicon.rules import STOP_WORD
+from grounder.likeness import SIMILAR, of_kinds
 from grounder.meaning import FILTERS, Clause, Description, Family
 from grounder.parsing.mood import Mood
+from grounder.parsing.settling import settled
+from grounder.parsing.tokens import BREAK, tokenise
 from grounder.parsing.tree import GAP, Note, Tree
 from grounder.parsing.vocabulary import Vocabulary
 from grounder.skimming.attaching import Attached
@@ -20,6 +24,10 @@ MOST_WORDS = 120
 _IN_AN_ORDER = frozenset({"PHRASE", "PREDICATE", "RELATION", "NEAREST", "BETWEEN", "HAS", "WITHOUT", "NOTHING", "VIEW"})
 _IN_AN_ORDER |= {"ENTERING", "IT", "THAT", "BE", "AND", "OF", "TO", "PAUSE", "IDLE", "ORDER", "NOT"}
 _WAYS = ("along", "around", "across", "over", "beyond", "before", "next", "outside", "for", "into", "onto", "upon")
+_POSES = ("far", "facing", "backing")  # these may say how to drive, or how to stand on arriving
+_ASKING = ("do", "does", "you", "isnt", "arent", "doesnt", "dont", "do not")
+_BIDDING = ("face", "look", "stare", "turn", "stand", "sit", "enter", "come", "walk", "step")
+_ARTICLES = ("the ", "a ", "an ", "this ")
 
 
 class Skim(NamedTuple):
@@ -28,6 +36,9 @@ class Skim(NamedTuple):
     tree: Tree
     mood: Mood
     sentences: int
+    opening: str  # the label of its first chunk
+    has_asides: bool  # it says something that is not plainly about its target
+    is_of_a_known_kind: bool
 
     @property
     def target(self) -> Description:
@@ -39,55 +50,94 @@ class Skim(NamedTuple):
 
     @property
     def is_placed(self) -> bool:
-        return bool(self.target.having(*FILTERS, Family.RANK))
+        return _is_placed(self.target)
+
+    @property
+    def is_unmistakable(self) -> bool:
+        """Several sentences that present one known thing, as in "this is a shelf. it is above the sink"."""
+        is_presented = self.opening in ("IT_IS", "THERE") or (self.opening == "PHRASE" and self.tree.text.startswith(_ARTICLES))
+        return self.sentences > 1 and is_presented and self.mood is Mood.BARE and self.is_of_a_known_kind and self.is_safe
 
 
-def skim(tokens: Sequence[str], vocabulary: Vocabulary) -> Skim | None:
-    """None if the line is about no one thing, or is an order with any word in doubt."""
-    if not 0 < len(tokens) <= MOST_WORDS:
+def skim(text: str, vocabulary: Vocabulary) -> Skim | None:
+    """None if the line is about no one thing, or asks, or is an order with any word in doubt."""
+    tokens = tokenise(text)
+    if not 0 < len(tokens) <= MOST_WORDS or "?" in text or STOP_WORD.search(text):
         return None
     words = words_of(tokens, vocabulary)
     chunks = [*chunks_of(words, vocabulary)]
     line = Attached(chunks)
-    if not (line.named and line.target.symbol):
+    if not (line.named and line.target.symbol and line.chunks):
         return None
     orders = [one for one in chunks if one.label == "ORDER"]
-    unread = [*line.unread, *line.target.strange]
-    if orders and (unread or orders[1:] or not _is_a_plain_order(words, chunks, line)):
+    unread = [*_odd_openings(chunks), *line.unread, *line.target.strange]
+    if orders and (unread or orders[1:] or not _is_a_plain_order(words, line)):
         return None
-    target, sentences = description_of(line.target), 1 + sum(one.label == "BREAK" for one in chunks)
-    is_stated = chunks[0].label == "IT_IS" and sentences == 1
-    clause = Clause(Act(orders[0].symbol) if orders else Act.MENTION, target, cues=frozenset([Cue.STATED] * is_stated))
+    target, sentences = settled(description_of(line.target)._replace(number=1)), 1 + tokens.count(BREAK)
+    opening = _labels(line)[0]
+    cues = frozenset([Cue.STATED] if opening == "IT_IS" and sentences == 1 else [])
+    clause = Clause(Act(orders[0].symbol) if orders else Act.MENTION, target, cues=cues)
     notes = (*map(Note, unread), *(Note(word.typed, word.text, True) for word in words if word.typed))
     leaves = (Tree(GAP if word.text in unread else word.label, word.symbol, word=word.text) for word in words)
-    mood = Mood.PLAIN if orders else Mood.BARE if _singles_out(line, target, sentences) else Mood.HEDGED
-    return Skim(clause, notes, Tree("CLAUSE", clause, children=tuple(leaves)), mood, sentences)
+    is_meant = "!" not in text and _singles_out(line, target, sentences)
+    return Skim(
+        clause,
+        notes,
+        Tree("CLAUSE", clause, children=tuple(leaves)),
+        Mood.PLAIN if orders else Mood.BARE if is_meant else Mood.HEDGED,
+        sentences,
+        opening,
+        line.has_asides,
+        any(of_kinds(line.target.symbol, kind) <= SIMILAR for kind in vocabulary.labels.kinds),
+    )
 
 
-def _is_a_plain_order(words: list[Word], chunks: list[Chunk], line: Attached) -> bool:
+def _odd_openings(chunks: list[Chunk]) -> Iterator[str]:
+    """A sentence that begins with a verb is a question or an order: "is it by the door", "open the window"."""
+    edge = Chunk("BREAK")
+    for at, (before, chunk, after) in enumerate(zip([edge, *chunks], chunks, [*chunks[1:], edge], strict=False)):
+        is_a_verb = chunk.label == "PREDICATE" and not chunk.article and after.label == "PHRASE" and after.article
+        is_a_verb = is_a_verb and before.label in ("BREAK", "PAUSE", "AND")
+        asks = chunk.label in ("BE", "THAT") or chunk.text in _ASKING or (not at and chunk.label in ("AND", "HAS", "WITHOUT"))
+        is_bidden = chunk.label in ("VIEW", "ENTERING") and chunk.text.split()[0] in _BIDDING and before.label != "CONDITIONAL"
+        if is_a_verb or is_bidden or (asks and before.label == "BREAK"):
+            yield chunk.text
+
+
+def _is_a_plain_order(words: list[Word], line: Attached) -> bool:
     if line.has_asides or not line.named or line.named.number != 1 or line.named.article in ("a", "other", "this"):
         return False
     if any(word.label == "NEW" or (word.label == "IDLE" and word.symbol != "plain") for word in words):
         return False
-    for before, chunk in pairwise([Chunk("BREAK"), *line.chunks]):
-        is_a_way = chunk.label == "NOT" or chunk.text in _WAYS or (chunk.label, chunk.symbol) == ("RELATION", "far")
-        is_a_way |= chunk.symbol in ("facing", "backing") and chunk.label == "RELATION"  # how to stand on arriving
-        if chunk.label not in _IN_AN_ORDER or (is_a_way and before.label not in ("THAT", "BE")):
+    chunks, edge = line.chunks, Chunk("BREAK")
+    for before, chunk, after in zip([edge, *chunks], chunks, [*chunks[1:], edge], strict=False):
+        is_a_way = chunk.label == "NOT" or chunk.text in _WAYS or (chunk.label == "RELATION" and chunk.symbol in _POSES)
+        if chunk.label not in _IN_AN_ORDER or (is_a_way and before.label not in ("THAT", "BE")) or chunk.symbol == "or":
             return False
-        if chunk.label == "PHRASE" and chunk is not line.named and before.label in ("AND", "PAUSE"):
-            is_a_second_end = any(one.label == "BETWEEN" for one in chunks)
-            if not is_a_second_end:
-                return False
-    return True
+        if chunk.label == "ORDER" and after is not line.named:
+            return False
+    return chunks[-1].label in ("PHRASE", "PREDICATE", "IT") or chunks[-1].symbol in ("on", "above", "under")
 
 
 def _singles_out(line: Attached, target: Description, sentences: int) -> bool:
     """ "The box is by the door" may be news. A description points, compares, or goes on about the one thing."""
-    chunks = line.chunks
-    labels = [one.label for one in chunks]
-    if "UNSURE" in labels or not line.is_mentioned and "IT_IS" not in labels and not target.having(Family.VIEWPOINT):
+    chunks, labels = line.chunks, _labels(line)
+    if "UNSURE" in labels or any(one.symbol == "or" for one in chunks) or not (line.is_mentioned or "IT_IS" in labels):
         return False
     verbs = sum(one in ("BE", "THERE", "IT_IS") and before != "THAT" for before, one in pairwise(["", *labels]))
-    points = any(one.is_picked or one.article == "this" or one.head == "ONE" for one in chunks)
-    points |= bool({"PICK", "IT_IS"}.intersection(labels) or target.having(Family.RANK, Family.VIEWPOINT))
-    return points or not verbs or (sentences > 1 and verbs > 1)
+    if "PICK" in labels or any(one.is_picked for one in chunks) or not verbs:
+        return True
+    if sentences > 1 and labels[0] in ("IT_IS", "THERE"):
+        return True
+    points = "IT_IS" in labels or any(one.article == "this" or one.head == "ONE" for one in chunks)
+    return _is_placed(target) and (points or sentences > 1 or bool(target.having(Family.RANK, Family.VIEWPOINT)))
+
+
+def _is_placed(target: Description) -> bool:
+    return bool(target.without(Family.SIZE).having(*FILTERS, Family.RANK))
+
+
+def _labels(line: Attached) -> list[str]:
+    """With "it is" as one."""
+    labels = [one.label for one in line.chunks]
+    return ["IT_IS" if pair == ("IT", "BE") else pair[0] for pair in pairwise([*labels, ""])]

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from grounder.lexicon import builtin
 from grounder.parsing.grammar import Grammar, english
 from grounder.parsing.notation import lines_of
-from grounder.parsing.spelling import is_english
+from grounder.parsing.spelling import frequencies
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.vocabulary import Vocabulary, singular
 
@@ -110,7 +110,7 @@ def _stands_as_a_noun(word: Word, before: list[Word], after: list[str], vocabula
 def _respelt(token: str, vocabulary: Vocabulary) -> str:
     """A string that is no English word is taken for the one known word that is a slip away."""
     known = _known_words()
-    if len(token) < 4 or token in known or vocabulary.knows(token) or singular(token) in known or is_english(token):
+    if len(token) < 4 or token in known or vocabulary.knows(token) or singular(token) in known or token in frequencies():
         return token
     choices = [*known, *(word for kind in sorted(vocabulary.labels.kinds) for word in kind.split())]
     close = process.extractOne(token, choices, scorer=OSA.distance, score_cutoff=1 + (len(token) > 8))

@@ -1,0 +1,60 @@
+"""Whether a skim is to be taken in place of the grammar's reading. It never is where the two would do different things."""
+
+from collections.abc import Sequence
+
+from grounder.acts import Act, Role
+from grounder.cues import COMPASS, Cue
+from grounder.meaning import Clause, Description, Family
+from grounder.parsing.mood import Mood
+from grounder.skimming.skim import Skim
+
+_CONVERSATIONAL = (Family.PRONOUN, Family.PERSON, Family.THAN, Family.ATTRIBUTE, Family.NAME)
+
+
+def stands_in(skim: Skim, clauses: Sequence[Clause], mood: Mood, *, is_safe: bool, has_boxes: bool) -> bool:
+    """`clauses`, `mood` and `is_safe` are the grammar's."""
+    if mood in (Mood.WARNING, Mood.FORBIDDING) or any(one.negated or one.act.is_a(Role.HALT) for one in clauses):
+        return False
+    if not (has_boxes or _is_beyond_the_grammar(skim)):
+        return False
+    is_meant = is_safe and mood in (Mood.PLAIN, Mood.BARE)
+    first = clauses[0] if clauses else Clause(Act.REMARK)
+    if first.act.is_a(Role.SETTING, Role.LESSON) and is_meant:  # "this is a shelf" by itself, or news of a new thing
+        return skim.is_of_a_known_kind and (skim.sentences > 1 or (skim.is_placed and Cue.TOLD not in first.cues))
+    if first.act.is_a(Role.INQUIRY) and mood is not Mood.REMARK:
+        return False
+    if first.act.is_a(Role.ORDER, Role.IMPOSSIBLE) and first.act is not Act.MENTION and mood.may_be_meant:
+        if not _does_the_same(skim, first, is_meant):
+            return False
+    if is_meant and first.act is not Act.PATH:
+        is_one_errand = len(clauses) == 1 or not skim.has_asides
+        return has_boxes and skim.is_safe and skim.mood is not Mood.HEDGED and is_one_errand and _loses_nothing(clauses)
+    is_a_caution = is_safe and mood is Mood.HEDGED and skim.sentences == 1 and not skim.target.having(Family.VIEWPOINT)
+    return not is_a_caution and (skim.sentences > 1 or skim.is_placed or skim.mood is not Mood.HEDGED)
+
+
+def _is_beyond_the_grammar(skim: Skim) -> bool:
+    """Among bare things the grammar reads nearly all that is meant, so only the clearest skims are used."""
+    is_clear = skim.is_safe and skim.is_placed and skim.is_of_a_known_kind and skim.mood is not Mood.HEDGED
+    return is_clear and (skim.sentences > 1 or bool(skim.target.having(Family.VIEWPOINT)))
+
+
+def _does_the_same(skim: Skim, order: Clause, is_meant: bool) -> bool:
+    if order.act is Act.PATH:
+        return skim.opening == "PHRASE" and skim.clause.act is Act.MENTION  # "round table"
+    if order.act in (Act.GO, Act.FIND, Act.VERBLESS):
+        return skim.is_safe or skim.clause.act is Act.MENTION and (skim.opening == "PICK" or order.act is Act.VERBLESS)
+    return not is_meant and (Cue.CHOOSE in order.cues or order.act is Act.FACE) and skim.is_placed
+
+
+def _loses_nothing(clauses: Sequence[Clause]) -> bool:
+    """Only the grammar knows of sets, counts, the compass and what was said before."""
+    parts = [part for one in clauses if one.target for part in one.target.parts()]
+    is_plain = all(one.cues <= {Cue.STATED, Cue.TO} and not (one.other or one.amount) for one in clauses)
+    is_of_one = all(one.target and not (one.target.number > 1 or one.target.quantifier) for one in clauses)
+    return is_plain and is_of_one and not any(map(_needs_the_grammar, parts))
+
+
+def _needs_the_grammar(part: Description) -> bool:
+    is_counted = any(one.rank > 1 or one.symbol in (*COMPASS, "first", "last") or one.view for one in part.traits)
+    return is_counted or part.shape in ("row", "column", "line", "pair") or bool(part.having(*_CONVERSATIONAL))
