@@ -1,15 +1,17 @@
 """The whole training corpus, written and generated, read by the parser into what training needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+from corpora import rooms
 from corpora.generated import Example, examples
 from grounder.actions import Manoeuvre
 from grounder.meaning import Clause
 from grounder.parsing.parser import Parser
 from grounder.parsing.vocabulary import Labels, Vocabulary
 from grounder.situation import Grounder
+from grounder.skimming.skim import skim
 from grounder.training import Command, Reference
 from grounder.weights import Fitted
 from world.errors import BadInput
@@ -38,12 +40,13 @@ def references(seed: int = 0) -> list[Reference]:
     return found
 
 
-def in_rooms(examples: Iterable[Example]) -> list[Reference]:
-    """Each is read as the robot would read it, so the weights learn how far to trust that."""
-    grounder, found = Grounder(Fitted()), []
-    for text, scene, referent in examples:
-        clauses = grounder.situation(scene).parser.read(text)[0].clauses
-        if len(clauses) == 1 and (target := clauses[0].target) and not target.is_plural:
+def in_room(room: rooms.Room) -> list[Reference]:
+    """Each is skimmed, rightly or wrongly, so the weights learn how far to trust a skim."""
+    parser, found = Grounder(Fitted()).situation(room.scene).parser, []
+    scanned = (Example(one.text, *faulty) for one, faulty in zip(room.examples, rooms.scanned(room), strict=True))
+    for text, scene, referent in (*scanned, *rooms.by_colour(room)):
+        skimmed = skim(text, parser.vocabulary)
+        if target := skimmed and skimmed.clause.target:
             found.append(Reference(target, scene, referent))
     return found
 

@@ -1,5 +1,7 @@
 """The generated part of the corpus. The same seed always gives the same examples."""
 
+import cmath
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
@@ -13,22 +15,22 @@ UNTRUE = 0.1  # how readily people say what nothing fits, beside what something 
 SLIP = 0.002  # how often they mean something that isn't there although their words fit what is
 RECOGNISED = frozenset({"cube", "sphere", "cylinder"})
 _SPATIAL: dict[Callable[[Speaker], Phrase], int] = {
-    Speaker.side: 1200,
-    Speaker.narrowed: 900,
-    Speaker.ahead: 250,
-    Speaker.ranked: 900,
-    Speaker.sized: 300,
-    Speaker.middle: 400,
-    Speaker.alone: 120,
-    Speaker.cornered: 100,
-    Speaker.near: 900,
-    Speaker.direction: 900,
-    Speaker.far: 120,
-    Speaker.between: 500,
+    Speaker.side: 600,
+    Speaker.narrowed: 700,
+    Speaker.ahead: 120,
+    Speaker.ranked: 450,
+    Speaker.sized: 150,
+    Speaker.middle: 200,
+    Speaker.alone: 80,
+    Speaker.cornered: 80,
+    Speaker.near: 450,
+    Speaker.direction: 450,
+    Speaker.far: 80,
+    Speaker.between: 250,
     Speaker.amid: 80,
-    Speaker.marked: 100,
-    Speaker.compared: 120,
-    Speaker.excepted: 200,
+    Speaker.marked: 80,
+    Speaker.compared: 80,
+    Speaker.excepted: 100,
 }
 
 
@@ -43,11 +45,11 @@ def examples(seed: int = 0) -> Iterator[Example]:
     for construction, count in _SPATIAL.items():
         for _ in range(count):
             yield _spoken(rng, construction, scenes.room if rng.random() < 0.7 else scenes.tabletop)
-    yield from (_spoken(rng, Speaker.held, scenes.stacked) for _ in range(250))
-    yield from (_labelled(rng) for _ in range(1200))
+    yield from (_spoken(rng, Speaker.held, scenes.stacked) for _ in range(150))
+    yield from (_labelled(rng) for _ in range(700))
     yield from (_missing_landmark(rng) for _ in range(150))
-    yield from (_partly_seen(rng) for _ in range(900))
-    yield from (_set(rng, shape) for shape in ("row", "row", "column", "line", "group", "group", "pair") * 60)
+    yield from (_partly_seen(rng) for _ in range(600))
+    yield from (_set(rng, shape) for shape in ("row", "row", "column", "line", "group", "group", "pair") * 80)
     yield from (_middle_of_row(rng) for _ in range(150))
 
 
@@ -130,6 +132,10 @@ def _set(rng: Random, shape: str) -> Example:
     count = f"{len(meant)} " if shape != "pair" and rng.random() < 0.35 else ""
     if rng.random() < UNTRUE:
         strays = [thing for thing in scene.things if thing.id.startswith("s")]
+        if shape in ("row", "column", "line"):  # a few strays might pass for a row, but a ring would not
+            ring = (cmath.rect(rng.uniform(0.9, 1.1), math.tau * turn / 3) for turn in (1, 2))
+            x, y = meant[0].x - 1, meant[0].y
+            strays = [meant[0]._replace(id=f"s{n}", x=x + at.real, y=y + at.imag) for n, at in enumerate(ring)]
         return Example(f"the {shape} of {count}cones", replace(scene, things=(*strays, *meant[:1])), None)
     return Example(f"the {shape} of {count}cones", scene, "+".join(sorted(thing.id for thing in meant)))
 

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from corpora.generated import Example
 from grounder.layout import SHELL
+from grounder.likeness import DULL
 from world.geometry import Pose
 from world.scene import Scene, Thing
 
-MISSED = 0.08  # the share of things that a scan leaves out
-ABSENT = 0.02  # and of the things that are spoken of
+SCANS = 5  # of each room
+MISSED = 0.12  # the share of things that a scan leaves out
+MISCOLOURED = 0.3  # and that it gives some dull colour
+UNSEEN = 0.15  # the share of descriptions that are tried in a scan whether or not it has their thing
+COLOURED = 5  # plain descriptions by colour, in each room
 MISMEANT = 0.05  # the share of descriptions that are meant for another thing of the same kind
 BLUR = 0.06  # metres, in a box's place and extent
 
@@ -41,30 +45,39 @@ def _thing(row: list[str]) -> Thing:
     return Thing(name, kind, x, y, None if colour == "-" else colour, size, z, extent=(width, depth, height))
 
 
-def scanned(room: Room, seed: int = 0) -> list[Example]:
-    """Written rooms are tidier, and their descriptions truer, than a robot will meet. This adds the usual faults."""
-    rng = Random(f"{room.name} {seed}")
-    meant = {example.referent for example in room.examples}
-    kept = (thing for thing in room.scene.things if rng.random() > (ABSENT if thing.id in meant else MISSED))
-    scene = replace(room.scene, things=tuple(_blurred(thing, rng) for thing in kept))
-    kinds = {thing.id: thing.kind for thing in scene.things}
-    examples = []
-    for text, _, referent in room.examples:
+def scanned(room: Room) -> Iterator[tuple[Scene, str | None]]:
+    """For each example, the room with the usual faults of a scan, and what is meant in it.
+
+    Written rooms are tidier, and their descriptions truer, than a robot will meet.
+    """
+    rng = Random(room.name)
+    scans = [_scan(room.scene, rng) for _ in range(SCANS)]
+    for _, _, referent in room.examples:
+        scans = [*scans[1:], scans[0]]
+        having = (scan for scan in scans if any(thing.id == referent for thing in scan.things))
+        scene = scans[0] if rng.random() < UNSEEN else next(having, scans[0])
+        kinds = {thing.id: thing.kind for thing in scene.things}
         if referent in kinds and rng.random() < MISMEANT:
             referent = rng.choice([other for other, kind in kinds.items() if kind == kinds[referent]])
-        examples.append(Example(text, scene, referent if referent in kinds else None))
-    return examples
+        yield scene, referent if referent in kinds else None
 
 
 def by_colour(room: Room) -> Iterator[Example]:
-    """The colours in the written rooms are as wrong as a camera's. In a world that was typed in, they are right."""
+    """In a world that was typed in, unlike a scan, the colours are right."""
     things = [thing for thing in room.scene.things if thing.colour and thing.kind not in SHELL]
-    for thing in things:
-        if any(other.kind == thing.kind and other.colour != thing.colour for other in things):
-            yield Example(f"the {thing.colour} {thing.kind}", room.scene, thing.id)
+    telling = [one for one in things if any(other.kind == one.kind and other.colour != one.colour for other in things)]
+    for thing in Random(room.name).sample(telling, min(len(telling), COLOURED)):
+        yield Example(f"the {thing.colour} {thing.kind}", room.scene, thing.id)
+
+
+def _scan(scene: Scene, rng: Random) -> Scene:
+    return replace(scene, things=tuple(_blurred(thing, rng) for thing in scene.things if rng.random() > MISSED))
 
 
 def _blurred(thing: Thing, rng: Random) -> Thing:
-    width, depth, height = (abs(length * rng.lognormvariate(0, 0.08) + rng.gauss(0, BLUR)) for length in thing.extent or ())
+    width, depth, height = (
+        abs(length * rng.lognormvariate(0, 0.08) + rng.gauss(0, BLUR)) for length in thing.extent or ()
+    )
     x, y, z = (value + rng.gauss(0, BLUR / 2) for value in (thing.x, thing.y, thing.z or 0.0))
-    return thing._replace(x=x, y=y, z=z, size=max(width, depth, height), extent=(width, depth, height))
+    colour = rng.choice(sorted(DULL)) if rng.random() < MISCOLOURED else thing.colour
+    return thing._replace(x=x, y=y, z=z, colour=colour, size=max(width, depth, height), extent=(width, depth, height))

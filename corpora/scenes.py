@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from random import Random
 
 from world.scene import Scene, Thing
@@ -53,29 +54,48 @@ def stacked(rng: Random) -> Scene:
 
 
 def arranged(rng: Random, shape: str) -> tuple[Scene, list[list[Thing]]]:
-    """One or two rows, columns, groups or pairs of cones among strays, and the members of each."""
+    """One or two rows, columns, groups or pairs of cones among strays, at any scale, and the members of each."""
+    step = 0.5 * 6 ** rng.random()
+    is_abreast = shape in ("row", "column") and rng.random() < 0.4  # one row behind another, or two side by side
+    across, angle = rng.uniform(2.5, 5), _slant(rng, shape)
+    pair = [6, 6 + cmath.rect(across, angle + math.pi / 2)]
+    centres = pair if is_abreast else rng.sample([4 + 3.8j, 4 - 3.8j, 11 + 3j, 11 - 3.5j], rng.choice([1, 1, 2]))
     sets: list[list[Thing]] = []
     things: list[Thing] = []
-    for centre in rng.sample([4 + 3.2j, 4 - 3.2j, 9 + 2.5j, 9 - 3j], rng.choice([1, 1, 2])):
-        count, step = 2 if shape == "pair" else rng.randint(3, 6), rng.uniform(0.5, 1.0)
-        if shape in ("group", "pair"):
-            blob = scattered([("", "")] * count, lambda: _ahead(rng, -0.6, 1.2, 1.2), 0.35)
-            spots = [centre + complex(one.x, one.y) for one in blob]
-        else:
-            usual = {"row": math.pi / 2, "column": 0.0}.get(shape)
-            angle = rng.uniform(0, math.pi) if usual is None or rng.random() < 0.2 else rng.gauss(usual, 0.15)
-            wobble = step * rng.choice([0, 0.04, 0.09])
-            places = (complex(rng.gauss(n * step, 1.5 * wobble), rng.gauss(0, wobble)) for n in range(count))
-            spots = [centre + (place - step * (count - 1) / 2) * cmath.rect(1, angle) for place in places]
-        sets.append(
-            [Thing(f"o{len(things) + n}", "cone", at.real, at.imag, "orange", 0.3) for n, at in enumerate(spots)]
-        )
+    for centre in centres:
+        count = 2 if shape == "pair" else rng.choice([3, 3, 4, 5, 6, 7])
+        places = _huddle(rng, count) if shape in ("group", "pair") else _line(rng, count)
+        turn = cmath.rect(step, angle if is_abreast else _slant(rng, shape))
+        spots = [centre * step + place * turn for place in places]
+        sets.append([_cone(f"o{len(things) + number}", at) for number, at in enumerate(spots)])
         things += sets[-1]
-    for number in range(rng.randint(0, 5)):
-        at = _ahead(rng, 1, 11, 12)
-        if all(abs(at - complex(other.x, other.y)) > 1.3 for other in things):
-            things.append(Thing(f"s{number}", "cone", at.real, at.imag, "orange", 0.3))
+    for number in range(rng.randint(0, 4)):
+        at = step * _ahead(rng, 0.5, 14, 16)
+        if all(abs(at - complex(other.x, other.y)) > 2.4 * step for other in things):
+            things.append(_cone(f"s{number}", at))
     return Scene(tuple(things)), sets
+
+
+def _slant(rng: Random, shape: str) -> float:
+    usual = {"row": math.pi / 2, "column": 0.0}.get(shape)
+    return rng.uniform(0, math.pi) if usual is None or rng.random() < 0.3 else rng.gauss(usual, 0.2)
+
+
+def _line(rng: Random, count: int) -> list[complex]:
+    """About a unit apart, and as carelessly as people set things out."""
+    care = rng.choice([0.1, 0.5, 1.0])
+    along = [*accumulate((1 + care * rng.uniform(-0.35, 0.35) for _ in range(count - 1)), initial=0.0)]
+    return [complex(place - along[-1] / 2, care * rng.uniform(-0.22, 0.22)) for place in along]
+
+
+def _huddle(rng: Random, count: int) -> list[complex]:
+    side = 1.1 * math.sqrt(count)
+    blob = scattered([("", "")] * count, lambda: _ahead(rng, -side / 2, side, side), 0.55)
+    return [complex(one.x, one.y) for one in blob]
+
+
+def _cone(name: str, at: complex) -> Thing:
+    return Thing(name, "cone", at.real, at.imag, "orange", 0.3)
 
 
 def _few_looks(rng: Random, count: int) -> list[Look]:

@@ -41,9 +41,11 @@ class Speaker:
         name, own = self.rng.choice([*AXES]), self.rng.random() < 0.5
         zone = f"on {'your' if own and name in ('left', 'right') else 'the'} {name}"
         pool = self._on_side(name, own)
-        if self.rng.random() < 0.25:
-            zone, pool = "in front of you", self._within(self.heads, self._vary(0.6))
-        return f"the nearest {self.noun} {zone}", self._best(pool, self._place("near"))
+        word, axis = "nearest", "near"
+        if self.rng.random() < 0.35:  # beside a superlative, "in front" takes in all that is ahead
+            zone, pool = "in front of you", self._within(self.heads, min(self._vary(1.25, 0.15), 1.55))
+            word, axis = self.rng.choice([(word, axis), ("farthest", "far"), ("leftmost", "left")])
+        return f"the {word} {self.noun} {zone}", self._best(pool, self._place(axis))
 
     def ahead(self) -> Phrase:
         pool = self._within(self.heads, min(self._vary(0.5), 1.3))

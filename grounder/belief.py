@@ -74,11 +74,13 @@ def believe(graph: Graph, readings: Sequence[tuple[float, Description]]) -> Beli
 
 
 def _definiteness(graph: Graph, description: Description) -> float:
-    """ "The cone" is a better landmark the more nearly it means one thing."""
+    """ "The cone" is a better landmark the more nearly it means one thing. So is one of a set a better target."""
     marks = [
         mark for trait in description.having(Family.RELATION, Family.RANK, Family.BETWEEN) for mark in trait.landmarks
     ]
     single = [graph.ground(mark) for mark in marks if not (mark.is_plural or mark.quantifier)]
+    if description.within and not description.is_plural:
+        single += [graph.ground(description)] * 2
     return -1.5 * sum(math.log(found.fit.sum()) for found in single if found.is_seen)
 
 

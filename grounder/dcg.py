@@ -191,7 +191,9 @@ class Graph:
             family = Family.KIND if trait.family in (Family.NAME, Family.AMONG) else trait.family
             is_soft = catalogue.has_boxes and trait.family in (Family.KIND, Family.COLOUR) and not trait.negated
             soft = f"box.{family}" if family is Family.KIND or is_dull(trait.symbol) else "box.bright_colour"
-            keys = {one: f"{soft if is_soft and one != OTHER else family}.{MATCHES[one]}" for one in set(match.tolist())}
+            keys = {
+                one: f"{soft if is_soft and one != OTHER else family}.{MATCHES[one]}" for one in set(match.tolist())
+            }
             features = {key: 1.0 * (match == one) for one, key in keys.items() if one}
             is_in_doubt = (match >= UNKNOWN) & (match < OTHER) if is_soft else match == UNKNOWN
             blind = is_in_doubt if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None
@@ -266,7 +268,9 @@ class Graph:
             rivalry = {key: min(misfit, 2.0), f"{key}_bad": max(misfit - 2, 0)}
         traced = {}
         if self._tracing:
-            flat = {name: value if blend is None else (value * blend).sum(axis=1) for name, value in factor.features.items()}
+            flat = {
+                name: value if blend is None else (value * blend).sum(axis=1) for name, value in factor.features.items()
+            }
             own = {name: trust * value for name, value in flat.items()}
             traced = _traced(grounding, own | {name: value * in_full for name, value in doubts.items()}, rivalry)
         return Grounding(
@@ -329,7 +333,7 @@ def _as_candidates(members: list[Candidates]) -> Candidates:
         spots, ids = one.spots.tolist(), "+".join(sorted(thing.id for thing in one.things))
         centre = sum(spots) / len(spots)
         width = sum(abs(spot - centre) for spot in spots) / len(spots) + max(one.sizes.tolist())  # a row is mostly gaps
-        wholes.append(Thing(ids, "set", centre.real, centre.imag, size=width))
+        wholes.append(Thing(ids, sets.SET, centre.real, centre.imag, size=width))
     return Candidates.of(wholes)
 
 

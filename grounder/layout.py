@@ -25,12 +25,16 @@ class Layout:
     def __init__(self, things: Candidates, building: Building) -> None:
         kinds = [thing.kind for thing in things.things]
         is_thin = things.halves[:, :2].min(axis=1, initial=np.inf) < THICKEST_WALL / 2
-        self.walls = things.take(np.flatnonzero(np.array([kind == "wall" for kind in kinds], bool) & is_thin)[:MOST_WALLS])
+        self.walls = things.take(
+            np.flatnonzero(np.array([kind == "wall" for kind in kinds], bool) & is_thin)[:MOST_WALLS]
+        )
         self.contents = things.take(np.array([kind not in SHELL for kind in kinds], bool))
         floors = things.take(np.array([kind == "floor" for kind in kinds], bool))
         self.floor = float(np.nan_to_num(floors.heights).min()) if floors.total else 0.0
         centres = np.column_stack([things.spots.real, things.spots.imag])
-        whole = np.vstack([centres - things.halves[:, :2], centres + things.halves[:, :2]]) if kinds else np.zeros((1, 2))
+        whole = (
+            np.vstack([centres - things.halves[:, :2], centres + things.halves[:, :2]]) if kinds else np.zeros((1, 2))
+        )
         outlines = [*(np.array(room.polygon) for room in building.rooms), whole]  # the last is for what is in no room
         self._low = np.array([complex(*outline.min(axis=0)) for outline in outlines])
         self._high = np.array([complex(*outline.max(axis=0)) for outline in outlines])

@@ -9,7 +9,7 @@ from grounder.parsing.vocabulary import singular
 SAME, SYNONYM, UNKNOWN, SIMILAR, UNLIKELY, OTHER = range(6)
 MATCHES = ("same", "synonym", "unknown", "similar", "unlikely", "other")
 
-_DULL = frozenset({"black", "grey", "brown", "white"})  # what most surfaces average out to
+DULL = frozenset({"black", "grey", "brown", "white"})  # what most surfaces average out to
 _SHADES = {"dark": ("black", "brown", "grey"), "light": ("white", "grey", "brown")}  # the likeliest first
 _PALE = frozenset({"beige", "tan", "cream", "ivory", "silver"})
 _MISTAKEN = {"brown": ("black", "grey", "red", "yellow"), "grey": ("blue",), "black": ("blue",)}
@@ -40,7 +40,7 @@ def _senses(noun: str) -> list[str]:
 
 
 def is_dull(colour: str) -> bool:
-    return colour in _SHADES or builtin.colours().symbol(colour.split()[-1]) in _DULL
+    return colour in _SHADES or builtin.colours().symbol(colour.split()[-1]) in DULL
 
 
 @lru_cache(maxsize=4096)
@@ -56,8 +56,8 @@ def of_colours(word: str, colour: str | None) -> int:
     if said == seen:
         return SAME
     shade = "light" if word in _PALE else shade
-    if said in _DULL and shade in _SHADES and seen in (_SHADES[shade][0], "grey"):
+    if said in DULL and shade in _SHADES and seen in (_SHADES[shade][0], "grey"):
         return SYNONYM
     if seen in colours.similar.get(said, ()) or seen in _MISTAKEN.get(said, ()) or said in _MISTAKEN.get(seen, ()):
         return SIMILAR
-    return UNLIKELY if said in _DULL or seen in _DULL else OTHER
+    return UNLIKELY if said in DULL or seen in DULL else OTHER

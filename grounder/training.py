@@ -17,7 +17,8 @@ from grounder.meaning import Clause, Description
 from grounder.weights import USUAL, Weights
 from world.scene import Scene
 
-ROUNDS = 4  # a phrase's features depend on its children's groundings, and so on the weights of the round before
+ROUNDS = 3  # a phrase's features depend on its children's groundings, and so on the weights of the round before
+ROOM_ROUNDS = 2
 RIDGE = 0.02
 BOX_RIDGE = 2.0
 MOST_DOUBT = 0.7
@@ -51,26 +52,34 @@ class _Provisional(dict[str, float]):
         return 0.0 if name.startswith(("unseen.", "doubt.")) and "closed" not in name else -3.0
 
 
-def train(references: Sequence[Reference], commands: Iterable[Command]) -> Weights:
-    weights: Weights = _Provisional()
-    catalogues = {
-        id(one.scene): Catalogue(one.scene.things, Building(one.scene, {}), one.scene.recognised) for one in references
-    }
-    for _ in range(ROUNDS):
-        choices = [_reference(one, catalogues[id(one.scene)], weights) for one in references]
-        weights = _Provisional(_fit([choice for choice in choices if choice], misfits=True))
-    fitted = _fit(list(map(_command, commands)), misfits=False)
-    return dict(weights) | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
+def train(references: Sequence[Reference], in_rooms: Sequence[Reference], commands: Iterable[Command]) -> Weights:
+    bare = fit(references, {}, ROUNDS)
+    fitted = _fit(list(map(_command, commands)), {}, misfits=False)
+    return fit(in_rooms, bare, ROOM_ROUNDS) | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
 
 
-def _reference(example: Reference, catalogue: Catalogue, weights: Weights) -> _Choice | None:
-    grounding = Graph(example.scene, catalogue, weights, Cache(), tracing=True).ground(example.description)
+def fit(references: Sequence[Reference], fixed: Weights, rounds: int) -> Weights:
+    """The fixed weights, and the best values for all others that the references bear on."""
+    scenes = {id(one.scene): one.scene for one in references}
+    catalogues = {key: Catalogue(one.things, Building(one, {}), one.recognised) for key, one in scenes.items()}
+    weights = fixed
+    for _ in range(rounds):
+        so_far = _Provisional(weights)
+        graphs = {key: Graph(one, catalogues[key], so_far, Cache(), tracing=True) for key, one in scenes.items()}
+        choices = [_reference(one, graphs[id(one.scene)], fixed) for one in references]
+        weights = fixed | _fit([choice for choice in choices if choice], weights, misfits=True)
+    return weights
+
+
+def _reference(example: Reference, graph: Graph, fixed: Weights) -> _Choice | None:
+    grounding = graph.ground(example.description)
     ids = [*(thing.id for thing in grounding.candidates.things), None]
-    if example.referent not in ids or not grounding.features:
+    features = {name: value for name, value in grounding.features.items() if name not in fixed}
+    if example.referent not in ids or not features:
         return None
-    explained = sum(weights[name] * value for name, value in grounding.features.items())
+    explained = sum(graph.weights[name] * value for name, value in features.items())
     offsets = np.append(grounding.scores, grounding.unseen) - explained
-    return _Choice(grounding.features, offsets, ids.index(example.referent))
+    return _Choice(features, offsets, ids.index(example.referent))
 
 
 def _command(example: Command) -> _Choice:
@@ -83,7 +92,7 @@ def _command(example: Command) -> _Choice:
     return _Choice(features, np.zeros(len(rows)), [*actions.Manoeuvre].index(example.action))
 
 
-def _fit(choices: list[_Choice], misfits: bool) -> Weights:
+def _fit(choices: list[_Choice], start_from: Weights, misfits: bool) -> Weights:
     """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
     names = sorted({name for choice in choices for name in choice.features})
     column = {name: number for number, name in enumerate(names)}
@@ -116,5 +125,7 @@ def _fit(choices: list[_Choice], misfits: bool) -> Weights:
     most = [0 if misfits and not name.startswith("unseen.") else None for name in names]
     bounds = [*zip(least, most, strict=True)]
     options = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}
-    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    found = minimize(
+        loss, [start_from.get(name, 0.0) for name in names], jac=True, method="L-BFGS-B", bounds=bounds, options=options
+    )
     return dict(zip(names, found.x.tolist(), strict=True))

@@ -105,15 +105,16 @@ def train(output: Path | None) -> None:
       wayword train
       wayword train --output trial.json
     """
-    from corpora import corpus
+    from corpora import corpus, rooms
     from grounder import training, weights
 
     start = time.perf_counter()
     references, commands = corpus.references(), corpus.commands()
-    fitted = training.train(references, commands)
+    in_rooms = [reference for room in rooms.written() for reference in corpus.in_room(room)]
+    fitted = training.train(references, in_rooms, commands)
     path = output or Path(str(files("grounder") / "weights.json"))
     weights.save(fitted, path)
     click.echo(
-        f"Fitted {len(fitted)} weights to {len(references)} descriptions and {len(commands)} commands "
+        f"Fitted {len(fitted)} weights to {len(references) + len(in_rooms)} descriptions and {len(commands)} commands "
         f"in {time.perf_counter() - start:.0f} s, and wrote {path}."
     )

@@ -44,7 +44,9 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
 
 def _is_only_described(question: Question) -> bool:
     """In a furnished room, a description that settles nothing is no leave to drive to one of the things on spec."""
-    return question.task.clause.act is Act.MENTION and question.description != question.description.only(*NOUNS, Family.COLOUR)
+    return question.task.clause.act is Act.MENTION and question.description != question.description.only(
+        *NOUNS, Family.COLOUR
+    )
 
 
 def put_on_arrival(question: Question, discourse: Discourse, moment: Moment) -> Decision:

@@ -13,11 +13,24 @@ from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
 _OF_BOXES = {"at", "across", "facing", "backing", "level", "with", "bearing", "wall", "room", "square", "oblong"}
 _OF_BOXES |= {"together"}
 _IN_VIEW = ("left", "right", "front", "back", "behind", "top", "bottom")
-_BY_SURFACE = {"wall": Trait(Family.EDGE, "wall"), "floor": Trait(Family.SIDE, "floor"), "ceiling": Trait(Family.SIDE, "top")}
+_BY_SURFACE = {
+    "wall": Trait(Family.EDGE, "wall"),
+    "floor": Trait(Family.SIDE, "floor"),
+    "ceiling": Trait(Family.SIDE, "top"),
+}
 _PLAIN_SIZES = {"tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
 # Relations are judged first. Then sides and sizes compare the things that are left.
 STAGES = (
-    (Family.VIEWPOINT, Family.RELATION, Family.BETWEEN, Family.THAN, Family.EXCEPT, Family.EDGE, Family.ALONE, Family.SIZE),
+    (
+        Family.VIEWPOINT,
+        Family.RELATION,
+        Family.BETWEEN,
+        Family.THAN,
+        Family.EXCEPT,
+        Family.EDGE,
+        Family.ALONE,
+        Family.SIZE,
+    ),
     (Family.SIDE, Family.MIDDLE, Family.RANK),
 )
 
@@ -35,7 +48,9 @@ def box_factor(context: Context, has_boxes: bool) -> Factor | None:
     if not (has_boxes or is_seen_from or is_at_an_end or trait.symbol in _OF_BOXES):
         return None
     is_personal = trait.view or any(mark.having(Family.PERSON) for mark in trait.landmarks)
-    if (is_personal and trait.symbol not in _OF_BOXES and not (is_seen_from and trait.view != "speaker")) or trait.symbol in BEARINGS:
+    if (
+        is_personal and trait.symbol not in _OF_BOXES and not (is_seen_from and trait.view != "speaker")
+    ) or trait.symbol in BEARINGS:
         return None
     factor = _factor(context)
     return factor and factor._replace(doubts=_doubts(context))

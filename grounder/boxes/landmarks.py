@@ -42,7 +42,11 @@ def landmarks(context: Context, phrase: Description) -> Landmarks | None:
     things = things.take(chosen)
     between = apart(context.candidates, things)
     itself = (between.offset == 0) & (between.rise == 0)
-    return None if itself.all() else Landmarks(things, between, np.where(itself, IMPOSSIBLE, prior[chosen]), resembles[chosen])
+    return (
+        None
+        if itself.all()
+        else Landmarks(things, between, np.where(itself, IMPOSSIBLE, prior[chosen]), resembles[chosen])
+    )
 
 
 def _found(context: Context, phrase: Description) -> tuple[Candidates, Floats, Floats] | None:

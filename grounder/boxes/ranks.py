@@ -15,7 +15,13 @@ LEVEL = 0.12  # metres; among things that differ by less in height, "top" means 
 _IN_VIEW = {"back": 1, "top": 1, "front": -1, "bottom": -1, "left": 1j, "right": -1j}
 # Each word's sense, and which end of the scale it names. Training finds which measures each sense goes by.
 SIZES = {"large": ("large", 1), "small": ("large", -1), "tall": ("tall", 1), "short": ("short", -1)}
-SIZES |= {"long": ("long", 1), "wide": ("long", 1), "narrow": ("long", -1), "square": ("shape", -1), "oblong": ("shape", 1)}
+SIZES |= {
+    "long": ("long", 1),
+    "wide": ("long", 1),
+    "narrow": ("long", -1),
+    "square": ("shape", -1),
+    "oblong": ("shape", 1),
+}
 
 
 def side(context: Context) -> Factor:
@@ -23,7 +29,9 @@ def side(context: Context) -> Factor:
     heights = levels(candidates)
     if axis == "floor":
         lift = heights - candidates.halves[:, 2] - context.scene.layout().floor
-        return Factor(ramps("box.floor.lift", lift, (0.15, 0.4, 0.8)) | ramps("box.floor.outdone", lift - lift.min(), (0.2,)))
+        return Factor(
+            ramps("box.floor.lift", lift, (0.15, 0.4, 0.8)) | ramps("box.floor.outdone", lift - lift.min(), (0.2,))
+        )
     if axis in ("top", "bottom") and np.ptp(heights[context.fit > 0.1]) > LEVEL:
         lead = heights if axis == "top" else -heights
         return Factor(_places("box.height", context, lead, (0.04, 0.25)))

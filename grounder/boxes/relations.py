@@ -114,7 +114,11 @@ def between(context: Context) -> Factor:
     first, second = (landmarks(context, end._replace(number=1)) for end in context.trait.landmarks)
     if not (first and second):
         one = first or second
-        return or_missed(one.features | _closeness("box.near", context, one), one.prior)._replace(checked=False) if one else UNCHECKED
+        return (
+            or_missed(one.features | _closeness("box.near", context, one), one.prior)._replace(checked=False)
+            if one
+            else UNCHECKED
+        )
     out, back = first.apart.offset[:, :, None], second.apart.offset[:, None]
     prior = np.where(out == back, IMPOSSIBLE, first.prior[:, :, None] + second.prior[:, None])
     span = first.apart.reach[:, :, None] + second.apart.reach[:, None]
@@ -137,4 +141,6 @@ def viewpoint(context: Context) -> Factor:
 def excluding(context: Context) -> Factor:
     factor = excepting(context)
     fits = factor.features.get("except.fits")
-    return factor if fits is None else Factor({"box.except.fits": fits - fits.min()}, checked=bool(fits.min() < 1 - 1e-6))
+    return (
+        factor if fits is None else Factor({"box.except.fits": fits - fits.min()}, checked=bool(fits.min() < 1 - 1e-6))
+    )

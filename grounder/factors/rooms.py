@@ -7,6 +7,7 @@ import numpy as np
 from grounder.building import Building
 from grounder.candidates import Candidates, Factor, Floats, Indices
 from grounder.factors.context import Context
+from grounder.factors.sets import SET
 from world.rooms.polygons import area
 from world.rooms.ways import beside
 
@@ -40,7 +41,9 @@ def relation(context: Context, marks: Candidates, prior: Floats) -> Factor | Non
 
 
 def widths(building: Building, things: Candidates) -> Floats:
-    """Rooms are compared by their floors."""
+    """Rooms are compared by their floors, and sets mostly by how many they hold."""
+    if all(thing.kind == SET for thing in things.things):
+        return np.array([thing.id.count("+") + 1 for thing in things.things]) * things.sizes**0.1
     if not _all_among(things, building.numbers):
         return things.sizes
     return np.sqrt([area(building.rooms[building.numbers[room.id]].polygon) for room in things.things])

@@ -7,10 +7,12 @@ import numpy as np
 from grounder.candidates import Features, Floats, Indices, Spots, nearest
 from world.geometry import Pose
 
+SET = "set"  # the kind of the thing that stands for one, whose id is its members' joined by "+"
 LINES = ("row", "column", "line")
 LONGEST_LINE = 24  # a longer row is seen as several that overlap
 LARGEST_GROUP = 100
 LINKS = 6  # each spot's neighbours, through which a group hangs together
+CARE = ((0.25, 1.8), (0.55, 2.2))  # how far out of line, and how long a step: in a neat row, and in a rough one
 NOBODY = -1  # pads the shorter sets
 
 
@@ -29,7 +31,7 @@ def find_sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
 
 
 def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
-    members = _runs(spots, count)
+    members = _distinct(_stacked(*(_runs(spots, count, *care) for care in CARE)))
     present = members != NOBODY
     size, own = present.sum(axis=1), spots[members]
     first, last = own[:, 0], own[np.arange(len(own)), size - 1]
@@ -43,7 +45,9 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     features = {
         "line.crooked": np.minimum(4 * np.nanstd(aside, axis=1), 3),
         "line.uneven": np.minimum(np.log(np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1)), 3),
-        "line.continued": np.exp(-((miss / (0.4 * spacing)) ** 2)),
+        "line.continued": np.exp(-((miss / (0.55 * spacing)) ** 2)),
+        "line.bent": (4 * np.nanstd(aside, axis=1) - 0.7).clip(0, 2),
+        "line.gappy": (np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1) - 2).clip(0, 2),
         "line.short": (count != 2) / (size - 1) ** 2,
         "line.askew": {"row": slant, "column": 1 - slant}.get(shape, 0 * slant),
         "line.looser": np.log(spacing / spacing.min(initial=np.inf)).clip(max=2),
@@ -51,16 +55,16 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     return Sets(members, features)
 
 
-def _runs(spots: Spots, count: int) -> Indices:
+def _runs(spots: Spots, count: int, leeway: float, longest_step: float) -> Indices:
     """From each spot and a near neighbour, the unbroken run of spots on their line, in order."""
     around = nearest(spots, spots, LONGEST_LINE)
     offsets = spots[around] - spots[:, None]
     seeds, neighbours = np.nonzero(offsets[:, :4])
     local = offsets[seeds] / offsets[seeds, neighbours, None]  # the seed is at 0 and its neighbour at 1
-    place = np.where(np.abs(local.imag) <= 0.25 + 0.06 * np.abs(local.real), local.real, 1e9)
+    place = np.where(np.abs(local.imag) <= leeway * (1 + 0.25 * np.abs(local.real)), local.real, 1e9)
     order = np.argsort(place, axis=1)
     place = np.take_along_axis(place, order, axis=1)
-    run = np.cumsum(np.diff(place, axis=1, prepend=-np.inf) > 1.8, axis=1)
+    run = np.cumsum(np.diff(place, axis=1, prepend=-np.inf) > longest_step, axis=1)
     inside = run == np.take_along_axis(run, np.abs(place).argmin(axis=1)[:, None], axis=1)
     members = np.where(inside, np.take_along_axis(around[seeds], order, axis=1), NOBODY)
     members = _distinct(np.take_along_axis(members, np.argsort(~inside, axis=1, kind="stable"), axis=1))

@@ -36,13 +36,14 @@ def side(context: Context) -> Factor:
 def _ahead(context: Context) -> Factor:
     local = seen_from(context.viewer, context.candidates.spots) * (1 if context.trait.symbol == "ahead" else -1)
     angle, reach = np.abs(np.angle(local)), np.abs(local) + context.grain
-    key = "ahead_narrowing" if context.phrase.having(Family.RANK) or context.phrase.number != 1 else "ahead"
+    if context.phrase.having(Family.RANK, Family.MIDDLE) or context.phrase.number != 1:
+        return Factor({"ahead.wide": sigmoid((angle - 1.25) / 0.08), "ahead.abeam": sigmoid((angle - 1.55) / 0.05)})
     return Factor(
         {
-            f"{key}.angle": np.minimum(angle, 1.6),
-            f"{key}.outdone": np.tanh((angle - angle.min()) / 0.2),
-            f"{key}.wrong_side": sigmoid((angle - 1.3) / 0.1),
-            f"{key}.farther": np.log(reach / reach[angle <= angle.min() + 0.5].min()).clip(0),
+            "ahead.angle": np.minimum(angle, 1.6),
+            "ahead.outdone": np.tanh((angle - angle.min()) / 0.2),
+            "ahead.wrong_side": sigmoid((angle - 1.3) / 0.1),
+            "ahead.farther": np.log(reach / reach[angle <= angle.min() + 0.5].min()).clip(0),
         }
     )
 

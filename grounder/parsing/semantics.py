@@ -84,6 +84,10 @@ def part_of(whole: Description) -> Description | None:
     return Description(within=whole) if whole.is_plural else None
 
 
+def a_set(description: Description) -> Description | None:
+    return description if description.shape else None
+
+
 def plural(description: Description) -> Description | None:
     return description if description.is_plural else None
 

@@ -36,7 +36,7 @@ def settled(description: Description, view: str = "") -> Description:
     for origin in whole.having(Family.ORIGIN):
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
-    return _as_set(_several_at_an_end(whole))
+    return _at_its_end(_as_set(_several_at_an_end(whole)))
 
 
 def _is_anywhere(trait: Trait) -> bool:
@@ -90,6 +90,16 @@ def _several_at_an_end(whole: Description) -> Description:
         return whole
     ends = {rank for rank in whole.having(Family.RANK) if rank.symbol in ("left", "right") and rank.rank == 1}
     return whole._replace(traits=whole.traits - ends | {end._replace(family=Family.SIDE) for end in ends})
+
+
+def _at_its_end(whole: Description) -> Description:
+    """ "The back of the line" and "the left one in front of you" are the very last that way. "The big group" is biggest."""
+    sides = [side for side in whole.having(Family.SIDE) if side.symbol in OPPOSITE]
+    is_narrowed = (whole.within and whole.within.shape) or any(one.symbol == "ahead" for one in whole.traits)
+    ends = whole.having(Family.SIZE) if whole.shape else sides if is_narrowed and whole.number == 1 else []
+    if len(ends) != 1 or ends[0].symbol == "medium" or whole.having(Family.RANK, Family.MIDDLE):
+        return whole
+    return whole._replace(traits=whole.traits - {*ends} | {ends[0]._replace(family=Family.RANK)})
 
 
 def _seen_by_a_person(trait: Trait) -> Trait:

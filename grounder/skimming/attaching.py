@@ -91,7 +91,12 @@ class Attached:
     def _conjunction(self, chunk: Chunk) -> None:
         last, self._last = self._last, None
         is_another = self._sees("PHRASE") and not self._sees("BE", "HAS", ahead=1)
-        if last and is_another and not self._is_the_target(self.chunks[self.at]) and last.trait.family != Family.VIEWPOINT:
+        if (
+            last
+            and is_another
+            and not self._is_the_target(self.chunks[self.at])
+            and last.trait.family != Family.VIEWPOINT
+        ):
             self.has_asides = True  # "by the desk and the door" may be two places to go to
             self._tie(Tie(last.trait, [self._next()], last.negated), self._subject or self.target)
         elif chunk.label == "PAUSE" and self._subject is not self.target and not self._is_untied:
@@ -317,7 +322,9 @@ def _the_one_meant(chunks: list[Chunk]) -> Chunk | None:
     if first and first.symbol:
         return first
     # "The one on the left" is of the kind that was offered, faced or ruled out.
-    offered = [one for before, one in nouns if before.label == "NOT" or (before.label in ("OF", "VIEW") and one.number != 1)]
+    offered = [
+        one for before, one in nouns if before.label == "NOT" or (before.label in ("OF", "VIEW") and one.number != 1)
+    ]
     faced = [one for before, one in nouns if before.label == "VIEW"]
     return next((one for one in (*free[:1], *offered, *free, *faced) if one.symbol), first)
 

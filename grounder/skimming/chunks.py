@@ -90,7 +90,12 @@ def _end_of_run(words: list[Word], start: int) -> int:
     while (
         (labels[at] in _INSIDE and (at > start or labels[at] != "IDLE"))
         or (at > start and labels[at] in ("PICK", "DET") and words[at].symbol in ("correct", "other"))
-        or (at > start and labels[at] == "NEAREST" and words[at].text.endswith(("est", "er")) and _has_a_noun(labels[at:]))
+        or (
+            at > start
+            and labels[at] == "NEAREST"
+            and words[at].text.endswith(("est", "er"))
+            and _has_a_noun(labels[at:])
+        )
         or (at > start and labels[at] in ("AND", "PAUSE") and _joins_adjectives(labels[at - 1], labels[at + 1]))
         or (at > start and labels[at] == "OF" and _is_a_measure(words[start:at]) and labels[at + 1] != "DET")
     ):

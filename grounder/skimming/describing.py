@@ -24,12 +24,20 @@ def description_of(phrase: Chunk, depth: int = 0) -> Description:
 
 def _traits(tie: Tie, depth: int) -> Iterator[Trait]:
     trait, marks = tie.trait, tie.marks
-    if marks and marks[0].symbol == "wall" and (held := [one for one in marks[0].ties if one.marks and not one.negated]):
+    if (
+        marks
+        and marks[0].symbol == "wall"
+        and (held := [one for one in marks[0].ties if one.marks and not one.negated])
+    ):
         marks = held[0].marks[:1]  # "the wall with the clock" is where the clock is
         trait = trait._replace(symbol="level") if trait.symbol in ("on", "touching", "at", "near") else trait
         marks *= len(tie.marks)
     trait = trait._replace(landmarks=tuple(description_of(mark, depth + 1) for mark in marks) or trait.landmarks)
-    if trait.family is Family.RELATION and trait.symbol in ("on", "touching", "at") and marks[0].symbol in _TO_A_SURFACE:
+    if (
+        trait.family is Family.RELATION
+        and trait.symbol in ("on", "touching", "at")
+        and marks[0].symbol in _TO_A_SURFACE
+    ):
         trait = _TO_A_SURFACE[marks[0].symbol]._replace(is_loose=trait.is_loose)
     if trait.family is Family.EXCEPT and marks and not trait.landmarks[0].without(Family.KIND, Family.LOOK).traits:
         return

@@ -55,8 +55,12 @@ class Skim(NamedTuple):
     @property
     def is_unmistakable(self) -> bool:
         """Several sentences that present one known thing, as in "this is a shelf. it is above the sink"."""
-        is_presented = self.opening in ("IT_IS", "THERE") or (self.opening == "PHRASE" and self.tree.text.startswith(_ARTICLES))
-        return self.sentences > 1 and is_presented and self.mood is Mood.BARE and self.is_of_a_known_kind and self.is_safe
+        is_presented = self.opening in ("IT_IS", "THERE") or (
+            self.opening == "PHRASE" and self.tree.text.startswith(_ARTICLES)
+        )
+        return (
+            self.sentences > 1 and is_presented and self.mood is Mood.BARE and self.is_of_a_known_kind and self.is_safe
+        )
 
 
 def skim(text: str, vocabulary: Vocabulary) -> Skim | None:
@@ -98,8 +102,14 @@ def _odd_openings(chunks: list[Chunk]) -> Iterator[str]:
     for at, (before, chunk, after) in enumerate(zip([edge, *chunks], chunks, [*chunks[1:], edge], strict=False)):
         is_a_verb = chunk.label == "PREDICATE" and not chunk.article and after.label == "PHRASE" and after.article
         is_a_verb = is_a_verb and before.label in ("BREAK", "PAUSE", "AND")
-        asks = chunk.label in ("BE", "THAT") or chunk.text in _ASKING or (not at and chunk.label in ("AND", "HAS", "WITHOUT"))
-        is_bidden = chunk.label in ("VIEW", "ENTERING") and chunk.text.split()[0] in _BIDDING and before.label != "CONDITIONAL"
+        asks = (
+            chunk.label in ("BE", "THAT")
+            or chunk.text in _ASKING
+            or (not at and chunk.label in ("AND", "HAS", "WITHOUT"))
+        )
+        is_bidden = (
+            chunk.label in ("VIEW", "ENTERING") and chunk.text.split()[0] in _BIDDING and before.label != "CONDITIONAL"
+        )
         if is_a_verb or is_bidden or (asks and before.label == "BREAK"):
             yield chunk.text
 

@@ -110,7 +110,13 @@ def _stands_as_a_noun(word: Word, before: list[Word], after: list[str], vocabula
 def _respelt(token: str, vocabulary: Vocabulary) -> str:
     """A string that is no English word is taken for the one known word that is a slip away."""
     known = _known_words()
-    if len(token) < 4 or token in known or vocabulary.knows(token) or singular(token) in known or token in frequencies():
+    if (
+        len(token) < 4
+        or token in known
+        or vocabulary.knows(token)
+        or singular(token) in known
+        or token in frequencies()
+    ):
         return token
     choices = [*known, *(word for kind in sorted(vocabulary.labels.kinds) for word in kind.split())]
     close = process.extractOne(token, choices, scorer=OSA.distance, score_cutoff=1 + (len(token) > 8))
