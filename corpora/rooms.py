@@ -16,8 +16,9 @@ SCANS = 5  # of each room
 MISSED = 0.12  # the share of things that a scan leaves out
 MISCOLOURED = 0.3  # and that it gives some dull colour
 UNSEEN = 0.15  # the share of descriptions that are tried in a scan whether or not it has their thing
-COLOURED = 5  # plain descriptions by colour, in each room
-MISMEANT = 0.05  # the share of descriptions that are meant for another thing of the same kind
+COLOURED = 8  # plain descriptions by colour, in each room
+MISMEANT = 0.02  # the share of descriptions that are meant for another thing of the same kind
+RAMBLING = 0.2  # and of those in several sentences, which people write with less thought for the listener
 BLUR = 0.06  # metres, in a box's place and extent
 
 
@@ -52,12 +53,12 @@ def scanned(room: Room) -> Iterator[tuple[Scene, str | None]]:
     """
     rng = Random(room.name)
     scans = [_scan(room.scene, rng) for _ in range(SCANS)]
-    for _, _, referent in room.examples:
+    for text, _, referent in room.examples:
         scans = [*scans[1:], scans[0]]
         having = (scan for scan in scans if any(thing.id == referent for thing in scan.things))
         scene = scans[0] if rng.random() < UNSEEN else next(having, scans[0])
         kinds = {thing.id: thing.kind for thing in scene.things}
-        if referent in kinds and rng.random() < MISMEANT:
+        if referent in kinds and rng.random() < (RAMBLING if ". " in text else MISMEANT):
             referent = rng.choice([other for other, kind in kinds.items() if kind == kinds[referent]])
         yield scene, referent if referent in kinds else None
 

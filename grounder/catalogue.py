@@ -9,7 +9,7 @@ import numpy as np
 from grounder import likeness
 from grounder.building import PLACE, Building
 from grounder.candidates import Candidates, Indices
-from grounder.layout import Layout
+from grounder.layout import SHELL, Layout
 from grounder.lexicon import builtin
 from grounder.likeness import OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
 from grounder.meaning import Family, Trait
@@ -38,6 +38,8 @@ class Catalogue:
         self.everything = Candidates.of(things)
         self.objects = np.flatnonzero([thing.kind != PLACE for thing in things])
         self.has_boxes = 2 * sum(thing.extent is not None for thing in objects) > len(objects)
+        # With no noun, "the one by the door" is never the wall.
+        self.contents = self.objects[[things[row].kind not in SHELL for row in self.objects]] if self.has_boxes else self.objects
         self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))
         self._nouns = _Column((thing.kind, thing.names) for thing in things)
         self._colours = _Column(thing.colour for thing in things)

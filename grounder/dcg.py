@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounder.boxes.choice import STAGES, box_factor, for_bare_things
+from grounder.boxes.labels import soft_label
 from grounder.building import DOOR, Building
 from grounder.cache import Cache
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Indices, Spots
@@ -19,7 +20,7 @@ from grounder.catalogue import Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
 from grounder.layout import Layout
-from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY, is_dull
+from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
 from grounder.meaning import FILTERS, GATES, IN_THIS_ROOM, NOUNS, SEVERAL, Description, Family, Trait, just
 from grounder.weights import Weights
 from world.geometry import Pose
@@ -172,7 +173,7 @@ class Graph:
             return self._person(people[0].symbol)
         catalogue = self.catalogue
         named = any(not trait.negated for trait in labels.having(Family.NAME, Family.AMONG, Family.KIND))
-        rows = np.arange(len(catalogue.things)) if named else catalogue.objects
+        rows = np.arange(len(catalogue.things)) if named else catalogue.contents
         matched: list[tuple[Trait, Any]] = []
         for trait in labels.having(*GATES):
             if trait.family in (Family.QUALITY, Family.LOOK):
@@ -188,16 +189,8 @@ class Graph:
         for trait, match in matched:
             if SAME not in match:  # a synonym is a misfit only beside the very word
                 match[match == SYNONYM] = SAME
-            family = Family.KIND if trait.family in (Family.NAME, Family.AMONG) else trait.family
             is_soft = catalogue.has_boxes and trait.family in (Family.KIND, Family.COLOUR) and not trait.negated
-            soft = f"box.{family}" if family is Family.KIND or is_dull(trait.symbol) else "box.bright_colour"
-            keys = {
-                one: f"{soft if is_soft and one != OTHER else family}.{MATCHES[one]}" for one in set(match.tolist())
-            }
-            features = {key: 1.0 * (match == one) for one, key in keys.items() if one}
-            is_in_doubt = (match >= UNKNOWN) & (match < OTHER) if is_soft else match == UNKNOWN
-            blind = is_in_doubt if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None
-            grounding = self._applied(grounding, trait, Factor(features), blind)
+            grounding = self._applied(grounding, trait, *(soft_label if is_soft else _label)(trait, match))
         for trait in labels.having(Family.QUALITY, Family.LOOK):
             grounding = self._applied(grounding, trait, Factor({}), True)
         return grounding
@@ -324,6 +317,13 @@ class Graph:
         scores, unseen = scores + quality, unseen + quality
         share = (Trait(Family.WITHIN, landmarks=(description.within or Description(),)), scores - gated.scores)
         return Grounding(gated.candidates, scores, unseen, unchecked, (*gated.shares, share))
+
+
+def _label(trait: Trait, match: Indices) -> tuple[Factor, Any]:
+    """The factor, and the candidates that the label can't be checked for."""
+    family = Family.KIND if trait.family in (Family.NAME, Family.AMONG) else trait.family
+    features = {f"{family}.{MATCHES[one]}": 1.0 * (match == one) for one in set(match.tolist()) if one}
+    return Factor(features), match == UNKNOWN if trait.family in (Family.COLOUR, Family.ATTRIBUTE) else None
 
 
 def _as_candidates(members: list[Candidates]) -> Candidates:

@@ -1,5 +1,6 @@
 """How well a word fits the label or the colour that a sensor gave to a thing, where neither can be taken to the letter."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from grounder.lexicon import builtin
@@ -30,6 +31,10 @@ def of_kinds(word: str, label: str) -> int:
     is_a_part = f" {singular(word)} " in f" {label} " or word.startswith(f"{singular(label)} ")  # "closet doors"
     is_alike = not like.isdisjoint((seen, *seen_heads)) or said in kinds.sorts.get(seen, ())
     return SIMILAR if is_alike or is_a_part else OTHER
+
+
+def resembles_any(word: str, labels: Iterable[str]) -> bool:
+    return any(of_kinds(word, label) <= SIMILAR for label in labels)
 
 
 def _senses(noun: str) -> list[str]:

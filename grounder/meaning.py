@@ -59,6 +59,7 @@ class Description(NamedTuple):
     shape: str = ""
     members: "Description | None" = None  # what the set is made of
     within: "Description | None" = None  # the set that the object is one of
+    is_at_length: bool = False  # told over several sentences, and so perhaps not chosen to tell it from its like
 
     @property
     def is_plural(self) -> bool:

@@ -78,6 +78,7 @@ def _note_unchecked(attempt: Attempt, belief: Belief, thing: Thing) -> None:
     marks = [mark for trait in unchecked for mark in trait.landmarks]  # "on the beep" and "in the dark" are no places
     # No scan lists all that is in a room, so there the rest of a description may settle it.
     alone = alone or (attempt.situation.graph.catalogue.has_boxes and not description.mentions(Family.QUALITY))
+    alone = alone and not any(trait.family is Family.KIND for trait in unchecked)  # it only resembles what was named
     alone = alone and (attempt.task.clause.act is Act.FIND or all(_is_somewhere(mark, attempt) for mark in marks))
     if (alone and not is_anothers) or is_mere_looks or not attempt.moment.may_ask:
         attempt.caveats.append(Say.UNCHECKED([*map(said, unchecked)]))

@@ -104,6 +104,7 @@ def _doubts(context: Context) -> dict[str, float]:
     own = [context.scene.ground(mark) for mark in context.trait.landmarks if context.scene.has_any(mark)]
     return {
         "doubt.odd_landmark": math.tanh(max((-min(one.best, 0) / 3 for one in own if one.candidates.total), default=0)),
+        "doubt.at_length": float(context.phrase.is_at_length),
         "doubt.loose": float(context.trait.is_loose),
         "doubt.unchecked": math.tanh(unchecked),
         "doubt.one_of_many": math.tanh((len(traits) - 1) / 2),

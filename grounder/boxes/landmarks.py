@@ -8,8 +8,7 @@ from grounder.boxes.measures import Apart, apart
 from grounder.candidates import Candidates, Features, Floats, nearest
 from grounder.factors.context import Context
 from grounder.factors.relations import IMPOSSIBLE, likely
-from grounder.layout import SHELL
-from grounder.meaning import NOUNS, Description, Family
+from grounder.meaning import Description, Family
 
 BEAM = 8  # landmarks for each candidate
 
@@ -53,10 +52,6 @@ def _found(context: Context, phrase: Description) -> tuple[Candidates, Floats, F
     scene = context.scene
     if phrase.having(Family.NOVEL):
         return None
-    if not (phrase.having(*NOUNS, Family.AMONG, Family.PERSON) or phrase.shape):  # "something" is never the floor
-        things, prior = likely(scene.ground(phrase))
-        keep = np.array([thing.kind not in SHELL for thing in things.things], bool)
-        return (things.take(keep), prior[keep], np.zeros(keep.sum())) if keep.any() else None
     phrase = phrase if phrase.shape or phrase.having(Family.RANK) else phrase._replace(number=1)
     nouns = phrase.having(Family.KIND)
     alike = phrase.without(Family.KIND).plus(*(noun._replace(is_loose=True) for noun in nouns))

@@ -1,6 +1,7 @@
 """Finds the thing that a line is about, and ties each of the other phrases to it or to a landmark."""
 
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from grounder import likeness
 from grounder.meaning import Family, Trait
@@ -8,12 +9,13 @@ from grounder.parsing.semantics import CONVERSE
 from grounder.skimming.chunks import Chunk, Tie
 
 ZONES = (Family.SIDE, Family.RANK, Family.MIDDLE, Family.EDGE)
-_GOVERNING = frozenset({"RELATION", "NEAREST", "BETWEEN", "HAS", "WITHOUT", "VIEW", "OF", "TO", "NOT"})
+_GOVERNING = frozenset({"RELATION", "NEAREST", "BETWEEN", "HAS", "WITHOUT", "VIEW", "OF", "TO", "NOT", "AND", "ENTERING"})
 _OF_A_LANDMARK = {"left": "left", "right": "right", "front": "front", "back": "behind", "top": "on", "bottom": "under"}
 _OF_A_LANDMARK |= {"corner": "end", "end": "end", "": "at"}
 _OF_NOTHING = {"above": "top", "under": "bottom", "front": "front", "behind": "back"}  # "the one above"
 _CONVERSE = CONVERSE | {"on": "bearing", "in": "bearing", "under": "above", "above": "under", "facing": "front"}
 _CONVERSE |= {"front": "front", "behind": "behind", "end": "near", "backing": "near"}  # each is as often the other
+_STANCES = {"front": "facing", "behind": "away", "your back": "away"}
 _SURFACES = ("wall", "floor", "ground", "ceiling")
 
 
@@ -105,7 +107,10 @@ class Attached:
     def _phrase(self, phrase: Chunk) -> None:
         negated, self._negated = self._negated, False
         is_equated = self._sees("BE", "IT_IS", ahead=-2) and self._subject is self.target
-        if negated:
+        if phrase.head == "PIECE":  # "its legs are black" tells nothing that can be checked
+            self.target.traits.append(Trait(Family.LOOK, phrase.text))
+            self._speak_of(phrase if self._sees("BE") else self._subject or self.target)
+        elif negated:
             self.target.ties.append(Tie(Trait(Family.EXCEPT), [phrase]))
             self._speak_of(phrase)
         elif phrase is self.named or (not self._fronted and (is_equated or self._is_the_target(phrase))):
@@ -197,6 +202,9 @@ class Attached:
     def _relation(self, chunk: Chunk) -> None:
         symbol = {"WITHOUT": "with", "BETWEEN": "near"}.get(chunk.label, chunk.symbol)
         self._negated ^= chunk.label == "WITHOUT"
+        self.at += chunk.label != "OF" and self._sees("OF")  # "across from the foot of the bed"
+        if chunk.label == "HAS" and self._subject is None and self._sets_a_view():
+            return
         if self._sees("NOTHING"):
             self._negated = not self._negated
             self.chunks[self.at] = Chunk("PHRASE", head="ONE", article="a")
@@ -211,10 +219,21 @@ class Attached:
         else:
             self._relate(Trait(Family.RANK if chunk.label == "NEAREST" else Family.RELATION, symbol), self._next())
 
+    def _sets_a_view(self) -> bool:
+        """ "With the door behind you", "with the stove at your back"."""
+        if not (self._sees("PHRASE") and self._sees("RELATION", ahead=1) and self._sees("PHRASE", "PREDICATE", ahead=2)):
+            return False
+        mark, relation, rest = self.chunks[self.at : self.at + 3]
+        where = relation.symbol if rest.head == "PERSON" else rest.text
+        if stance := _STANCES.get(where):
+            self.target.ties.append(Tie(Trait(Family.VIEWPOINT, stance), [mark]))
+            self.at += 3
+        return bool(stance)
+
     def _dangling(self, chunk: Chunk) -> None:
         if chunk.label == "NEAREST" and not self._sees("PREDICATE"):
-            self._say([Trait(Family.RANK, chunk.symbol)])
-        if chunk.label != "RELATION" or self._sees("PREDICATE", "RELATION"):
+            (self._subject or self.target).traits.append(Trait(Family.RANK, chunk.symbol))
+        if chunk.label != "RELATION" or self._sees("PREDICATE", "RELATION", "NEAREST"):
             return
         if self._awaits_a_converse() or self._is_fronted():
             self._converse(chunk.symbol)
@@ -247,7 +266,9 @@ class Attached:
         subject = self._subject or self.target
         is_elsewhere = self._subject is not self.target and (self._is_untied or self._subject is None)
         is_this = mark is self.named or (is_elsewhere and self.is_mentioned and self._is_the_target(mark))
-        if mark.label == "IT" or is_this:
+        if mark is self.named and mark.number != 1:  # "the desk with two monitors, the left one"
+            self._count(mark)
+        elif mark.label == "IT" or is_this:
             self.target.traits += mark.traits
             self.is_mentioned |= is_this
             self._converse(trait.symbol if trait.family is Family.RELATION else "near")
@@ -297,11 +318,13 @@ class Attached:
         while self._sees("PREDICATE", "OF"):  # "facing the front of the bed"
             self._next()
         door = Chunk("PHRASE", "door", head="KIND")
-        mark = door if chunk.label == "ENTERING" else self._next() if self._sees("PHRASE", "IT") else None
+        is_entering = chunk.label == "ENTERING"
+        is_named = self._sees("PHRASE", "IT") and not (is_entering and self._is_the_target(self.chunks[self.at]))
+        mark = self._next() if is_named else door if is_entering else None
         if mark is None or mark.head == "ROOM":
             return
         is_itself = mark.label == "IT" or self._is_the_target(mark) or _likeness(mark, self.target) <= likeness.SYNONYM
-        trait = Trait(Family.VIEWPOINT, "away" if mark is door else chunk.symbol)
+        trait = Trait(Family.VIEWPOINT, "away" if is_entering else chunk.symbol)
         self.target.ties.append(Tie(trait, [] if is_itself and trait.symbol == "facing" else [mark]))
         if is_itself:
             self._count(mark)
@@ -312,21 +335,25 @@ class Attached:
 
 def _the_one_meant(chunks: list[Chunk]) -> Chunk | None:
     """The phrase whose noun is the target's: one that is pointed out, or else the first that no other word governs."""
-    nouns = [(before, one) for before, one in zip([Chunk("BREAK"), *chunks], chunks, strict=False) if one.head]
-    nouns = [(before, one) for before, one in nouns if one.symbol or one.head == "ONE"]
-    opening = next((at for at, one in enumerate(chunks) if one.label == "BREAK"), len(chunks))
-    free = [one for before, one in nouns if before.label not in _GOVERNING and before.label != "AND"]
-    picked = [one for before, one in nouns if one.is_picked or before.label in ("PICK", "ORDER")]
-    pointed = [one for before, one in nouns if before.label == "IT_IS" or one.article == "this"]
-    first = next(iter([*picked, *(one for one in pointed if one in chunks[:opening] and one.number == 1), *free]), None)
+    phrases = [(before.label, one) for before, one in pairwise([Chunk("BREAK"), *chunks]) if one.symbol or one.head == "ONE"]
+    phrases = [(before, one) for before, one in phrases if one.label == "PHRASE"]
+    opening = [*takewhile(lambda one: one.label != "BREAK", chunks)]
+    picked = [one for before, one in phrases if one.is_picked or before in ("PICK", "ORDER")]
+    pointed = [one for before, one in phrases if before == "IT_IS" or one.text.startswith("this ")]
+    pointed = [one for one in pointed if one in opening and one.number == 1 and one.symbol not in _SURFACES]
+    free = [one for before, one in phrases if before not in _GOVERNING]
+    first = next(iter([*picked, *pointed, *free]), None)
     if first and first.symbol:
         return first
-    # "The one on the left" is of the kind that was offered, faced or ruled out.
-    offered = [
-        one for before, one in nouns if before.label == "NOT" or (before.label in ("OF", "VIEW") and one.number != 1)
-    ]
-    faced = [one for before, one in nouns if before.label == "VIEW"]
-    return next((one for one in (*free[:1], *offered, *free, *faced) if one.symbol), first)
+    # "The one on the left" is one of several that were offered or faced, or is like the one that was ruled out.
+    several = [one for label in ("OF", "VIEW", "HAS") for before, one in phrases if before == label and one.number != 1]
+    several = [one for one in several if not first or chunks.index(one) < chunks.index(first) or _follows("OF", one, chunks)]
+    ruled_out = [one for before, one in phrases if before == "NOT"]
+    return next((one for one in (*free[:1], *several, *ruled_out, *free) if one.symbol), first)
+
+
+def _follows(label: str, chunk: Chunk, chunks: list[Chunk]) -> bool:
+    return chunks[chunks.index(chunk) - 1].label == label
 
 
 def _likeness(first: Chunk, second: Chunk) -> int:

@@ -57,20 +57,26 @@ def chunks_of(words: list[Word], vocabulary: Vocabulary) -> Iterator[Chunk]:
             label = "UNREAD" if words[at].label == "NEW" else words[at].label
             yield Chunk(label, words[at].symbol, words[at].text)
         else:
-            yield from _chunked(run, vocabulary)
+            after = [*words[end : end + 2], Word(""), Word("")]
+            if run[-1].label == "KIND" and after[0].text in ("side", "end") and after[1].label != "OF":
+                yield Chunk("NEAREST", "near", after[0].text)  # "on the window side"
+                end += 1
+            yield from _chunked(run, vocabulary, not at and after[0].label != "DET")
         at = max(end, at + 1)
 
 
 def _untangled(words: list[Word]) -> Iterator[Word]:
     """Settles the words whose sense depends on their neighbours."""
     edge = Word("BREAK")
-    for before, word, after in zip([edge, *words], words, [*words[1:], edge], strict=False):
+    for at, (before, word, after) in enumerate(zip([edge, *words], words, [*words[1:], edge], strict=False)):
         if word.text == "right" and after.label in _PLACING and before.label not in ("DET", "SIDE", "IT_IS", "TO"):
             continue  # "right next to"
         if word.label == "PERSON" and (before.label not in (*_PLACING, "TO", "OF") or after.label in ("BE", "VIEW")):
             yield word._replace(label="IDLE")
         elif word.text == "its" and before.label in ("RELATION", "TO", "HAS"):
             yield Word("DET", "its", word.text)
+        elif before.text == "its" and word.text in ("top", "back", "front") and after.label == "BE" and _opens(words, at - 1):
+            yield word._replace(label="PIECE")
         elif word.text == "its" and after.label == "PIECE":
             yield Word("DET", "the", word.text)
         elif word.text in ("that", "thats", "that is", "that are") and before.label not in ("BREAK", *_PLACING, "OF"):
@@ -79,6 +85,10 @@ def _untangled(words: list[Word]) -> Iterator[Word]:
             yield Word("DET", "a", word.text)
         else:
             yield word
+
+
+def _opens(words: list[Word], at: int) -> bool:
+    return not at or words[at - 1].label in ("BREAK", "PAUSE", "AND")
 
 
 def _end_of_run(words: list[Word], start: int) -> int:
@@ -122,10 +132,10 @@ def _is_a_measure(run: list[Word]) -> bool:
     return run[-1].label == "PART" and not (is_a_side and run[-1].text in ("side", "edge", "part", "half", "hand side"))
 
 
-def _chunked(run: list[Word], vocabulary: Vocabulary) -> Iterator[Chunk]:
+def _chunked(run: list[Word], vocabulary: Vocabulary, is_opening: bool) -> Iterator[Chunk]:
     article = next((word.symbol for word in reversed(run) if word.label == "DET"), "")
     last = next((word for word in reversed(run) if word.label != "IDLE"), run[-1])
-    if last.label == "NEW" and article and _is_harmless(last) and is_solid(last.text, vocabulary):
+    if last.label == "NEW" and (article or is_opening) and _is_harmless(last) and is_solid(last.text, vocabulary):
         one = singular(last.text)
         run = [*run[: run.index(last)], last := Word("KIND" if one == last.text else "KINDS", one, last.text)]
     count = next((int(word.symbol) for word in run if word.label == "NUMBER"), 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.lexicon.rules import STOP_WORD
-from grounder.likeness import SIMILAR, of_kinds
+from grounder.likeness import resembles_any
 from grounder.meaning import FILTERS, Clause, Description, Family
 from grounder.parsing.mood import Mood
 from grounder.parsing.settling import settled
@@ -77,7 +77,8 @@ def skim(text: str, vocabulary: Vocabulary) -> Skim | None:
     unread = [*_odd_openings(chunks), *line.unread, *line.target.strange]
     if orders and (unread or orders[1:] or not _is_a_plain_order(words, line)):
         return None
-    target, sentences = settled(description_of(line.target)._replace(number=1)), 1 + tokens.count(BREAK)
+    sentences = 1 + tokens.count(BREAK)
+    target = settled(description_of(line.target)._replace(is_at_length=sentences > 1))
     opening = _labels(line)[0]
     cues = frozenset([Cue.STATED] if opening == "IT_IS" and sentences == 1 else [])
     clause = Clause(Act(orders[0].symbol) if orders else Act.MENTION, target, cues=cues)
@@ -92,7 +93,7 @@ def skim(text: str, vocabulary: Vocabulary) -> Skim | None:
         sentences,
         opening,
         line.has_asides,
-        any(of_kinds(line.target.symbol, kind) <= SIMILAR for kind in vocabulary.labels.kinds),
+        resembles_any(line.target.symbol, vocabulary.labels.kinds),
     )
 
 

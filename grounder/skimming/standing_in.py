@@ -20,7 +20,10 @@ def stands_in(skim: Skim, clauses: Sequence[Clause], mood: Mood, *, is_safe: boo
     is_meant = is_safe and mood in (Mood.PLAIN, Mood.BARE)
     first = clauses[0] if clauses else Clause(Act.REMARK)
     if first.act.is_a(Role.SETTING, Role.LESSON) and is_meant:  # "this is a shelf" by itself, or news of a new thing
-        return skim.is_of_a_known_kind and (skim.sentences > 1 or (skim.is_placed and Cue.TOLD not in first.cues))
+        is_news = Cue.TOLD in first.cues
+        if skim.sentences > 1:
+            return skim.is_of_a_known_kind or (skim.is_placed and not is_news)
+        return skim.is_of_a_known_kind and skim.is_placed and not is_news
     if first.act.is_a(Role.INQUIRY) and mood is not Mood.REMARK:
         return False
     if first.act.is_a(Role.ORDER, Role.IMPOSSIBLE) and first.act is not Act.MENTION and mood.may_be_meant:
@@ -40,6 +43,9 @@ def _is_beyond_the_grammar(skim: Skim) -> bool:
 
 
 def _does_the_same(skim: Skim, order: Clause, is_meant: bool) -> bool:
+    opening = skim.tree.children[0]
+    if opening.label in ("KIND", "KINDS") and " " in opening.word:  # "dry erase board" is no order to dry
+        return True
     if order.act is Act.PATH:
         return skim.opening == "PHRASE" and skim.clause.act is Act.MENTION  # "round table"
     if order.act in (Act.GO, Act.FIND, Act.VERBLESS):

@@ -11,6 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from grounder.lexicon import builtin
+from grounder.likeness import resembles_any
 from grounder.parsing.grammar import Grammar, english
 from grounder.parsing.notation import lines_of
 from grounder.parsing.spelling import frequencies
@@ -99,10 +100,12 @@ def _may_set_a_view(before: list[Word]) -> bool:
 
 def _stands_as_a_noun(word: Word, before: list[Word], after: list[str], vocabulary: Vocabulary) -> bool:
     previous = before[-1].label if before else "BREAK"
+    is_first = not any(one.label in ("KIND", "KINDS") for one in before)
+    is_here = resembles_any(word.text, vocabulary.labels.kinds) if is_first else vocabulary.has_kind(singular(word.text))
     if word.label in ("BE", "PART", "SIZE"):
-        return vocabulary.has_kind(word.text) and previous in ("DET", "COLOUR", "LOOK", "SIZE")
+        return is_here and previous in ("DET", "COLOUR", "LOOK", "SIZE")
     following = next(_senses(after, 0, vocabulary)).label if after else "BREAK"
-    is_present = word.label != "PIECE" or vocabulary.has_kind(singular(word.text))
+    is_present = word.label != "PIECE" or is_here
     return is_present and previous not in _BEFORE_A_QUALITY and following not in (*_LABELS, "ONE", "LOOK", "PIECE")
 
 
@@ -118,12 +121,18 @@ def _respelt(token: str, vocabulary: Vocabulary) -> str:
         or token in frequencies()
     ):
         return token
-    choices = [*known, *(word for kind in sorted(vocabulary.labels.kinds) for word in kind.split())]
+    nouns = (noun for noun in builtin.furnishings().symbols if noun[0] == token[0] or noun[0] == token[1])
+    here = (noun for noun in (*nouns, *sorted(vocabulary.labels.kinds)) if resembles_any(noun, vocabulary.labels.kinds))
+    choices = [*_phrase_words(), *(word for noun in here for word in noun.split())]
     close = process.extractOne(token, choices, scorer=OSA.distance, score_cutoff=1 + (len(token) > 8))
     return close[0] if close and len(close[0]) > 3 else token
 
 
 @cache
-def _known_words() -> dict[str, None]:
-    phrases = (*_phrases()[0], *builtin.furnishings().symbols, *builtin.colours().symbols)
-    return dict.fromkeys(word for phrase in phrases for word in phrase.split())
+def _phrase_words() -> list[str]:
+    return sorted({word for phrase in (*_phrases()[0], *builtin.colours().symbols) for word in phrase.split()})
+
+
+@cache
+def _known_words() -> frozenset[str]:
+    return frozenset(_phrase_words()).union(*map(str.split, builtin.furnishings().symbols))

@@ -1,0 +1,20 @@
+"""Kinds and colours as evidence, where the labels come from a sensor."""
+
+from typing import Any
+
+from grounder.candidates import Factor, Indices
+from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, UNKNOWN, UNLIKELY, is_dull
+from grounder.meaning import Family, Trait
+
+WHOLE = 5.0  # a label is one feature where a relation has many, so it is made as large as they are together
+
+
+def soft_label(trait: Trait, match: Indices) -> tuple[Factor, Any]:
+    """The factor, and the candidates whose labels neither bear the word out nor rule them out."""
+    key = "kind" if trait.family is Family.KIND else "dull_colour" if is_dull(trait.symbol) else "bright_colour"
+    levels = set(match.tolist()) - {SAME}
+    features = {f"box.{key}.{MATCHES[one]}": WHOLE * (match == one) for one in levels - {OTHER}}
+    if OTHER in levels:
+        features[f"{trait.family}.other"] = 1.0 * (match == OTHER)
+    least = SIMILAR if trait.family is Family.KIND else UNKNOWN
+    return Factor(features), (match >= least) & (match <= (SIMILAR if trait.family is Family.KIND else UNLIKELY))
