@@ -44,10 +44,10 @@ def in_room(room: rooms.Room) -> list[Reference]:
     """Each is skimmed, rightly or wrongly, so the weights learn how far to trust a skim."""
     parser, found = Grounder(Fitted()).situation(room.scene).parser, []
     scanned = (Example(one.text, *faulty) for one, faulty in zip(room.examples, rooms.scanned(room), strict=True))
-    for text, scene, referent in (*scanned, *rooms.by_colour(room)):
+    for text, scene, referent in (*scanned, *rooms.by_colour(room), *rooms.contradicted(room)):
         skimmed = skim(text, parser.vocabulary)
-        if target := skimmed and skimmed.clause.target:
-            found.append(Reference(target, scene, referent))
+        if skimmed and skimmed.is_of_a_known_kind:
+            found.append(Reference(skimmed.target, scene, referent))
     return found
 
 

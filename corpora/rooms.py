@@ -1,25 +1,28 @@
 """The written descriptions of furnished rooms, and the same rooms as a scanner might report them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
+from itertools import permutations
 from random import Random
 from typing import NamedTuple
 
 from corpora.generated import Example
 from grounder.layout import SHELL
 from grounder.likeness import DULL
-from world.geometry import Pose
+from world.geometry import Pose, distance
 from world.scene import Scene, Thing
 
 SCANS = 5  # of each room
-MISSED = 0.12  # the share of things that a scan leaves out
-MISCOLOURED = 0.3  # and that it gives some dull colour
+MISSED = 0.06  # the share of things that a scan leaves out
+MISCOLOURED = 0.2  # and that it gives some dull colour
 UNSEEN = 0.15  # the share of descriptions that are tried in a scan whether or not it has their thing
 COLOURED = 8  # plain descriptions by colour, in each room
-MISMEANT = 0.02  # the share of descriptions that are meant for another thing of the same kind
+MISMEANT = 0.01  # the share of descriptions that are meant for another thing of the same kind
 RAMBLING = 0.2  # and of those in several sentences, which people write with less thought for the listener
-BLUR = 0.06  # metres, in a box's place and extent
+CONTRADICTED = 3  # descriptions that are plainly false, in each room
+BLUR = 0.04  # metres, in a box's place and extent
 
 
 class Room(NamedTuple):
@@ -69,6 +72,16 @@ def by_colour(room: Room) -> Iterator[Example]:
     telling = [one for one in things if any(other.kind == one.kind and other.colour != one.colour for other in things)]
     for thing in Random(room.name).sample(telling, min(len(telling), COLOURED)):
         yield Example(f"the {thing.colour} {thing.kind}", room.scene, thing.id)
+
+
+def contradicted(room: Room) -> Iterator[Example]:
+    """Two things that are alone of their kinds and far apart, said to be together. Then mostly neither is meant."""
+    rng, counts = Random(room.name), Counter(thing.kind for thing in room.scene.things)
+    single = [thing for thing in room.scene.things if counts[thing.kind] == 1 and thing.kind not in SHELL]
+    pairs = [(one, other) for one, other in permutations(single, 2) if distance(one, other) > one.radius + other.radius + 2]
+    for thing, other in rng.sample(pairs, min(len(pairs), CONTRADICTED)):
+        text = f"the {thing.kind} {rng.choice(['next to', 'next to', 'on', 'under', 'above', 'against'])} the {other.kind}"
+        yield Example(text, room.scene, thing.id if rng.random() < 0.2 else None)
 
 
 def _scan(scene: Scene, rng: Random) -> Scene:

@@ -39,7 +39,9 @@ class Catalogue:
         self.objects = np.flatnonzero([thing.kind != PLACE for thing in things])
         self.has_boxes = 2 * sum(thing.extent is not None for thing in objects) > len(objects)
         # With no noun, "the one by the door" is never the wall.
-        self.contents = self.objects[[things[row].kind not in SHELL for row in self.objects]] if self.has_boxes else self.objects
+        self.contents = (
+            self.objects[[things[row].kind not in SHELL for row in self.objects]] if self.has_boxes else self.objects
+        )
         self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))
         self._nouns = _Column((thing.kind, thing.names) for thing in things)
         self._colours = _Column(thing.colour for thing in things)

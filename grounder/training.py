@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 
 from grounder import actions
 from grounder.building import Building
@@ -18,10 +18,10 @@ from grounder.weights import USUAL, Weights
 from world.scene import Scene
 
 ROUNDS = 3  # a phrase's features depend on its children's groundings, and so on the weights of the round before
-ROOM_ROUNDS = 2
 RIDGE = 0.02
-BOX_RIDGE = 2.0
-MOST_DOUBT = 0.7
+BOX_RIDGE = 2.0  # draws the weights of boxes towards the usual one, since each has few examples
+MOST_DOUBT = 0.7  # the share of a trait's evidence that any one doubt may take away
+_LEAST = {"doubt.": -MOST_DOUBT, "unseen.box": 0.0}
 
 
 class Reference(NamedTuple):
@@ -52,23 +52,44 @@ class _Provisional(dict[str, float]):
         return 0.0 if name.startswith(("unseen.", "doubt.")) and "closed" not in name else -3.0
 
 
-def train(references: Sequence[Reference], in_rooms: Sequence[Reference], commands: Iterable[Command]) -> Weights:
-    bare = fit(references, {}, ROUNDS)
+def train(
+    references: Sequence[Reference], rooms: Sequence[Sequence[Reference]], commands: Iterable[Command]
+) -> Weights:
+    weights: Weights = {}
+    for _ in range(ROUNDS):
+        weights = _fit(_choices(references, weights, {}), weights, misfits=True)
     fitted = _fit(list(map(_command, commands)), {}, misfits=False)
-    return fit(in_rooms, bare, ROOM_ROUNDS) | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
+    return for_boxes(rooms, weights) | {name: weight for name, weight in fitted.items() if abs(weight) > 0.05}
 
 
-def fit(references: Sequence[Reference], fixed: Weights, rounds: int) -> Weights:
-    """The fixed weights, and the best values for all others that the references bear on."""
-    scenes = {id(one.scene): one.scene for one in references}
-    catalogues = {key: Catalogue(one.things, Building(one, {}), one.recognised) for key, one in scenes.items()}
-    weights = fixed
-    for _ in range(rounds):
-        so_far = _Provisional(weights)
-        graphs = {key: Graph(one, catalogues[key], so_far, Cache(), tracing=True) for key, one in scenes.items()}
-        choices = [_reference(one, graphs[id(one.scene)], fixed) for one in references]
-        weights = fixed | _fit([choice for choice in choices if choice], weights, misfits=True)
-    return weights
+def for_boxes(rooms: Sequence[Sequence[Reference]], fixed: Weights) -> Weights:
+    """The fixed weights, and those for boxes. These start near enough to their ends for two rounds to do."""
+    rough = _fit(_choices([one for room in rooms[::3] for one in room], fixed, fixed), {}, misfits=True)
+    rough = {name: weight for name, weight in rough.items() if name.startswith("box.")}
+    halves = [_choices([one for room in rooms[start::2] for one in room], fixed | rough, fixed) for start in (0, 1)]
+    by_half = [_fit(half, rough, misfits=True) for half in halves]
+    weights, scale = _fit(halves[0] + halves[1], by_half[0], misfits=True), _calibration(halves, by_half[::-1])
+    return fixed | {name: weight * (scale if name.startswith("box.") else 1) for name, weight in weights.items()}
+
+
+def _calibration(held_out: list[list[_Choice]], fitted: list[Weights]) -> float:
+    """By how much to scale the weights of boxes, so that they are as sure as they are right in rooms that they never saw."""
+    tables = [(_Table(choices), _Provisional(weights)) for choices, weights in zip(held_out, fitted, strict=True)]
+    trials = [(table, np.array([weights[name] for name in table.names])) for table, weights in tables]
+
+    def loss(scale: float) -> float:
+        return sum(table.loss(weights * np.where(table.is_of_boxes, scale, 1))[0] for table, weights in trials)
+
+    return float(minimize_scalar(loss, bounds=(0.5, 2), method="bounded").x)
+
+
+def _choices(references: Sequence[Reference], weights: Weights, fixed: Weights) -> list[_Choice]:
+    scenes, so_far = {id(one.scene): one.scene for one in references}, _Provisional(weights)
+    graphs = {
+        key: Graph(one, Catalogue(one.things, Building(one, {}), one.recognised), so_far, Cache(), tracing=True)
+        for key, one in scenes.items()
+    }
+    return [choice for one in references if (choice := _reference(one, graphs[id(one.scene)], fixed))]
 
 
 def _reference(example: Reference, graph: Graph, fixed: Weights) -> _Choice | None:
@@ -94,38 +115,47 @@ def _command(example: Command) -> _Choice:
 
 def _fit(choices: list[_Choice], start_from: Weights, misfits: bool) -> Weights:
     """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
-    names = sorted({name for choice in choices for name in choice.features})
-    column = {name: number for number, name in enumerate(names)}
-    sizes = np.array([len(choice.offsets) for choice in choices])
-    starts = np.append(0, sizes.cumsum())
-    entries = [
-        (value, np.arange(start, start + len(value)), np.full(len(value), column[name]))
-        for start, choice in zip(starts, choices, strict=False)
-        for name, value in choice.features.items()
-    ]
-    values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
-    matrix = sparse.csr_array((values, (rows, columns)), shape=(starts[-1], len(names)))
-    matrix.eliminate_zeros()
-    offsets = np.concatenate([choice.offsets for choice in choices])
-    right = starts[:-1] + [choice.right for choice in choices]
-    is_of_boxes = np.array([name.startswith("box.") for name in names])
-    ridge, usual = np.where(is_of_boxes, BOX_RIDGE, RIDGE), USUAL * is_of_boxes
+    table = _Table(choices)
+    ridge, usual = np.where(table.is_of_boxes, BOX_RIDGE, RIDGE), USUAL * table.is_of_boxes
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        scores = matrix @ weights + offsets
-        scores -= np.maximum.reduceat(scores, starts[:-1]).repeat(sizes)  # so that no odds overflow
-        odds = np.exp(scores)
-        totals = np.add.reduceat(odds, starts[:-1])
-        surplus = odds / totals.repeat(sizes)
-        surplus[right] -= 1
-        value = (np.log(totals) - scores[right]).sum() + ridge * (weights - usual) @ (weights - usual) / 2
-        return value, matrix.T @ surplus + ridge * (weights - usual)
+        value, slope = table.loss(weights)
+        return value + ridge * (weights - usual) @ (weights - usual) / 2, slope + ridge * (weights - usual)
 
-    least = [-MOST_DOUBT if name.startswith("doubt.") else None for name in names]
-    most = [0 if misfits and not name.startswith("unseen.") else None for name in names]
-    bounds = [*zip(least, most, strict=True)]
+    least = [next((at for start, at in _LEAST.items() if name.startswith(start)), None) for name in table.names]
+    most = [0 if misfits and not name.startswith("unseen.") else None for name in table.names]
+    start, bounds = [start_from.get(name, 0.0) for name in table.names], [*zip(least, most, strict=True)]
     options = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}
-    found = minimize(
-        loss, [start_from.get(name, 0.0) for name in names], jac=True, method="L-BFGS-B", bounds=bounds, options=options
-    )
-    return dict(zip(names, found.x.tolist(), strict=True))
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    return dict(zip(table.names, found.x.tolist(), strict=True))
+
+
+class _Table:
+    """Many choices as one sparse matrix, with a row for each symbol and a column for each feature."""
+
+    def __init__(self, choices: list[_Choice]) -> None:
+        self.names = sorted({name for choice in choices for name in choice.features})
+        self.is_of_boxes = np.array([name.startswith("box.") for name in self.names])
+        column = {name: number for number, name in enumerate(self.names)}
+        self._sizes = np.array([len(choice.offsets) for choice in choices])
+        self._starts = self._sizes.cumsum() - self._sizes
+        counts = [len(choice.features) for choice in choices]
+        lengths = self._sizes.repeat(counts)  # of each feature of each choice
+        values = np.concatenate([value for choice in choices for value in choice.features.values()])
+        rows = np.arange(len(values)) + (self._starts.repeat(counts) - lengths.cumsum() + lengths).repeat(lengths)
+        columns = np.repeat([column[name] for choice in choices for name in choice.features], lengths)
+        self._matrix = sparse.csr_array((values, (rows, columns)), shape=(self._sizes.sum(), len(self.names)))
+        self._matrix.eliminate_zeros()
+        self._transposed = self._matrix.T.tocsr()
+        self._offsets = np.concatenate([choice.offsets for choice in choices])
+        self._right = self._starts + [choice.right for choice in choices]
+
+    def loss(self, weights: Floats) -> tuple[float, Floats]:
+        """Minus the log likelihood, and its gradient."""
+        scores = self._matrix @ weights + self._offsets
+        scores -= np.maximum.reduceat(scores, self._starts).repeat(self._sizes)  # so that no odds overflow
+        odds = np.exp(scores)
+        totals = np.add.reduceat(odds, self._starts)
+        surplus = odds / totals.repeat(self._sizes)
+        surplus[self._right] -= 1
+        return (np.log(totals) - scores[self._right]).sum(), self._transposed @ surplus

@@ -110,11 +110,11 @@ def train(output: Path | None) -> None:
 
     start = time.perf_counter()
     references, commands = corpus.references(), corpus.commands()
-    in_rooms = [reference for room in rooms.written() for reference in corpus.in_room(room)]
+    in_rooms = [*map(corpus.in_room, rooms.written())]
     fitted = training.train(references, in_rooms, commands)
     path = output or Path(str(files("grounder") / "weights.json"))
     weights.save(fitted, path)
     click.echo(
-        f"Fitted {len(fitted)} weights to {len(references) + len(in_rooms)} descriptions and {len(commands)} commands "
+        f"Fitted {len(fitted)} weights to {len(references) + sum(map(len, in_rooms))} descriptions and {len(commands)} commands "
         f"in {time.perf_counter() - start:.0f} s, and wrote {path}."
     )

@@ -10,7 +10,7 @@ from grounder.factors.relations import likely
 from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
 
 # What only boxes can show. Where there are none, each thing is taken for a cube.
-_OF_BOXES = {"at", "across", "facing", "backing", "level", "with", "bearing", "wall", "room", "square", "oblong"}
+_OF_BOXES = {"at", "across", "facing", "backing", "level", "bearing", "wall", "room", "square", "oblong"}
 _OF_BOXES |= {"together"}
 _IN_VIEW = ("left", "right", "front", "back", "behind", "top", "bottom")
 _BY_SURFACE = {
@@ -18,7 +18,7 @@ _BY_SURFACE = {
     "floor": Trait(Family.SIDE, "floor"),
     "ceiling": Trait(Family.SIDE, "top"),
 }
-_PLAIN_SIZES = {"tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
+_PLAINER = {"with": "near", "tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
 # Relations are judged first. Then sides and sizes compare the things that are left.
 STAGES = (
     (
@@ -36,8 +36,8 @@ STAGES = (
 
 
 def for_bare_things(trait: Trait) -> Trait:
-    """A thing with no box has only a size, so "tall" is "large"."""
-    return trait._replace(symbol=_PLAIN_SIZES[trait.symbol]) if trait.symbol in _PLAIN_SIZES else trait
+    """A thing with no box has only a size, so "tall" is "large", and what it has is what it is near."""
+    return trait._replace(symbol=_PLAINER[trait.symbol]) if trait.symbol in _PLAINER else trait
 
 
 def box_factor(context: Context, has_boxes: bool) -> Factor | None:
@@ -96,8 +96,8 @@ def _by_rooms(context: Context) -> Factor | None:
 
 def _doubts(context: Context) -> dict[str, float]:
     """A speaker who also says what we can't check may not be relying on what we can."""
-    traits = context.phrase.having(*FILTERS, Family.RANK)
-    marks: list[Description] = [mark for one in traits if one.family is not Family.VIEWPOINT for mark in one.landmarks]
+    traits = context.phrase.without(Family.VIEWPOINT).having(*FILTERS, Family.RANK)
+    marks: list[Description] = [mark for one in traits for mark in one.landmarks]
     unchecked = len(context.phrase.having(Family.LOOK, Family.QUALITY)) + sum(
         not context.scene.has_any(mark) for mark in marks
     )
@@ -107,5 +107,5 @@ def _doubts(context: Context) -> dict[str, float]:
         "doubt.at_length": float(context.phrase.is_at_length),
         "doubt.loose": float(context.trait.is_loose),
         "doubt.unchecked": math.tanh(unchecked),
-        "doubt.one_of_many": math.tanh((len(traits) - 1) / 2),
+        "doubt.one_of_many": math.tanh(max(len(traits) - 1, 0) / 2),
     }

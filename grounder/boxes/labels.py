@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from grounder.boxes.measures import WHOLE
 from grounder.candidates import Factor, Indices
 from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, UNKNOWN, UNLIKELY, is_dull
 from grounder.meaning import Family, Trait
 
-WHOLE = 5.0  # a label is one feature where a relation has many, so it is made as large as they are together
 
 
 def soft_label(trait: Trait, match: Indices) -> tuple[Factor, Any]:
@@ -14,6 +14,8 @@ def soft_label(trait: Trait, match: Indices) -> tuple[Factor, Any]:
     key = "kind" if trait.family is Family.KIND else "dull_colour" if is_dull(trait.symbol) else "bright_colour"
     levels = set(match.tolist()) - {SAME}
     features = {f"box.{key}.{MATCHES[one]}": WHOLE * (match == one) for one in levels - {OTHER}}
+    if trait.family is Family.COLOUR and SAME in match:  # a sensor often misses a colour, but seldom invents one
+        features[f"box.{key}.outshone"] = WHOLE * (match >= UNKNOWN)
     if OTHER in levels:
         features[f"{trait.family}.other"] = 1.0 * (match == OTHER)
     least = SIMILAR if trait.family is Family.KIND else UNKNOWN

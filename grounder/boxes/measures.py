@@ -7,6 +7,7 @@ import numpy as np
 
 from grounder.candidates import Candidates, Features, Floats, Spots
 
+WHOLE = 4.0  # the size of a feature that must do alone what several ramps do together
 GAPS = (0.15, 0.4, 0.8, 1.5, 3.0)  # metres
 RATIOS = (0.15, 0.5, 1.2)  # logs of how many times worse than the best
 

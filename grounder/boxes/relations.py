@@ -3,7 +3,7 @@
 import numpy as np
 
 from grounder.boxes.landmarks import Landmarks, landmarks
-from grounder.boxes.measures import GAPS, outdone, ramps
+from grounder.boxes.measures import GAPS, WHOLE, outdone, ramps
 from grounder.boxes.viewpoints import views_of_landmarks
 from grounder.candidates import Factor, Features, Floats, sigmoid
 from grounder.factors.context import Context
@@ -41,7 +41,7 @@ def relation(context: Context) -> Factor:
     if (wanted := context.trait.landmarks[0].number) > 1:
         count = (marks.fit * sigmoid((0.35 - marks.apart.gap) / 0.1)).sum(axis=1, keepdims=True)
         is_held = symbol in ("with", "bearing")
-        features[f"box.count.{'held' if is_held else 'near'}"] = np.minimum(np.abs(count - wanted), 1.5)
+        features[f"box.count.{'held' if is_held else 'near'}"] = WHOLE * np.minimum(np.abs(count - wanted), 1)
     return or_missed(features, marks.prior)
 
 
@@ -58,10 +58,15 @@ def _stacking(key: str, upward: int, context: Context, marks: Landmarks) -> Feat
     own, other = context.candidates.halves[:, None], marks.things.halves
     rise = upward * marks.apart.rise
     base_rise = rise - upward * (own[..., 2] - other[..., 2])  # of the upper one's underside above the lower one's
+    wrong_way, same_base = sigmoid(-rise / 0.08), sigmoid((0.15 - base_rise) / 0.06)
+    truth = np.minimum(2 * marks.apart.overlap, 1) * (1 - wrong_way)
+    if key in ("box.on", "box.bearing"):
+        truth = truth * (1 - same_base) * sigmoid((0.3 - marks.apart.space) / 0.06)
     return {
+        f"{key}.untrue": WHOLE * (1 - truth),
         f"{key}.aside": 1 - marks.apart.overlap,
-        f"{key}.wrong_way": sigmoid(-rise / 0.08),
-        f"{key}.same_base": sigmoid((0.15 - base_rise) / 0.06),
+        f"{key}.wrong_way": wrong_way,
+        f"{key}.same_base": same_base,
         f"{key}.top_heavy": sigmoid(upward * np.log(own[..., :2].prod(axis=-1) / other[..., :2].prod(axis=-1)) / 0.5),
     }
 
@@ -142,5 +147,5 @@ def excluding(context: Context) -> Factor:
     factor = excepting(context)
     fits = factor.features.get("except.fits")
     return (
-        factor if fits is None else Factor({"box.except.fits": fits - fits.min()}, checked=bool(fits.min() < 1 - 1e-6))
+        factor if fits is None else Factor({"box.except.fits": WHOLE * (np.sqrt(fits) - np.sqrt(fits.min()))}, checked=bool(fits.min() < 1 - 1e-6))
     )

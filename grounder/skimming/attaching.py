@@ -9,7 +9,9 @@ from grounder.parsing.semantics import CONVERSE
 from grounder.skimming.chunks import Chunk, Tie
 
 ZONES = (Family.SIDE, Family.RANK, Family.MIDDLE, Family.EDGE)
-_GOVERNING = frozenset({"RELATION", "NEAREST", "BETWEEN", "HAS", "WITHOUT", "VIEW", "OF", "TO", "NOT", "AND", "ENTERING"})
+_GOVERNING = frozenset(
+    {"RELATION", "NEAREST", "BETWEEN", "HAS", "WITHOUT", "VIEW", "OF", "TO", "NOT", "AND", "ENTERING"}
+)
 _OF_A_LANDMARK = {"left": "left", "right": "right", "front": "front", "back": "behind", "top": "on", "bottom": "under"}
 _OF_A_LANDMARK |= {"corner": "end", "end": "end", "": "at"}
 _OF_NOTHING = {"above": "top", "under": "bottom", "front": "front", "behind": "back"}  # "the one above"
@@ -221,7 +223,9 @@ class Attached:
 
     def _sets_a_view(self) -> bool:
         """ "With the door behind you", "with the stove at your back"."""
-        if not (self._sees("PHRASE") and self._sees("RELATION", ahead=1) and self._sees("PHRASE", "PREDICATE", ahead=2)):
+        if not (
+            self._sees("PHRASE") and self._sees("RELATION", ahead=1) and self._sees("PHRASE", "PREDICATE", ahead=2)
+        ):
             return False
         mark, relation, rest = self.chunks[self.at : self.at + 3]
         where = relation.symbol if rest.head == "PERSON" else rest.text
@@ -335,7 +339,9 @@ class Attached:
 
 def _the_one_meant(chunks: list[Chunk]) -> Chunk | None:
     """The phrase whose noun is the target's: one that is pointed out, or else the first that no other word governs."""
-    phrases = [(before.label, one) for before, one in pairwise([Chunk("BREAK"), *chunks]) if one.symbol or one.head == "ONE"]
+    phrases = [
+        (before.label, one) for before, one in pairwise([Chunk("BREAK"), *chunks]) if one.symbol or one.head == "ONE"
+    ]
     phrases = [(before, one) for before, one in phrases if one.label == "PHRASE"]
     opening = [*takewhile(lambda one: one.label != "BREAK", chunks)]
     picked = [one for before, one in phrases if one.is_picked or before in ("PICK", "ORDER")]
@@ -347,7 +353,9 @@ def _the_one_meant(chunks: list[Chunk]) -> Chunk | None:
         return first
     # "The one on the left" is one of several that were offered or faced, or is like the one that was ruled out.
     several = [one for label in ("OF", "VIEW", "HAS") for before, one in phrases if before == label and one.number != 1]
-    several = [one for one in several if not first or chunks.index(one) < chunks.index(first) or _follows("OF", one, chunks)]
+    several = [
+        one for one in several if not first or chunks.index(one) < chunks.index(first) or _follows("OF", one, chunks)
+    ]
     ruled_out = [one for before, one in phrases if before == "NOT"]
     return next((one for one in (*free[:1], *several, *ruled_out, *free) if one.symbol), first)
 

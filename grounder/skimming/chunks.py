@@ -75,7 +75,12 @@ def _untangled(words: list[Word]) -> Iterator[Word]:
             yield word._replace(label="IDLE")
         elif word.text == "its" and before.label in ("RELATION", "TO", "HAS"):
             yield Word("DET", "its", word.text)
-        elif before.text == "its" and word.text in ("top", "back", "front") and after.label == "BE" and _opens(words, at - 1):
+        elif (
+            before.text == "its"
+            and word.text in ("top", "back", "front")
+            and after.label == "BE"
+            and _opens(words, at - 1)
+        ):
             yield word._replace(label="PIECE")
         elif word.text == "its" and after.label == "PIECE":
             yield Word("DET", "the", word.text)

@@ -55,5 +55,8 @@ def _counted(traits: list[Trait]) -> list[Trait]:
     rest = [one for one in traits if one.symbol != "first"]
     scales = [one for one in rest if one.family in (Family.SIDE, Family.RANK) and one.symbol in _COUNTABLE]
     if not scales:
-        return [*rest, Trait(Family.EDGE, "end", is_loose=True) if ordinal.rank == 1 else Trait(Family.MIDDLE, is_loose=True)]
+        return [
+            *rest,
+            Trait(Family.EDGE, "end", is_loose=True) if ordinal.rank == 1 else Trait(Family.MIDDLE, is_loose=True),
+        ]
     return [one._replace(family=Family.RANK, rank=ordinal.rank) if one is scales[0] else one for one in rest]

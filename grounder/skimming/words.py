@@ -101,7 +101,9 @@ def _may_set_a_view(before: list[Word]) -> bool:
 def _stands_as_a_noun(word: Word, before: list[Word], after: list[str], vocabulary: Vocabulary) -> bool:
     previous = before[-1].label if before else "BREAK"
     is_first = not any(one.label in ("KIND", "KINDS") for one in before)
-    is_here = resembles_any(word.text, vocabulary.labels.kinds) if is_first else vocabulary.has_kind(singular(word.text))
+    is_here = (
+        resembles_any(word.text, vocabulary.labels.kinds) if is_first else vocabulary.has_kind(singular(word.text))
+    )
     if word.label in ("BE", "PART", "SIZE"):
         return is_here and previous in ("DET", "COLOUR", "LOOK", "SIZE")
     following = next(_senses(after, 0, vocabulary)).label if after else "BREAK"
