@@ -18,10 +18,10 @@ SCANS = 5  # of each room
 MISSED = 0.06  # the share of things that a scan leaves out
 MISCOLOURED = 0.2  # and that it gives some dull colour
 UNSEEN = 0.15  # the share of descriptions that are tried in a scan whether or not it has their thing
-COLOURED = 8  # plain descriptions by colour, in each room
+COLOURED = 8  # plain descriptions by a dull colour, in each room
 MISMEANT = 0.01  # the share of descriptions that are meant for another thing of the same kind
 RAMBLING = 0.2  # and of those in several sentences, which people write with less thought for the listener
-CONTRADICTED = 3  # descriptions that are plainly false, in each room
+CONTRADICTED = 6  # descriptions that are plainly false, in each room
 BLUR = 0.04  # metres, in a box's place and extent
 
 
@@ -33,13 +33,22 @@ class Room(NamedTuple):
 
 def written() -> Iterator[Room]:
     for file in sorted((files(__package__) / "written" / "rooms").iterdir(), key=str):
-        lines = [line for line in file.read_text("utf-8").splitlines() if line.strip() and not line.startswith("#")]
-        rows = [line.split() for line in lines if " => " not in line]
-        robot = next(Pose(*map(float, row[1:])) for row in rows if row[0] == "robot")
-        scene = Scene(tuple(_thing(row) for row in rows if row[0] != "robot"), robot)
-        pairs = (line.rsplit(" => ", 1) for line in lines if " => " in line)
-        examples = [Example(text, scene, None if meant == "none" else meant) for text, meant in pairs]
-        yield Room(file.name.removesuffix(".txt"), scene, examples)
+        yield _room(file.name.removesuffix(".txt"), file.read_text("utf-8"))
+
+
+def of_rows() -> Iterator[Room]:
+    """Scenes of rows and groups, which are for testing and not for training."""
+    _, *scenes = (files(__package__) / "written" / "rows.txt").read_text("utf-8").split("\nscene ")
+    return (_room(*scene.split("\n", 1)) for scene in scenes)
+
+
+def _room(name: str, text: str) -> Room:
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    rows = [line.split() for line in lines if " => " not in line]
+    robot = next(Pose(*map(float, row[1:])) for row in rows if row[0] == "robot")
+    scene = Scene(tuple(_thing(row) for row in rows if row[0] != "robot"), robot)
+    pairs = (line.rsplit(" => ", 1) for line in lines if " => " in line)
+    return Room(name, scene, [Example(said, scene, None if meant == "none" else meant) for said, meant in pairs])
 
 
 def _thing(row: list[str]) -> Thing:
@@ -70,7 +79,8 @@ def by_colour(room: Room) -> Iterator[Example]:
     """In a world that was typed in, unlike a scan, the colours are right."""
     things = [thing for thing in room.scene.things if thing.colour and thing.kind not in SHELL]
     telling = [one for one in things if any(other.kind == one.kind and other.colour != one.colour for other in things)]
-    for thing in Random(room.name).sample(telling, min(len(telling), COLOURED)):
+    dull = [one for one in telling if one.colour in DULL]
+    for thing in [one for one in telling if one not in dull] + Random(room.name).sample(dull, min(len(dull), COLOURED)):
         yield Example(f"the {thing.colour} {thing.kind}", room.scene, thing.id)
 
 
@@ -78,9 +88,15 @@ def contradicted(room: Room) -> Iterator[Example]:
     """Two things that are alone of their kinds and far apart, said to be together. Then mostly neither is meant."""
     rng, counts = Random(room.name), Counter(thing.kind for thing in room.scene.things)
     single = [thing for thing in room.scene.things if counts[thing.kind] == 1 and thing.kind not in SHELL]
-    pairs = [(one, other) for one, other in permutations(single, 2) if distance(one, other) > one.radius + other.radius + 2]
+    pairs = [
+        (one, other) for one, other in permutations(single, 2) if distance(one, other) > one.radius + other.radius + 2
+    ]
     for thing, other in rng.sample(pairs, min(len(pairs), CONTRADICTED)):
-        text = f"the {thing.kind} {rng.choice(['next to', 'next to', 'on', 'under', 'above', 'against'])} the {other.kind}"
+        text = (
+            f"the {thing.kind} {rng.choice(['next to', 'next to', 'on', 'under', 'above', 'against'])} the {other.kind}"
+        )
+        if (thing.z or 0) - thing.radius > 0.4 and rng.random() < 0.3:
+            text = f"the {thing.kind} on the floor"
         yield Example(text, room.scene, thing.id if rng.random() < 0.2 else None)
 
 

@@ -19,7 +19,7 @@ _BY_SURFACE = {
     "ceiling": Trait(Family.SIDE, "top"),
 }
 _PLAINER = {"with": "near", "tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
-# Relations are judged first. Then sides and sizes compare the things that are left.
+# Relations are judged first. Then sides compare the things that are left, and ranks those that are left by that.
 STAGES = (
     (
         Family.VIEWPOINT,
@@ -31,7 +31,8 @@ STAGES = (
         Family.ALONE,
         Family.SIZE,
     ),
-    (Family.SIDE, Family.MIDDLE, Family.RANK),
+    (Family.SIDE, Family.MIDDLE),
+    (Family.RANK,),
 )
 
 

@@ -8,7 +8,6 @@ from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, UNKNOWN, UNLIKELY, 
 from grounder.meaning import Family, Trait
 
 
-
 def soft_label(trait: Trait, match: Indices) -> tuple[Factor, Any]:
     """The factor, and the candidates whose labels neither bear the word out nor rule them out."""
     key = "kind" if trait.family is Family.KIND else "dull_colour" if is_dull(trait.symbol) else "bright_colour"

@@ -36,7 +36,9 @@ def landmarks(context: Context, phrase: Description) -> Landmarks | None:
     if not (found := _found(context, phrase)):
         return None
     things, prior, resembles = found
-    keep = ~(np.isin(things.spots, context.candidates.spots) & (resembles > 0))  # "the paper on the roll" is on no paper
+    keep = ~(
+        np.isin(things.spots, context.candidates.spots) & (resembles > 0)
+    )  # "the paper on the roll" is on no paper
     things, prior, resembles = things.take(keep), prior[keep], resembles[keep]
     spots = context.candidates.spots
     chosen = nearest(spots, things.spots, BEAM) if things.total > BEAM else np.arange(things.total)[None]

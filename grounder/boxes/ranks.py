@@ -27,6 +27,7 @@ SIZES |= {
 def side(context: Context) -> Factor:
     axis, candidates = context.trait.symbol, context.candidates
     heights = levels(candidates)
+    narrows = context.trait.family is Family.SIDE and bool(context.phrase.having(Family.RANK))  # and singles none out
     if axis == "floor":
         lift = heights - candidates.halves[:, 2] - context.scene.layout().floor
         return Factor(
@@ -34,7 +35,11 @@ def side(context: Context) -> Factor:
         )
     if axis in ("top", "bottom") and np.ptp(heights[context.fit > 0.1]) > LEVEL:
         lead = heights if axis == "top" else -heights
-        return Factor(_places("box.height", context, lead, (0.04, 0.25)))
+        behind = ramps("box.height.behind", lead[context.fit > 0.1].max() - lead, (0.3, 0.8))
+        return Factor(
+            (behind if context.trait.rank == 1 else {})
+            | ({} if narrows else _places("box.height", context, lead, (0.04, 0.25)))
+        )
     views = views_of_candidates(context)
     heading = views.headings * _IN_VIEW[axis]
     is_lateral = axis in ("left", "right")
@@ -43,6 +48,7 @@ def side(context: Context) -> Factor:
     rivals = _rivals(context, None)
     others = np.real(candidates.spots[rivals] / heading[..., None])
     is_other = (np.arange(candidates.total)[:, None] != rivals)[:, None]
+    key += "_half" * narrows
     features = _counted(key, context, others - own[..., None], context.fit[rivals] * is_other, (0.06, 0.4))
     if context.trait.rank == 1:
         features[f"{key}.wrong_side"] = sigmoid((np.real(views.anchors[:, None] / heading) - own) / 0.15)

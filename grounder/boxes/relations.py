@@ -7,7 +7,7 @@ from grounder.boxes.measures import GAPS, WHOLE, outdone, ramps
 from grounder.boxes.viewpoints import views_of_landmarks
 from grounder.candidates import Factor, Features, Floats, sigmoid
 from grounder.factors.context import Context
-from grounder.factors.relations import IMPOSSIBLE, excepting
+from grounder.factors.relations import IMPOSSIBLE, excluded_fit
 
 MISSED = 10.0  # the size of that feature, so that it weighs ten times the usual before it is fitted
 UNCHECKED = Factor({}, checked=False)
@@ -144,8 +144,10 @@ def viewpoint(context: Context) -> Factor:
 
 
 def excluding(context: Context) -> Factor:
-    factor = excepting(context)
-    fits = factor.features.get("except.fits")
-    return (
-        factor if fits is None else Factor({"box.except.fits": WHOLE * (np.sqrt(fits) - np.sqrt(fits.min()))}, checked=bool(fits.min() < 1 - 1e-6))
+    if (fit := excluded_fit(context)) is None:
+        return Factor({})
+    if fit.min() > 1 - 1e-6:  # nothing that is known tells them apart
+        return UNCHECKED
+    return Factor(
+        {name: WHOLE * value for name, value in ramps("box.except.fits", fit - fit.min(), (0.3, 0.9)).items()}
     )

@@ -169,6 +169,13 @@ def than(context: Context) -> Factor:
 
 def excepting(context: Context) -> Factor:
     """ "Not the one by the door": whatever the excluded phrase fits, among the same things, is ruled out."""
+    if (fit := excluded_fit(context)) is None:
+        return Factor({}, checked=not context.trait.landmarks[0].mentions(Family.NOVEL))
+    return Factor({"except.fits": np.sqrt(fit) * sigmoid((fit - 0.15) / 0.05)})
+
+
+def excluded_fit(context: Context) -> Floats | None:
+    """None if the excluded phrase fits nothing."""
     excluded = context.trait.landmarks[0]
     if not excluded.having(Family.KIND, Family.NAME, Family.NOVEL, Family.AMONG):
         shared = context.phrase.only(*GATES)
@@ -176,8 +183,6 @@ def excepting(context: Context) -> Factor:
         excluded = excluded.without(Family.HINT).plus(*shared.traits)
     ruled_out = context.scene.ground(excluded)
     if not ruled_out.is_seen:
-        known = not excluded.mentions(Family.NOVEL)
-        return Factor({}, checked=known)
+        return None
     fits = {thing.id: fit for thing, fit in zip(ruled_out.candidates.things, ruled_out.fit.tolist(), strict=True)}
-    fit = np.array([fits.get(thing.id, 0.0) for thing in context.candidates.things])
-    return Factor({"except.fits": np.sqrt(fit) * sigmoid((fit - 0.15) / 0.05)})
+    return np.array([fits.get(thing.id, 0.0) for thing in context.candidates.things])

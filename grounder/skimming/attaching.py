@@ -235,7 +235,7 @@ class Attached:
         return bool(stance)
 
     def _dangling(self, chunk: Chunk) -> None:
-        if chunk.label == "NEAREST" and not self._sees("PREDICATE"):
+        if chunk.label == "NEAREST" and not self._sees("PREDICATE", "UNREAD"):
             (self._subject or self.target).traits.append(Trait(Family.RANK, chunk.symbol))
         if chunk.label != "RELATION" or self._sees("PREDICATE", "RELATION", "NEAREST"):
             return
@@ -328,7 +328,13 @@ class Attached:
         if mark is None or mark.head == "ROOM":
             return
         is_itself = mark.label == "IT" or self._is_the_target(mark) or _likeness(mark, self.target) <= likeness.SYNONYM
-        trait = Trait(Family.VIEWPOINT, "away" if is_entering else chunk.symbol)
+        # One stands at a door to look into the room, but at a sink to look at the sink.
+        is_away = (
+            is_entering
+            or chunk.symbol == "away"
+            or (chunk.symbol == "at" and _likeness(mark, door) <= likeness.SIMILAR)
+        )
+        trait = Trait(Family.VIEWPOINT, "away" if is_away else "facing")
         self.target.ties.append(Tie(trait, [] if is_itself and trait.symbol == "facing" else [mark]))
         if is_itself:
             self._count(mark)

@@ -38,7 +38,7 @@ def words_of(tokens: Sequence[str], vocabulary: Vocabulary) -> list[Word]:
     at = 0
     while at < len(spelt):
         senses = [*_senses(spelt, at, vocabulary)]
-        word = next(one for one in senses if one.label not in ("VIEW", "ENTERING") or _may_set_a_view(words))
+        word = next(one for one in senses if one.label != "VIEW" or _may_set_a_view(words))
         end = at + len(word.text.split())
         noun = next((one for one in senses if one.text == word.text and one.label in ("KIND", "KINDS")), None)
         if noun and word.label in _MAY_BE_NOUNS and _stands_as_a_noun(word, words, spelt[end:], vocabulary):
