@@ -128,7 +128,7 @@ def _partly_seen(rng: Random) -> Example:
 
 def _set(rng: Random, shape: str) -> Example:
     scene, sets = scenes.arranged(rng, shape)
-    meant = rng.choice(sets)
+    (meant,) = rng.choices(sets, [len(one) ** 2 for one in sets])  # "the row" is more often the longer
     count = f"{len(meant)} " if shape != "pair" and rng.random() < 0.35 else ""
     if rng.random() < UNTRUE:
         strays = [thing for thing in scene.things if thing.id.startswith("s")]
@@ -137,7 +137,13 @@ def _set(rng: Random, shape: str) -> Example:
             x, y = meant[0].x - 1, meant[0].y
             strays = [meant[0]._replace(id=f"s{n}", x=x + at.real, y=y + at.imag) for n, at in enumerate(ring)]
         return Example(f"the {shape} of {count}cones", replace(scene, things=(*strays, *meant[:1])), None)
-    return Example(f"the {shape} of {count}cones", scene, "+".join(sorted(thing.id for thing in meant)))
+    referent = "+".join(sorted(thing.id for thing in meant))
+    if rng.random() < 0.2:  # no kind is named, and other things stand close by
+        beside = (
+            one._replace(id=f"b{one.id}", kind="barrel", x=one.x + rng.uniform(0.4, 1)) for one in rng.sample(meant, 2)
+        )
+        return Example(f"the {shape}", replace(scene, things=(*scene.things, *beside)), referent)
+    return Example(f"the {shape} of {count}cones", scene, referent)
 
 
 def _middle_of_row(rng: Random) -> Example:

@@ -284,7 +284,8 @@ class Graph:
             inside = outer.members[int(outer.scores.argmax())].spots if outer.is_seen else pool.spots[:0]
             pool = pool.take(np.isin(pool.spots, inside))
         viewer = self.viewer("") if description.shape in ("row", "column") else Pose()
-        rows, features = sets.find_sets(pool.spots, description.shape, description.number, viewer)
+        kinds = [] if (description.members or Description()).having(*NOUNS) else [thing.kind for thing in pool.things]
+        rows, features = sets.find_sets(pool.spots, kinds, description.shape, description.number, viewer)
         # Only sets that are plausible as such take part in "the left row" or "the nearest pair".
         merit = sum((self.weights[name] * value for name, value in features.items()), np.zeros(len(rows)))
         plausible = np.flatnonzero(merit >= merit.max(initial=-np.inf) - (3 if description.traits else 8))

@@ -39,6 +39,7 @@ class Layout:
         self._low = np.array([complex(*outline.min(axis=0)) for outline in outlines])
         self._high = np.array([complex(*outline.max(axis=0)) for outline in outlines])
         self._plan = building.plan
+        self.is_indoors = bool(building.rooms) or "wall" in kinds
 
     def bounds(self, spots: Spots) -> Bounds:
         """Of the room that each spot is in."""

@@ -12,6 +12,7 @@ from grounder.meaning import FILTERS, NOUNS, Description, Family, Trait
 # What only boxes can show. Where there are none, each thing is taken for a cube.
 _OF_BOXES = {"at", "across", "facing", "backing", "level", "bearing", "wall", "room", "square", "oblong"}
 _OF_BOXES |= {"together"}
+_ON_THE_LEVEL = ("left", "right", "front", "back", "behind", "first", "last")
 _IN_VIEW = ("left", "right", "front", "back", "behind", "top", "bottom")
 _BY_SURFACE = {
     "wall": Trait(Family.EDGE, "wall"),
@@ -20,20 +21,8 @@ _BY_SURFACE = {
 }
 _PLAINER = {"with": "near", "tall": "large", "long": "large", "wide": "large", "short": "small", "narrow": "small"}
 # Relations are judged first. Then sides compare the things that are left, and ranks those that are left by that.
-STAGES = (
-    (
-        Family.VIEWPOINT,
-        Family.RELATION,
-        Family.BETWEEN,
-        Family.THAN,
-        Family.EXCEPT,
-        Family.EDGE,
-        Family.ALONE,
-        Family.SIZE,
-    ),
-    (Family.SIDE, Family.MIDDLE),
-    (Family.RANK,),
-)
+_COMPARING = (Family.SIDE, Family.MIDDLE)
+STAGES = (tuple(family for family in FILTERS if family not in _COMPARING), _COMPARING, (Family.RANK,))
 
 
 def for_bare_things(trait: Trait) -> Trait:
@@ -42,19 +31,29 @@ def for_bare_things(trait: Trait) -> Trait:
 
 
 def box_factor(context: Context, has_boxes: bool) -> Factor | None:
-    """None if the trait is about people, rooms or the compass, or if bare things will do."""
-    trait, phrase = context.trait, context.phrase
-    is_seen_from = trait.family is Family.VIEWPOINT or (trait.symbol in _IN_VIEW and phrase.having(Family.VIEWPOINT))
-    is_at_an_end = (trait.family, trait.symbol) == (Family.RELATION, "end")
-    if not (has_boxes or is_seen_from or is_at_an_end or trait.symbol in _OF_BOXES):
-        return None
-    is_personal = trait.view or any(mark.having(Family.PERSON) for mark in trait.landmarks)
-    if (
-        is_personal and trait.symbol not in _OF_BOXES and not (is_seen_from and trait.view != "speaker")
-    ) or trait.symbol in BEARINGS:
-        return None
-    factor = _factor(context)
+    """None if the factor for bare things will do."""
+    factor = _factor(context) if _is_for_boxes(context, has_boxes) else None
     return factor and factor._replace(doubts=_doubts(context))
+
+
+def _is_for_boxes(context: Context, has_boxes: bool) -> bool:
+    trait = context.trait
+    is_seen_from = (
+        trait.symbol in _IN_VIEW and bool(context.phrase.having(Family.VIEWPOINT)) and trait.view != "speaker"
+    )
+    is_at_an_end = (trait.family, trait.symbol) == (Family.RELATION, "end")
+    if is_seen_from or is_at_an_end or trait.family is Family.VIEWPOINT or trait.symbol in _OF_BOXES:
+        return True
+    if (
+        not has_boxes
+        or trait.view
+        or trait.symbol in BEARINGS
+        or any(one.having(Family.PERSON) for one in trait.landmarks)
+    ):
+        return False
+    # Only walls give a speaker another place to look from than the robot's.
+    is_by_view = trait.symbol in _ON_THE_LEVEL or trait.family in (Family.MIDDLE, Family.EDGE)
+    return not is_by_view or context.scene.layout().is_indoors
 
 
 def _factor(context: Context) -> Factor | None:
@@ -73,6 +72,8 @@ def _factor(context: Context) -> Factor | None:
             return ranks.size(context)
         case Family.SIDE | Family.RANK if trait.symbol in (*_IN_VIEW, "floor"):
             return ranks.side(context)
+        case Family.RANK if trait.symbol in ("first", "last") and context.group is None:
+            return zones.counted(context)
         case Family.BETWEEN:
             return relations.between(context)
         case Family.VIEWPOINT:

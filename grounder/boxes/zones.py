@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grounder.boxes.measures import apart, outdone, ramps
+from grounder.boxes.measures import WHOLE, apart, outdone, ramps
 from grounder.candidates import Factor, nearest
 from grounder.factors.context import Context, principal_axis
 
@@ -20,6 +20,15 @@ def edge(context: Context) -> Factor:
     gap, centre = np.hypot(*gaps.T), np.hypot(*(gaps + candidates.halves[:, :2]).T)
     features = ramps("box.corner.gap", gap, (0.3, 0.7, 1.5)) | outdone("box.corner.outdone", centre, rivals)
     return Factor(features | outdone("box.corner.inset", np.hypot(*layout.insets(candidates).T) + 0.4, rivals))
+
+
+def counted(context: Context) -> Factor:
+    """In a room, "the second chair" may be counted from either end."""
+    place, _ = principal_axis(context.candidates.spots)
+    ahead = ((place > place[:, None]) * context.fit).sum(axis=1)
+    behind = ((place < place[:, None]) * context.fit).sum(axis=1)
+    off = np.abs(np.stack([ahead, behind]) - (context.trait.rank - 1)).min(axis=0)
+    return Factor({"box.ordinal.off": WHOLE * np.minimum(off, 1)})
 
 
 def middle(context: Context) -> Factor:

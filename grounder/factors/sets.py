@@ -1,5 +1,7 @@
 """Rows, groups and pairs. They are built only when a phrase asks for one, from the things that it names."""
 
+from collections import Counter
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,8 @@ from world.geometry import Pose
 SET = "set"  # the kind of the thing that stands for one, whose id is its members' joined by "+"
 LINES = ("row", "column", "line")
 LONGEST_LINE = 24  # a longer row is seen as several that overlap
+TOUCHING = 0.2  # metres; one pile is no tighter than another
+MOST_KINDS = 4
 LARGEST_GROUP = 100
 LINKS = 6  # each spot's neighbours, through which a group hangs together
 CARE = ((0.25, 1.8), (0.55, 2.2))  # how far out of line, and how long a step: in a neat row, and in a rough one
@@ -21,8 +25,24 @@ class Sets(NamedTuple):
     features: Features
 
 
-def find_sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
-    """Every plausible set of `count` of the spots, or of any number if that is 0."""
+def find_sets(spots: Spots, kinds: list[str | None], shape: str, count: int, viewer: Pose) -> Sets:
+    """Every plausible set of `count` of the spots, or of any number if that is 0.
+
+    `kinds` are the spots' own, where the phrase names none. "The row" is then most likely all of one kind.
+    """
+    common = [kind for kind, total in Counter(kinds).most_common(MOST_KINDS) if total >= max(count, 3)]
+    if len(set(kinds)) < 2 or not common:
+        return _sets(spots, shape, count, viewer)
+    pools = [*(np.flatnonzero([one == kind for one in kinds]) for kind in common), np.arange(len(spots))]
+    found = [_sets(spots[pool], shape, count, viewer) for pool in pools]
+    members = reduce(_stacked, (np.append(pool, NOBODY)[one.members] for pool, one in zip(pools, found, strict=True)))
+    features = {name: np.concatenate([one.features[name] for one in found]) for name in found[0].features}
+    features["set.mixed"] = 1.0 * (np.arange(len(members)) >= len(members) - len(found[-1].members))
+    first = _firsts(members)
+    return Sets(members[first], {name: value[first] for name, value in features.items()})
+
+
+def _sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     if len(spots) < 2:
         return Sets(np.zeros((0, 2), np.intp), {})
     members, features = _lines(spots, shape, count, viewer) if shape in LINES else _groups(spots, count)
@@ -92,7 +112,7 @@ def _groups(spots: Spots, count: int) -> Sets:
     size, spacing = (members != NOBODY).sum(axis=1), spacing + 1e-3
     features = {
         "group.crowded": np.clip(spacing / (room + 1e-3), 0, 1.65) ** 2,
-        "group.looser": np.log(spacing / spacing[size >= count].min(initial=1e4)).clip(0, 2),
+        "group.looser": np.log((spacing + TOUCHING) / (spacing[size >= count].min(initial=1e4) + TOUCHING)).clip(0, 2),
         "group.small": (not count) / (size - 1) ** 2,
     }
     return Sets(members, features)

@@ -233,6 +233,7 @@ class _Story:
             if (
                 self._links == {","}
                 and last.act != Act.REMARK
+                and (new.is_plural or not last.target.shape)  # "the back row, the left chair" is one thing
                 and (new.having(*NOUNS) or pronoun_of(new))
                 and _rivals(last.target, new)
             ):

@@ -6,6 +6,7 @@ from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait
 
 OPPOSITE = {"left": "right", "front": "back", "top": "bottom", "near": "far", "north": "south", "east": "west"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
+_ONWARD = ("left", "right", "behind", "front")
 _AROUND_A_PERSON = {
     "front": "ahead",
     "behind": "astern",
@@ -79,6 +80,15 @@ def _with_ordinal(whole: Description) -> Description:
         return whole._replace(traits=whole.traits - {last, side} | {last._replace(symbol=side.symbol, view=side.view)})
     ordinal = next((rank for rank in ranks if rank.symbol == "first"), None)
     scale = next((rank for rank in ranks if rank.symbol not in ("first", "last") and rank.rank == 1), None)
+    beyond = [
+        one
+        for one in whole.having(Family.RELATION)
+        if one.symbol in _ONWARD and not one.landmarks[0].having(Family.PERSON)
+    ]
+    if ordinal and beyond and not scale:  # "the second cone behind the box" counts from the box
+        return whole._replace(
+            traits=whole.traits - {ordinal} | {ordinal._replace(symbol="near", landmarks=beyond[0].landmarks)}
+        )
     if not (ordinal and scale):
         return whole
     return whole._replace(traits=whole.traits - {ordinal, scale} | {scale._replace(rank=ordinal.rank)})

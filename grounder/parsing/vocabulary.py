@@ -157,6 +157,8 @@ class Vocabulary:
             found = [one._replace(cost=one.cost + 2) if one.label in ("FACE", "FACED") else one for one in found]
         if "room" not in self.labels.kinds:
             found = [sense for sense in found if sense.label not in _INDOORS]
+        if phrase == "column" and not self.has_kind(phrase):
+            found = [sense for sense in found if sense.label != "KIND"]
         if phrase == "table" and self.has_kind("table", "desk"):
             found = [sense for sense in found if sense.label != "SURFACE"]
         return found

@@ -109,7 +109,9 @@ class Attached:
     def _phrase(self, phrase: Chunk) -> None:
         negated, self._negated = self._negated, False
         is_equated = self._sees("BE", "IT_IS", ahead=-2) and self._subject is self.target
-        if phrase.head == "PIECE":  # "its legs are black" tells nothing that can be checked
+        if self._is_its_set(phrase) and not negated:
+            self._join(phrase)
+        elif phrase.head == "PIECE":  # "its legs are black" tells nothing that can be checked
             self.target.traits.append(Trait(Family.LOOK, phrase.text))
             self._speak_of(phrase if self._sees("BE") else self._subject or self.target)
         elif negated:
@@ -129,7 +131,20 @@ class Attached:
                 self._converse(relation)
             self._fronted = []
 
+    def _is_its_set(self, phrase: Chunk) -> bool:
+        return bool(phrase.shape) and (not phrase.symbol or _likeness(phrase, self.target) <= likeness.SYNONYM)
+
+    def _join(self, group: Chunk) -> None:
+        """The target is one of this row or group, and what comes next may be about either."""
+        if self.target.within:  # it has been spoken of before
+            self.target.within.traits += group.traits
+        self.target.within = self.target.within or group
+        self._last = Tie(Trait(Family.WITHIN), [self.target.within])
+
     def _merge(self, phrase: Chunk) -> None:
+        if self._is_its_set(phrase):
+            self._join(phrase)
+            return
         self._speak_of(self.target)
         self.is_mentioned = True
         self.target.traits += phrase.traits
@@ -187,7 +202,7 @@ class Attached:
         is_alike = whole.head == "ONE" or _likeness(whole, self.target) <= likeness.SYNONYM
         if whole.head == "ROOM":
             self._say([one._replace(symbol="room") if one.family is Family.MIDDLE else one for one in traits])
-        elif whole is self.named and whole.number != 1:
+        elif self._is_its_set(whole) or (whole is self.named and whole.number != 1):
             self._say(traits)
             self._merge(whole)
         elif (is_alike and whole.number != 1 and whole.article != "other") or whole.symbol == "wall":
@@ -260,7 +275,7 @@ class Attached:
             symbol, place = "far" if ranks[-1].symbol == "far" else "near", max(one.rank for one in ranks)
             self._last = None
             self._relate(Trait(Family.RANK, symbol, rank=place), phrase)
-        elif phrase is self.named or (is_alike and chunk.text != "than" and not self._last):
+        elif phrase is self.named or self._is_its_set(phrase) or (is_alike and chunk.text != "than" and not self._last):
             self._merge(phrase)
         elif not is_alike:
             self.has_asides = True
@@ -270,7 +285,9 @@ class Attached:
         subject = self._subject or self.target
         is_elsewhere = self._subject is not self.target and (self._is_untied or self._subject is None)
         is_this = mark is self.named or (is_elsewhere and self.is_mentioned and self._is_the_target(mark))
-        if mark is self.named and mark.number != 1:  # "the desk with two monitors, the left one"
+        if self._is_its_set(mark) and trait.symbol in ("in", "on", "at", "touching") and not self._negated:
+            self._join(mark)
+        elif mark is self.named and mark.number != 1:  # "the desk with two monitors, the left one"
             self._count(mark)
         elif mark.label == "IT" or is_this:
             self.target.traits += mark.traits
@@ -305,13 +322,19 @@ class Attached:
         """What follows a landmark is about that, but may well be true of the subject too."""
         landmark = self._last.marks[-1] if self._last else None
         is_having = tie.trait.symbol in ("with", "bearing")
+        if self._last and self._last.trait.family is Family.WITHIN and not self._is_about_the_set(tie):
+            landmark = None
         if landmark is None or (landmark.symbol in _SURFACES and not (is_having and landmark.symbol == "wall")):
             self._tie(tie, subject)
             return
         is_a_place = tie.marks[-1].symbol in _SURFACES if tie.marks else not _is_a_zone(tie.trait)
-        if not (is_having or is_a_place or self._last and self._last.negated):
+        if not (is_having or is_a_place or landmark.shape or self._last and self._last.negated):
             subject.ties.append(Tie(tie.trait._replace(is_loose=True), tie.marks, tie.negated))
         self._tie(tie, landmark)
+
+    def _is_about_the_set(self, tie: Tie) -> bool:
+        """In "the last chair in the row by the door", the chair has been picked out already."""
+        return bool(self.target.traits or self.target.ties or not self.is_mentioned) and tie.trait.rank == 1
 
     def _tie(self, tie: Tie, host: Chunk) -> None:
         host.ties.append(tie)
@@ -336,7 +359,9 @@ class Attached:
         )
         trait = Trait(Family.VIEWPOINT, "away" if is_away else "facing")
         self.target.ties.append(Tie(trait, [] if is_itself and trait.symbol == "facing" else [mark]))
-        if is_itself:
+        if self._is_its_set(mark):
+            self._join(mark)
+        elif is_itself:
             self._count(mark)
         if self._subject is None and mark is not door:
             self._subject = self.target if is_itself else mark
@@ -353,14 +378,17 @@ def _the_one_meant(chunks: list[Chunk]) -> Chunk | None:
     picked = [one for before, one in phrases if one.is_picked or before in ("PICK", "ORDER")]
     pointed = [one for before, one in phrases if before == "IT_IS" or one.text.startswith("this ")]
     pointed = [one for one in pointed if one in opening and one.number == 1 and one.symbol not in _SURFACES]
-    free = [one for before, one in phrases if before not in _GOVERNING]
+    free = [one for before, one in phrases if before not in _GOVERNING and (one.symbol or not one.shape)]
     first = next(iter([*picked, *pointed, *free]), None)
     if first and first.symbol:
         return first
     # "The one on the left" is one of several that were offered or faced, or is like the one that was ruled out.
     several = [one for label in ("OF", "VIEW", "HAS") for before, one in phrases if before == label and one.number != 1]
+    several += [one for _, one in phrases if one.shape]
     several = [
-        one for one in several if not first or chunks.index(one) < chunks.index(first) or _follows("OF", one, chunks)
+        one
+        for one in several
+        if not first or one.shape or chunks.index(one) < chunks.index(first) or _follows("OF", one, chunks)
     ]
     ruled_out = [one for before, one in phrases if before == "NOT"]
     return next((one for one in (*free[:1], *several, *ruled_out, *free) if one.symbol), first)
@@ -377,4 +405,4 @@ def _likeness(first: Chunk, second: Chunk) -> int:
 
 
 def _is_a_zone(trait: Trait) -> bool:
-    return trait.family in ZONES and (trait.symbol in _OF_A_LANDMARK or trait.symbol in ("room", "first"))
+    return trait.family in ZONES and (trait.symbol in _OF_A_LANDMARK or trait.symbol in ("room", "first", "last"))

@@ -14,10 +14,11 @@ from grounder.skimming.words import Word
 _FAMILIES = {"COLOUR": Family.COLOUR, "SHADE": Family.COLOUR, "ATTRIBUTE": Family.ATTRIBUTE, "LOOK": Family.LOOK}
 _FAMILIES |= {"SIZE": Family.SIZE, "MOST": Family.RANK, "RANK": Family.RANK, "NEAREST": Family.RANK}
 _FAMILIES |= {"SIDE": Family.SIDE, "EDGE": Family.EDGE}
-_ADJECTIVES = frozenset({*_FAMILIES, "ORDINAL", "MIDDLE", "ALONE", "EMPTY"} - {"NEAREST"})
+_ADJECTIVES = frozenset({*_FAMILIES, "ORDINAL", "LAST", "MIDDLE", "ALONE", "EMPTY"} - {"NEAREST"})
 _NOUNS = frozenset({"KIND", "KINDS", "NAME"})
 _HEADS = _NOUNS | {"ONE", "ROOM", "PIECE", "PERSON"}
-_INSIDE = _ADJECTIVES | {"NUMBER", "PART", "IDLE", "NEW"}
+_INSIDE = _ADJECTIVES | {"NUMBER", "PART", "SHAPE", "IDLE", "NEW"}
+_STANDING_ALONE = {("DET", "other"), ("DET", "this"), ("COLOUR", "the")}  # "the other", "the white"
 _PLACING = ("RELATION", "BETWEEN", "NEAREST")
 _BEARING = ("BEARS", "TIME", "CONDITION", "ALTERNATIVE", "CAUTION", "DONT", "NEVER", "STOP", "WAIT", "MANNER", "LINK")
 EMPTY = Trait(Family.EXCEPT, landmarks=(just(Trait(Family.RELATION, "bearing", (Description(quantifier="any"),))),))
@@ -34,6 +35,9 @@ class Chunk:
     head: str = ""  # the label of a phrase's last word
     article: str = ""
     number: int = 1
+    shape: str = ""  # "row", if it is a row of such things
+    within: "Chunk | None" = None  # the row that the target is one of
+    is_alike: bool = False  # "the blue one" is of the target's kind
     is_picked: bool = False  # "the correct chair"
     strange: list[str] = field(default_factory=list)  # adjectives that are not known
     ties: "list[Tie]" = field(default_factory=list)  # filled in when phrases are attached to each other
@@ -73,6 +77,8 @@ def _untangled(words: list[Word]) -> Iterator[Word]:
             continue  # "right next to"
         if word.label == "PERSON" and (before.label not in (*_PLACING, "TO", "OF") or after.label in ("BE", "VIEW")):
             yield word._replace(label="IDLE")
+        elif word.text in ("near", "nearby") and before.label == "DET":
+            yield Word("RANK", "near", word.text)
         elif word.text == "its" and before.label in ("RELATION", "TO", "HAS"):
             yield Word("DET", "its", word.text)
         elif (
@@ -103,7 +109,7 @@ def _end_of_run(words: list[Word], start: int) -> int:
     while labels[at] == "DET" or (labels[at] == "IDLE" and at > start):
         at += 1
     while (
-        (labels[at] in _INSIDE and (at > start or labels[at] != "IDLE"))
+        (labels[at] in _INSIDE and (at > start or labels[at] != "IDLE") and (at == start or labels[at - 1] != "SHAPE"))
         or (at > start and labels[at] in ("PICK", "DET") and words[at].symbol in ("correct", "other"))
         or (
             at > start
@@ -134,7 +140,9 @@ def _joins_adjectives(before: str, after: str) -> bool:
 def _is_a_measure(run: list[Word]) -> bool:
     """ "A stack of books" is books, but "the left side of" is a relation."""
     is_a_side = any(word.label in ("SIDE", "RANK", "MIDDLE", "EDGE") for word in run)
-    return run[-1].label == "PART" and not (is_a_side and run[-1].text in ("side", "edge", "part", "half", "hand side"))
+    return run[-1].label in ("PART", "SHAPE") and not (
+        is_a_side and run[-1].text in ("side", "edge", "part", "half", "hand side")
+    )
 
 
 def _chunked(run: list[Word], vocabulary: Vocabulary, is_opening: bool) -> Iterator[Chunk]:
@@ -144,7 +152,10 @@ def _chunked(run: list[Word], vocabulary: Vocabulary, is_opening: bool) -> Itera
         one = singular(last.text)
         run = [*run[: run.index(last)], last := Word("KIND" if one == last.text else "KINDS", one, last.text)]
     count = next((int(word.symbol) for word in run if word.label == "NUMBER"), 0)
-    is_phrase = last.label in _HEADS or last.label == "NUMBER" or (last.label == "DET" and article in ("other", "this"))
+    is_alike = (
+        last.text in ("one", "ones") or last.label in ("NUMBER", "SHAPE") or (last.label, article) in _STANDING_ALONE
+    )
+    is_phrase = is_alike or last.label in _HEADS
     chunk = Chunk("PHRASE" if is_phrase else "PREDICATE", text=" ".join(word.text for word in run), article=article)
     chunk.traits, chunk.is_picked = [*_traits(run)], any(word.label == "PICK" for word in run)
     if article in ("robot", "speaker"):  # "your left"
@@ -159,8 +170,9 @@ def _chunked(run: list[Word], vocabulary: Vocabulary, is_opening: bool) -> Itera
         nouns = [word for word in run if word.label in _NOUNS]
         chunk.head = nouns[-1].label if nouns else last.label if last.label in _HEADS else "ONE"
         chunk.symbol = " ".join(word.symbol for word in (nouns[-1:] if chunk.head == "NAME" else nouns))
-        if chunk.head == "KINDS" or last.label == "NUMBER" or (last.label, last.symbol) == ("ONE", "0"):
+        if chunk.head == "KINDS" or last.label in ("NUMBER", "SHAPE") or (last.label, last.symbol) == ("ONE", "0"):
             chunk.number = count
+        chunk.is_alike, chunk.shape = is_alike, next((word.symbol for word in run if word.label == "SHAPE"), "")
         chunk.strange = [word.text for word in new if _is_harmless(word)]
     yield from (Chunk("UNREAD", text=word.text) for word in new if word.text not in chunk.strange)
     if is_phrase or chunk.traits:
@@ -181,6 +193,8 @@ def _traits(run: list[Word]) -> Iterator[Trait]:
             yield Trait(_FAMILIES[word.label], word.symbol)
         elif word.label == "ORDINAL":
             yield Trait(Family.RANK, "first", rank=int(word.symbol))
+        elif word.label == "LAST":
+            yield Trait(Family.RANK, "last")
         elif word.label in ("MIDDLE", "ALONE"):
             yield Trait(Family[word.label])
         elif word.label == "EMPTY":

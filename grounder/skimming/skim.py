@@ -78,6 +78,8 @@ def skim(text: str, vocabulary: Vocabulary) -> Skim | None:
     if orders and (unread or orders[1:] or not _is_a_plain_order(words, line)):
         return None
     sentences = 1 + tokens.count(BREAK)
+    if line.target.within and not (line.target.traits or line.target.ties):  # it is the row itself that is meant
+        return None
     target = settled(description_of(line.target)._replace(is_at_length=sentences > 1))
     opening = _labels(line)[0]
     cues = frozenset([Cue.STATED] if opening == "IT_IS" and sentences == 1 else [])

@@ -39,7 +39,7 @@ def stands_in(skim: Skim, clauses: Sequence[Clause], mood: Mood, *, is_safe: boo
 def _is_beyond_the_grammar(skim: Skim) -> bool:
     """Among bare things the grammar reads nearly all that is meant, so only the clearest skims are used."""
     is_clear = skim.is_safe and skim.is_placed and skim.is_of_a_known_kind and skim.mood is not Mood.HEDGED
-    return is_clear and (skim.sentences > 1 or bool(skim.target.having(Family.VIEWPOINT)))
+    return is_clear and (skim.sentences > 1 or bool(skim.target.within or skim.target.having(Family.VIEWPOINT)))
 
 
 def _does_the_same(skim: Skim, order: Clause, is_meant: bool) -> bool:
@@ -63,4 +63,10 @@ def _loses_nothing(clauses: Sequence[Clause]) -> bool:
 
 def _needs_the_grammar(part: Description) -> bool:
     is_counted = any(one.rank > 1 or one.symbol in (*COMPASS, "first", "last") or one.view for one in part.traits)
-    return is_counted or part.shape in ("row", "column", "line", "pair") or bool(part.having(*_CONVERSATIONAL))
+    is_of_a_set = part.within is not None and (bool(part.within.shape) or part.within.number > 1)
+    return (
+        is_counted
+        or is_of_a_set
+        or part.shape in ("row", "column", "line", "pair")
+        or bool(part.having(*_CONVERSATIONAL))
+    )

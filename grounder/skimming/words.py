@@ -20,7 +20,7 @@ from grounder.parsing.vocabulary import Vocabulary, singular
 
 LONGEST_NOUN = 4
 _LABELS = ("KIND", "KINDS", "NAME", "COLOUR", "ATTRIBUTE")
-_MAY_BE_NOUNS = ("LOOK", "SHADE", "PIECE", "PART", "BE", "SIZE")  # "light", "computer", "stand"
+_MAY_BE_NOUNS = ("LOOK", "SHADE", "PIECE", "PART", "SHAPE", "BE", "SIZE")  # "light", "computer", "stand"
 _BEFORE_A_QUALITY = ("BE", "IT_IS", "IDLE", "AND", "PAUSE")
 _SUBJECTS = ("KIND", "KINDS", "ONE", "IT", "IT_IS")
 
@@ -104,7 +104,7 @@ def _stands_as_a_noun(word: Word, before: list[Word], after: list[str], vocabula
     is_here = (
         resembles_any(word.text, vocabulary.labels.kinds) if is_first else vocabulary.has_kind(singular(word.text))
     )
-    if word.label in ("BE", "PART", "SIZE"):
+    if word.label in ("BE", "PART", "SHAPE", "SIZE"):
         return is_here and previous in ("DET", "COLOUR", "LOOK", "SIZE")
     following = next(_senses(after, 0, vocabulary)).label if after else "BREAK"
     is_present = word.label != "PIECE" or is_here
