@@ -40,7 +40,7 @@ def references(seed: int = 0) -> list[Reference]:
     return found
 
 
-def in_room(room: rooms.Room) -> list[Reference]:
+def in_room(room: rooms.Furnished) -> list[Reference]:
     """Each is skimmed, rightly or wrongly, so the weights learn how far to trust a skim."""
     parser, found = Grounder(Fitted()).situation(room.scene).parser, []
     scanned = (Example(one.text, *faulty) for one, faulty in zip(room.examples, rooms.scanned(room), strict=True))

@@ -15,15 +15,15 @@ UNTRUE = 0.1  # how readily people say what nothing fits, beside what something 
 SLIP = 0.002  # how often they mean something that isn't there although their words fit what is
 RECOGNISED = frozenset({"cube", "sphere", "cylinder"})
 _SPATIAL: dict[Callable[[Speaker], Phrase], int] = {
-    Speaker.side: 600,
-    Speaker.narrowed: 700,
+    Speaker.side: 1200,
+    Speaker.narrowed: 600,
     Speaker.ahead: 120,
     Speaker.ranked: 450,
     Speaker.sized: 150,
     Speaker.middle: 200,
     Speaker.alone: 80,
     Speaker.cornered: 80,
-    Speaker.near: 450,
+    Speaker.near: 900,
     Speaker.direction: 450,
     Speaker.far: 80,
     Speaker.between: 250,
@@ -45,7 +45,7 @@ def examples(seed: int = 0) -> Iterator[Example]:
     for construction, count in _SPATIAL.items():
         for _ in range(count):
             yield _spoken(rng, construction, scenes.room if rng.random() < 0.7 else scenes.tabletop)
-    yield from (_spoken(rng, Speaker.held, scenes.stacked) for _ in range(150))
+    yield from (_spoken(rng, Speaker.held, scenes.stacked) for _ in range(250))
     yield from (_labelled(rng) for _ in range(700))
     yield from (_missing_landmark(rng) for _ in range(150))
     yield from (_partly_seen(rng) for _ in range(600))
@@ -129,7 +129,7 @@ def _partly_seen(rng: Random) -> Example:
 def _set(rng: Random, shape: str) -> Example:
     scene, sets = scenes.arranged(rng, shape)
     (meant,) = rng.choices(sets, [len(one) ** 2 for one in sets])  # "the row" is more often the longer
-    count = f"{len(meant)} " if shape != "pair" and rng.random() < 0.35 else ""
+    count = f"{len(meant)} " if shape != "pair" and rng.random() < 0.45 else ""
     if rng.random() < UNTRUE:
         strays = [thing for thing in scene.things if thing.id.startswith("s")]
         if shape in ("row", "column", "line"):  # a few strays might pass for a row, but a ring would not

@@ -9,14 +9,14 @@ from random import Random
 from typing import NamedTuple
 
 from corpora.generated import Example
-from grounder.layout import SHELL
+from grounder.interior import SHELL
 from grounder.likeness import DULL
 from world.geometry import Pose, distance
 from world.scene import Scene, Thing
 
 SCANS = 5  # of each room
 MISSED = 0.06  # the share of things that a scan leaves out
-MISCOLOURED = 0.2  # and that it gives some dull colour
+MISCOLOURED = 0.3  # and that it gives some dull colour
 UNSEEN = 0.15  # the share of descriptions that are tried in a scan whether or not it has their thing
 COLOURED = 8  # plain descriptions by a dull colour, in each room
 MISMEANT = 0.01  # the share of descriptions that are meant for another thing of the same kind
@@ -25,30 +25,30 @@ CONTRADICTED = 6  # descriptions that are plainly false, in each room
 BLUR = 0.04  # metres, in a box's place and extent
 
 
-class Room(NamedTuple):
+class Furnished(NamedTuple):
     name: str
     scene: Scene
     examples: list[Example]
 
 
-def written() -> Iterator[Room]:
+def written() -> Iterator[Furnished]:
     for file in sorted((files(__package__) / "written" / "rooms").iterdir(), key=str):
         yield _room(file.name.removesuffix(".txt"), file.read_text("utf-8"))
 
 
-def of_rows() -> Iterator[Room]:
+def of_rows() -> Iterator[Furnished]:
     """Scenes of rows and groups, which are for testing and not for training."""
     _, *scenes = (files(__package__) / "written" / "rows.txt").read_text("utf-8").split("\nscene ")
     return (_room(*scene.split("\n", 1)) for scene in scenes)
 
 
-def _room(name: str, text: str) -> Room:
+def _room(name: str, text: str) -> Furnished:
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
     rows = [line.split() for line in lines if " => " not in line]
     robot = next(Pose(*map(float, row[1:])) for row in rows if row[0] == "robot")
     scene = Scene(tuple(_thing(row) for row in rows if row[0] != "robot"), robot)
     pairs = (line.rsplit(" => ", 1) for line in lines if " => " in line)
-    return Room(name, scene, [Example(said, scene, None if meant == "none" else meant) for said, meant in pairs])
+    return Furnished(name, scene, [Example(said, scene, None if meant == "none" else meant) for said, meant in pairs])
 
 
 def _thing(row: list[str]) -> Thing:
@@ -58,7 +58,7 @@ def _thing(row: list[str]) -> Thing:
     return Thing(name, kind, x, y, None if colour == "-" else colour, size, z, extent=(width, depth, height))
 
 
-def scanned(room: Room) -> Iterator[tuple[Scene, str | None]]:
+def scanned(room: Furnished) -> Iterator[tuple[Scene, str | None]]:
     """For each example, the room with the usual faults of a scan, and what is meant in it.
 
     Written rooms are tidier, and their descriptions truer, than a robot will meet.
@@ -75,7 +75,7 @@ def scanned(room: Room) -> Iterator[tuple[Scene, str | None]]:
         yield scene, referent if referent in kinds else None
 
 
-def by_colour(room: Room) -> Iterator[Example]:
+def by_colour(room: Furnished) -> Iterator[Example]:
     """In a world that was typed in, unlike a scan, the colours are right."""
     things = [thing for thing in room.scene.things if thing.colour and thing.kind not in SHELL]
     telling = [one for one in things if any(other.kind == one.kind and other.colour != one.colour for other in things)]
@@ -84,7 +84,7 @@ def by_colour(room: Room) -> Iterator[Example]:
         yield Example(f"the {thing.colour} {thing.kind}", room.scene, thing.id)
 
 
-def contradicted(room: Room) -> Iterator[Example]:
+def contradicted(room: Furnished) -> Iterator[Example]:
     """Two things that are alone of their kinds and far apart, said to be together. Then mostly neither is meant."""
     rng, counts = Random(room.name), Counter(thing.kind for thing in room.scene.things)
     single = [thing for thing in room.scene.things if counts[thing.kind] == 1 and thing.kind not in SHELL]

@@ -9,7 +9,7 @@ import numpy as np
 from grounder import likeness
 from grounder.building import PLACE, Building
 from grounder.candidates import Candidates, Indices
-from grounder.layout import SHELL, Layout
+from grounder.interior import SHELL, Interior
 from grounder.lexicon import builtin
 from grounder.likeness import OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
 from grounder.meaning import Family, Trait
@@ -48,8 +48,8 @@ class Catalogue:
         self._attributes = _Column(thing.attributes for thing in things)
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.everything.take(self.objects), self.building)
+    def interior(self) -> Interior:
+        return Interior(self.everything.take(self.objects), self.building)
 
     @cached_property
     def rows(self) -> dict[str, int]:

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounder.boxes.choice import STAGES, box_factor, for_bare_things
-from grounder.boxes.labels import soft_label
+from grounder.boxes.labels import in_passing, soft_label
 from grounder.building import DOOR, Building
 from grounder.cache import Cache
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Indices, Spots
 from grounder.catalogue import Catalogue
 from grounder.factors import ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
-from grounder.layout import Layout
+from grounder.interior import Interior
 from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
 from grounder.meaning import FILTERS, GATES, IN_THIS_ROOM, NOUNS, SEVERAL, Description, Family, Trait, just
 from grounder.weights import Weights
@@ -93,6 +93,9 @@ class Graph:
             members=members_found,
         )
 
+    def has_boxes(self) -> bool:
+        return bool(self._read(("boxes",)))
+
     def has_any(self, description: Description) -> bool:
         """Whether anything answers to its noun, whatever else is said of it."""
         return self._gated(description.only(*NOUNS, Family.AMONG, Family.PERSON)).is_seen
@@ -122,9 +125,9 @@ class Graph:
         self._read(("building",))
         return self.catalogue.building
 
-    def layout(self) -> Layout:
+    def interior(self) -> Interior:
         self._read(("things",))
-        return self.catalogue.layout
+        return self.catalogue.interior
 
     def everything(self) -> Candidates:
         self._read(("things",))
@@ -197,7 +200,7 @@ class Graph:
 
     def _kept(self, trait: Trait, found: Indices) -> NDArray[np.bool_]:
         """Every candidate down to UNKNOWN; failing any, the SIMILAR; failing any, all, to say what comes closest."""
-        if trait.is_loose:
+        if trait.is_loose and trait.family == Family.KIND:
             return np.equal(found, SIMILAR)
         worst = OTHER if trait.family == Family.NOVEL else max(found.min(initial=OTHER), UNKNOWN)
         if trait.family == Family.COLOUR and self.catalogue.has_boxes and not trait.negated:
@@ -222,7 +225,7 @@ class Graph:
     def _ground(self, description: Description) -> Grounding:
         if description.shape:
             return self._graded(description._replace(number=1), self._sets(description), None)
-        gated = self._gated(description)
+        gated = self._gated(in_passing(description) if self.has_boxes() else description)
         if description.within:
             return self._within(description, gated, self.ground_set(description.within))
         return self._graded(description, gated, None)
@@ -230,13 +233,13 @@ class Graph:
     def _graded(self, phrase: Description, grounding: Grounding, group: Spots | None) -> Grounding:
         if not grounding.candidates.total:
             return grounding
-        has_boxes = self._read(("boxes",))
+        has_boxes = self.has_boxes()
         for stage in STAGES if has_boxes else (FILTERS, (Family.RANK,)):
             fit = grounding.fit  # the traits of one stage are judged side by side
             for trait in phrase.having(*stage):
                 plain = for_bare_things(trait)
                 context = Context(trait if has_boxes else plain, phrase, grounding.candidates, fit, self, group)
-                factor = box_factor(context, has_boxes) or FACTORS[trait.family](context._replace(trait=plain))
+                factor = box_factor(context) or FACTORS[trait.family](context._replace(trait=plain))
                 blind = not factor.checked or (trait.view == "speaker" and not self._read(("speaker known",)))
                 grounding = self._applied(grounding, trait, factor, blind or None)
         return grounding

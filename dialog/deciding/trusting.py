@@ -75,7 +75,8 @@ def _is_slight(clause: Clause) -> bool:
         return False
     if Trait(Family.ELLIPSIS, "bare") in target.traits or Cue.STATED in clause.cues or clause.act is Act.REMARK:
         naming = target.having(*NOUNS, Family.COLOUR, Family.RANK, Family.SIZE, Family.ATTRIBUTE)
-        is_placed = target.within or any(trait.landmarks or trait.family is Family.SIDE for trait in target.traits)
+        zones = (Family.SIDE, Family.MIDDLE, Family.EDGE)
+        is_placed = target.within or any(trait.landmarks or trait.family in zones for trait in target.traits)
         is_named = Cue.STATED not in clause.cues and target.having(*NOUNS)
         return not (is_placed or is_named) or all(trait.negated for trait in naming)
     is_pronoun = not (target.without(Family.PRONOUN, Family.ELLIPSIS).traits or target.within or target.shape)

@@ -3,6 +3,7 @@
 import math
 
 from grounder.boxes import ranks, relations, zones
+from grounder.boxes.labels import in_passing
 from grounder.candidates import Factor
 from grounder.factors import rooms
 from grounder.factors.context import BEARINGS, Context
@@ -30,13 +31,13 @@ def for_bare_things(trait: Trait) -> Trait:
     return trait._replace(symbol=_PLAINER[trait.symbol]) if trait.symbol in _PLAINER else trait
 
 
-def box_factor(context: Context, has_boxes: bool) -> Factor | None:
+def box_factor(context: Context) -> Factor | None:
     """None if the factor for bare things will do."""
-    factor = _factor(context) if _is_for_boxes(context, has_boxes) else None
+    factor = _factor(context) if _is_for_boxes(context) else None
     return factor and factor._replace(doubts=_doubts(context))
 
 
-def _is_for_boxes(context: Context, has_boxes: bool) -> bool:
+def _is_for_boxes(context: Context) -> bool:
     trait = context.trait
     is_seen_from = (
         trait.symbol in _IN_VIEW and bool(context.phrase.having(Family.VIEWPOINT)) and trait.view != "speaker"
@@ -45,7 +46,7 @@ def _is_for_boxes(context: Context, has_boxes: bool) -> bool:
     if is_seen_from or is_at_an_end or trait.family is Family.VIEWPOINT or trait.symbol in _OF_BOXES:
         return True
     if (
-        not has_boxes
+        not context.scene.has_boxes()
         or trait.view
         or trait.symbol in BEARINGS
         or any(one.having(Family.PERSON) for one in trait.landmarks)
@@ -53,7 +54,7 @@ def _is_for_boxes(context: Context, has_boxes: bool) -> bool:
         return False
     # Only walls give a speaker another place to look from than the robot's.
     is_by_view = trait.symbol in _ON_THE_LEVEL or trait.family in (Family.MIDDLE, Family.EDGE)
-    return not is_by_view or context.scene.layout().is_indoors
+    return not is_by_view or context.scene.interior().is_indoors
 
 
 def _factor(context: Context) -> Factor | None:
@@ -103,7 +104,7 @@ def _doubts(context: Context) -> dict[str, float]:
     unchecked = len(context.phrase.having(Family.LOOK, Family.QUALITY)) + sum(
         not context.scene.has_any(mark) for mark in marks
     )
-    own = [context.scene.ground(mark) for mark in context.trait.landmarks if context.scene.has_any(mark)]
+    own = [context.scene.ground(in_passing(mark)) for mark in context.trait.landmarks if context.scene.has_any(mark)]
     return {
         "doubt.odd_landmark": math.tanh(max((-min(one.best, 0) / 3 for one in own if one.candidates.total), default=0)),
         "doubt.at_length": float(context.phrase.is_at_length),

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grounder.boxes.labels import in_passing
 from grounder.boxes.measures import Apart, apart
 from grounder.candidates import Candidates, Features, Floats, nearest
 from grounder.factors.context import Context
@@ -57,6 +58,7 @@ def _found(context: Context, phrase: Description) -> tuple[Candidates, Floats, F
     if phrase.having(Family.NOVEL):
         return None
     phrase = phrase if phrase.shape or phrase.having(Family.RANK) else phrase._replace(number=1)
+    phrase = in_passing(phrase) if scene.has_boxes() else phrase
     nouns = phrase.having(Family.KIND)
     alike = phrase.without(Family.KIND).plus(*(noun._replace(is_loose=True) for noun in nouns))
     is_there = [one for one in dict.fromkeys([phrase, alike]) if one.shape or scene.has_any(one)]

@@ -29,7 +29,7 @@ def side(context: Context) -> Factor:
     heights = levels(candidates)
     narrows = context.trait.family is Family.SIDE and bool(context.phrase.having(Family.RANK))  # and singles none out
     if axis == "floor":
-        lift = heights - candidates.halves[:, 2] - context.scene.layout().floor
+        lift = heights - candidates.halves[:, 2] - context.scene.interior().floor
         return Factor(
             ramps("box.floor.lift", lift, (0.15, 0.4, 0.8)) | ramps("box.floor.outdone", lift - lift.min(), (0.2,))
         )
@@ -51,7 +51,7 @@ def side(context: Context) -> Factor:
     key += "_half" * narrows
     features = _counted(key, context, others - own[..., None], context.fit[rivals] * is_other, (0.06, 0.4))
     if context.trait.rank == 1:
-        features[f"{key}.wrong_side"] = sigmoid((np.real(views.anchors[:, None] / heading) - own) / 0.15)
+        features[f"{key}.wrong_side"] = sigmoid((np.real(views.sights[:, None] / heading) - own) / 0.15)
     return flattened(features | views.features, views.prior)
 
 

@@ -75,9 +75,9 @@ def _across_the_room(key: str, context: Context, marks: Landmarks) -> Features:
     """Things face each other squarely, and stand along one wall or against opposite ones."""
     offset, both = marks.apart.offset, context.candidates.halves[:, None] + marks.things.halves
     clear = np.maximum(np.abs(np.stack([offset.real, offset.imag], axis=-1)) - both[..., :2], 0)
-    layout, shape = context.scene.layout(), marks.things.spots.shape
+    interior, shape = context.scene.interior(), marks.things.spots.shape
     flat = marks.things._replace(spots=marks.things.spots.ravel(), halves=marks.things.halves.reshape(-1, 3))
-    depth = layout.wall_gaps(flat) + flat.halves[:, :2]
+    depth = interior.wall_gaps(flat) + flat.halves[:, :2]
     faces_x = (depth[:, 0] < depth[:, 1]).reshape(shape)
     out, sideways = np.where(faces_x, clear[..., 0], clear[..., 1]), np.where(faces_x, clear[..., 1], clear[..., 0])
     if key == "box.level":

@@ -16,7 +16,7 @@ WALL = Trait(Family.KIND, "wall")
 _SEEN_END_ON = ("bed", "toilet")
 
 
-class Anchors(NamedTuple):
+class Sights(NamedTuple):
     """What is looked at, as boxes on the floor."""
 
     spots: Spots
@@ -30,7 +30,7 @@ class Views(NamedTuple):
     headings: Spots
     prior: Floats
     features: Features
-    anchors: Spots
+    sights: Spots
 
 
 def views_of_candidates(context: Context) -> Views:
@@ -44,7 +44,7 @@ def views_of_candidates(context: Context) -> Views:
         things = Candidates(*(np.broadcast_to(one, merit.shape + one.shape[2:]) for one in marks.things))
         best = things.take((rows, merit.argmax(axis=1)))
         if not stated.landmarks[0].is_plural:
-            return _views(context, _anchors(best), stated.symbol)
+            return _views(context, _sights(best), stated.symbol)
         is_beside = (marks.fit > 0.3 * marks.fit.max()) & (np.abs(things.spots - best.spots[:, None]) < 3)
         return _views(context, _hulls(things, is_beside | (things.spots == best.spots[:, None])), stated.symbol)
     return _unless_in_view(context, _with_their_like(context), context.candidates.spots[context.fit > 0.3])
@@ -53,24 +53,24 @@ def views_of_candidates(context: Context) -> Views:
 def views_of_landmarks(context: Context, marks: Candidates) -> Views:
     """For each candidate and landmark. With no word on it, one looks at the landmark."""
     if context.phrase.having(Family.VIEWPOINT):
-        headings, prior, features, anchors = views_of_candidates(context)
-        return Views(headings[:, None], prior[:, None], {k: v[:, None] for k, v in features.items()}, anchors[:, None])
-    return _unless_in_view(context, _anchors(marks), marks.spots)
+        headings, prior, features, sights = views_of_candidates(context)
+        return Views(headings[:, None], prior[:, None], {k: v[:, None] for k, v in features.items()}, sights[:, None])
+    return _unless_in_view(context, _sights(marks), marks.spots)
 
 
-def _unless_in_view(context: Context, anchors: Anchors, spots: Spots) -> Views:
+def _unless_in_view(context: Context, sights: Sights, spots: Spots) -> Views:
     """If the robot is looking at the things already, left and right are its own."""
     robot = context.viewer
     if (np.abs(np.angle(seen_from(robot, spots))) > IN_VIEW).any():
-        return _views(context, anchors, "facing")
-    sight = np.exp(1j * np.angle(anchors.spots - complex(robot.x, robot.y)))[..., None]
-    return Views(sight, np.zeros(sight.shape), {}, anchors.spots)
+        return _views(context, sights, "facing")
+    sight = np.exp(1j * np.angle(sights.spots - complex(robot.x, robot.y)))[..., None]
+    return Views(sight, np.zeros(sight.shape), {}, sights.spots)
 
 
-def _views(context: Context, anchors: Anchors, stance: str) -> Views:
+def _views(context: Context, sights: Sights, stance: str) -> Views:
     """People stand on the open floor, and see a thing broadside on, with the wall behind it."""
-    spots, halves = anchors.spots[..., None], anchors.halves[..., None]
-    bounds = context.scene.layout().bounds(anchors.spots.ravel())
+    spots, halves = sights.spots[..., None], sights.halves[..., None]
+    bounds = context.scene.interior().bounds(sights.spots.ravel())
     low, high, centre = (one.reshape(spots.shape) for one in (*bounds, bounds.centre))
     depth = np.abs(HEADINGS.real) * halves.real + np.abs(HEADINGS.imag) * halves.imag
     width = np.roll(depth, 2, axis=-1)
@@ -86,7 +86,7 @@ def _views(context: Context, anchors: Anchors, stance: str) -> Views:
         "inward": -np.real(outward / HEADINGS) / (np.abs(outward) + 0.7),
         "no_wall_behind": np.tanh(beyond / 0.8),
         "no_room_in_front": np.exp(-np.roll(beyond, 4, axis=-1) / 0.6),
-        "end_on": end_on * (1 - 2 * anchors.is_end_on[..., None]),
+        "end_on": end_on * (1 - 2 * sights.is_end_on[..., None]),
         "askew": np.arange(len(HEADINGS)) % 2 + 0 * depth,
     }
     features = {f"box.view.{name}": value for name, value in features.items()}
@@ -100,15 +100,15 @@ def _views(context: Context, anchors: Anchors, stance: str) -> Views:
     chance = np.exp(merit - np.logaddexp.reduce(merit, axis=-1, keepdims=True))
     features = {name: value - (chance * value).sum(axis=-1, keepdims=True) for name, value in features.items()}
     prior = np.log(chance) - merit + (chance * merit).sum(axis=-1, keepdims=True)
-    return Views(headings, prior, features, anchors.spots)
+    return Views(headings, prior, features, sights.spots)
 
 
-def _anchors(things: Candidates) -> Anchors:
+def _sights(things: Candidates) -> Sights:
     is_end_on = np.reshape([thing.kind in _SEEN_END_ON for thing in things.things.flat], things.spots.shape)
-    return Anchors(things.spots, things.halves[..., 0] + 1j * things.halves[..., 1], 1.0 * is_end_on)
+    return Sights(things.spots, things.halves[..., 0] + 1j * things.halves[..., 1], 1.0 * is_end_on)
 
 
-def _with_their_like(context: Context) -> Anchors:
+def _with_their_like(context: Context) -> Sights:
     """Each candidate together with its nearest rivals."""
     candidates = context.candidates
     rivals = candidates.take(context.fit > 0.1)
@@ -118,9 +118,9 @@ def _with_their_like(context: Context) -> Anchors:
     return _hulls(around, reach <= 2.2 * nearest_other + 0.3)
 
 
-def _hulls(things: Candidates, is_member: Floats) -> Anchors:
+def _hulls(things: Candidates, is_member: Floats) -> Sights:
     """The box round the members of each row."""
     centres = np.stack([things.spots.real, things.spots.imag], axis=-1)
     low = np.where(is_member[..., None], centres - things.halves[..., :2], np.inf).min(axis=1) @ [1, 1j]
     high = np.where(is_member[..., None], centres + things.halves[..., :2], -np.inf).max(axis=1) @ [1, 1j]
-    return Anchors((low + high) / 2, (high - low) / 2, np.zeros(len(low)))
+    return Sights((low + high) / 2, (high - low) / 2, np.zeros(len(low)))

@@ -8,18 +8,18 @@ from grounder.factors.context import Context, principal_axis
 
 
 def edge(context: Context) -> Factor:
-    candidates, layout, rivals = context.candidates, context.scene.layout(), context.fit > 0.1
+    candidates, interior, rivals = context.candidates, context.scene.interior(), context.fit > 0.1
     if context.trait.symbol == "end":
         place, _ = principal_axis(candidates.spots)
         inset = np.minimum(place - place[rivals].min(), place[rivals].max() - place)
         return Factor(ramps("box.endmost.inset", inset, (0.3, 1.0)))
-    gaps = layout.wall_gaps(candidates)
+    gaps = interior.wall_gaps(candidates)
     if context.trait.symbol != "corner":
         gap = gaps.min(axis=1)
         return Factor(ramps("box.wall.gap", gap, (0.15, 0.4, 1.0)) | outdone("box.wall.outdone", gap + 0.15, rivals))
     gap, centre = np.hypot(*gaps.T), np.hypot(*(gaps + candidates.halves[:, :2]).T)
     features = ramps("box.corner.gap", gap, (0.3, 0.7, 1.5)) | outdone("box.corner.outdone", centre, rivals)
-    return Factor(features | outdone("box.corner.inset", np.hypot(*layout.insets(candidates).T) + 0.4, rivals))
+    return Factor(features | outdone("box.corner.inset", np.hypot(*interior.insets(candidates).T) + 0.4, rivals))
 
 
 def counted(context: Context) -> Factor:
@@ -33,14 +33,14 @@ def counted(context: Context) -> Factor:
 
 def middle(context: Context) -> Factor:
     """Of the room, if that is said or there are too few to have a middle one."""
-    candidates, layout, rivals = context.candidates, context.scene.layout(), context.fit > 0.1
+    candidates, interior, rivals = context.candidates, context.scene.interior(), context.fit > 0.1
     spots = candidates.spots
-    off_centre = np.abs(spots - layout.bounds(spots).centre) + 0.5
+    off_centre = np.abs(spots - interior.bounds(spots).centre) + 0.5
     is_of_the_room = context.trait.symbol == "room" or rivals.sum() < 3
     key = "box.central" if is_of_the_room else "box.middle"
     features = outdone(f"{key}.off_centre", off_centre, rivals)
     if is_of_the_room:
-        return Factor(features | {"box.central.by_a_wall": np.exp(-layout.wall_gaps(candidates).min(axis=1) / 0.4)})
+        return Factor(features | {"box.central.by_a_wall": np.exp(-interior.wall_gaps(candidates).min(axis=1) / 0.4)})
     # A middle one has a near neighbour on either hand.
     others = spots[rivals]
     around = others[nearest(spots, others, 5)] - spots[:, None]
@@ -61,7 +61,7 @@ def together(context: Context) -> Factor:
 
 def alone(context: Context) -> Factor:
     candidates, features = context.candidates, {}
-    for name, others in (("with_its_like", candidates), ("crowded", context.scene.layout().contents)):
+    for name, others in (("with_its_like", candidates), ("crowded", context.scene.interior().contents)):
         between = apart(candidates, others.take(nearest(candidates.spots, others.spots, 4)))
         room = np.where((between.offset == 0) & (between.rise == 0), 10.0, between.reach).min(axis=1, initial=10.0)
         features |= outdone(f"box.alone.{name}", 1 / room, context.fit > 0.1)

@@ -9,7 +9,7 @@ import numpy as np
 from grounder.building import Building
 from grounder.candidates import Candidates, Floats, Grounding, Spots
 from grounder.cues import COMPASS
-from grounder.layout import Layout
+from grounder.interior import Interior
 from grounder.meaning import Description, Trait
 from grounder.weights import Weights
 from world.geometry import Pose
@@ -25,9 +25,11 @@ class SceneReader(Protocol):
 
     def ground(self, description: Description) -> Grounding: ...
 
+    def has_boxes(self) -> bool: ...
+
     def has_any(self, description: Description) -> bool: ...
 
-    def layout(self) -> Layout: ...
+    def interior(self) -> Interior: ...
 
     def viewer(self, view: str) -> Pose: ...
 

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grounder.candidates import Features, Floats, Indices, Spots, nearest
 from world.geometry import Pose
@@ -52,6 +53,7 @@ def _sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
 
 def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     members = _distinct(_stacked(*(_runs(spots, count, *care) for care in CARE)))
+    members = members[_is_in_order(spots, members)]
     present = members != NOBODY
     size, own = present.sum(axis=1), spots[members]
     first, last = own[:, 0], own[np.arange(len(own)), size - 1]
@@ -73,6 +75,13 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
         "line.looser": np.log(spacing / spacing.min(initial=np.inf)).clip(max=2),
     }
     return Sets(members, features)
+
+
+def _is_in_order(spots: Spots, members: Indices) -> NDArray[np.bool_]:
+    """A stretch of a rough run may double back on itself."""
+    steps = np.where(members[:, 1:] != NOBODY, np.diff(spots[members], axis=1), 0)
+    is_onward: NDArray[np.bool_] = (np.real(steps * steps.sum(axis=1, keepdims=True).conj()) >= 0).all(axis=1)
+    return is_onward
 
 
 def _runs(spots: Spots, count: int, leeway: float, longest_step: float) -> Indices:

@@ -154,6 +154,7 @@ class Vocabulary:
         if not any(sense.label == "KIND" for sense in found) and (one := singular(phrase)) != phrase:
             found += [sense._replace(label="KINDS") for sense in self._listed(one) if sense.label == "KIND"]
         if not self._knows_facing:
+            found = [one._replace(label="ASIDE") if one.label == "SIDEWAYS" else one for one in found]
             found = [one._replace(cost=one.cost + 2) if one.label in ("FACE", "FACED") else one for one in found]
         if "room" not in self.labels.kinds:
             found = [sense for sense in found if sense.label not in _INDOORS]

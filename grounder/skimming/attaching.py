@@ -317,6 +317,8 @@ class Attached:
             self._is_untied = self._negated = False
         elif self._last:  # "by the lamp on its left"
             self._last = None
+        else:  # it must be something that was spoken of before
+            self.unread.append("it")
 
     def _attach(self, tie: Tie, subject: Chunk) -> None:
         """What follows a landmark is about that, but may well be true of the subject too."""

@@ -138,6 +138,8 @@ def _singles_out(line: Attached, target: Description, sentences: int) -> bool:
     if "UNSURE" in labels or any(one.symbol == "or" for one in chunks) or not (line.is_mentioned or "IT_IS" in labels):
         return False
     verbs = sum(one in ("BE", "THERE", "IT_IS") and before != "THAT" for before, one in pairwise(["", *labels]))
+    if "THAT" in labels and "BE" not in labels[: labels.index("THAT")] and sentences == 1:
+        verbs = sum(one in ("THERE", "IT_IS") for one in labels)  # "the bin that is red and is by the door"
     if "PICK" in labels or any(one.is_picked for one in chunks) or not verbs:
         return True
     if sentences > 1 and labels[0] in ("IT_IS", "THERE"):

@@ -8,7 +8,7 @@ from grounder.meaning import Clause, Description, Family
 from grounder.parsing.mood import Mood
 from grounder.skimming.skim import Skim
 
-_CONVERSATIONAL = (Family.PRONOUN, Family.PERSON, Family.THAN, Family.ATTRIBUTE, Family.NAME)
+_BEYOND_A_SKIM = (Family.PERSON, Family.THAN, Family.ATTRIBUTE, Family.NAME)
 
 
 def stands_in(skim: Skim, clauses: Sequence[Clause], mood: Mood, *, is_safe: bool, has_boxes: bool) -> bool:
@@ -58,7 +58,9 @@ def _loses_nothing(clauses: Sequence[Clause]) -> bool:
     parts = [part for one in clauses if one.target for part in one.target.parts()]
     is_plain = all(one.cues <= {Cue.STATED, Cue.TO} and not (one.other or one.amount) for one in clauses)
     is_of_one = all(one.target and not (one.target.number > 1 or one.target.quantifier) for one in clauses)
-    return is_plain and is_of_one and not any(map(_needs_the_grammar, parts))
+    is_pointed_at = any(one.target and one.target.having(Family.PRONOUN) for one in clauses)
+    is_in_the_dark = any(part.having(Family.NOVEL, Family.QUALITY) for part in parts)
+    return is_plain and is_of_one and not is_pointed_at and (is_in_the_dark or not any(map(_needs_the_grammar, parts)))
 
 
 def _needs_the_grammar(part: Description) -> bool:
@@ -68,5 +70,5 @@ def _needs_the_grammar(part: Description) -> bool:
         is_counted
         or is_of_a_set
         or part.shape in ("row", "column", "line", "pair")
-        or bool(part.having(*_CONVERSATIONAL))
+        or bool(part.having(*_BEYOND_A_SKIM))
     )

@@ -21,7 +21,7 @@ class Bounds(NamedTuple):
         return (self.low + self.high) / 2
 
 
-class Layout:
+class Interior:
     def __init__(self, things: Candidates, building: Building) -> None:
         kinds = [thing.kind for thing in things.things]
         is_thin = things.halves[:, :2].min(axis=1, initial=np.inf) < THICKEST_WALL / 2
