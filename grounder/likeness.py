@@ -1,4 +1,4 @@
-"""How well a word fits the label or the colour that a sensor gave to a thing, where neither can be taken to the letter."""
+"""How well a word fits the label or the colour that a sensor gave to a thing, which may not be taken to the letter."""
 
 from collections.abc import Iterable
 from functools import lru_cache

@@ -73,7 +73,7 @@ def for_boxes(rooms: Sequence[Sequence[Reference]], fixed: Weights) -> Weights:
 
 
 def _calibration(held_out: list[list[_Choice]], fitted: list[Weights]) -> float:
-    """By how much to scale the weights of boxes, so that they are as sure as they are right in rooms that they never saw."""
+    """The scale at which the weights of boxes are as sure as they are right, in rooms that they never saw."""
     tables = [(_Table(choices), _Provisional(weights)) for choices, weights in zip(held_out, fitted, strict=True)]
     trials = [(table, np.array([weights[name] for name in table.names])) for table, weights in tables]
 

@@ -112,9 +112,10 @@ def train(output: Path | None) -> None:
     references, commands = corpus.references(), corpus.commands()
     in_rooms = [*map(corpus.in_room, rooms.written())]
     fitted = training.train(references, in_rooms, commands)
+    total = len(references) + sum(map(len, in_rooms))
     path = output or Path(str(files("grounder") / "weights.json"))
     weights.save(fitted, path)
     click.echo(
-        f"Fitted {len(fitted)} weights to {len(references) + sum(map(len, in_rooms))} descriptions and {len(commands)} commands "
+        f"Fitted {len(fitted)} weights to {total} descriptions and {len(commands)} commands "
         f"in {time.perf_counter() - start:.0f} s, and wrote {path}."
     )

@@ -44,7 +44,7 @@ def levels(things: Candidates) -> Floats:
 
 
 def ramps(name: str, measure: Any, knots: Sequence[float]) -> Features:
-    """One feature for each stretch between knots. Their weights draw a curve that can only fall, and then levels off."""
+    """One feature for each stretch between knots. Their weights draw a curve that falls, and then levels off."""
     edges = np.array([0.0, *knots]).reshape(-1, *[1] * np.ndim(measure))
     steps = np.minimum(np.maximum((measure - edges[:-1]) / (edges[1:] - edges[:-1]), 0), 1)
     return {f"{name}.{knot:g}": step for knot, step in zip(knots, steps, strict=True)}

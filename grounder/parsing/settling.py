@@ -103,7 +103,7 @@ def _several_at_an_end(whole: Description) -> Description:
 
 
 def _at_its_end(whole: Description) -> Description:
-    """ "The back of the line" and "the left one in front of you" are the very last that way. "The big group" is biggest."""
+    """ "The back of the line" and "the left one ahead" are the very last that way. "The big group" is the biggest."""
     sides = [side for side in whole.having(Family.SIDE) if side.symbol in OPPOSITE]
     is_narrowed = (whole.within and whole.within.shape) or any(one.symbol == "ahead" for one in whole.traits)
     ends = whole.having(Family.SIZE) if whole.shape else sides if is_narrowed and whole.number == 1 else []

@@ -306,7 +306,7 @@ class Attached:
         return self._is_untied or bool(self._last and self._last.trait.symbol == "with")
 
     def _converse(self, relation: str) -> None:
-        """The landmark came first: "with a lamp on it", "a lamp is on it". Or it is still to come: "on it is a lamp"."""
+        """The landmark came first, as in "with a lamp on it". Or it is still to come: "on it is a lamp"."""
         trait = Trait(Family.RELATION, _CONVERSE.get(relation, relation))
         if self._last and self._last.trait.symbol == "with":
             self._last.trait, self._last = trait._replace(is_loose=self._last.trait.is_loose), None
@@ -317,7 +317,7 @@ class Attached:
             self._is_untied = self._negated = False
         elif self._last:  # "by the lamp on its left"
             self._last = None
-        else:  # it must be something that was spoken of before
+        elif not self._has_a_verb:  # it must be something that was spoken of before
             self.unread.append("it")
 
     def _attach(self, tie: Tie, subject: Chunk) -> None:
@@ -330,7 +330,7 @@ class Attached:
             self._tie(tie, subject)
             return
         is_a_place = tie.marks[-1].symbol in _SURFACES if tie.marks else not _is_a_zone(tie.trait)
-        if not (is_having or is_a_place or landmark.shape or self._last and self._last.negated):
+        if not (is_having or is_a_place or landmark.shape or (self._last and self._last.negated)):
             subject.ties.append(Tie(tie.trait._replace(is_loose=True), tie.marks, tie.negated))
         self._tie(tie, landmark)
 

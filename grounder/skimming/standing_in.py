@@ -1,4 +1,4 @@
-"""Whether a skim is to be taken in place of the grammar's reading. It never is where the two would do different things."""
+"""Whether a skim is to be taken in place of the grammar's reading. It never is if they would do different things."""
 
 from collections.abc import Sequence
 
@@ -26,9 +26,9 @@ def stands_in(skim: Skim, clauses: Sequence[Clause], mood: Mood, *, is_safe: boo
         return skim.is_of_a_known_kind and skim.is_placed and not is_news
     if first.act.is_a(Role.INQUIRY) and mood is not Mood.REMARK:
         return False
-    if first.act.is_a(Role.ORDER, Role.IMPOSSIBLE) and first.act is not Act.MENTION and mood.may_be_meant:
-        if not _does_the_same(skim, first, is_meant):
-            return False
+    is_an_order = first.act.is_a(Role.ORDER, Role.IMPOSSIBLE) and first.act is not Act.MENTION and mood.may_be_meant
+    if is_an_order and not _does_the_same(skim, first, is_meant):
+        return False
     if is_meant and first.act is not Act.PATH:
         is_one_errand = len(clauses) == 1 or not skim.has_asides
         return has_boxes and skim.is_safe and skim.mood is not Mood.HEDGED and is_one_errand and _loses_nothing(clauses)
@@ -49,7 +49,8 @@ def _does_the_same(skim: Skim, order: Clause, is_meant: bool) -> bool:
     if order.act is Act.PATH:
         return skim.opening == "PHRASE" and skim.clause.act is Act.MENTION  # "round table"
     if order.act in (Act.GO, Act.FIND, Act.VERBLESS):
-        return skim.is_safe or skim.clause.act is Act.MENTION and (skim.opening == "PICK" or order.act is Act.VERBLESS)
+        is_a_pick = skim.clause.act is Act.MENTION and (skim.opening == "PICK" or order.act is Act.VERBLESS)
+        return skim.is_safe or is_a_pick
     return not is_meant and (Cue.CHOOSE in order.cues or order.act is Act.FACE) and skim.is_placed
 
 

@@ -100,15 +100,16 @@ def _may_set_a_view(before: list[Word]) -> bool:
 
 def _stands_as_a_noun(word: Word, before: list[Word], after: list[str], vocabulary: Vocabulary) -> bool:
     previous = before[-1].label if before else "BREAK"
+    following = next(_senses(after, 0, vocabulary)).label if after else "BREAK"
+    is_last = following not in (*_LABELS, "ONE", "LOOK", "PIECE", "SIZE", "SHADE")
     is_first = not any(one.label in ("KIND", "KINDS") for one in before)
     is_here = (
         resembles_any(word.text, vocabulary.labels.kinds) if is_first else vocabulary.has_kind(singular(word.text))
     )
     if word.label in ("BE", "PART", "SHAPE", "SIZE"):
-        return is_here and previous in ("DET", "COLOUR", "LOOK", "SIZE")
-    following = next(_senses(after, 0, vocabulary)).label if after else "BREAK"
+        return is_here and is_last and previous in ("DET", "COLOUR", "LOOK", "SIZE")
     is_present = word.label != "PIECE" or is_here
-    return is_present and previous not in _BEFORE_A_QUALITY and following not in (*_LABELS, "ONE", "LOOK", "PIECE")
+    return is_present and previous not in _BEFORE_A_QUALITY and is_last
 
 
 @lru_cache(maxsize=4096)
