@@ -12,6 +12,7 @@ from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
 from dialog.acting.pilot import Pilot
 from dialog.acting.searching import SeeingPilot
+from dialog.deciding.foreseeing import checklist
 from dialog.deciding.responding import go_on
 from dialog.log.writer import TurnLog
 from dialog.previewing.anticipation import Anticipation
@@ -22,7 +23,7 @@ from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance, Turn
-from dialog.state.view import News, Preview, Remark, Subject, Tone
+from dialog.state.view import Checklist, News, Preview, Remark, Subject, Tone
 from dialog.worker import Worker
 from nlg.replies import Say, worded
 from world.errors import WaywordError
@@ -66,19 +67,29 @@ class TurnTaker:
     def moment(self) -> Moment:
         moment = self._observer.moment(is_busy=self.mission is not None and not self.mission.halt.is_set())
         self.situation = moment.situation
+        if self.mission and moment.is_busy:
+            return moment._replace(underway=self.mission.unfinished(self._discourse.topic))
         return moment
+
+    def checklist(self) -> Checklist:
+        return checklist(self._discourse, self.moment())
 
     def take(self, mission: Mission, decide: Decide) -> None:
         if mission.halt.is_set():
             self.tell(Remark(dropped := str(Say.DROPPED(mission.text)), Tone.WARNING))
             return mission.over.set_result(Turn(Stance.REPLY, dropped, pose=self._surroundings.robot.status.pose))
         self._failure = ""
+        mission.report.deadline = self._surroundings.clock.now() + mission.time_limit
         decision, turn = self._decide(mission, decide)
         before, stops = self.mission, turn.is_stop or (decision.halts and not decision.forecast)
         if before and decision.is_queued and isinstance(decision.sequel, Errand):
             before.add(decision.sequel)
+        elif before and decision.skip:
+            before.leave_out(decision.skip, self._discourse.topic, mission.halt)
         elif before and (decision.halts or decision.forecast):
             before.halt.set()
+        elif before and (pace := decision.discourse.pace).is_newer:
+            before.report.pace = pace.standing
         if mission.stopping or turn.is_stop or (before and stops):  # waited for, or it might cancel what comes next
             turn = _as_stopped(turn, (mission.stopping or self.brake.confirm()).result())
         self._set_off(mission, decision, turn)
@@ -136,6 +147,7 @@ class TurnTaker:
         return decision, turn
 
     def _set_off(self, mission: Mission, decision: Decision, turn: Turn) -> None:
+        self._surroundings.diary.decided(decision, is_opening=not mission.turns)
         mission.note(decision, turn)
         self.asked = turn if decision.question else self.asked if self._discourse.question else None
         if decision.steps or mission.sequel:
@@ -176,14 +188,18 @@ class TurnTaker:
 
     def _go_on(self, mission: Mission) -> None:
         """A leg has ended, so the time has come for the next task."""
-        leg, mission.leg, report, sequel = mission.leg, None, mission.report, mission.sequel
+        leg, mission.leg, report = mission.leg, None, mission.report
         if leg is None:
             return
         report.outcome = BROKE_DOWN if leg.exception() else leg.result()
+        mission.go_round(self._discourse.topic)
+        sequel = mission.sequel
         try:
             self._notebook.keep_views(report.visited[mission.visited_before :], mission.text)
         except WaywordError as error:
             self.warn(str(Say.VIEWS_LOST(error)))
+        for label in mission.new_skips() if sequel else ():
+            self.tell(Remark(str(Say.SKIPPING(label)), Tone.WARNING))
         if sequel and report.outcome.arrived and mission.halt.is_set():
             report.outcome = CANCELLED
         if sequel and report.outcome.arrived:
@@ -195,6 +211,7 @@ class TurnTaker:
         report, pose, is_replaced = mission.report, self._surroundings.robot.status.pose, mission is not self.mission
         if not is_replaced:
             self.mission = None
+            self._surroundings.diary.end_outing()
             self.anticipation.restart()
             unfinished = None if report.outcome.arrived else mission.unfinished(self._discourse.topic)
             self._discourse = self._discourse._replace(unfinished=unfinished)

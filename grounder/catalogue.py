@@ -42,6 +42,8 @@ class Catalogue:
         self.contents = (
             self.objects[[things[row].kind not in SHELL for row in self.objects]] if self.has_boxes else self.objects
         )
+        # Where some rooms go by their colours, the others have none.
+        self._first_plain_room = len(objects) if any(room.colour for room in building.rooms) else len(things)
         self._recognised = recognised and frozenset(map(builtin.kinds().symbol, recognised))
         self._nouns = _Column((thing.kind, thing.names) for thing in things)
         self._colours = _Column(thing.colour for thing in things)
@@ -62,12 +64,13 @@ class Catalogue:
             case Family.KIND:
                 found = self._nouns.matches(lambda noun: self._kind_match(word, *noun), rows)
             case Family.NAME:
-                found = self._nouns.matches(lambda noun: SAME if word in (noun[0], *noun[1]) else OTHER, rows)
+                found = self._name_matches(trait, rows)
             case Family.NOVEL:
                 found = self._nouns.matches(lambda noun: UNKNOWN if noun[0] is None else OTHER, rows)
             case Family.COLOUR:
                 match = likeness.of_colours if self.has_boxes else _colour_match
                 found = self._colours.matches(lambda colour: match(word, colour), rows)
+                found[(found == UNKNOWN) & (rows >= self._first_plain_room)] = OTHER
             case Family.ATTRIBUTE:
                 found = self._attributes.matches(lambda pairs: _attribute_match(word, dict(pairs)), rows)
             case _:
@@ -75,6 +78,15 @@ class Catalogue:
                 listed[[self.rows[one] for one in trait.ids if one in self.rows]] = True
                 found = np.where(listed[rows], SAME, OTHER)
         return np.where(found <= SYNONYM, OTHER, np.where(found == UNKNOWN, UNKNOWN, SAME)) if trait.negated else found
+
+    def _name_matches(self, name: Trait, rows: Indices) -> Indices:
+        """If two things are called "the city library", it is the one that is a library."""
+        names, head = name.ids | {name.symbol}, name.symbol.rpartition(" ")[2]
+        found = self._nouns.matches(lambda noun: OTHER if names.isdisjoint((noun[0], *noun[1])) else SAME, rows)
+        if np.count_nonzero(found == SAME) > 1 and not name.ids:
+            apt = np.maximum(found, self._nouns.matches(lambda noun: SAME if noun[0] == head else OTHER, rows))
+            return apt if (apt == SAME).any() else found
+        return found
 
     def _kind_match(self, word: str, kind: str | None, names: tuple[str, ...]) -> int:
         kinds = builtin.kinds()

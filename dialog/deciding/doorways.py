@@ -8,12 +8,17 @@ from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.steps import GoTo
 from grounder.acts import Act
-from grounder.building import ROOM
-from grounder.meaning import Clause, Description, Family, Trait, just
+from grounder.building import DOOR, ROOM
+from grounder.cues import COMPASS, Cue
+from grounder.meaning import Clause, Description, Family, Trait, among, just
+from grounder.situation import Situation
 from nlg.replies import Say
-from world.geometry import distance
+from world.geometry import Located, Pose, distance
 from world.rooms.ways import drives, past
-from world.scene import Door, Place
+from world.scene import Door, Place, Thing
+
+IN_THE_WALL = 0.3  # metres
+ANY_DOOR = just(Trait(Family.KIND, DOOR))
 
 
 @handles(Act.LEAVE)
@@ -34,12 +39,46 @@ def leave(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.CROSS)
 def through(attempt: Attempt, clause: Clause) -> Hitch | None:
-    if not attempt.situation.building.doors:
+    if not attempt.situation.building.plan.doors:
         return ask(Say.NO_DOORWAYS(), Say.WHERE_TO())
-    if isinstance(meant := choosing.one(attempt, clause.target or Description()), Hitch):
+    if isinstance(meant := _door_meant(attempt, clause.target or Description()), Hitch):
         return meant
-    found = attempt.situation.building.doors.get(meant.id)
+    found = doorway_of(meant, attempt.situation)
     return _cross(attempt, found) if found else ask(Say.WHERE_TO())
+
+
+def doors_of_the_room(situation: Situation, here: Located) -> list[Thing]:
+    room, doors = situation.building.plan.room_at(here.x, here.y), situation.believe(ANY_DOOR).fitting()
+    return [door for door in doors if (way := doorway_of(door, situation)) and room in way.rooms]
+
+
+def doorway_of(door: Thing, situation: Situation) -> Door | None:
+    """A door may be the user's own object, which stands in an opening between two rooms."""
+    building = situation.building
+    near = (one for one in building.plan.doors if distance(door, one) <= one.width / 2 + IN_THE_WALL)
+    return building.doors.get(door.id) or min(near, key=lambda one: distance(door, one), default=None)
+
+
+def towards(compass: str, doors: list[Thing], situation: Situation, here: Located) -> Thing:
+    """The one that lies most nearly that way from the middle of the room."""
+    middle, yaw = situation.building.room_of(here) or here, COMPASS.index(Cue(compass)) * math.pi / 4
+    return min(doors, key=lambda door: abs(Pose(middle.x, middle.y, yaw).bearing(door)))
+
+
+def _door_meant(attempt: Attempt, said: Description) -> Thing | Hitch:
+    """Unless it is named, it is one of this room's. "The other door" is not the one that the robot has come in by."""
+    own = doors_of_the_room(attempt.situation, attempt.pose)
+    if (
+        not own
+        or said.having(Family.NAME, Family.RELATION, Family.BETWEEN, Family.RANK)
+        or any(not one.negated for one in said.having(Family.AMONG))
+    ):
+        return choosing.one(attempt, said)
+    if compass := [side.symbol for side in said.having(Family.SIDE) if side.symbol in COMPASS]:
+        return towards(compass[0], own, attempt.situation, attempt.pose)
+    if said.having(Family.PRONOUN) and own[1:]:
+        own.remove(min(own, key=lambda door: distance(attempt.pose, door)))
+    return choosing.one(attempt, said.without(Family.PRONOUN).plus(among(own)))
 
 
 def _cross(attempt: Attempt, door: Door) -> Hitch | None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding import answers, crossing
+from dialog.deciding import answers, crossing, progressing, recalling, skipping, waiting  # noqa: F401 (handlers)
 from dialog.deciding.alarm import halting_in_case
 from dialog.deciding.asking import not_understood, put, put_on_arrival
+from dialog.deciding.attempt import HANDLERS
 from dialog.deciding.interpreting import errand_of
 from dialog.deciding.policy import carry_out
 from dialog.deciding.remembering import with_lessons
 from dialog.deciding.retracting import changed_answer
 from dialog.deciding.staying import stay_put
-from dialog.deciding.trusting import is_wary_after
+from dialog.deciding.trusting import bars_a_room, is_wary_after
 from dialog.state.discourse import Discourse, Settled
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Learn
@@ -26,6 +27,9 @@ from world.errors import BadInput
 from world.geometry import Pose
 from world.text import normalise
 
+if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role.JOINT)]:
+    raise ValueError(f'The act "{unhandled[0]}" has no handler.')
+
 MOST_ASIDES = 2  # after more, an open question is forgotten
 _NO_ANSWERS = frozenset({Act.YES, Act.CHOICE, Act.SORRY, Act.UNSURE})
 
@@ -39,9 +43,22 @@ def hear(text: str, discourse: Discourse, moment: Moment) -> Decision:
 
 
 def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -> Decision:
-    said, past = errand_of(readings, discourse, moment), discourse.settled
+    if skips := skipping.skips_in(readings[0], discourse, moment):
+        decision = skipping.skip(skips, discourse, moment)
+        if decision.discourse.unfinished != discourse.unfinished and readings[0].clauses[len(skips) :]:  # "and go on"
+            resumed = respond([readings[0]._replace(clauses=readings[0].clauses[-1:])], decision.discourse, moment)
+            decision = resumed._replace(says=decision.says[:1] + resumed.says)
+        return decision._replace(readings=tuple(readings))
+    said, past = errand_of(skipping.as_a_cancel(readings), discourse, moment), discourse.settled
+    asked = discourse.question
     if said.is_addition:
         decision = Decision(Stance.REPLY, (Say.QUEUED(),), discourse, sequel=said, is_queued=True)
+    elif asked and (rest := waiting.released(asked, readings[0], said)):
+        decision = _leaving_open(_gone_on(rest, discourse, moment), None)
+    elif asked and asked.about is About.SIGNAL:
+        decision = waiting.kept_waiting(asked, readings[0], said, discourse) or waiting.after_an_aside(
+            _take(said, discourse._replace(question=None), moment), asked, said
+        )
     elif past and (answer := changed_answer(past, readings[0], moment.situation, discourse.question)):
         decision = _leaving_open(_answered(past.question, answer, past.asked_from, discourse, moment), None)
     else:
@@ -78,6 +95,12 @@ def go_on(sequel: Errand | Question, discourse: Discourse, moment: Moment) -> De
     return _leaving_open(carry_out(sequel, discourse, moment), discourse.question)
 
 
+def _gone_on(rest: Errand, discourse: Discourse, moment: Moment) -> Decision:
+    """After a wait, which may have been the errand's last step."""
+    discourse = discourse._replace(is_wary=False, settled=None)
+    return carry_out(rest, discourse, moment) if rest.tasks else Decision(Stance.REPLY, (Say.WHAT_NEXT(),), discourse)
+
+
 def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     question, acts = discourse.question, [task.clause.act for task in said.tasks]
     remarks = [act for act in acts if not act.is_a(Role.INQUIRY, Role.SMALL_TALK)]
@@ -103,7 +126,9 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
         decision = stay_put(said, discourse, moment)
     is_aside = decision.stance is Stance.REPLY and said.mood.may_be_meant and not remarks and Act.BYE not in acts
     is_fresh = question and is_aside and question.asides < MOST_ASIDES
-    decision = decision._replace(discourse=decision.discourse._replace(is_wary=is_wary_after(said, decision)))
+    is_wary, has_barred = is_wary_after(said, decision), bars_a_room(said, decision, moment)
+    after = decision.discourse._replace(is_wary=is_wary, has_just_barred_a_room=has_barred)
+    decision = decision._replace(discourse=after)
     return _leaving_open(decision, question._replace(asides=question.asides + 1) if question and is_fresh else None)
 
 

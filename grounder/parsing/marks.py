@@ -1,5 +1,6 @@
 """What the form of a whole line says, beyond its clauses. Nothing after the parser needs to look at the text."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from itertools import takewhile
@@ -10,6 +11,12 @@ from grounder.parsing.grammar import english
 from grounder.parsing.tokens import PAUSE, tokenise
 from grounder.parsing.tree import ASKING, GAP, Tree
 
+_FOR_LATER = re.compile(
+    r"""\b (?:un)?till?\ (?:i\ |we\ |you.?re\ |you\ are\ )? (?:say|told|(?:tell|ask)\ (?:you|u))\ (?:to\ )? ["']?stop \b
+    | \b (?:un)?till?\ (?:i|we)\ stop\ you \b | \b non[\ -]stop \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 class Mark(StrEnum):
     WONDERING = auto()  # it ends in a question mark
@@ -19,6 +26,8 @@ class Mark(StrEnum):
     REVISING = auto()  # "sorry, I meant the box" takes a word back, where "I mean the box" explains it
     HALTING = auto()  # whatever else it says, it says to stop
     ROUTING = auto()  # "past the box" and "not near the box" may give a way, and not pick out a thing
+    PASSING = auto()  # "past the box" in particular
+    CHATTY = auto()  # a whole sentence of it was passed over
     PLEASE = auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()
@@ -37,6 +46,7 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.REVISING: any(map(_revises, leaves)),
         Mark.HALTING: says_stop(text) or any(leaf.label == "STOP" for leaf in leaves),
         Mark.ROUTING: any(map(_may_give_a_way, leaves, leaves[1:])),
+        Mark.PASSING: any((leaf.label, leaf.word) == ("RELATION", "past") for leaf in leaves),
         Mark.PLEASE: any(english().lists(token, "BIDDING") for token in tokens),
         Mark.THEN: any(link.meaning in ("then", "later") for link in links),
         Mark.ALSO: any(link.word == "also" for link in links),
@@ -60,7 +70,13 @@ def _may_give_a_way(word: Tree, following: Tree) -> bool:
 
 def says_stop(text: str) -> bool:
     """Told at a glance, so that a stop need not wait for the parser, or for the lines ahead of it."""
-    return bool(STOP_WORD.search(text))
+    return bool(STOP_WORD.search(_FOR_LATER.sub("", text))) and not _is_about_a_stop(text)
+
+
+def _is_about_a_stop(text: str) -> bool:
+    """Only a few whole lines, such as "what's the next stop?"."""
+    line = " ".join(tokenise(text[:100]))
+    return "!" not in text and any(english().lists(line, label) for label in ("A_STOP", "STOP_TO_SKIP"))
 
 
 def calls_off(text: str) -> bool:

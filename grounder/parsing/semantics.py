@@ -5,10 +5,13 @@ from typing import Any
 from grounder.acts import Act, Role
 from grounder.cues import COMPASS, DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.lexicon import builtin
-from grounder.meaning import GATES, SEVERAL, Amount, Clause, Description, Family, Trait
+from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, TimeOfDay, Trait
 
 CONVERSE = {"left": "right", "front": "behind", "above": "below", "on": "under"}
 CONVERSE |= {second: first for first, second in CONVERSE.items()}
+Options = tuple[Description, ...]
+
+_ORDER_VERBS = frozenset({"go", "drive", "head", "move", "turn", "come", "take", "you", "please"})
 _ANYTHING = Description()
 _ONE_OF_EACH = {Family.KIND: "noun", Family.NOVEL: "noun", Family.PERSON: "noun"}
 _ONE_OF_EACH |= {Family.COLOUR: "colour", Family.SIZE: "size"}
@@ -244,10 +247,12 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
     for part in filter(None, others):
         cues = whole.cues | part.cues
         destination = whole.target or whole.other
-        amount = whole.amount or part.amount
+        amount, first_via, first_avoiding = whole.amount or part.amount, whole.via, whole.avoiding
         if (
             Act.VERBLESS not in (whole.act, part.act)
             or (whole.amount and part.amount)
+            or (Cue.EN_ROUTE in whole.cues and whole.act is Act.GO and part.target)
+            or (whole.avoiding and part.target and part.target.having(Family.PRONOUN))
             or (destination and (part.target or part.other or part.cues & DIRECTIONS))
             or (cues & LATERAL and (part.target or part.other or Cue.FORWARD in cues))
             or len(cues & LATERAL) > 1
@@ -258,12 +263,136 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
             return None
         act = part.act if whole.act == Act.VERBLESS else whole.act
         filled = Clause._make(mine or its for mine, its in zip(whole, part, strict=True))
-        whole = filled._replace(act=act, cues=cues, negated=False, avoiding=whole.avoiding + part.avoiding)
+        whole = filled._replace(act=act, cues=cues, negated=False)
+        whole = whole._replace(via=first_via + part.via, avoiding=first_avoiding + part.avoiding)
     return whole
 
 
 def waiting(time: Amount | None) -> Clause | None:
     return None if time and time.unit != "seconds" else Clause(Act.WAIT, amount=time)
+
+
+def one_of(first: Any, second: Any = None) -> Any:
+    return second if first is None else first
+
+
+def with_stop(stop: Description, stops: tuple[Description, ...] = ()) -> tuple[Description, ...] | None:
+    return (*stops, stop) if landmark(stop) else None
+
+
+def numbered_room(number: float) -> Description:
+    return trait(Family.NAME, f"room {number:g}")
+
+
+def many(stops: tuple[Description, ...]) -> tuple[Description, ...] | None:
+    return stops if stops[1:] or stops[0].is_plural else None
+
+
+def duration(time: Amount) -> float | None:
+    return time.value if time.unit == "seconds" and time.value > 0 else None
+
+
+def time_of_day(said: float | str, half: str | None = None, past: int | None = None) -> TimeOfDay | None:
+    """Of an hour, or of digits such as "17:30". "5.30 pm" is half past five."""
+    if not isinstance(said, str) and round(said, 2) != said:
+        return None
+    hours, minutes = map(int, said.split(":") if isinstance(said, str) else f"{said:.2f}".split("."))
+    if minutes > 59 or hours > 23 or (half and hours > 12 and half == "am") or (past and minutes):
+        return None
+    is_either_half = not half and 1 <= hours <= 12 and not str(said).startswith("0")
+    hours = hours % 12 + 12 * (half == "pm") if half else hours
+    return TimeOfDay((60 * hours + minutes + (past or 0)) % (24 * 60), is_either_half)
+
+
+def steering(act: str, control: Control | None = None, **slots: Any) -> Clause:
+    return Clause(Act(act), control=(control or Control())._replace(**slots))
+
+
+def tests(test: Clause, earlier: Control | None = None, either: str = "") -> Control | None:
+    """ "A and B or C" could be taken two ways."""
+    if earlier and earlier.tests[1:] and earlier.one_will_do != bool(either):
+        return None
+    return Control((*(earlier.tests if earlier else ()), test), bool(either))
+
+
+def alike(first: Clause, second: Clause, either: str = "") -> Control | None:
+    """In "a mop or a broom in the lab", both are looked for there."""
+    return tests(second, tests(first._replace(other=first.other or second.other)), either)
+
+
+def either_of(first: Clause, second: Clause) -> Control | None:
+    """ "No mop or broom" is neither."""
+    return alike(first, second.cued(Cue.UNTRUE)) if Cue.UNTRUE in first.cues else alike(first, second, "either")
+
+
+def not_of_the_robot(control: Control) -> Control | None:
+    """Waiting would not bring about "when you're in the lab"."""
+    subjects = (test.target for test in control.tests if test.target)
+    return None if any(not_robot(one) is None for one in subjects) else control
+
+
+def opposite(control: Control) -> Control:
+    is_joined = bool(control.tests[1:])
+    return Control(tuple(map(untrue, control.tests)), is_joined and not control.one_will_do)
+
+
+def untrue(test: Clause) -> Clause:
+    return test._replace(cues=test.cues ^ {Cue.UNTRUE})
+
+
+def some(things: Description, comparison: str = "", number: float | None = None) -> Clause:
+    """A test of how many there are. Its `other` is where they are to be."""
+    if number is None:
+        comparison, number = ("exactly", things.number) if things.number > 1 else ("at_least", 1)
+    things, holder = _apart_from_holder(things)
+    return Clause(Act.TEST, things._replace(number=SEVERAL, quantifier=""), holder, Amount(number, ""), word=comparison)
+
+
+def subject(thing: Description) -> Clause:
+    """A test of one thing, unless any will do."""
+    is_vague = thing.quantifier == "any" or (thing.is_plural and not thing.quantifier)
+    return some(thing) if is_vague else Clause(Act.TEST, thing)
+
+
+def held(test: Clause, within: Clause | None) -> Clause | None:
+    return test if not within else None if test.other else test._replace(other=within.other).cued(*within.cues)
+
+
+def in_view(test: Clause) -> Clause:
+    """What the robot sees is in its own room, if there are rooms."""
+    return test if test.other else test._replace(other=trait(Family.PERSON, "robot")).cued(Cue.PERHAPS)
+
+
+def claimed(test: Clause, claim: Description) -> Clause | None:
+    rest, holder = _apart_from_holder(claim)
+    if holder and not rest.traits:
+        return held(test, cue(other=holder))
+    if test.amount:
+        return (whole := both(test.target, claim)) and test._replace(target=whole)
+    return test._replace(other=claim, word="is") if claim.traits else None
+
+
+def vacant(room: Clause) -> Clause | None:
+    nobody = untrue(some(trait(Family.KIND, "person")))
+    return room.target and nobody._replace(other=single(room.target), cues=nobody.cues ^ room.cues)
+
+
+def gauge(name: str, comparison: str, level: float | TimeOfDay) -> Clause:
+    """A test of the battery, in percent, or of the clock."""
+    if isinstance(level, TimeOfDay):
+        return Clause(Act.TEST, word=comparison, text=name, control=Control(at=level))
+    return Clause(Act.TEST, amount=Amount(level, ""), word=comparison, text=name)
+
+
+def charge(level: str) -> Clause:
+    return gauge("battery", *{"low": ("under", 20), "fine": ("at_least", 20), "full": ("at_least", 95)}[level])
+
+
+def _apart_from_holder(things: Description) -> tuple[Description, Description | None]:
+    holders = [one for one in things.having(Family.RELATION) if one.symbol == "in"]
+    if len(holders) != 1:
+        return things, None
+    return things._replace(traits=things.traits - {*holders}), holders[0].landmarks[0]
 
 
 def unaimed(motion: Clause) -> Clause | None:
@@ -276,13 +405,87 @@ def chosen(wanted: Clause, rejected: Clause) -> Clause | None:
     return wanted if bool(wanted.amount) == bool(rejected.amount) else None
 
 
-def by_way_of(landmark: Description) -> Clause:
-    return cue(Cue.VIA, Cue.DOORWAY if _is_a(landmark, "door") else None)
+def any_of(names: tuple[str, frozenset[str]]) -> Description:
+    """Words that are part of several names."""
+    return Description(frozenset({Trait(Family.NAME, names[0], ids=names[1])}))
+
+
+def same(part: Any) -> Any:
+    return part
+
+
+def option(others: Options | None, one: Description) -> Options | None:
+    is_nowhere = Trait(Family.PERSON, "robot") in one.traits or not (one.traits or one.shape or one.within)
+    return None if is_nowhere else (*(others or ()), one)
+
+
+def several_of(options: Options) -> Options | None:
+    return options if options[1:] else None
+
+
+def one_more(stops: tuple[Options, ...] | None, options: Options) -> tuple[Options, ...]:
+    return (*(stops or ()), options)
+
+
+def any_colour(noun: Description, *colours: str) -> Options | None:
+    """ "The red or blue room"."""
+    found = tuple(filter(None, (both(trait(Family.COLOUR, colour), single(noun)) for colour in colours)))
+    return found if len(found) == len(colours) else None
+
+
+def each_colour(noun: Description, *colours: str) -> tuple[Options, ...] | None:
+    return tuple((one,) for one in any_colour(noun, *colours) or ()) or None
+
+
+def by_way_of(stops: tuple[Options, ...], *cues: str) -> Clause:
+    """With "to", the robot stops at each, and doesn't just pass it."""
+    act = Act.GO if Cue.TO in cues else Act.PASS
+    via = tuple(Clause(act, stops=options) if options[1:] else Clause(act, options[0]) for options in stops)
+    return cue(Cue.VIA, *(one for one in cues if one != Cue.TO), via=via)
+
+
+def starting(origin: Description) -> Clause:
+    return cue(Cue.STARTING, via=(Clause(Act.GO, origin).cued(Cue.STARTING),))
+
+
+def by_then_to(verb: str | None, visit: str | None, stop: Description, goal: Description) -> Clause | None:
+    """ "Go green to reach blue"."""
+    return merged(Clause(Act.GO, goal), by_way_of(((stop,),))) if (verb or visit) == Act.GO else None
+
+
+def choice_of_goals(verb: str | None, visit: str | None, options: Options, how: str | None) -> Clause | None:
+    return clause(Act.TOUR, None, Cue.EITHER, how, stops=options) if (verb or visit) == Act.GO else None
+
+
+def avoiding(shunned: Options, *cues: str, berth: Amount | None = None) -> Clause | None:
+    if berth and berth.unit != "metres":
+        return None
+    return cue(avoiding=tuple(clause(Act.AVOID, one, *cues, amount=berth) for one in shunned))
+
+
+def going(way: Clause) -> Clause:
+    return way._replace(act=Act.GO)
+
+
+def en_route(motion: Clause) -> Clause | None:
+    return (
+        motion.cued(Cue.EN_ROUTE)
+        if motion.act is Act.GO and (motion.target or motion.via) and not motion.avoiding
+        else None
+    )
+
+
+def precedence(earlier: Options | None, later: Options, *cues: str) -> Clause:
+    """With "to", the later ones are ordered too, and not merely made to wait."""
+    return clause(Act.ORDERING, None, *cues, stops=later, via=tuple(Clause(Act.GO, one) for one in earlier or ()))
+
+
+def is_a_door(description: Description) -> bool:
+    return any("door" in name.symbol.split() for name in description.having(Family.NAME)) or _is_a(description, "door")
 
 
 def doorway(description: Description) -> Description | None:
-    is_named = any("door" in name.symbol.split() for name in description.having(Family.NAME))
-    return description if is_named or _is_a(description, "door") else None
+    return description if is_a_door(description) else None
 
 
 def screen(description: Description) -> Description | None:
@@ -292,6 +495,74 @@ def screen(description: Description) -> Description | None:
 
 def _is_a(description: Description, *kinds: str) -> bool:
     return any(builtin.kinds().symbol(noun.symbol.split()[-1]) in kinds for noun in description.having(Family.KIND))
+
+
+def either(first: Any, second: Any) -> Any:
+    return first or second
+
+
+def about_things(question: Clause) -> Clause | None:
+    return question if question.act.is_a(Role.SIGHTED) else None
+
+
+def errand(question: Clause, *cues: str) -> Clause:
+    """An order to find the answer."""
+    return question._replace(act=Act.ERRAND, word=question.act, cues=frozenset(map(Cue, cues)))
+
+
+def placed(question: Clause, place: Description, relation: str = "in") -> Clause | None:
+    """With the place that was named apart from it: "in the lab, how many chairs are there?"."""
+    where = trait(Family.RELATION, relation, place)
+    if question.act is Act.SEE:
+        return Clause(Act.WHAT, several(where))
+    if question.act is Act.CHECK and question.other == _ANYTHING:
+        return question._replace(other=where)
+    about = question.target or _ANYTHING
+    there = {one for one in about.traits if any(mark == mark.only(Family.PRONOUN) for mark in one.landmarks)}
+    return question._replace(target=about._replace(traits=about.traits - there | where.traits))
+
+
+def aimed(question: Clause, drive: Clause) -> Clause | None:
+    """ "Go to the lab to see who is there"."""
+    is_plain = drive.act is Act.GO and drive == Clause(Act.GO, drive.target, cues=drive.cues & {Cue.TO})
+    return placed(question, drive.target) if is_plain and drive.target else None
+
+
+def so_placed(thing: Description, claim: Description) -> Clause:
+    """Whether "the ladder is in the lab" asks for any ladder there, and there may be none at all."""
+    if thing.having(Family.KIND, Family.NOVEL) and claim == claim.only(Family.RELATION):
+        return Clause(Act.EXISTS, thing.plus(*claim.traits))
+    return Clause(Act.CHECK, thing, claim)
+
+
+def ranked(description: Description) -> Description | None:
+    return description if description.having(Family.RANK) else None
+
+
+def of_people(said: Description) -> Description | None:
+    """ "How many are sitting?" needs no noun."""
+    return several(said) if said.having(Family.ATTRIBUTE) else None
+
+
+def some_of(kind: str | None, new_plural: str) -> Description | None:
+    """ "Some mops" are several, and "some coffee" is not."""
+    if kind or new_plural.endswith("s"):
+        return several(trait(Family.KIND, kind) if kind else trait(Family.NOVEL, new_plural))
+    return None
+
+
+def goal(person: str | None, name: str) -> Description:
+    return trait(Family.PERSON, person) if person else trait(Family.NAME, name)
+
+
+def no_signal(word: str) -> str | None:
+    """ "When I say go, ..." and "when I say go turn left" teach nothing, though "when I say go home, ..." does."""
+    first, *rest = word.split()
+    return None if first in ("go", "start", "now", "so") and _ORDER_VERBS.issuperset(rest[:1]) else word
+
+
+def on_signal(command: Clause, awaited: str) -> Clause:
+    return command.cued(Cue.SIGNALLED, *{"on": [Cue.LOADED], "off": [Cue.UNLOADED]}.get(awaited, []))
 
 
 def cued(command: Clause, name: str) -> Clause:
@@ -305,6 +576,18 @@ def lesson(said: Clause) -> Clause | None:
 def ruling(act: str, area: Clause, *cues: str) -> Clause:
     """What is said of an area: that it is barred, that it no longer is, or whether it is."""
     return area._replace(act=Act(act)).cued(*map(Cue, cues))
+
+
+def also_barred(area: Clause, *more: Description | None) -> Clause | None:
+    """A list of three or more. Those after the second are in `stops`."""
+    if not area.target or area.amount:
+        return None
+    other, *rest = filter(None, (area.other, *area.stops, *more))
+    return area._replace(other=other, stops=tuple(rest))
+
+
+def period(time: Amount) -> Amount | None:
+    return time if time.unit == "seconds" else None
 
 
 def forbidden(command: Clause) -> Clause:

@@ -8,7 +8,7 @@ PAUSE = ","  # and this for any lighter one
 
 _TOKEN = re.compile(
     r"""
-    (?P<word> \b[23]d(?=[ -][a-z])
+    (?P<word> \b[23]d(?=[ -][a-z]) | \b\d\d?:\d\d\b | \b\d\d?:\d\d(?=[ap]m\b) | \bx(?=\d+\b)
         | \d+(?:st|nd|rd|th)\b | (?<![\w,]),\d+ | \d*\.\d+(?:e[-+]?\d+)? | \d+(?:[,/]\d+)+ | \d+(?:e[-+]?\d+)?
         | \w+\.(?:png|jpe?g|pgm|txt|ya?ml|json|csv|pdf|py)\b
         | [^\W\d_] (?: [^\W_] | [\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e] )* )
@@ -21,6 +21,25 @@ _TOKEN = re.compile(
 )
 # "don't", "dont" and "do n't" are one word.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?<=[^\W\d])['\u2019](?=\w)")
+_ITEM = re.compile(r"(?<![^\s:;,])(?:(?:step |stop )?\(?(\d{1,2})[.):]|(?:step|stop) (\d{1,2})(?: -|,)?) +(?=[^\W\d])")
+# "Anna's in the lab" is no possessive. The grammar knows "it's", "there's" and their like as words.
+_NOUN_S = r"\b(?!(?:it|that|th?ere|here|what|who|where|how|s?he|let|one|\w+(?:one|body|thing))['\u2019])(\w+)['\u2019]s"
+_IS = re.compile(rf"{_NOUN_S}(?= (?:in|at|gone|now|still|here|not|empty|free|there|busy|occupied)\b)")
+_HAS = re.compile(rf"{_NOUN_S}(?= (?:been|moved)\b)")
+_NUMBER = r"(-?\d*\.?\d+)"
+# Coordinates and sizes, spelled out. Brackets are no tokens, "3,4" is a decimal, and "x = 3" would teach a word.
+_SPELLED_OUT = [
+    (re.compile(pattern), words)
+    for pattern, words in (
+        (rf"[(\[] ?{_NUMBER} ?m? ?[,;] ?{_NUMBER} ?m? ?[)\]]", r" x \1 y \2 "),
+        (rf"[(\[] ?{_NUMBER} ?, ?{_NUMBER} ?, ?{_NUMBER} ?(°|deg\w*|rad\w*) ?[)\]]", r" x \1 y \2 facing \3 \4 "),
+        (r"\b(x|y|yaw|theta|heading) ?[=:] ?(?=-?\.?\d)", r"\1 "),
+        (rf"\bx{_NUMBER}[, ]+y(?=-?\.?\d)", r"x \1 y "),
+        (r"(?<=\d) ?; ?(?=y -?\.?\d)", " "),
+        (r"(?<=\d),(?=\d\d?\.\d)", ", "),
+        (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
+    )
+]
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -56,8 +75,23 @@ def numeral(token: str) -> float | None:
 def _plain(text: str) -> str:
     apart = text if text.isascii() else "".join(f" {c}" if unicodedata.category(c) == "No" else c for c in text)  # 1½
     plain = unicodedata.normalize("NFKC", apart.replace("\u00ba", "°")).casefold()
+    plain = _unnumbered(plain)
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
+    plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
+    plain = _HAS.sub(r"\1 has", _IS.sub(r"\1 is", plain))
+    for pattern, words in _SPELLED_OUT:
+        plain = pattern.sub(words, plain)
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))
+
+
+def _unnumbered(text: str) -> str:
+    """ "1. the lab 2. the hall" is "the lab, then the hall"."""
+    numbers = [int(match[1] or match[2]) for match in _ITEM.finditer(text)]
+    return (
+        _ITEM.sub(". then ", text).replace(". then ", ", ", 1)
+        if numbers[1:] and numbers == [*range(1, len(numbers) + 1)]
+        else text
+    )
 
 
 def _is_telling(symbol: str) -> bool:

@@ -57,7 +57,7 @@ def _does_the_same(skim: Skim, order: Clause, is_meant: bool) -> bool:
 def _loses_nothing(clauses: Sequence[Clause]) -> bool:
     """Only the grammar knows of sets, counts, the compass and what was said before."""
     parts = [part for one in clauses if one.target for part in one.target.parts()]
-    is_plain = all(one.cues <= {Cue.STATED, Cue.TO} and not (one.other or one.amount) for one in clauses)
+    is_plain = all(one.uncued(Cue.STATED, Cue.TO) == Clause(one.act, one.target) for one in clauses)
     is_of_one = all(one.target and not (one.target.number > 1 or one.target.quantifier) for one in clauses)
     is_pointed_at = any(one.target and one.target.having(Family.PRONOUN) for one in clauses)
     is_in_the_dark = any(part.having(Family.NOVEL, Family.QUALITY) for part in parts)

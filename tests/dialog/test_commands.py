@@ -87,11 +87,11 @@ def test_commands(text, expected):
         "go to the sofa, I'm kidding",
         "go to the sofa if it is free",
         "go to the sofa or the door",
-        "go to the sofa without passing the table",
-        "go to the door, and don't go near the table",
-        "go halfway to the door",
+        "go to the sofa without passing the moat",
+        "go to the table, and don't go near the table",
+        "go partway to the door",
         "go around the table",
-        "go 1 m from the table",
+        "move 1 m from the table",
         "get away from the sofa",
         "turn left at the table",
         "move forward -2 m",
@@ -154,7 +154,7 @@ def test_it_says_which_words_it_missed_and_suggests_a_sentence_that_works():
 
 
 @pytest.mark.parametrize(
-    "text", ["move forward 2 km", "turn left 100000 degrees", "wait 3 hours", "turn left 900 times"]
+    "text", ["move forward 2 km", "turn left 100000 degrees", "wait 30 hours", "turn left 900 times"]
 )
 def test_amounts_past_the_limits_are_refused(text):
     turn = first_turn(text)

@@ -1,7 +1,8 @@
 """Shortest routes: a straight line if there is one, else Dijkstra on a lattice, pulled taut afterwards."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,16 @@ FINEST = 0.05  # metres between nodes
 COARSEST = 0.2  # on a map; any wider, and an edge could step over a wall
 USUAL_NODES = 150_000
 MOST_NODES = 4_000_000
+MOST_REMEMBERED = 256  # routes
 GOOD_ENOUGH = 0.3  # metres; a straight run this near the best conceivable saves a search
 
 
 class Route(NamedTuple):
     goal: int  # which of the goals it leads to
     corners: Points  # from the start to the goal
+
+
+_searched: dict[Hashable, Route | None] = {}  # a patrol asks for the same routes lap after lap
 
 
 def find_route(space: Space, goals: Points, penalties: NDArray[np.float64] | None = None) -> Route | None:
@@ -33,6 +38,16 @@ def find_route(space: Space, goals: Points, penalties: NDArray[np.float64] | Non
     for goal in np.argsort(hopes, kind="stable")[: np.count_nonzero(hopes <= hopes.min() + GOOD_ENOUGH)]:
         if space.is_clear(space.start, goals[goal]):
             return Route(int(goal), np.array([space.start, goals[goal]]))
+    key = space.key, goals.round(6).tobytes(), penalties.round(3).tobytes()
+    with suppress(KeyError):
+        return _searched[key]
+    if len(_searched) >= MOST_REMEMBERED:
+        _searched.clear()
+    route = _searched[key] = _search(space, goals, penalties)
+    return route
+
+
+def _search(space: Space, goals: Points, penalties: NDArray[np.float64]) -> Route | None:
     for lattice in _lattices(space, goals):
         if route := lattice.search(goals, penalties):
             return Route(route.goal, _pull_taut(space, route.corners))
@@ -74,10 +89,8 @@ def _lattices(space: Space, goals: Points) -> Iterator["Roadmap"]:
 class Roadmap:
     def __init__(self, space: Space, frame: Pose, spacing: float, rows: int, columns: int) -> None:
         self.space, self.frame, self.spacing = space, frame, spacing
-        xs, ys = np.arange(columns) * spacing, np.arange(rows) * spacing
-        free = np.ones((rows, columns), np.bool_)
-        if space.floor_map or space.areas:
-            free = space.wall_slack(out_of_frame(np.stack(np.meshgrid(xs, ys), axis=-1), frame)) >= 0
+        xs, ys = np.arange(columns, dtype=np.float64) * spacing, np.arange(rows, dtype=np.float64) * spacing
+        free = space.free_grid(frame, xs, ys)
         # Widened so that the edge between two free nodes can't clip a thing either.
         reaches = np.hypot(space.reaches, spacing * math.sqrt(0.5))
         centres = into_frame(space.centres, frame)
@@ -86,9 +99,18 @@ class Roadmap:
         for n in np.flatnonzero((firsts < lasts).all(axis=1)):
             across, up = slice(firsts[n, 0], lasts[n, 0]), slice(firsts[n, 1], lasts[n, 1])
             free[up, across] &= np.hypot(xs[across] - centres[n, 0], ys[up, None] - centres[n, 1]) >= reaches[n]
-        self.rows, self.columns = np.nonzero(free)
+        self.rows, self.columns = np.nonzero(self._joined_to_the_start(free))
         self.nodes = np.full((rows + 2, columns + 2), -1, np.int32)  # numbered, with a border of none
         self.nodes[self.rows + 1, self.columns + 1] = np.arange(len(self.rows))
+
+    def _joined_to_the_start(self, free: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Without the rest, it is plain at once when a window holds no way."""
+        import cv2  # slow to import
+
+        parts = cv2.connectedComponents(free.view(np.uint8))[1]
+        column, row = np.floor(into_frame(self.space.start, self.frame) / self.spacing).astype(int)
+        near = parts[max(row - 1, 0) : row + 3, max(column - 1, 0) : column + 3]
+        return np.isin(parts, np.unique(near[near > 0]), kind="sort")
 
     def search(self, goals: Points, penalties: NDArray[np.float64]) -> Route | None:
         from scipy.sparse import csr_array
@@ -99,7 +121,8 @@ class Roadmap:
             for node in self._around(self.space.start[None])[0]
             if node >= 0 and self.space.is_clear(self.space.start, self._positions(node))
         ]
-        if not entries:
+        exits = self._around(goals)
+        if not entries or (exits[np.isfinite(penalties)] < 0).all():
             return None
         steps = np.array([(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right])
         width = self.nodes.shape[1]
@@ -110,7 +133,6 @@ class Roadmap:
         graph = csr_array((weights, neighbours[linked], starts), shape=(len(linked), len(linked)))
         metres, previous, _ = dijkstra(graph, indices=entries, return_predecessors=True, min_only=True)
 
-        exits = self._around(goals)
         last_legs = lengths(self._positions(exits) - goals[:, None])
         costs = np.where(exits >= 0, metres[exits], math.inf) + last_legs + penalties[:, None]
         for best in np.argsort(costs, axis=None)[: np.count_nonzero(np.isfinite(costs))]:
