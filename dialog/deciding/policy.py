@@ -17,7 +17,7 @@ from dialog.state.plan import MOST_STEPS, Condition, Loop, Series, Task, first_o
 from dialog.state.steps import Face, GoTo, Move, Step
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
-from grounder.meaning import Clause
+from grounder.meaning import Clause, Description
 from grounder.parsing.leftovers import holds_an_amount
 from grounder.parsing.mood import Mood
 from nlg.questions import Option
@@ -32,7 +32,11 @@ SAME_SPOT = 0.05  # metres
 
 def carry_out(errand: Errand, discourse: Discourse, moment: Moment) -> Decision:
     if refusal := talk.refuse_a_constraint(errand):
-        return _refused(refusal, discourse, moment)
+        about = [task for task in errand.tasks[:1] if task.clause.act is Act.MENTION and task.clause.target]
+        beliefs = (
+            Attempt(task, errand, discourse, moment).believe(task.clause.target or Description()) for task in about
+        )
+        return _refused(refusal, discourse, moment)._replace(belief=next(beliefs, None))
     for task in (one for one in errand.tasks if one.clause.act.is_a(Role.IMPOSSIBLE) and not one.clause.negated):
         attempt = Attempt(task, errand, discourse, moment)
         refusal = talk.refuse_the_impossible(attempt, task.clause)

@@ -77,6 +77,8 @@ def _untangled(words: list[Word]) -> Iterator[Word]:
             continue  # "right next to"
         if word.label == "PERSON" and (before.label not in (*_PLACING, "TO", "OF") or after.label in ("BE", "VIEW")):
             yield word._replace(label="IDLE")
+        elif word.text == "can" and before.label in ("IT", "PERSON", "THAT"):
+            yield Word("IDLE", word.text, word.text)
         elif word.text in ("near", "nearby") and before.label == "DET":
             yield Word("RANK", "near", word.text)
         elif word.text == "its" and before.label in ("RELATION", "TO", "HAS"):

@@ -45,13 +45,19 @@ class Skim(NamedTuple):
         return forms.is_placed(self.target)
 
     @property
+    def presents_a_thing(self) -> bool:
+        """Over several sentences: "this is a shelf. it is above the sink"."""
+        has_an_article = self.opening == "PHRASE" and self.tree.children[0].word in _ARTICLES
+        return self.sentences > 1 and self.is_of_a_known_kind and (has_an_article or self.opening in ("IT_IS", "THERE"))
+
+    @property
     def is_unmistakable(self) -> bool:
         """Then the grammar could only give way, and need not be tried."""
         first = self.tree.children[0].word
         if not (self.mood is Mood.BARE and self.is_of_a_known_kind and self.is_safe):
             return False
-        if self.sentences > 1:  # "this is a shelf. it is above the sink"
-            return self.opening in ("IT_IS", "THERE") or (self.opening == "PHRASE" and first in _ARTICLES)
+        if self.sentences > 1:
+            return self.presents_a_thing
         labels = {word.label for word in self.tree.children}
         is_simple = labels.isdisjoint({"KINDS", "NUMBER", "SHAPE", "ORDINAL", "LAST", "NAME", "PERSON", "OF", "PAUSE"})
         is_seen_from = self.opening in ("VIEW", "CONDITIONAL") and not self.target.within

@@ -13,7 +13,11 @@ _BEYOND_A_SKIM = (Family.PERSON, Family.THAN, Family.ATTRIBUTE, Family.NAME)
 
 def stands_in(skim: Skim, clauses: Sequence[Clause], mood: Mood, *, is_safe: bool, has_boxes: bool) -> bool:
     """`clauses`, `mood` and `is_safe` are the grammar's."""
-    if mood in (Mood.WARNING, Mood.FORBIDDING) or any(one.negated or one.act.is_a(Role.HALT) for one in clauses):
+    if mood in (Mood.WARNING, Mood.FORBIDDING):
+        return False
+    if has_boxes and skim.presents_a_thing and not (is_safe or skim.is_safe):
+        return True  # neither may be acted on, and the skim at least says what the line is about
+    if any(one.negated or one.act.is_a(Role.HALT) for one in clauses):
         return False
     if not (has_boxes or _is_beyond_the_grammar(skim)):
         return False

@@ -77,6 +77,18 @@ def test_rows_and_groups(text, target):
     assert meant(text, ROWS) == target
 
 
+@pytest.mark.parametrize("scale", [0.3, 1, 4])
+def test_a_rough_row_is_a_row_at_any_scale(scale):
+    spots = {"left": (5, 2.2), "middle": (5.5, 0.2), "right": (5, -2.8), "stray": (13, 4)}
+    cones = world(*(f"{name} orange cone {scale * x} {scale * y}" for name, (x, y) in spots.items()))
+    assert meant("the leftmost cone in the row of cones", cones) == "left"
+
+
+def test_in_front_of_you_takes_in_all_that_is_ahead():
+    barrels = world("wide blue barrel 3 3.5", "straight blue barrel 4 0", "behind blue barrel -3 6")
+    assert meant("the leftmost barrel in front of you", barrels) == "wide"
+
+
 @pytest.mark.parametrize(
     ("text", "target"),
     [("the ball on top of the box", "up"), ("the ball on the floor", "down"), ("the cube under the ball", "base")],
