@@ -50,6 +50,7 @@ def examples(seed: int = 0) -> Iterator[Example]:
     yield from (_missing_landmark(rng) for _ in range(150))
     yield from (_partly_seen(rng) for _ in range(600))
     yield from (_set(rng, shape) for shape in ("row", "row", "column", "line", "group", "group", "pair") * 80)
+    yield from (_of_a_grid(rng, shape) for shape in ("row", "column") * 40)
     yield from (_middle_of_row(rng) for _ in range(150))
 
 
@@ -144,6 +145,11 @@ def _set(rng: Random, shape: str) -> Example:
         )
         return Example(f"the {shape}", replace(scene, things=(*scene.things, *beside)), referent)
     return Example(f"the {shape} of {count}cones", scene, referent)
+
+
+def _of_a_grid(rng: Random, shape: str) -> Example:
+    scene, lines = scenes.grid(rng)
+    return Example(f"the {shape} of cones", scene, "+".join(sorted(thing.id for thing in rng.choice(lines[shape]))))
 
 
 def _middle_of_row(rng: Random) -> Example:

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable, Iterable
-from itertools import accumulate
+from itertools import accumulate, chain
 from random import Random
 
 from world.scene import Scene, Thing
@@ -74,6 +74,20 @@ def arranged(rng: Random, shape: str) -> tuple[Scene, list[list[Thing]]]:
         if all(abs(at - complex(other.x, other.y)) > 2.4 * step for other in things):
             things.append(_cone(f"s{number}", at))
     return Scene(tuple(things)), sets
+
+
+def grid(rng: Random) -> tuple[Scene, dict[str, list[list[Thing]]]]:
+    """Cones in rough rows and columns, and the members of each."""
+    deep = 0.6 * 4 ** rng.random()
+    wide = deep * rng.uniform(0.75, 1.3)
+    rows = [
+        [
+            _cone(f"o{row}{column}", complex(2 + deep * rng.gauss(row, 0.07), wide * rng.gauss(column - 1, 0.07)))
+            for column in range(3)
+        ]
+        for row in range(3)
+    ]
+    return Scene(tuple(chain(*rows))), {"row": rows, "column": [*map(list, zip(*rows, strict=True))]}
 
 
 def _slant(rng: Random, shape: str) -> float:

@@ -49,12 +49,15 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
     if axis not in ("first", "last"):
         return [along(axis, viewer, candidates.spots) / noticeable], sure
     sign, fitting = (1 if axis == "first" else -1) / noticeable, local[context.fit > 0.3]
+    sides = [side for side in context.phrase.having(Family.SIDE) if side.symbol in LATERAL]
+    is_a_column = len(fitting) > 2 and np.ptp(fitting.real) > 4 * np.ptp(fitting.imag)
+    if axis == "last" and sides and not is_a_column:  # "the last ball on the right" is the rightmost
+        return [along(sides[0].symbol, context.scene.viewer(sides[0].view), candidates.spots) / noticeable], sure
     if np.ptp(fitting.imag) <= 2.5 * np.ptp(fitting.real):
         return [sign * along("near", viewer, candidates.spots)], sure
     # Things side by side are counted from the side that is named, or else more often from the left.
-    named = [side.symbol for side in context.phrase.having(Family.SIDE) if side.symbol in LATERAL]
-    if named:
-        return [sign * along(named[0], viewer, candidates.spots)], sure
+    if sides:
+        return [sign * along(sides[0].symbol, viewer, candidates.spots)], sure
     return [sign * local.imag, -sign * local.imag], np.log([1.0, 0.3])
 
 

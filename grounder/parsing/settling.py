@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait
+from grounder.meaning import FILTERS, GATES, NOUNS, SEVERAL, Description, Family, Trait
 
 OPPOSITE = {"left": "right", "front": "back", "top": "bottom", "near": "far", "north": "south", "east": "west"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
@@ -76,7 +76,7 @@ def _with_ordinal(whole: Description) -> Description:
     ranks = whole.having(Family.RANK)
     last = next((rank for rank in ranks if rank.symbol == "last"), None)
     side = next((side for side in whole.having(Family.SIDE) if side.symbol in ("left", "right")), None)
-    if last and side:  # "the last ball on the right"
+    if last and side and whole.within:  # "the last ball on the right of the row"
         return whole._replace(traits=whole.traits - {last, side} | {last._replace(symbol=side.symbol, view=side.view)})
     ordinal = next((rank for rank in ranks if rank.symbol == "first"), None)
     scale = next((rank for rank in ranks if rank.symbol not in ("first", "last") and rank.rank == 1), None)
@@ -114,6 +114,8 @@ def _at_its_end(whole: Description) -> Description:
 
 def _seen_by_a_person(trait: Trait) -> Trait:
     """ "In front of you" and "closest to me" take that person's own point of view."""
+    if trait[:2] == (Family.SIDE, "back") and trait.view:  # "at your back"
+        return trait._replace(symbol="astern")
     people = trait.landmarks[0].having(Family.PERSON) if len(trait.landmarks) == 1 else []
     if not people:
         return trait
@@ -127,6 +129,9 @@ def _seen_by_a_person(trait: Trait) -> Trait:
 
 def _as_set(description: Description) -> Description:
     """ "Two cones side by side" are a pair, and "the cone in a row" is one of a row."""
+    row, kinds = description.within, description.having(Family.KIND)
+    if row and row.members and kinds and not row.members.having(*NOUNS):  # "second row, leftmost chair"
+        description = description._replace(within=row._replace(members=row.members.plus(*kinds)))
     if description.members and description.within and not description.within.shape:  # "a row of the blue cones"
         members = description.members.plus(*description.within.traits)
         description = description._replace(

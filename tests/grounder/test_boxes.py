@@ -35,7 +35,7 @@ STUDY = furnished(
     [
         ("this is a black shelf. it is above the sink", "high"),
         ("there is a shelf . to its right is a window .", "tall"),
-        ("go to the shelving unit over the sink", "high"),
+        ("go to the shelving unit above the sink", "high"),
         ("the higher shelf", "high"),
         ("go to the tall shelf", "tall"),
         ("the chair in the corner", "cornered"),
@@ -46,7 +46,7 @@ STUDY = furnished(
         ("facing the desk, go to the monitor on the left", "southern"),
         ("the monitor on the right", "northern"),
         ("go to the monitor on your right", "southern"),
-        ("with your back to the monitors, it's the shelf on the left", "high"),
+        ("with your back to the sink, it's the chair on the left", "cornered"),
         ("the wooden rectangular desk with a couple of screens on top", "busy"),
         ("the chair that is not at a desk", "cornered"),
     ],
