@@ -75,13 +75,16 @@ def skim(text: str, vocabulary: Vocabulary) -> Skim | None:
     if not (line.named and line.target.symbol and line.chunks):
         return None
     orders = [one for one in chunks if one.label == "ORDER"]
-    unread = [*forms.misplaced(chunks), *line.unread, *line.target.strange]
+    unread = [*forms.misplaced(chunks), *line.unread]
     if orders and (unread or orders[1:] or not forms.is_a_plain_order(words, line)):
         return None
     sentences = 1 + tokens.count(BREAK)
     if line.target.within and not (line.target.traits or line.target.ties):  # it is the row itself that is meant
         return None
     target = settled(description_of(line.target)._replace(is_at_length=sentences > 1))
+    # Between "the" and its noun, a new word can only be one more thing that can't be checked.
+    is_borne_out = vocabulary.labels.are_of_boxes and line.named.article and forms.is_placed(target)
+    unread += [word for word in line.target.strange if not is_borne_out or vocabulary.senses(word)]
     opening = forms.labels_of(line)[0]
     cues = frozenset([Cue.STATED] if opening == "IT_IS" and sentences == 1 else [])
     clause = Clause(Act(orders[0].symbol) if orders else Act.MENTION, target, cues=cues)
