@@ -50,7 +50,7 @@ class Interior:
         """From each thing's box to its room's bounds, along x and along y."""
         low, high = self.bounds(things.spots)
         room = [np.minimum(part(things.spots - low), part(high - things.spots)) for part in (np.real, np.imag)]
-        return np.maximum(np.column_stack(room) - things.halves[:, :2], 0)
+        return np.asarray(np.maximum(np.column_stack(room) - things.halves[:, :2], 0))
 
     def wall_gaps(self, things: Candidates) -> Floats:
         """Likewise, but to the nearest wall of each direction, where that is nearer."""
@@ -59,4 +59,4 @@ class Interior:
         gaps = np.linalg.norm(np.maximum(apart - self.walls.halves[:, :2], 0), axis=-1)
         across = self.walls.halves[:, :2].argmin(axis=1)
         to_walls = np.column_stack([gaps[:, across == axis].min(axis=1, initial=np.inf) for axis in (0, 1)])
-        return np.minimum(to_walls, self.insets(things) + 0.1)
+        return np.asarray(np.minimum(to_walls, self.insets(things) + 0.1))

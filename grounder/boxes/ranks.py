@@ -52,7 +52,7 @@ def side(context: Context) -> Factor:
     features = _counted(key, context, others - own[..., None], context.fit[rivals] * is_other, (0.06, 0.4))
     if context.trait.rank == 1:
         features[f"{key}.wrong_side"] = sigmoid((np.real(views.sights[:, None] / heading) - own) / 0.15)
-    return flattened(features | views.features, views.prior)
+    return Factor(*flattened(features | views.features, views.prior))
 
 
 def distance(context: Context) -> Factor:
@@ -114,7 +114,7 @@ def _places(key: str, context: Context, lead: Floats, noticeable: tuple[float, f
 def _counted(key: str, context: Context, leads: Floats, fit: Floats, noticeable: tuple[float, float]) -> Features:
     """How far the number of rivals ahead is from what was said, to a keen eye and to a careless one."""
     first = context.trait.rank - 1
-    features = {}
+    features: Features = {}
     for eye, least in zip(("keen", "careless"), noticeable, strict=True):
         ahead = (sigmoid(leads / least) * fit).sum(axis=-1)
         off = np.abs(ahead - np.clip(ahead, first, first + max(context.phrase.number, 1) - 1))

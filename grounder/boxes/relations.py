@@ -97,22 +97,21 @@ def _direction(key: str, context: Context, marks: Landmarks, features: Features)
 
 def or_missed(features: Features, prior: Floats) -> Factor:
     """The landmark that was meant may be one that isn't known. That sets a limit to how much a relation can tell."""
-    known, prior, *_ = flattened(features, prior)
-    assert prior is not None
+    known, prior = flattened(features, prior)
     table = np.zeros((len(known) + 2, len(prior), prior.shape[1] + 1))
     table[:-1, :, :-1], table[-1, :, -1] = [*known.values(), prior], MISSED
     *values, prior, missed = table
     return Factor(dict(zip(known, values, strict=True)) | {"box.landmark.missed": missed}, prior)
 
 
-def flattened(features: Features, prior: Floats) -> Factor:
+def flattened(features: Features, prior: Floats) -> tuple[Features, Floats]:
     """With all that is summed over along one axis."""
     shape = np.broadcast_shapes(prior.shape, *(np.shape(value) for value in features.values()))
     spread = np.empty((len(features) + 1, *shape))
     for row, value in zip(spread, [*features.values(), prior], strict=True):
         row[...] = value
     *values, prior = spread.reshape(len(spread), shape[0], -1)
-    return Factor(dict(zip(features, values, strict=True)), prior)
+    return dict(zip(features, values, strict=True)), prior
 
 
 def between(context: Context) -> Factor:

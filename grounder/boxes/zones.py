@@ -3,7 +3,7 @@
 import numpy as np
 
 from grounder.boxes.measures import WHOLE, apart, outdone, ramps
-from grounder.candidates import Factor, nearest
+from grounder.candidates import Factor, Features, nearest
 from grounder.factors.context import Context, principal_axis
 
 
@@ -60,7 +60,8 @@ def together(context: Context) -> Factor:
 
 
 def alone(context: Context) -> Factor:
-    candidates, features = context.candidates, {}
+    candidates = context.candidates
+    features: Features = {}
     for name, others in (("with_its_like", candidates), ("crowded", context.scene.interior().contents)):
         between = apart(candidates, others.take(nearest(candidates.spots, others.spots, 4)))
         room = np.where((between.offset == 0) & (between.rise == 0), 10.0, between.reach).min(axis=1, initial=10.0)

@@ -43,7 +43,7 @@ def relation(context: Context, marks: Candidates, prior: Floats) -> Factor | Non
 def widths(building: Building, things: Candidates) -> Floats:
     """Rooms are compared by their floors, and sets mostly by how many they hold."""
     if all(thing.kind == SET for thing in things.things):
-        return np.array([thing.id.count("+") + 1 for thing in things.things]) * things.sizes**0.1
+        return np.array([(thing.id.count("+") + 1) * thing.radius**0.1 for thing in things.things])
     if not _all_among(things, building.numbers):
         return things.sizes
     return np.sqrt([area(building.rooms[building.numbers[room.id]].polygon) for room in things.things])

@@ -80,8 +80,8 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
 def _is_in_order(spots: Spots, members: Indices) -> NDArray[np.bool_]:
     """A stretch of a rough run may double back on itself, and a pile goes nowhere."""
     steps = np.where(members[:, 1:] != NOBODY, np.diff(spots[members], axis=1), 0)
-    is_onward: NDArray[np.bool_] = (np.real(steps * steps.sum(axis=1, keepdims=True).conj()) >= 0).all(axis=1)
-    return is_onward & (np.abs(steps.sum(axis=1)) > TOUCHING / 2)
+    is_onward = (np.real(steps * steps.sum(axis=1, keepdims=True).conj()) >= 0).all(axis=1)
+    return np.asarray(is_onward & (np.abs(steps.sum(axis=1)) > TOUCHING / 2))
 
 
 def _runs(spots: Spots, count: int, leeway: float, longest_step: float) -> Indices:
