@@ -26,9 +26,11 @@ class Lazy(click.Command):
 COMMANDS = [
     Lazy("chat", "dialog.cli.chat:chat", "Talk with the robot. This is the default."),
     Lazy("say", "dialog.cli.chat:say", "Say one thing, then exit."),
+    Lazy("mcp", "dialog.cli.chat:mcp", "Let an LLM agent drive, by the Model Context Protocol."),
     Lazy("ground", "dialog.cli.corpus:ground", "Ground JSON Lines of sentences and worlds, without moving."),
     Lazy("lexicon", "dialog.cli.lexicon:lexicon", "Inspect and edit what the robot has learned."),
-    Lazy("look", "dialog.cli.look:look", "Name the object in each photo."),
+    Lazy("look", "dialog.cli.look:look", "Name what photos or a recording show."),
+    Lazy("models", "dialog.cli.models:models", "List or download the models for real images."),
     Lazy("rooms", "dialog.cli.rooms:rooms", "Find the rooms of a map."),
     Lazy("log", "dialog.cli.log:log", "List, export and replay conversations."),
     Lazy("doctor", "dialog.cli.doctor:doctor", "Check the link to a robot."),

@@ -1,5 +1,6 @@
-"""`wayword chat` and `wayword say`."""
+"""`wayword chat`, `say` and `mcp`."""
 
+import gc
 import io
 import json
 import math
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dialog.cli.look import vision_model_option
+from dialog.cli.models import consent, vision_model_option
 from dialog.cli.options import lexicon_option, world_option
 from world.text import printable
 
@@ -60,7 +61,8 @@ def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
 def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Session]":
     from dialog.session import Settings, open_session  # slow to import
 
-    return open_session(Settings(may_ask=not no_questions, logging=not no_log, **options))
+    may_download = consent(is_asked_for="camera" in options["perception"])
+    return open_session(Settings(may_ask=not no_questions, logging=not no_log, may_download=may_download, **options))
 
 
 @click.command()
@@ -85,6 +87,7 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
         _on_the_screen(speed=speed, **options)
         return
     with _open(speed=speed if on_screen else None, **options) as (conversation, _):
+        gc.freeze()  # or an early turn waits for the collector to walk through every imported module
         if not on_screen:
             _in_lines(conversation, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), as_json)
         else:
@@ -97,12 +100,14 @@ def _on_the_screen(world: "World | None", **options: Any) -> None:
     """One conversation after another, for as long as the user switches worlds."""
     from dialog.session import SIMULATOR  # slow to import
     from dialog.tui.app import ChatApp
+    from dialog.tui.graphics import find_painter
     from dialog.tui.terminal import run
 
     while True:
         with _open(world=world, **options) as (conversation, surroundings):
             simulated = surroundings.world if options["robot"] == SIMULATOR else None
-            run(app := ChatApp(conversation, bool(options["participant"]), simulated))
+            painter = find_painter() if surroundings.sight else None
+            run(app := ChatApp(conversation, bool(options["participant"]), simulated, painter))
         if (world := app.next_world) is None:
             return
 
@@ -122,6 +127,24 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
     with _open(**options) as (conversation, _):
         is_done = _in_lines(conversation, [" ".join(text)], as_json)
     sys.exit(int(not is_done))
+
+
+@click.command()
+@_conversation_options
+@click.option("--may-lift-rules", is_flag=True, help="Let the agent lift standing rules. By default they are locked.")
+@click.option("--speed", type=click.FloatRange(0.1, 1000), help="Of the simulator. Default: as fast as it can.")
+def mcp(**options: Any) -> None:
+    """Serve the Model Context Protocol on standard input and output. An agent's program starts this itself.
+
+    \b
+    Examples:
+      wayword mcp --world office
+      wayword mcp --robot ws://turtlebot:9090 --time-limit 600
+    """
+    from dialog.agents.serving import serve  # slow to import
+
+    with _open(**options) as (conversation, _):
+        serve(conversation)
 
 
 def _in_lines(conversation: "Conversation", texts: Iterable[str], as_json: bool) -> bool:
