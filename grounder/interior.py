@@ -12,7 +12,7 @@ THICKEST_WALL = 0.7  # metres; a thicker box is round several walls at once
 MOST_WALLS = 200
 
 
-class Bounds(NamedTuple):
+class Enclosure(NamedTuple):
     low: Spots
     high: Spots
 
@@ -41,10 +41,10 @@ class Interior:
         self._plan = building.plan
         self.is_indoors = bool(building.rooms) or "wall" in kinds
 
-    def bounds(self, spots: Spots) -> Bounds:
+    def bounds(self, spots: Spots) -> Enclosure:
         """Of the room that each spot is in."""
         rooms = self._plan.rooms_of(spots) if len(self._low) > 1 else np.zeros(len(spots), np.intp)
-        return Bounds(self._low[rooms], self._high[rooms])
+        return Enclosure(self._low[rooms], self._high[rooms])
 
     def insets(self, things: Candidates) -> Floats:
         """From each thing's box to its room's bounds, along x and along y."""

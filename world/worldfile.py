@@ -101,7 +101,7 @@ def world_data(world: World) -> dict[str, Any]:
 
 def thing_data(thing: Thing) -> dict[str, Any]:
     labels = {"id": thing.id, "type": thing.kind, "color": thing.colour}
-    place = {"x": thing.x, "y": thing.y, "z": thing.z, "size": thing.size}
+    place = {"x": thing.x, "y": thing.y, "z": thing.z, "size": thing.size, "extent": thing.extent}
     return labels | place | {"names": thing.names, "attributes": dict(thing.attributes)}
 
 
