@@ -1,16 +1,23 @@
 """Rows, groups and pairs. They are built only when a phrase asks for one, from the things that it names."""
 
+from collections import Counter
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grounder.candidates import Features, Floats, Indices, Spots, nearest
 from world.geometry import Pose
 
+SET = "set"  # the kind of the thing that stands for one, whose id is its members' joined by "+"
 LINES = ("row", "column", "line")
 LONGEST_LINE = 24  # a longer row is seen as several that overlap
+TOUCHING = 0.2  # metres; one pile is no tighter than another
+MOST_KINDS = 4
 LARGEST_GROUP = 100
 LINKS = 6  # each spot's neighbours, through which a group hangs together
+CARE = ((0.25, 1.8), (0.55, 2.2))  # how far out of line, and how long a step: in a neat row, and in a rough one
 NOBODY = -1  # pads the shorter sets
 
 
@@ -19,8 +26,24 @@ class Sets(NamedTuple):
     features: Features
 
 
-def find_sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
-    """Every plausible set of `count` of the spots, or of any number if that is 0."""
+def find_sets(spots: Spots, kinds: list[str | None], shape: str, count: int, viewer: Pose) -> Sets:
+    """Every plausible set of `count` of the spots, or of any number if that is 0.
+
+    `kinds` are the spots' own, where the phrase names none. "The row" is then most likely all of one kind.
+    """
+    common = [kind for kind, total in Counter(kinds).most_common(MOST_KINDS) if total >= max(count, 3)]
+    if len(set(kinds)) < 2 or not common:
+        return _sets(spots, shape, count, viewer)
+    pools = [*(np.flatnonzero([one == kind for one in kinds]) for kind in common), np.arange(len(spots))]
+    found = [_sets(spots[pool], shape, count, viewer) for pool in pools]
+    members = reduce(_stacked, (np.append(pool, NOBODY)[one.members] for pool, one in zip(pools, found, strict=True)))
+    features = {name: np.concatenate([one.features[name] for one in found]) for name in found[0].features}
+    features["set.mixed"] = 1.0 * (np.arange(len(members)) >= len(members) - len(found[-1].members))
+    first = _firsts(members)
+    return Sets(members[first], {name: value[first] for name, value in features.items()})
+
+
+def _sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     if len(spots) < 2:
         return Sets(np.zeros((0, 2), np.intp), {})
     members, features = _lines(spots, shape, count, viewer) if shape in LINES else _groups(spots, count)
@@ -29,7 +52,8 @@ def find_sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
 
 
 def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
-    members = _runs(spots, count)
+    members = _distinct(_stacked(*(_runs(spots, count, *care) for care in CARE)))
+    members = members[_is_in_order(spots, members)]
     present = members != NOBODY
     size, own = present.sum(axis=1), spots[members]
     first, last = own[:, 0], own[np.arange(len(own)), size - 1]
@@ -43,7 +67,9 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     features = {
         "line.crooked": np.minimum(4 * np.nanstd(aside, axis=1), 3),
         "line.uneven": np.minimum(np.log(np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1)), 3),
-        "line.continued": np.exp(-((miss / (0.4 * spacing)) ** 2)),
+        "line.continued": np.exp(-((miss / (0.55 * spacing)) ** 2)),
+        "line.bent": (4 * np.nanstd(aside, axis=1) - 0.7).clip(0, 2),
+        "line.gappy": (np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1) - 2).clip(0, 2),
         "line.short": (count != 2) / (size - 1) ** 2,
         "line.askew": {"row": slant, "column": 1 - slant}.get(shape, 0 * slant),
         "line.looser": np.log(spacing / spacing.min(initial=np.inf)).clip(max=2),
@@ -51,16 +77,23 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     return Sets(members, features)
 
 
-def _runs(spots: Spots, count: int) -> Indices:
+def _is_in_order(spots: Spots, members: Indices) -> NDArray[np.bool_]:
+    """A stretch of a rough run may double back on itself, and a pile goes nowhere."""
+    steps = np.where(members[:, 1:] != NOBODY, np.diff(spots[members], axis=1), 0)
+    is_onward = (np.real(steps * steps.sum(axis=1, keepdims=True).conj()) >= 0).all(axis=1)
+    return np.asarray(is_onward & (np.abs(steps.sum(axis=1)) > TOUCHING / 2))
+
+
+def _runs(spots: Spots, count: int, leeway: float, longest_step: float) -> Indices:
     """From each spot and a near neighbour, the unbroken run of spots on their line, in order."""
     around = nearest(spots, spots, LONGEST_LINE)
     offsets = spots[around] - spots[:, None]
     seeds, neighbours = np.nonzero(offsets[:, :4])
     local = offsets[seeds] / offsets[seeds, neighbours, None]  # the seed is at 0 and its neighbour at 1
-    place = np.where(np.abs(local.imag) <= 0.25 + 0.06 * np.abs(local.real), local.real, 1e9)
+    place = np.where(np.abs(local.imag) <= leeway * (1 + 0.25 * np.abs(local.real)), local.real, 1e9)
     order = np.argsort(place, axis=1)
     place = np.take_along_axis(place, order, axis=1)
-    run = np.cumsum(np.diff(place, axis=1, prepend=-np.inf) > 1.8, axis=1)
+    run = np.cumsum(np.diff(place, axis=1, prepend=-np.inf) > longest_step, axis=1)
     inside = run == np.take_along_axis(run, np.abs(place).argmin(axis=1)[:, None], axis=1)
     members = np.where(inside, np.take_along_axis(around[seeds], order, axis=1), NOBODY)
     members = _distinct(np.take_along_axis(members, np.argsort(~inside, axis=1, kind="stable"), axis=1))
@@ -88,7 +121,7 @@ def _groups(spots: Spots, count: int) -> Sets:
     size, spacing = (members != NOBODY).sum(axis=1), spacing + 1e-3
     features = {
         "group.crowded": np.clip(spacing / (room + 1e-3), 0, 1.65) ** 2,
-        "group.looser": np.log(spacing / spacing[size >= count].min(initial=1e4)).clip(0, 2),
+        "group.looser": np.log((spacing + TOUCHING) / (spacing[size >= count].min(initial=1e4) + TOUCHING)).clip(0, 2),
         "group.small": (not count) / (size - 1) ** 2,
     }
     return Sets(members, features)
