@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+from corpora import rooms
 from corpora.generated import Example, examples
 from grounder.actions import Manoeuvre
 from grounder.meaning import Clause
 from grounder.parsing.parser import Parser
 from grounder.parsing.vocabulary import Labels, Vocabulary
+from grounder.situation import Grounder
+from grounder.skimming.skim import skim
 from grounder.training import Command, Reference
+from grounder.weights import Fitted
 from world.errors import BadInput
 from world.scene import Scene, Thing
 
@@ -33,6 +37,17 @@ def references(seed: int = 0) -> list[Reference]:
     for text, scene, referent in (*written(), *examples(seed)):
         if description := _clause(text, Labels.of(scene.things)._replace(colours=frozenset())).target:
             found.append(Reference(description, scene, referent))
+    return found
+
+
+def in_room(room: rooms.Furnished) -> list[Reference]:
+    """Each is skimmed, rightly or wrongly, so the weights learn how far to trust a skim."""
+    parser, found = Grounder(Fitted()).situation(room.scene).parser, []
+    scanned = (Example(one.text, *faulty) for one, faulty in zip(room.examples, rooms.scanned(room), strict=True))
+    for text, scene, referent in (*scanned, *rooms.by_colour(room), *rooms.contradicted(room)):
+        skimmed = skim(text, parser.vocabulary)
+        if skimmed and skimmed.is_of_a_known_kind:
+            found.append(Reference(skimmed.target, scene, referent))
     return found
 
 

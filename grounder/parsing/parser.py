@@ -23,10 +23,12 @@ from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
 from grounder.parsing.recollections import without_false_questions
 from grounder.parsing.signals import Signal, signals_in
-from grounder.parsing.tokens import BREAK, PAUSE
+from grounder.parsing.tokens import BREAK, PAUSE, tokenise
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
 from grounder.parsing.whole_line import mood_of
+from grounder.skimming.skim import Skim, skim
+from grounder.skimming.standing_in import stands_in
 from world.errors import BadInput
 
 MOST_CHARACTERS = 1000
@@ -79,9 +81,20 @@ class Parser:
         """The likeliest readings, best first. There is always one."""
         if len(text) > MOST_CHARACTERS:
             raise BadInput(f"That is too long for me: I read up to {MOST_CHARACTERS} characters at a time.")
+        has_boxes = self.vocabulary.labels.are_of_boxes
+        skimmed = skim(text, self.vocabulary) if has_boxes else None
+        if skimmed and skimmed.is_unmistakable:
+            return (_as_a_reading(skimmed, text),)
         line, messages = sealed(text, self.vocabulary)
         readings = self._parse(line)
-        return tuple(one._replace(clauses=opened(one.clauses, messages)) for one in readings) if messages else readings
+        if messages:
+            return tuple(one._replace(clauses=opened(one.clauses, messages)) for one in readings)
+        best = readings[0]
+        if not (has_boxes or _is_read_in_full(best)):
+            skimmed = skim(text, self.vocabulary)
+        if skimmed and stands_in(skimmed, best.clauses, best.mood, is_safe=best.is_safe, has_boxes=has_boxes):
+            return (_as_a_reading(skimmed, text),)
+        return readings
 
     def _parse(self, text: str) -> tuple[Reading, ...]:
         lattice = Lattice(text, self.vocabulary)
@@ -105,6 +118,17 @@ class Parser:
         names = (one.word for one in reading.clauses if one.act in (Act.NAME, Act.PLACE) and Cue.A not in one.cues)
         used = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", line)) > 1)
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
+
+
+def _is_read_in_full(reading: Reading) -> bool:
+    """Then, among bare things, a skim could add nothing."""
+    is_news = any(one.act.is_a(Role.SETTING, Role.LESSON) for one in reading.clauses)
+    return reading.is_safe and reading.mood in (Mood.PLAIN, Mood.BARE) and not is_news
+
+
+def _as_a_reading(skimmed: Skim, text: str) -> Reading:
+    marks = marks_of(text, tokenise(text), [skimmed.tree]) - {Mark.ROUTING}
+    return Reading((skimmed.clause,), CLAUSE, skimmed.notes, (skimmed.tree,), marks, skimmed.mood, text=text)
 
 
 def _is_clear(reading: Reading) -> bool:
