@@ -34,7 +34,7 @@ class Tree(NamedTuple):
                 waiting += tree.children
             else:
                 found.append(tree)
-        return reversed(found)
+        return iter(found[::-1])
 
     def with_fringe(self) -> "Tree":
         """For a tree whose leaves will be asked for again and again."""
