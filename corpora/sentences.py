@@ -20,7 +20,7 @@ FOLDER = Path(__file__).parent / "written" / "grammar"
 TAUGHT = (Entry("milk run", "route", "go to the kitchen"),)
 
 
-class Sentence(NamedTuple):
+class Specimen(NamedTuple):
     text: str
     meant: str  # the digest that is written beside it
     world: str
@@ -32,7 +32,7 @@ class Sentence(NamedTuple):
         return _parser(self.world).read(self.text)
 
 
-def sentences() -> Iterator[Sentence]:
+def sentences() -> Iterator[Specimen]:
     for file in sorted(FOLDER.glob("*.txt")):
         world = ""
         for row, line in enumerate(file.read_text("utf-8").splitlines()):
@@ -40,7 +40,7 @@ def sentences() -> Iterator[Sentence]:
                 world = line.removeprefix("world ")
             elif line and not line.startswith("#"):
                 text, _, meant = line.partition(" => ")
-                yield Sentence(text.strip(), meant, world, file, row)
+                yield Specimen(text.strip(), meant, world, file, row)
 
 
 def unused_rules() -> list[str]:
