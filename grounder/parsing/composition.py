@@ -286,7 +286,11 @@ class _Story:
         if clause.other:
             other = self._unless_a_step(clause, clause.other, resolved(clause.other, self._described))
             clause = clause._replace(other=other)
-        if clause.act is Act.BAN and clause.other and self._links == {","}:  # "the lab, the hall and the kitchen are"
+        if (
+            clause.act is Act.BAN
+            and self._links == ({","} if clause.other else {"and"})
+            and Cue.EN_ROUTE not in clause.cues
+        ):  # "the lab, the hall and the kitchen are"
             self.clauses = [one._replace(act=Act.BAN) if one.act is Act.MENTION else one for one in self.clauses]
         if (
             last

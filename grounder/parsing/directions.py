@@ -29,9 +29,8 @@ _SORTS = (
 )
 _ROOMS = _SORTS[:3]
 _IDLE = "IDLE"
-_AT_ITS_DOOR = re.compile(
-    r"\b(to|at|towards?|find|locate|approach|reach|face) door ((that|which) \w+ |leading )?(to|of|in|for) $"
-)
+_APPROACH = "to|at|towards?|find|for|get|keep|locate|approach|reach|face"
+_AT_ITS_DOOR = re.compile(rf"\b({_APPROACH}) door ((that|which) \w+ |leading )?(to|of|in|for) $")
 _GOING_IN = "to|too|into|in|inside|at|onto|towards?|for|enter|entering|reenter|reach|reaching|visit|goto|find|is|door"
 _ARRIVES = re.compile(rf"\b({_GOING_IN}|(door|inside|middle|center|centre) of) $")
 _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|through|enter|into) (it )?(stop )?")
@@ -50,7 +49,7 @@ def directions_in(lattice: Lattice, vocabulary: Vocabulary) -> Tree | None:
     is_wondering = any("?" in mark for mark in lattice.marks.values()) and all(one.label != ASKING for one in every)
     if is_wondering or not (opening and _is(opening, "SETTING_OUT")) or not _ends_in_a_room(words):
         return None
-    if _takes_it_back(every) or _tells_it_backwards(words) or not (stops := _stops(words)):
+    if _is_no_way(words) or _takes_it_back(every) or _tells_it_backwards(words) or not (stops := _stops(words)):
         return None
     *via, goal = (Clause(Act.PASS, stop) for stop, _ in groupby(stops))
     return Tree("CLAUSE", Clause(Act.GO, goal.target, via=tuple(via)), children=tuple(every))
@@ -64,6 +63,20 @@ def _takes_it_back(words: list[Tree]) -> bool:
     """ "Go into the lab, stop" may, though a "stop" that ends a list of steps doesn't."""
     is_a_list = sum(word.word in (BREAK, PAUSE) for word in words) > 1
     return words[-1].label == "COMING_TO_REST" and not (is_a_list or _is(words[-2], "LINK"))
+
+
+def _is_no_way(words: list[Tree]) -> bool:
+    """ "Leave it in the lab" is about a load, and "when you leave the hall you are in the lab" orders nothing."""
+    has_a_load = any(
+        _is(verb, "HANDLING") and then.word in ("it", "that", "this", "of") and last.label != "A_DOOR"
+        for verb, then, last in zip(words, words[1:], words[2:], strict=False)
+    )
+    verbs = (word for word in words if word.label == "SETTING_OUT" and _is(word, "VERB"))
+    return has_a_load or (
+        words[0].word.endswith((" you", "after", "from"))
+        and not any(verbs)
+        and any("you" in one.word for one in words[1:])
+    )
 
 
 def _tells_it_backwards(words: list[Tree]) -> bool:

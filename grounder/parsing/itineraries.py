@@ -29,13 +29,22 @@ def _any(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(phrases)})\b")
 
 
-_VISIT = "visit|go|head|travel|walk|move|drive|navigate|proceed|get|reach|arrive|stop at|stop by|be at|hit|cover|start"
+_VISIT = "visit|go|head|travel|walk|move|drive|navigate|proceed|get|reach|arrive|stop at|stop by|be at|start"
 _SETS_OUT = "see|find|begin|swing by|pass|tour|check off|make your way|make (?:a )?stops?|take (?:a trip|the route)"
-_LEAD = "to|please|should|must|and|then|first|just|only|eventually|initially|order|time|can you|that you|when you"
-_ORDERS_A_VISIT = re.compile(
-    rf"(?:^|[,.] |\b(?:{_LEAD}) )(?:{_VISIT}|{_SETS_OUT})\b|\b(?:be|get) (?:visited|reached)\b"
-    r"|^(?:follow the order|(?:the|your) (?:order|route|stops|destinations) (?:is|are)|first(?:ly)? (?:the )?@)"
+_LEADS = (
+    "please|robot|just|only|first|firstly|initially|eventually|sooner or later|at some point(?: in time)?",
+    "do not forget to|ensure(?: that)? you",
+    "(?:you|the robot|robot) (?:must|should|needs? to|have to|has to|are to)|(?:can|could|would) you",
+    "(?:i want|i need|i would like|id like) (?:you|the robot) to|(?:your|the) (?:task|job|goal|plan) is to",
+    "(?:make|be) sure (?:to|you|that you)|it is (?:also )?(?:required|important) that you|regardless of order",
+    r"in (?:\w+ ){0,3}order(?: and only this order)?|without [^,.@]*",
 )
+_IMPERATIVE = rf"(?:(?:{'|'.join(_LEADS)}) (?:, )?)*(?:{_VISIT}|{_SETS_OUT})\b"
+_PASSIVE = (
+    r"(?:make sure |ensure |that |the |all of |each of )*@[^.]* (?:(?:must|should|to) be|get) (?:visited|reached)"
+)
+_LISTED = "follow (?:the|this) order|(?:the|your) (?:order|route|stops|destinations) (?:is|are)|first(?:ly)? (?:the )?@"
+_ORDERS_A_VISIT = re.compile(rf"(?:^|\. )(?:{_IMPERATIVE}|{_PASSIVE}|{_LISTED})")
 _NOT = "not|no|never|dont|doesnt|cannot|cant|mustnt|shouldnt|isnt|arent|wont|without|none|neither|nor|avoid|avoiding"
 _NOT += "|refrain|forbidden|prohibited|banned|off limits|(?:keep|stay|keeping|staying|steer) (?:away|clear|out|off)"
 _NEW_DEMAND = rf"(?:, |, and |and )(?=(?:do |at |be \w+ |you \w+ |it \w+ |they |the @ \w+ |@ is )?(?:{_NOT}|only) )"
@@ -46,11 +55,22 @@ _ABOUT_ORDER = _any(
     "prematurely|too soon|later ones?|first|difference|constraints?|restrictions?",
 )
 _ABOUT_REPEATS = _any(r"twice|again|back\w*|return\w*|revisit\w*|repeat\w*|duplicates?|multiple|more than|second time")
+_ONLY_IF_NEGATED = _any(
+    _ABOUT_REPEATS.pattern, r"unless|un?till?|till|wrong|different|other way|skip\w*|miss|forget|swap|care\w*|stay|said"
+)
+_LOOSE_TIME = re.compile(
+    r"\b(?:when|before|after(?! that| which| another| the other)|once you|with the last)\b"
+    r"(?!.*(?:@|there|leave|done|all|anything|later))"
+)
+_PUTS_FIRST = re.compile(
+    r"(?:start\w*|begin\w*) (?:with|at|from) (?:the )?@|@ (?:comes |is |has to be |must be |has to come )?first"
+)
 _FREE = _any("(?:any|either|whatever|whichever|arbitrary|random|some|what) (?:order|sequence)", "does ?no?t matter")
 _LATER_ON = r"(?<!and )(?<!then )(?<!the )(?<!\ba )(?<!time )(?<!sooner or )(?<!before )later(?! ones)"
 _BEYOND = _any(
     "(?:^|, |and |then )stop(?! at| by)|(?:^|, |and |then )turn|always (?:go|visit)|forever|(?<!or more )times|except",
     "(?<!too )(?<!as )soon|(?<!matter )(?<!fine )if|whenever(?! you (?:like|want))|around(?! the (?:later|other))",
+    r"(?<!all )(?<!these )[1-5](?! time)",
     "(?:when|once|until|after|before) (?:i|we|im)|take (?!a trip|the route)|check(?! off)",
     _LATER_ON,
 )
@@ -58,7 +78,7 @@ _TOLD_BACKWARDS = re.compile(
     r"\b(?:last|end|finish)\b[^.]*@.*@|\bbut first\b|, first @|\bbefore(?: th(?:at|is)|hand)\b"
 )
 _LISTS = r"and|then|plus|next|finally|also|both|well as|followed by|first\w*|second\w*|third\w*|lastly|thereafter|later"
-_GOES = r"visit\w*|reach\w*|see|seen|hit|cover|find|pass|enter|tour|check off|comes|are|is|route|order|that"
+_GOES = r"visit\w*|reach\w*|see|seen|find|pass|enter|tour|check off|comes|are|is|route|order|that"
 _TO = r"\w (?<!next )(?:in)?to|(?:stop\w*|swing|pass|be|arrive|are) (?:at|by)|(?:start|begin)\w* \w+|(?:each|all) of"
 _INTRODUCES = re.compile(rf"(?:^|,|\b(?:{_LISTS}|{_GOES}|before|after|until|still)|{_TO}) ?(?:the )?$")
 _FOR_GOOD = _any("never|ever|always|forever|permanently|forbidden|prohibited|banned|off limits|no circumstances")
@@ -68,7 +88,8 @@ _SAID_OF_THEM = _any("forbidden|prohibited|banned|off limits|allowed|permitted|b
 _GOING = _any(_VISIT, r"going|visit\w+|enter\w*|reach\w+|pass|end up|include|avoid\w*|away|clear|distance|forbidden")
 _LIMITS_A_BAN = _any(
     "then|after|first|next|again|only|(?<!not )(?<!never )(?:allowed|permitted)|ok|okay|fine|free|but|if|when|while",
-    "yet|no more|now(?! on)|soon|im|we|i (?!repeat|want|need)|otherwise|whether|could|would(?! like)|how|what|where",
+    "without|yet|no more|now(?! on)|soon|im|we|i (?!repeat|want|need)",
+    "otherwise|whether|could|would(?! like)|how|what|where",
     "not (?:forbidden|off|prohibited|banned|avoid|always|have|need|required|necessary)|isnt|arent|forget|said",
     "(?:never|dont) (?:avoid|leave|skip|miss|have|need|always|stay|keep)",
 )
@@ -128,35 +149,29 @@ def _forbids(sentence: str) -> bool:
 
 
 def _as_visits(sketch: str, places: list[Description]) -> list[Clause]:
-    named, demands, is_ordered, waiting = list[Description](), list[Clause](), False, iter(places)
+    if not _ORDERS_A_VISIT.search(sketch) or _TOLD_BACKWARDS.search(sketch) or _comes_back(sketch, places):
+        return []
+    named, demands, waiting = list[Description](), list[Clause](), iter(places)
     for part in _PART.split(sketch):
         own, is_negated = [next(waiting) for _ in range(part.count(PLACE))], bool(_NEGATED.search(part))
         pairs = [*_pairs(part, own, is_negated)]
-        if (
-            _BEYOND.search(part)
-            or (_ABOUT_REPEATS.search(part) and not is_negated)
-            or (own and " or " in part and not is_negated)
-        ):
+        is_about_these = set(own) <= set(named) and (_ABOUT_ORDER.search(part) or _ABOUT_REPEATS.search(part))
+        if _BEYOND.search(part) or not ((pairs or is_about_these) if is_negated else _only_lists(part)):
             return []
-        is_about_these = pairs or (
-            set(own) <= set(named) and (_ABOUT_ORDER.search(part) or _ABOUT_REPEATS.search(part))
-        )
-        if not (is_about_these if is_negated else all(map(_INTRODUCES.search, part.split(PLACE)[:-1]))):
-            return []
-        is_ordered |= not is_negated and bool(_ORDERS_A_VISIT.search(part))
         named += own if not is_negated or re.search(r"\bvisit (?:them )?(?:all|both)", sketch) else []
         demands += [precedence((first,), (then,)) for first, then in pairs]
-    if not is_ordered or set(places) != set(named) or f"{PLACE} {PLACE}" in sketch or _TOLD_BACKWARDS.search(sketch):
-        return []
-    cues = (
-        [Cue.ANY_ORDER]
-        if _FREE.search(sketch) and not (demands or _NEGATED.search(_FREE.sub("", sketch)))
-        else [Cue.IN_ORDER, Cue.ONCE]
-    )
-    steps, agrees = in_order(
-        [*(Clause(Act.GO, place) for place in dict.fromkeys(named)), *demands, Clause(Act.ORDERING).cued(*cues)]
-    )
-    return steps if agrees and not _comes_back(sketch, places) else []
+    is_free = _FREE.search(sketch) and not (demands or _NEGATED.search(_FREE.sub("", sketch)))
+    demands.append(Clause(Act.ORDERING).cued(*([Cue.ANY_ORDER] if is_free else [Cue.IN_ORDER, Cue.ONCE])))
+    steps, agrees = in_order([*(Clause(Act.GO, place) for place in dict.fromkeys(named)), *demands])
+    firsts = {places[sketch.count(PLACE, 0, match.end()) - 1] for match in _PUTS_FIRST.finditer(sketch)}
+    return steps if agrees and set(places) == set(named) and firsts <= {steps[0].target} else []
+
+
+def _only_lists(part: str) -> bool:
+    """Each place in it comes after a word that makes it a goal, and nothing in it changes their order or their time."""
+    is_a_list = all(map(_INTRODUCES.search, part.split(PLACE)[:-1])) and f"{PLACE} {PLACE}" not in part
+    is_a_choice = PLACE in part and " or " in part
+    return is_a_list and not (is_a_choice or _ONLY_IF_NEGATED.search(part) or _LOOSE_TIME.search(part))
 
 
 def _pairs(part: str, own: list[Description], is_negated: bool) -> Iterator[tuple[Description, Description]]:

@@ -29,7 +29,9 @@ _TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "W
 _TELLING |= {"TIME", "CONDITION", "ALTERNATIVE", "LINK", "NEVER", "MANNER", "TALK"}
 _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
 # Being in these lists doesn't make a word known.
-_NO_MEANING = frozenset({"SITE", "ANY_SITE", "CAUTION", "MISSION_NOUN", "VENUE", "LEAVING", "NO_BEARING", "NO_ENTRY"})
+_NO_MEANING = frozenset(
+    {"SITE", "ANY_SITE", "CAUTION", "MISSION_NOUN", "VENUE", "LEAVING", "NO_BEARING", "HANDLING", "NO_ENTRY"}
+)
 _NO_MEANING |= {"AN_OBJECT"}
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})

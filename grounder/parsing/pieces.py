@@ -123,6 +123,8 @@ def part_of(tree: Tree, before: list[Piece]) -> Part:
         return Part.ASIDE
     if clause.act is Act.MENTION and _holds_an_unknown_verb(clause, tree):
         return Part.UNREAD
+    if clause.act is Act.GO and (clause.via or clause.avoiding) and _opens_with_its_goal(tree):
+        return Part.UNREAD if any(leaf.word == "is" for leaf in tree.leaves()) else Part.FRAGMENT
     if clause == Clause(Act.WAIT):
         return Part.HALT
     if _lacks_a_verb(clause, tree):
@@ -141,6 +143,13 @@ def _is_only_about_the_way(clause: Clause) -> bool:
         or Cue.DESTINATION in clause.cues
         or (clause.act is Act.ORDERING and not clause.stops)
     )
+
+
+def _opens_with_its_goal(tree: Tree) -> bool:
+    """ "The lab, via the hall" has no verb, and "the lab is through the hall" only says where it lies."""
+    while tree.children and tree.label != "NP":
+        tree = tree.children[0]
+    return tree.label == "NP" and bool(tree.meaning)
 
 
 def _holds_an_unknown_verb(clause: Clause, tree: Tree) -> bool:

@@ -2,7 +2,7 @@
 
 from graphlib import CycleError, TopologicalSorter
 
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.meaning import Clause, Description
 
@@ -22,6 +22,7 @@ def in_order(clauses: list[Clause]) -> tuple[list[Clause], bool]:
     steps, cues = [one for one in clauses if one not in demands], {cue for one in demands for cue in one.cues}
     pairs = [(first, then) for one in demands for first in _earlier(one) for then in one.stops]
     is_met = True
+    is_an_order = bool(pairs) or any(one.act.is_a(Role.ORDER) and not one.negated for one in steps)
     if pairs:
         asked = [goal for one in demands if Cue.TO in one.cues for goal in one.stops]
         asked += [goal for one in demands if Cue.PERHAPS in one.cues for goal in _earlier(one)]
@@ -33,10 +34,10 @@ def in_order(clauses: list[Clause]) -> tuple[list[Clause], bool]:
             return steps, False
         steps = ordered
     elif freedom := cues & {Cue.ANY_ORDER, Cue.NEAREST_FIRST}:
-        return _as_a_tour(steps, freedom), bool(steps)
+        return _as_a_tour(steps, freedom), is_an_order
     elif Cue.ONCE in cues or any(one == Clause(Act.ORDERING) for one in demands):
         steps = _without_restatements(steps)
-    return [_in_its_turn(number, steps, pairs, demands) for number in range(len(steps))], is_met and bool(steps)
+    return [_in_its_turn(number, steps, pairs, demands) for number in range(len(steps))], is_met and is_an_order
 
 
 def _earlier(demand: Clause) -> list[Description]:

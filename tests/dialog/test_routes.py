@@ -166,6 +166,11 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "go to the chapel and the market. no, do not go to any of them",
         "go to the chapel or the market, the order does not matter",
         "the chapel is before the market",
+        "i have to visit the chapel before the market",
+        "is it ok to go to the chapel and the market",
+        "go to the chapel and the market in a different order",
+        "go to the chapel unless you have to pass the market",
+        "go to the chapel and the market when it is time",
     ],
 )
 def test_what_only_sounds_like_one(text):
@@ -216,6 +221,10 @@ def test_but_not_a_part_that_could_mean_something_else(text):
         "go through the door into the gallery, stop",
         "go through the door unless it is the gallery",
         "go north through two doors",
+        "through the door is the gallery",
+        "leave it in the gallery",
+        "keep the door to the gallery open",
+        "the easel is through the studio",
     ],
 )
 def test_what_only_sounds_like_directions(text):
