@@ -91,6 +91,7 @@ class Act(StrEnum):
     CHECK = "check", Role.INQUIRY, Role.SIGHTED  # "is the ball red?"
     COMPARE = "compare", Role.INQUIRY
     VACANT = "vacant", Role.INQUIRY, Role.SIGHTED  # "is the lab empty?"
+    FULLEST = "fullest", Role.INQUIRY  # "which room has the most chairs?"
     OWNER = "owner", Role.INQUIRY  # "whose desk is that?"
     SPEAKERS_ROOM = "speakers_room", Role.INQUIRY  # "where am I?"
     FIND_OUT = "find_out", Role.INQUIRY  # a question whose answer is kept for the report

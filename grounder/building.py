@@ -100,7 +100,7 @@ class Building:
 
 def with_article(name: str) -> str:
     first, *rest = name.split()
-    has_none = first in ("the", "my", "your", "our") or (first in (ROOM, DOOR) and rest[:1] and rest[0][0].isdigit())
+    has_none = first in ("the", "my", "your", "our") or (len(rest) == 1 and rest[0][0].isdigit())  # "ward 7"
     return name if has_none else f"the {name}"
 
 

@@ -14,6 +14,7 @@ class Cue(StrEnum):
     EN_ROUTE = auto()  # "on the way", so before the goal that was just named
     DESTINATION = auto()  # "on your way to the lab", which comes last wherever it is said
     IN_ORDER, ANY_ORDER, NEAREST_FIRST, ONCE = "in_order", "any_order", "nearest_first", "once"
+    EACH = auto()  # "wait a minute at each"
     EITHER = auto()  # one of the stops is enough
     LASTING = auto()  # "set your speed" is about more than this line
     EVER = auto()  # "never" forbids for good

@@ -92,6 +92,7 @@ class Say(Enum):
     WHOM_TO_TELL = 'Whom shall I tell? Name a person, or say "tell everyone in the lab that ...".'
     IN_THERE, IT_HOLDS = "In {0} I know of {1:listed}.", "It has {0:inventory}."
     NOBODY_IN, NOBODY_SEEN = "I know of nobody in {0}.", "So far I have seen nobody in {0}."
+    FULLEST = "The most that I know of in one room is {1}, in {0:listed}."
     YOU_ARE, NO_OWNER = "You are {0}.", "I don't know who owns {0}."
     # Speed and geometry
     SPEED_SET, FULL_SPEED = "I'll drive at {0:g} m/s from now on.", "I'll drive at my full speed, {0:g} m/s."

@@ -45,11 +45,14 @@ def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | Non
     goal = next((one.other for one in reversed(barred) if one.act is Act.BEYOND and one.other), None)
     if not goal or goal.mentions(Family.PRONOUN, Family.NOVEL) or attempt.errand.doubts:
         return None
+    if any(one.clause.via or one.clause.negated or one.clause.act is Act.BAN for one in attempt.errand.tasks):
+        return None  # the offer would leave that out
     if not (attempt.errand.mood.may_be_meant and (belief := attempt.situation.believe(goal)).is_seen):
         return None
     there = "you" if goal.having(Family.PERSON) else attempt.name(belief.top[0]) if len(belief.rivals()) == 1 else ""
-    fetching = [Clause(Act.GO, just(among([load])))] if load else []
-    plan = Series(tuple(map(Task, [*fetching, *delivery(Clause(Act.GO, goal))])))
+    shunned = tuple(dict.fromkeys(one for task in attempt.errand.tasks for one in task.clause.avoiding))
+    fetching = [Clause(Act.GO, just(among([load])), avoiding=shunned)] if load else []
+    plan = Series(tuple(map(Task, [*fetching, *delivery(Clause(Act.GO, goal, avoiding=shunned))])))
     way = f"to {there}" if there else "there"
     offer = Say.SHALL_I_FETCH(attempt.name(load), way) if load else Say.SHALL_I_CARRY(way)
     return offer, Errand(plan, attempt.errand.topic)

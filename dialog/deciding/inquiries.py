@@ -41,6 +41,8 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         return attempt.say((Say.COUNT if scene.complete else Say.COUNT_SO_FAR)(found))
     if not found:
         attempt.says += [] if act in (Act.WHAT, Act.WHERE) else [Say.NO()]
+        if target.having(Family.NAME) and (named := attempt.situation.believe(target.only(Family.NAME)).fitting()):
+            return attempt.say(Say.IS_AT(name := attempt.name(named[0]), _where(attempt, named[0], name)))
         return attempt.say((Say.NONE_KNOWN if scene.complete else Say.NONE_SEEN)(target))
     if act is Act.WHAT:
         is_few = len(found) <= (MOST_PLACES if is_about_rooms else MOST_NAMED)

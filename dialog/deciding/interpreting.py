@@ -79,6 +79,9 @@ def _as_a_room(clause: Clause, discourse: Discourse, situation: Situation) -> Cl
     """ "101" is room 101, unless an amount was asked for."""
     is_free = not discourse.question or discourse.question.about is not About.DETAIL
     number = f"{clause.amount.value:g}" if clause.act is Act.CHOICE and clause.amount and is_free else ""
+    offered = (name for thing in (discourse.question.pool if discourse.question else ()) for name in thing.names)
+    if number and len(named := {name for name in offered if name.endswith(f" {number}")}) == 1:
+        return Clause(Act.MENTION, just(Trait(Family.NAME, named.pop())))  # "8", for "ward 7 or ward 8?"
     is_a_room = number and any(number in room.names for room in situation.building.markers)
     return Clause(Act.MENTION, just(Trait(Family.NAME, number))) if is_a_room else clause
 

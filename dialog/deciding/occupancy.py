@@ -1,9 +1,11 @@
 """Answers questions about who is where."""
 
+from collections import Counter
+
 from dialog.deciding import choosing
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles
 from grounder.acts import Act
-from grounder.meaning import Clause, Family, Trait, among, just
+from grounder.meaning import Clause, Description, Family, Trait, among, just
 from nlg.replies import Say
 from nlg.wording import whereabouts
 from world.scene import Thing
@@ -24,6 +26,18 @@ def vacant(attempt: Attempt, clause: Clause, place: Thing) -> Hitch | None:
         return attempt.say(Say.NOBODY_SEEN(name) if is_a_room else Say.NONE_KNOWN_IN([name]))
     attempt.says += [Say.NO() if clause.text == "occupied" else Say.YES(), Say.NOBODY_IN(name)]
     return attempt.say(Say.IT_HOLDS(things)) if things and clause.text == "empty" else None
+
+
+@handles(Act.FULLEST)
+def fullest(attempt: Attempt, clause: Clause) -> Hitch | None:
+    said = clause.target or Description()
+    things = [] if said.mentions(Family.NOVEL, Family.QUALITY) else attempt.believe(said).fitting()
+    counts = Counter(room for thing in things if (room := attempt.situation.building.room_of(thing)))
+    if not counts:
+        return attempt.say(Say.NONE_KNOWN(said))
+    most = max(counts.values())
+    attempt.focus = tuple(room for room, count in counts.items() if count == most)
+    return attempt.say(Say.FULLEST([*map(attempt.name, attempt.focus)], most))
 
 
 @handles(Act.SPEAKERS_ROOM)

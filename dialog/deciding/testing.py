@@ -133,6 +133,11 @@ def _count(attempt: Attempt, clause: Clause, things: Description, holder: Thing 
     found = [one for one in fitting if _is_within(attempt, one, holder)]
     asked = " where I am" if holder and clause.other and _ROBOT in clause.other.traits else where
     (holds, words, opposite), number = _COMPARISONS[clause.word], clause.amount.value
+    person = next((one for one in belief.fitting() if one.kind == "person" and things.having(Family.NAME)), None)
+    if person and holder and (clause.word, number) == ("at_least", 1) and attempt.situation.scene.complete:
+        name, attempt.focus = attempt.name(person), (person,)
+        outcome = f"{name} is{'' if found else ' not'}{where}"
+        return _settle(attempt, bool(found), f"{name} is{asked}", f"{name} is not{asked}", outcome)
     if is_any := (clause.word, number) == ("at_least", 1):
         affirmed, denied = (_there_are(count, things) + asked for count in (1, 0))
     else:

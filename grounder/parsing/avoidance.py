@@ -50,7 +50,7 @@ def _is_a_standing_rule(clause: Clause) -> bool:
 
 def _avoiding(step: Clause, shunned: list[Clause], is_the_only_goal: bool) -> Clause:
     """A step doesn't avoid its own goal, unless the line has no other, and so goes against itself."""
-    if step.negated or not step.act.is_a(Role.ORDER):
+    if step.negated or not (step.act.is_a(Role.ORDER) or _drives(step)):
         return step
     left_out = {one.target for one in step.avoiding} | (set() if is_the_only_goal else {step.target})
     return step._replace(
@@ -60,6 +60,7 @@ def _avoiding(step: Clause, shunned: list[Clause], is_the_only_goal: bool) -> Cl
 
 def _drives(clause: Clause) -> bool:
     is_order = clause.act.is_a(Role.ORDER) and not clause.negated and clause.act not in (Act.PHOTO, Act.WAIT, Act.FACE)
+    is_order |= clause.act is Act.BEYOND and bool(clause.other)  # the robot offers to carry it there
     return is_order and not (is_only_a_way(clause) and not clause.via)
 
 

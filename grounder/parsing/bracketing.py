@@ -9,6 +9,7 @@ from grounder.lexicon.rules import STOP_WORD
 from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
 from grounder.parsing import semantics
 from grounder.parsing.composition import compose
+from grounder.parsing.rounds import as_a_search, at_each_stop, is_a_stop, searched, seeks
 from grounder.parsing.scoping import Linked, Node, Scope, Step, is_steered, scoped, steps_in
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
@@ -22,7 +23,15 @@ _MERE_JOINTS = frozenset({",", ".", "and", "then", "but", "later", "first", "hes
 def composed(trees: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tree]]:
     """As `compose`, for any line."""
     if not is_steered(trees):
-        return compose(trees)
+        clauses, doubts, strays = compose(trees)
+    else:
+        clauses, doubts, strays = _steered(trees)
+    if (spread := at_each_stop(clauses)) is None:
+        return clauses, [*doubts, Note("at each")], strays
+    return tuple(step for clause in spread for step in searched(clause)), doubts, strays
+
+
+def _steered(trees: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tree]]:
     nodes, misfits = scoped(trees)
     writer = _Writer()
     clauses = _avoiding_throughout(writer.block(nodes, is_last=True))
@@ -139,6 +148,8 @@ def _gathered(loop: Scope) -> tuple[list[Clause], Control, list[Node]]:
 
 
 def _looped(orders: list[Clause], control: Control) -> list[Clause] | None:
+    if search := as_a_search(orders, control):
+        return search
     if len(orders) == 1:
         only, times = _as_a_shuttle(orders[0]), control.times if control == Control(times=control.times) else None
         if _is_a_patrol(only) and not only.amount:
@@ -161,7 +172,9 @@ def _with_stops_folded(nodes: list[Node], *, is_looped: bool = False) -> list[No
     for at, (last, node) in enumerate(pairwise(nodes)):
         if isinstance(node, Scope) and node.act is not Act.LOOP and node.otherwise is None and _stops(node.body):
             is_a_loop = last.act is Act.LOOP if isinstance(last, Scope) else _is_a_patrol(last[0].clause)
-            if is_a_loop or (is_looped and node.act is Act.DELAY):
+            stops = [item for step in steps_in(nodes[: at + 1]) for item in step if is_a_stop(item.clause)]
+            ends_a_search = node is nodes[-1] and seeks(node.control) and len(stops) > 1
+            if is_a_loop or ends_a_search or (is_looped and node.act is Act.DELAY):
                 start, control = at if is_a_loop else 0, node.control._replace(lasting=node.control.after, after=None)
                 ended = Scope(node.head.meaning(Clause(Act.LOOP, control=control)), nodes[start : at + 1])
                 return [*nodes[:start], ended, *nodes[at + 2 :]]

@@ -192,7 +192,7 @@ class _Story:
             pass  # "never mind, whatever"; "yes, do it"
         elif last and last.act != Act.CANCEL and (clause.act in (Act.NONE, Act.WHICHEVER) or is_contrary):
             self._doubt(tree)
-        elif last and clause == Clause(Act.GO) and last.act == Act.MENTION:
+        elif last and clause == Clause(Act.GO) and (last.act == Act.MENTION or (is_a_goal(last) and not stepped)):
             pass  # "the door, go"
         elif last and last.act in _GIVING_WAY and not (last.amount or stepped):
             self.clauses.pop()  # "yes, the left one"; "wait, go to the door"

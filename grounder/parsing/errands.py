@@ -25,7 +25,9 @@ def unfolded(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
             clause = Clause(Act.WHAT, steps.pop().target)  # "find the largest one and tell me what it is"
         if steps and steps[-1].act.is_a(Role.SIGHTED) and is_go_and_see(clause):
             clause = as_an_errand(steps.pop())
-        steps += [clause] if clause.negated else _steps_of(clause, steps)
+        if _is_back_here(clause) and any(map(_goes_somewhere, steps)):
+            clause = clause._replace(target=None).uncued(Cue.HERE, Cue.TO).cued(Cue.HITHER)
+        steps += [clause] if clause.negated else _in_its_manner(_steps_of(clause, steps), clause)
     return tuple(_reported(steps))
 
 
@@ -53,6 +55,17 @@ def is_a_return(clause: Clause) -> bool:
     return bool(clause.target.having(Family.PERSON) if clause.target else clause.cues & {Cue.BACK, Cue.HERE})
 
 
+def _is_back_here(clause: Clause) -> bool:
+    """After a drive in the same line, "back here" is where the robot stood as it was said."""
+    is_here = Cue.HERE in clause.cues or clause.target == just(Trait(Family.PERSON, "robot"))
+    return is_a_return(clause) and is_here and Cue.BACK in clause.cues
+
+
+def _in_its_manner(steps: list[Clause], whole: Clause) -> list[Clause]:
+    """What an errand is to avoid, each of its drives avoids."""
+    return [one._replace(avoiding=whole.avoiding) if one.act in (Act.GO, Act.FIND) else one for one in steps]
+
+
 def _loads_taken_up(clauses: Sequence[Clause]) -> list[Clause]:
     """After "here's a parcel" or "I've put it on you", "take it to the lab" needs no arm."""
     found: list[Clause] = []
@@ -61,7 +74,7 @@ def _loads_taken_up(clauses: Sequence[Clause]) -> list[Clause]:
         is_carrying = clause.act is Act.BEYOND and bool(clause.other or clause.word == "deliver") and not clause.negated
         goal = clause.other if is_carrying else clause.target if clause.act is Act.GO else None
         if last.act is Act.LOADED and goal and not is_a_return(clause):
-            drive = Clause(Act.GO, goal) if is_carrying else clause
+            drive = Clause(Act.GO, goal, avoiding=clause.avoiding) if is_carrying else clause
             found[-1] = drive.cued(Cue.CARRYING, *([] if Cue.PERHAPS in last.cues else [Cue.LOADED]))
         elif last.act is Act.BEYOND and Cue.FETCHED in clause.cues and not clause.negated:
             found[-1] = last._replace(other=clause.target)
@@ -94,6 +107,8 @@ def _signals_first(clauses: Sequence[Clause]) -> list[Clause]:
 def _steps_of(clause: Clause, before: list[Clause]) -> list[Clause]:
     if Cue.CARRYING in clause.cues:
         return delivery(clause, is_loaded=Cue.LOADED in clause.cues)
+    if clause.act is Act.WAIT and clause.target:
+        return [Clause(Act.GO, clause.target), clause._replace(target=None)]
     if clause.act is Act.INSPECT and clause.target:
         return [Clause(Act.GO, clause.target), Clause(Act.INSPECT)]
     if clause.act is Act.MESSAGE and clause.target and clause.target != clause.target.only(Family.NOVEL):
@@ -111,7 +126,7 @@ def _steps_of(clause: Clause, before: list[Clause]) -> list[Clause]:
 
 
 def _errand(clause: Clause, before: list[Clause]) -> list[Clause]:
-    question = clause._replace(act=Act(clause.word), word="", cues=frozenset())
+    question = clause._replace(act=Act(clause.word), word="", cues=frozenset(), avoiding=())
     if Cue.HITHER in clause.cues:
         return [COME_BACK, question]
     earlier = next((one for one in reversed(before) if one.act.is_a(Role.SIGHTED)), None)

@@ -14,9 +14,10 @@ from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.chatter import without_chatter
 from grounder.parsing.directions import directions_in, speaks_of_doors
 from grounder.parsing.errands import unfolded
+from grounder.parsing.gist import lesson_in, question_in
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
-from grounder.parsing.leftovers import notes_on
+from grounder.parsing.leftovers import constraint_in, notes_on
 from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
@@ -95,6 +96,8 @@ class Parser:
             notes = tuple(note for word in way.children for note in word.notes)
             return (Reading((way.meaning,), 0.0, notes, (way,), marks_of(text, lattice.tokens, [way]), text=text),)
         readings = without_chatter(text, readings[0], self.read) or readings
+        if gist := _gist(readings[0], lattice, self.vocabulary):
+            return (gist,)
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
 
@@ -103,6 +106,19 @@ class Parser:
         names = (one.word for one in reading.clauses if one.act in (Act.NAME, Act.PLACE) and Cue.A not in one.cues)
         used = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", line)) > 1)
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
+
+
+def _gist(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | None:
+    """In place of a reading that would come to nothing. A line with an order in it is left to say what it lacks."""
+    is_meant = best.mood.may_be_meant
+    has_an_order = any(one.act in (Act.GO, Act.FIND) and one.target and not one.negated for one in best.clauses)
+    if (is_meant and (best.is_safe or has_an_order)) or best.mood is Mood.WARNING or Mark.HALTING in best.marks:
+        return None
+    if question := question_in(lattice):
+        return best._replace(clauses=(question,), notes=(), mood=Mood.PLAIN)
+    is_limited = any(one.act.is_a(Role.LESSON) for one in best.clauses) and constraint_in(best.notes)  # "until 3 pm"
+    lesson = None if is_limited else lesson_in(lattice, vocabulary)
+    return lesson and best._replace(clauses=(lesson,), notes=(), mood=Mood.HEDGED)
 
 
 def _is_clear(reading: Reading) -> bool:

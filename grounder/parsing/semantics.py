@@ -268,6 +268,16 @@ def waiting(time: Amount | None) -> Clause | None:
     return None if time and time.unit != "seconds" else Clause(Act.WAIT, amount=time)
 
 
+def staying(wait: Clause, place: Description) -> Clause:
+    return wait._replace(target=place)
+
+
+def at_each(deed: Clause) -> Clause | None:
+    """Only what is done on the spot can be done at each stop."""
+    is_on_the_spot = deed.act in (Act.PHOTO, Act.SURVEY, Act.TURN, Act.INSPECT) and not deed.target
+    return deed.cued(Cue.EACH) if is_on_the_spot else None
+
+
 def one_of(first: Any, second: Any = None) -> Any:
     return second if first is None else first
 

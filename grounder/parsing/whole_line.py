@@ -23,13 +23,15 @@ def mood_of(spans: Sequence[Span], marks: dict[int, str], clauses: Sequence[Clau
     is_unbidden = (
         is_steered and mood is Mood.BARE and not any(one.clause.act is Act.PATROL for one in line.whole.pieces)
     )
-    return Mood.HEDGED if is_unbidden else mood  # "back in five minutes"
+    return Mood.HEDGED if is_unbidden and not _is_a_timed_visit(clauses) else mood  # "back in five minutes"
 
 
 class _Line:
     def __init__(self, stretches: list[Stretch], clauses: Sequence[Clause]) -> None:
         if any(clause.act is Act.IF for clause in clauses):  # "only go there if..."
             stretches = [one._replace(pieces=[p for p in one.pieces if p.words != "only"]) for one in stretches]
+        if mood_of_stretch(stretches[0]) is Mood.PLAIN and stretches[0].having(Part.ORDER):
+            stretches = [stretches[0], *map(_without_its_subject, stretches[1:])]
         self.stretches, self.clauses, self.moods = stretches, clauses, [*map(mood_of_stretch, stretches)]
         pieces = [piece for one in stretches for piece in one.pieces]
         self.whole = Stretch(pieces, "".join(one.mark for one in stretches))
@@ -126,6 +128,19 @@ class _Line:
         if any(side.symbol in ("ahead", "astern") for side in sides):
             return Mood.WARNING
         return Mood.HEDGED if any(side.view for side in sides) else None  # "table on your left"
+
+
+def _without_its_subject(stretch: Stretch) -> Stretch:
+    """After an order, "then you go to the lab" is one too."""
+    is_a_step = any({"then", "first", "after"} & {*one.words.split()} for one in stretch.having(Part.JOINT))
+    kept = [one for one in stretch.pieces if not (is_a_step and one.part is Part.HEDGING and one.words == "you")]
+    return stretch._replace(pieces=kept) if stretch.having(Part.ORDER) else stretch
+
+
+def _is_a_timed_visit(clauses: Sequence[Clause]) -> bool:
+    """ "The lab in five minutes"."""
+    places = [one.target for one in clauses[1:] if one.target and one.target == one.target.only(Family.NAME)]
+    return bool(places) and len(places) == len(clauses) - 1 and clauses[0].act is Act.WAIT
 
 
 def _only_picks(fragment: Piece) -> bool:
