@@ -79,10 +79,13 @@ def _as_a_room(clause: Clause, discourse: Discourse, situation: Situation) -> Cl
     """ "101" is room 101, unless an amount was asked for."""
     is_free = not discourse.question or discourse.question.about is not About.DETAIL
     number = f"{clause.amount.value:g}" if clause.act is Act.CHOICE and clause.amount and is_free else ""
-    offered = (name for thing in (discourse.question.pool if discourse.question else ()) for name in thing.names)
+    markers, focus = situation.building.markers, discourse.topic.focus
+    is_touring = any(room in focus and room.id[-1].isdigit() for room in markers)  # "ward 8", "and now 7"
+    pool = discourse.question.pool if discourse.question else markers if is_touring else ()
+    offered = (name for thing in pool for name in thing.names)
     if number and len(named := {name for name in offered if name.endswith(f" {number}")}) == 1:
         return Clause(Act.MENTION, just(Trait(Family.NAME, named.pop())))  # "8", for "ward 7 or ward 8?"
-    is_a_room = number and any(number in room.names for room in situation.building.markers)
+    is_a_room = number and any(number in room.names for room in markers)
     return Clause(Act.MENTION, just(Trait(Family.NAME, number))) if is_a_room else clause
 
 
@@ -123,7 +126,7 @@ def _best(readings: Sequence[Reading], situation: Situation) -> tuple[Reading, l
         costs: dict[Description, float] = {}
         for reading in alike if clause.target and IN_THIS_ROOM not in clause.target.traits else ():
             target = reading.clauses[index].target
-            if target and target != clause.target and not target.having(Family.PERSON):
+            if target and target != clause.target and not (target.having(Family.PERSON) or _strays(target, clause)):
                 costs.setdefault(target, reading.cost - best.cost)
         tasks.append(Task(clause, tuple((cost, one) for one, cost in costs.items()), _trust(best, clause, situation)))
     return (
@@ -131,6 +134,13 @@ def _best(readings: Sequence[Reading], situation: Situation) -> tuple[Reading, l
         tasks,
         any(one.cost <= best.cost + CLOSE_CALL and _doings(its) != _doings(outline) and its for one, its in others),
     )
+
+
+def _strays(rival: Description, question: Clause) -> bool:
+    """That there is none in the room asked about is the answer, and no reason to take it as about anywhere."""
+    is_a_question = question.act is Act.FIND_OUT or question.act.is_a(Role.SIGHTED)
+    is_placed = question.target and question.target.having(Family.RELATION)
+    return bool(is_a_question and is_placed) and not rival.mentions(Family.RELATION)
 
 
 def _doings(outline: Outline) -> Outline:
@@ -173,7 +183,8 @@ def _outlined(readings: Sequence[Reading], situation: Situation) -> list[tuple[R
             is_half_turn = Cue.AROUND in clause.cues and not clause.amount  # which ends the same either way
             ways = (frozenset() if is_half_turn else clause.cues & DIRECTIONS, clause.word)
             is_aimed = clause.target or action is Act.PHOTO
-            outline.append((action, clause.negated, clause.amount, bool(clause.other), () if is_aimed else ways))
+            amount = clause.amount and clause.amount[:2]  # 3 min is 180 s
+            outline.append((action, clause.negated, amount, bool(clause.other), () if is_aimed else ways))
             outline[-1] += (clause.control and clause.control._replace(tests=()),)
         unclear = sum(action is Manoeuvre.UNCLEAR for action, *_ in outline)
         found.append((reading._replace(cost=reading.cost + UNCLEAR * unclear), outline))

@@ -21,7 +21,8 @@ _FAMILIES = {"KIND": Family.KIND, "NAME": Family.NAME, "COLOUR": Family.COLOUR}
 def tied(task: Task, discourse: Discourse, vocabulary: Vocabulary) -> Task:
     if task.is_tied:
         return task
-    task = _following_on(task, discourse).rewritten(lambda part: _with_new_words(part, vocabulary))
+    task = _asked_elsewhere(task, discourse, vocabulary) or _following_on(task, discourse)
+    task = task.rewritten(lambda part: _with_new_words(part, vocabulary))
     return task.each(lambda part: resolved(part, discourse))
 
 
@@ -63,6 +64,27 @@ def resolved(description: Description, discourse: Discourse) -> Description:
     if not description.having(Family.ELLIPSIS):
         return plain
     return plain.plus(_hint(among(topic.focus))) if len(focus) > 1 else _like_before(plain, topic)
+
+
+def _asked_elsewhere(task: Task, discourse: Discourse, vocabulary: Vocabulary) -> Task | None:
+    """After "how many chairs are in the lab?", "and in the hall?" and "what about the hall?" are about chairs too."""
+    said, last = task.clause.target, _what_to_vary(discourse)
+    if not (said and last and last.clause.act.is_a(Role.SIGHTED) and Cue.LIKEWISE in task.clause.cues):
+        return None
+    inside = [one.landmarks[0] for one in said.having(Family.RELATION) if one.symbol == "in"]
+    place = inside[0] if inside and len(said.traits) == 1 else said
+    if place != place.only(Family.NAME) or not any(
+        (one.symbol, "") in vocabulary.labels.titles for one in place.traits
+    ):
+        return None
+    for slot in ("other", "target"):
+        about: Description = getattr(last.clause, slot) or Description()
+        if old := {one for one in about.having(Family.RELATION) if one.symbol == "in"}:
+            moved = about._replace(traits=about.traits - old | {Trait(Family.RELATION, "in", (place,))})
+            return Task(last.clause._replace(**{slot: moved}))  # type: ignore[arg-type]
+    if last.clause.act is Act.VACANT:
+        return Task(last.clause._replace(target=place))
+    return None
 
 
 def _following_on(task: Task, discourse: Discourse) -> Task:

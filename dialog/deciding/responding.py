@@ -11,7 +11,7 @@ from dialog.deciding.policy import carry_out
 from dialog.deciding.remembering import with_lessons
 from dialog.deciding.retracting import changed_answer
 from dialog.deciding.staying import stay_put
-from dialog.deciding.trusting import bars_a_room, is_wary_after
+from dialog.deciding.trusting import bars_a_room, heeding, is_wary_after
 from dialog.state.discourse import Discourse, Settled
 from dialog.state.errand import About, Errand, Question
 from dialog.state.lessons import Learn
@@ -121,7 +121,7 @@ def _take(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
     elif question and question.awaits_a_choice and is_no_answer:
         decision = Decision(Stance.ASK, _asked_again(question, said), discourse, question=question._replace(asides=0))
     elif acts and (said.mood.may_be_meant or is_nearly_asked):
-        decision = carry_out(said, discourse, moment)
+        decision = carry_out(heeding(question, said), discourse, moment)
     else:
         decision = stay_put(said, discourse, moment)
     is_aside = decision.stance is Stance.REPLY and said.mood.may_be_meant and not remarks and Act.BYE not in acts

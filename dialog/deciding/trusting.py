@@ -1,8 +1,9 @@
 """How far a line can be taken at its word, given what went before it."""
 
 from dialog.state.discourse import Discourse
-from dialog.state.errand import Errand
+from dialog.state.errand import About, Errand, Question
 from dialog.state.moment import Moment
+from dialog.state.plan import Task, mapped
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act, Role
 from grounder.building import PLACE
@@ -36,6 +37,21 @@ def is_a_ruling(clause: Clause) -> bool:
     return clause.act in (Act.BAN, Act.LIFT) or Cue.BARRED in clause.cues
 
 
+def heeding(question: Question | None, said: Errand) -> Errand:
+    """An order that comes in place of an answer to "shall I keep out of the lab?" keeps out of it."""
+    offered = [task.clause for task in question.errand.tasks] if question and question.about is About.CONFIRM else []
+    bans = [one for one in offered if is_a_ruling(one) and one.act is not Act.LIFT]
+    areas = (area for one in bans for area in (one.target, one.other, *one.stops) if area)
+    if not (shunned := tuple(Clause(Act.AVOID, area) for area in areas if area == area.only(Family.NAME))):
+        return said
+
+    def shunning(task: Task) -> Task:
+        clause = task.clause
+        return task._replace(clause=clause._replace(avoiding=clause.avoiding + shunned))
+
+    return said._replace(plan=mapped(said.plan, lambda one: shunning(one) if one.clause.act.is_a(Role.ORDER) else one))
+
+
 def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
     """A line with no verb is an order only where nothing else is likelier."""
     if reading.mood is not Mood.BARE or not reading.clauses:
@@ -57,6 +73,7 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
     is_unbidden = moment.is_busy and not reading.marks & {Mark.THEN, Mark.ALSO}
     is_echo = bool(last and last.clause.act.is_a(Role.INQUIRY)) and _is_about_the_focus(first, discourse, moment)
     is_wary = discourse.is_wary and not (discourse.has_just_barred_a_room and _names_an_object(first, moment))
+    is_wary &= Cue.TO not in first.cues or bool(last and (last.clause.negated or is_a_ruling(last.clause)))
     return is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
 
 

@@ -48,7 +48,11 @@ def _after_its_reason(
     reason: str, order: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]
 ) -> "tuple[Reading, ...]":
     """ "We have visitors, so go to the lobby." The order must stand by itself, and the reason set no time."""
-    if (whole.is_safe and whole.mood is Mood.PLAIN) or says_stop(reason) or not _is_shaped_like_chat(reason, True):
+    if (whole.is_safe and whole.mood is Mood.PLAIN) or says_stop(reason):
+        return ()
+    if rule := _a_rule_whatever_its_reason(reason, read(order)):
+        return rule
+    if not _is_shaped_like_chat(reason, True):
         return ()
     if not _asks_for_nothing(aside := read(reason)[0], True) or any(
         english().lists(word, "TIME") for word in tokenise(reason)
@@ -63,6 +67,18 @@ def _after_its_reason(
         return ()
     note = Note(" ".join(tokenise(reason)), safe=True)
     return tuple(one._replace(notes=(*one.notes, note)) for one in readings)
+
+
+def _a_rule_whatever_its_reason(reason: str, readings: "tuple[Reading, ...]") -> "tuple[Reading, ...]":
+    """ "Anna says you get in her way, so the lab is off limits." What follows "so" is the speaker's own."""
+    best, words = readings[0], tokenise(reason)
+    is_named = best.clauses and all(
+        _is_a_ban(one) and one.target and one.target.having(Family.NAME) for one in best.clauses
+    )
+    is_limited = any(english().lists(word, label) for word in words for label in ("CONDITION", "BEARS", "TIME"))
+    if not (is_named and best.is_safe and best.mood is Mood.PLAIN) or is_limited:
+        return ()
+    return tuple(one._replace(notes=(*one.notes, Note(" ".join(words), safe=True))) for one in readings)
 
 
 def _is_a_ban(clause: Clause) -> bool:

@@ -121,7 +121,9 @@ class _Story:
             return (Clause(Act.MENTION, just(Trait(Family.PRONOUN, "other")), cues=frozenset({Cue.CORRECTION})),)
         if self._repair in ("no", "wrong"):  # "go to the cone... no"
             return (Clause(Act.CANCEL if self.clauses else Act.NO),)
+        is_afterwards = self._links == {"later"} and len(self.clauses) > 1  # "go to the lab and come back after"
         is_cut_off = bool(self.clauses and self._links & {"but", "after", "before", "later", "beforehand"})
+        is_cut_off = (is_cut_off and not is_afterwards) or self._last_word.startswith(". later")
         is_cut_off |= bool(self.clauses) and ("and" in self._links or self._last_word in ("and then", "followed by"))
         is_cut_off |= bool(self.clauses) and "," in self._links and self._last_word in ("next", "after that", "finally")
         is_unused = self._opening and self.clauses and self.clauses[-1].act.is_a(Role.MOTION)

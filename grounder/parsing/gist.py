@@ -4,12 +4,14 @@ None of these moves the robot. A rule or a piece of news is only offered, and an
 """
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause, Family, Trait, just
 from grounder.parsing.lattice import Lattice
+from grounder.parsing.semantics import several
 from grounder.parsing.vocabulary import Vocabulary
 
 _SHUT = (
@@ -19,7 +21,7 @@ _SHUT = (
 _BARRING = (
     rf"{_SHUT}|(?:not|never|no longer|no more|arent|isnt) (?:allowed|permitted|welcome"
     r"|supposed)|(?:stay|keep)\w* (?:you )?out"
-    r"|(?:never|ever|any ?more|no more|no longer)\b.*\b(?:go|enter|visit|set foot|drive|use|in)\w*"
+    r"|(?:never|ever|any ?more|no more|no longer)\b.*\b(?:go|enter|visit|set foot|drive|use|in|through|cross)\w*"
     r"|(?:dont|do not|cant|cannot|mustnt|must not)\b.*\b(?:any ?more|ever|again|from now|from today)"
 )
 _LIFTING = (
@@ -28,10 +30,28 @@ _LIFTING = (
     r"|(?:ban|rule|restriction)\b.*\b(?:lifted|over|cancelled|gone)|reopened|unban\w*|unblock\w*"
 )
 _ALLOWING = r"(?:allowed|open|ok|okay|fine|can|may|free|welcome)\b.*\bagain"
+# A rule that has only these words besides its rooms can be nothing else, and needs no "yes".
+_RULE_WORDS = (
+    r"[,.]|a|access|again|all|allowed|also|always|and|any|anymore|are|area|as|at|ban|banned|barred|both|bounds|can"
+    r"|cannot|cant|closed|come|cross|cut|do|dont|drive|enter|entering|entry|ever|for|forbid|forbidden|from|future|go"
+    r"|going|good|house|i|in|inside|into|is|it|its|keep|limits?|longer|may|more|must|mustnt|never|new|no|not|now|of|off"
+    r"|ok|on|one|or|order|out|pass|permitted|place|please|pls|prohibited|remember|restricted|robots?|rule|should"
+    r"|standing|stay|strictly|the|there|this|through|times|to|today|too|u|use|visit|want|well|you|youre|zone"
+)
+# A question that has only these besides its nouns asks nothing more of them, whatever the order of its words.
+_QUESTION_WORDS = (
+    r"[,.]|an?|about|again|all|an?y|any(?:one|body|thing|where)|are|at|be|by|can|chance|check(?:ing)?|contains?|could"
+    r"|count|curious|currently|do|does|er|exactly|exists?|find|found|got|happen|has|have|he|her|hey|him|how|i|idea|if|im"
+    r"|in|inside|interest|is|it|its|just|kept|know|like|located|many|me|might|moment|much|now|number|of|ok|or|out|people"
+    r"|persons?|place|please|pls|present|question|quick|remind|right|robot|rooms?|say|she|so|some(?:one|body|where)?"
+    r"|sorry|stays?|still|stuff|tell|that|the|then|there|theres|they|things|to|total|u|uh|um|us|want|was|we|what|whats"
+    r"|where|whereabouts|wheres|whether|which|who|whos|wonder(?:ing)?|would|you"
+)
+_TAG = r"\b(?:(?:is|are|does|has)nt (?:it|s?he|there|they)|or not|no$|wouldnt(?= (?:happen to )?know))\b"
 _MOVING = (
-    r"moved|wheeled|pushed|rolled|carried|dragged|shifted|relocated|transferred|brought"
-    r"|took|taken|put|left|placed|parked"
-    r"|stuck|dumped|installed|added|delivered|went|gone|ended up|lives|now|new|these days"
+    r"(?:did|have|has|is|was) (?:move|bring|take|carry|push)|moved|wheeled|pushed|rolled|carried|dragged|shifted"
+    r"|relocated|transferred|brought|bringed|took|taken|taked|put|putted|left|placed|parked|stuck|dumped|installed"
+    r"|added|delivered|went|gone|popped|ended up|lives|now|new|these days"
 )
 _GONE = (
     r"gone|removed|(?:threw|thrown|chucked|tossed|took|taken)\b.*\b(?:out|away)|got rid"
@@ -44,7 +64,7 @@ _UNREAL = (
     r"|said|says|told|yesterday|tomorrow"
     r"|used to|joking|kidding|why|what|whats|who|how|where|which|^(?:is|are|was|were|has|did|does)"
 )
-_ABOUT_THE_PAST = (
+_ABOUT_ITSELF = (
     (
         r"(?=.*\b(?:last|just|previous|latest|recent\w*|earlier))(?:.*\b)(?:i (?:\w+ )?(?:ask"
         r"|t[eo]l[ld]|sen[dt]|g[ai]ve)\w* you"
@@ -63,6 +83,13 @@ _ABOUT_THE_PAST = (
         r"|covered|clocked|racked|so far|total)",
         Clause(Act.MILEAGE),
     ),
+    (r"rules|restrictions|bans|off limits|out of bounds|forbidden|banned", Clause(Act.RULES)),
+    (r"(?:what|which) rooms? (?:\w+ )?(?:this|here|you in|we in|you at|you standing|you ended)", Clause(Act.POSE)),
+    (
+        r"^(?:so |and |in )*(?:where|(?:what|which) room)(?: ,)? then$",
+        Clause(Act.WHERE, just(Trait(Family.PRONOUN, "it"))),
+    ),
+    (r"(?:how long|how much time)\b.*\b(?:take|took|were you (?:gone|away))", Clause(Act.TIME_TAKEN, text="outing")),
 )
 _ASKING = (
     r"^(?:\w+ ){0,2}(?:what|whats|where|which|how|tell me|give me|remind me|list|show me"
@@ -75,14 +102,43 @@ class Mention(NamedTuple):
     end: int
     trait: Trait
     is_a_place: bool
+    is_plural: bool
 
 
-def question_in(lattice: Lattice) -> Clause | None:
-    """About the robot's own past, and no place or thing in it."""
-    line, labels = " ".join(lattice.tokens), {word.tree.label for word in lattice.words if not word.tree.notes}
-    if not _has(_ASKING, line) or _has(f"{_DENYING}|why|if|first", line) or "NAME" in labels:
+def question_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
+    line, mentions = " ".join(lattice.tokens), _mentions(lattice, vocabulary)
+    if not (_has(_ASKING, line) or "?" in "".join(lattice.marks.values())):
         return None
-    return next((clause for pattern, clause in _ABOUT_THE_PAST if _has(pattern, line)), None)
+    if mentions:
+        untagged = [word for tag in re.findall(_TAG, line) for word in tag.split()]
+        is_simple = _has_only("|".join([_QUESTION_WORDS, *untagged]), lattice.tokens, mentions)
+        return _about_things(line, mentions) if is_simple else None
+    if _has(f"{_DENYING}|why|if|first|will|would", line):
+        return None
+    return next((clause for pattern, clause in _ABOUT_ITSELF if _has(pattern, line)), None)
+
+
+def _about_things(line: str, mentions: list[Mention]) -> Clause | None:
+    things, places = ([one.trait for one in mentions if one.is_a_place is wanted] for wanted in (False, True))
+    if not things and _has("who|whos|people|persons?|(?:any|some)(?:one|body)", line):
+        things = [Trait(Family.KIND, "person")]
+    if (
+        things[1:]
+        or places[1:]
+        or _has("by(?! any)|(?:at|to) the(?! moment)|out of(?! interest)|(?:in|of) (?:it|that)", line)
+    ):
+        return None
+    where = just(*(Trait(Family.RELATION, "in", (just(place),)) for place in places))
+    about, is_a_name = where.plus(*things), any(one.family is Family.NAME for one in things)
+    if _has("how (?:many|much)|number|count", line):
+        return Clause(Act.COUNT, several(about)) if things and not is_a_name else None
+    if _has("where|wheres|whereabouts|(?:what|which) (?:rooms?|place)", line):
+        return Clause(Act.WHERE, about) if things and not places else None
+    if _has("who|whos|what|whats|which", line):
+        return Clause(Act.WHAT, several(about)) if places and not is_a_name else None
+    if not (things and places and _has("in|inside|has|have|got|contains?", line)):
+        return None
+    return Clause(Act.CHECK, just(*things), where) if is_a_name else Clause(Act.EXISTS, about)
 
 
 def lesson_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
@@ -93,10 +149,21 @@ def lesson_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
     return _rule(line, mentions) or (None if _has("you|your|will|should|must|want", line) else _news(lattice, mentions))
 
 
+def is_plainly_a_rule(lattice: Lattice, vocabulary: Vocabulary) -> bool:
+    tokens, mentions = lattice.tokens, _mentions(lattice, vocabulary)
+    between = {word for one, then in pairwise(mentions) for word in tokens[one.end : then.start]}
+    is_a_list = all(one.is_a_place for one in mentions) and between <= {",", "and", "or", "the"}
+    is_undone = _has(rf"^(?:go|drive|come|enter|visit)|(?:{_DENYING})\b.*\b(?:{_SHUT}|stay|keep)", " ".join(tokens))
+    return is_a_list and _has_only(_RULE_WORDS, tokens, mentions) and not is_undone
+
+
 def _rule(line: str, mentions: list[Mention]) -> Clause | None:
     first, *others = [just(one.trait) for one in mentions if one.is_a_place] or [None]
     is_lifted = _has(_LIFTING, line) or (_has(_ALLOWING, line) and not _has(_DENYING, line))
-    if not first or not (is_lifted or _has(_BARRING, line)):
+    is_of_others = _has("(?:i|we|he|she|they) (?:never|dont|do not|cant|cannot|am|are|is)", line) and not _has(
+        "you", line
+    )
+    if not first or is_of_others or not (is_lifted or _has(_BARRING, line)):
         return None
     return Clause(Act.LIFT if is_lifted else Act.BAN, first, stops=tuple(filter(None, others)))
 
@@ -105,7 +172,7 @@ def _news(lattice: Lattice, mentions: list[Mention]) -> Clause | None:
     """Of one thing. In "Anna put the mop in the lab", that is the mop."""
     tokens, places = lattice.tokens, [one for one in mentions if one.is_a_place]
     things = [one for one in mentions if one.trait.family is not Family.NAME] or [*set(mentions) - {*places}]
-    if len({one.trait for one in things}) != 1:
+    if len({one.trait for one in things}) != 1 or things[0].is_plural:
         return None
     thing, line = things[0], " ".join(tokens)
     colours = (word.tree.meaning for word in lattice.words if word.end == thing.start and word.tree.label == "COLOUR")
@@ -131,11 +198,21 @@ def _mentions(lattice: Lattice, vocabulary: Vocabulary) -> list[Mention]:
     found: list[Mention] = []
     for start, end, tree in sorted(lattice.words, key=lambda word: (word.start, -word.end, word.tree.cost)):
         is_new = tree.label == "NOVEL" and lattice.tokens[start - 1 : start] == ["new"]
-        is_a_noun = tree.label == "NAME" or (tree.label == "KIND" and tree.meaning not in ("room", "door")) or is_new
-        if is_a_noun and not tree.notes and not (found and start < found[-1].end):
+        is_a_kind = tree.label in ("KIND", "KINDS") and tree.meaning not in ("room", "rooms", "door", "robot")
+        if (
+            (tree.label == "NAME" or is_a_kind or is_new)
+            and all(note.safe for note in tree.notes)
+            and not (found and start < found[-1].end)
+        ):
             is_a_place = tree.label == "NAME" and (tree.meaning, "") in vocabulary.labels.titles
-            found.append(Mention(start, end, Trait(Family[tree.label], tree.meaning), is_a_place))
+            trait = Trait(Family.KIND if is_a_kind else Family[tree.label], tree.meaning)
+            found.append(Mention(start, end, trait, is_a_place, tree.label == "KINDS"))
     return found
+
+
+def _has_only(words: str, tokens: list[str], mentions: list[Mention]) -> bool:
+    rest = (word for at, word in enumerate(tokens) if not any(one.start <= at < one.end for one in mentions))
+    return all(re.fullmatch(words, word) for word in rest)
 
 
 def _has(pattern: str, line: str) -> bool:

@@ -60,7 +60,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
         case Part.ASKING:
             return mood_of_stretch(Stretch(rest, stretch.mark))
         case Part.HEDGING if then is Part.ORDER and _may_follow_a_subject(rest[0]):
-            is_bidden = first.words == "you" and any(map(_bids, stretch.pieces))
+            is_to_a_goal = rest[0].clause.act is Act.GO and Cue.TO in rest[0].clause.cues and len(rest) == 1
+            is_bidden = first.words == "you" and (is_to_a_goal or any(map(_bids, stretch.pieces)))
             return Mood.PLAIN if is_bidden else Mood.HEDGED  # "you go left now", but "you go left"
         case Part.HEDGING if then in (Part.STATEMENT, Part.INQUIRY, Part.HALT):
             return mood_of_stretch(Stretch(rest, stretch.mark))

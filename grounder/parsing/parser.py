@@ -14,7 +14,7 @@ from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.chatter import without_chatter
 from grounder.parsing.directions import directions_in, speaks_of_doors
 from grounder.parsing.errands import unfolded
-from grounder.parsing.gist import lesson_in, question_in
+from grounder.parsing.gist import is_plainly_a_rule, lesson_in, question_in
 from grounder.parsing.grammar import english
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import constraint_in, notes_on
@@ -112,13 +112,24 @@ def _gist(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | 
     """In place of a reading that would come to nothing. A line with an order in it is left to say what it lacks."""
     is_meant = best.mood.may_be_meant
     has_an_order = any(one.act in (Act.GO, Act.FIND) and one.target and not one.negated for one in best.clauses)
-    if (is_meant and (best.is_safe or has_an_order)) or best.mood is Mood.WARNING or Mark.HALTING in best.marks:
+    is_read = is_meant and best.is_safe
+    acts = [one.act for one in best.clauses]
+    is_doubted = best.mood is Mood.HEDGED and acts in (
+        [Act.BAN],
+        [Act.CONTEXT],
+        [Act.STATEMENT],
+    )  # "Anna is in the lab?"
+    if (is_read and not is_doubted) or (is_meant and has_an_order):
         return None
-    if question := question_in(lattice):
+    if best.mood is Mood.WARNING or Mark.HALTING in best.marks:
+        return None
+    if question := question_in(lattice, vocabulary):
         return best._replace(clauses=(question,), notes=(), mood=Mood.PLAIN)
     is_limited = any(one.act.is_a(Role.LESSON) for one in best.clauses) and constraint_in(best.notes)  # "until 3 pm"
     lesson = None if is_limited else lesson_in(lattice, vocabulary)
-    return lesson and best._replace(clauses=(lesson,), notes=(), mood=Mood.HEDGED)
+    if lesson and lesson.act is Act.BAN and is_plainly_a_rule(lattice, vocabulary):
+        return best._replace(clauses=(lesson,), notes=(), mood=Mood.PLAIN)
+    return best._replace(clauses=(lesson,), notes=(), mood=Mood.HEDGED) if lesson and not is_read else None
 
 
 def _is_clear(reading: Reading) -> bool:

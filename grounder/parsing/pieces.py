@@ -169,6 +169,8 @@ def _is_imperative(tree: Tree, before: list[Piece]) -> bool:
         return False  # "quite a drive"
     if Cue.WISHED in tree.meaning.cues and english().lists(words[1], "LIKING") and words[0] != "id":
         return False  # "I love the red ball"
+    if words[:2] == ["got", "to"] and not before:
+        return True  # a slip for "go to"
     verb = next((leaf.word.split()[0] for leaf in tree.leaves() if leaf.label in _VERBS), "")
     is_past = (verb.endswith("ed") and not verb.endswith("eed")) or english().lists(verb, "PARTICIPLE")
     if not (is_past or (verb.endswith("ing") and verb not in ("bring", "swing", "ring"))):

@@ -133,7 +133,7 @@ def _is_a_count(clause: Clause) -> bool:
 
 def _order_after(later: list[Linked], phrase: Linked) -> bool:
     """Whether the phrase runs straight on into an order."""
-    allowed = {PAUSE} | ({"then"} if phrase.clause.act in (Act.IF, Act.OTHERWISE) else set())
+    allowed = {PAUSE, "first"} | ({"then"} if phrase.clause.act in (Act.IF, Act.OTHERWISE) else set())
     for item in later:
         if item.clause.act in (Act.OTHERWISE, Act.END, Act.LINK, Act.REPAIR) or not item.links <= allowed:
             return False

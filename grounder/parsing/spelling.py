@@ -56,6 +56,8 @@ def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     real = is_english(word)
     if word.endswith("ish") and vocabulary.knows(word[:-3]):
         return [Spelling(word[:-3], SLIP, True)]
+    if word.endswith("in") and len(word) > 3 and vocabulary.knows(f"{word}g"):  # "goin"
+        return [Spelling(f"{word}g", SLIP, True)]
     for drawn_out in (r"\1", r"\1\1"):
         if vocabulary.knows(short := re.sub(r"(.)\1{2,}", drawn_out, word)):
             return [Spelling(short, SLIP, True)]

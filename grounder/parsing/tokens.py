@@ -24,7 +24,10 @@ _APOSTROPHE = re.compile(r"(?<=[^\W\d]) ?['\u2019`](?=(?:s|t|d|m|re|ll|ve)\b)|(?
 _ITEM = re.compile(r"(?<![^\s:;,])(?:(?:step |stop )?\(?(\d{1,2})[.):]|(?:step|stop) (\d{1,2})(?: -|,)?) +(?=[^\W\d])")
 # "Anna's in the lab" is no possessive. The grammar knows "it's", "there's" and their like as words.
 _NOUN_S = r"\b(?!(?:it|that|th?ere|here|what|who|where|how|s?he|let|one|\w+(?:one|body|thing))['\u2019])(\w+)['\u2019]s"
-_IS = re.compile(rf"{_NOUN_S}(?= (?:in|at|gone|now|still|here|not|empty|free|there|busy|occupied)\b)")
+_STATES = (
+    "in|at|gone|now|still|here|not|empty|free|there|busy|occupied|off|out of|closed|forbidden|banned|a no|no longer"
+)
+_IS = re.compile(rf"{_NOUN_S}(?= (?:{_STATES})\b)")
 _HAS = re.compile(rf"{_NOUN_S}(?= (?:been|moved)\b)")
 _NUMBER = r"(-?\d*\.?\d+)"
 # Coordinates and sizes, spelled out. Brackets are no tokens, "3,4" is a decimal, and "x = 3" would teach a word.

@@ -23,7 +23,9 @@ def mood_of(spans: Sequence[Span], marks: dict[int, str], clauses: Sequence[Clau
     is_unbidden = (
         is_steered and mood is Mood.BARE and not any(one.clause.act is Act.PATROL for one in line.whole.pieces)
     )
-    return Mood.HEDGED if is_unbidden and not _is_a_timed_visit(clauses) else mood  # "back in five minutes"
+    return (
+        Mood.HEDGED if is_unbidden and not (clauses and _is_a_timed_visit(clauses)) else mood
+    )  # "back in five minutes"
 
 
 class _Line:
@@ -138,9 +140,14 @@ def _without_its_subject(stretch: Stretch) -> Stretch:
 
 
 def _is_a_timed_visit(clauses: Sequence[Clause]) -> bool:
-    """ "The lab in five minutes"."""
-    places = [one.target for one in clauses[1:] if one.target and one.target == one.target.only(Family.NAME)]
-    return bool(places) and len(places) == len(clauses) - 1 and clauses[0].act is Act.WAIT
+    """ "The lab in five minutes", and "the lab, the hall, round and round"."""
+    goals = [one.target for one in clauses if one.act not in (Act.WAIT, Act.LOOP, Act.END)]
+    is_a_round = clauses[0].act is Act.LOOP and len(goals) > 1
+    return (
+        (is_a_round or clauses[0].act is Act.WAIT)
+        and bool(goals)
+        and all(one and one == one.only(Family.NAME) for one in goals)
+    )
 
 
 def _only_picks(fragment: Piece) -> bool:

@@ -59,7 +59,7 @@ def goals(turn):
         ("go to 204 and tell me what colour the desk is", ["office 204"], "It is grey.", False),
         ("see if anybody's in the meeting room, and report back", ["meeting room"], "No. I don't know of any", True),
         ("go to office 204, then come back and tell me how many chairs there are", ["office 204"], "1: a blue", True),
-        ("find Ines, then return and tell me where she is", ["ines"], "Ines is in the office 204.", True),
+        ("find Ines, then return and tell me where she is", ["ines"], "Ines is in office 204.", True),
         ("let Ravi know that we STOP at six, then come back", ["ravi"], 'for you: "we STOP at six".', True),
         ("ask Ines to stop and go to the lobby", ["ines"], 'ask you "to stop and go to the lobby".', False),
     ],
@@ -94,7 +94,7 @@ def test_with_a_camera_it_looks_around_and_says_how_much_it_saw():
         ("how many women are in room 204?", "I count 1"),
         ("of the people in 204, how many are seated", "I count 1"),
         ("is the conference room free?", "Yes. I know of nobody"),
-        ("what room's Ravi in", "Ravi is in the office 204"),
+        ("what room's Ravi in", "Ravi is in office 204"),
         ("which room am I in", "You are in the lobby"),
     ],
 )
