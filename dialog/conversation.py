@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
+from typing import TypeVar
 
 from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
@@ -21,9 +22,13 @@ from dialog.turn_taking import Decide, TurnTaker
 from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
 from grounder.parsing.marks import calls_off, says_stop
+from grounder.situation import Situation
 from nlg.suggestions import suggestions
-from world.perception.frame import Frame
+from world.perception.frame import Bounds, Frame, Image
 from world.robots.robot import CameToRest, LinkChanged, Notice
+from world.scene import Thing
+
+Answer = TypeVar("Answer")
 
 POINTING = "(pointing at one)"  # how a click on an object is logged
 DRAWING = "(drawing an area to keep out of)"
@@ -37,6 +42,7 @@ class Conversation:
         log: TurnLog,
         *,
         may_ask: bool = True,
+        may_lift_rules: bool = True,
         teacher: str = "chat",
         past: Iterable[str] = (),
         time_limit: float = math.inf,
@@ -44,7 +50,8 @@ class Conversation:
         self._time_limit = time_limit  # of each mission, in seconds on the robot's clock
         self.lexicon = lexicon  # for the screen that edits it
         self._surroundings, self._log = surroundings, log
-        observer, notebook = Observer(surroundings, lexicon, may_ask=may_ask), Notebook(lexicon, teacher, surroundings)
+        observer = Observer(surroundings, lexicon, may_ask=may_ask, may_lift_rules=may_lift_rules)
+        notebook = Notebook(lexicon, teacher, surroundings, may_lift_rules)
         self._taker = TurnTaker(surroundings, observer, notebook, log, past, self.fail)
         self._submit, self._itinerary = self._taker.worker.submit, Itinerary()
         for notice in surroundings.notices:
@@ -82,14 +89,13 @@ class Conversation:
         """Halt, and drop the lines that are waiting. Safe in the handler of a key or a signal."""
         self._taker.brake.pull()
 
-    def stop(self) -> None:
-        """Interrupt, and then tell listeners whether the robot has confirmed it."""
-        self.fail(None)
+    def stop(self) -> Future[bool]:
+        """Interrupt, and then tell listeners whether the robot has confirmed it. The future says so too."""
+        return self._stop(None)
 
     def fail(self, error: BaseException | None) -> None:
         """Stop, and tell listeners why. A bug on any thread must not leave the robot driving."""
-        self.interrupt()
-        self._submit(self._taker.report_stop, self._taker.brake.confirm(), error)
+        self._stop(error)
 
     def listen(self, listener: Callable[[News], object]) -> None:
         """It is called on the conversation's thread, so it must not wait for the conversation."""
@@ -106,6 +112,10 @@ class Conversation:
     def suggestions(self) -> Future[list[str]]:
         return self._submit(lambda: suggestions(self._taker.moment().situation))
 
+    def consult(self, question: Callable[[Situation], Answer]) -> Future[Answer]:
+        """Only the conversation's thread may use its situation, so the question is put there."""
+        return self._submit(lambda: question(self._taker.moment().situation))
+
     def complete(self, typed: str) -> list[Completion]:
         taker, asked = self._taker, self._taker.asked
         return completions(typed, taker.situation, asked.options if asked else (), taker.anticipation.phrases)
@@ -113,6 +123,16 @@ class Conversation:
     def picture(self) -> Frame | None:
         """This alone may wait, for the camera."""
         return self._surroundings.picture()
+
+    def outlines(self, frame: Frame) -> list[tuple[Thing, Bounds]]:
+        """Where in a picture the things are that the camera has made out."""
+        return sight.perception.outlines(frame) if (sight := self._surroundings.sight) else []
+
+    def portrait(self, things: Iterable[Thing]) -> Image | None:
+        """The camera's best picture of the first of them that it has one of. It has none of a person."""
+        tracks = sight.perception.percepts.tracks if (sight := self._surroundings.sight) else {}
+        images = (view.snapshot.image for one in things if one.id in tracks for view in tracks[one.id].views)
+        return next((image for image in images if image.min() < image.max()), None)
 
     @property
     def view(self) -> View:
@@ -142,6 +162,11 @@ class Conversation:
             for worker in (taker.worker, taker.brake.worker):
                 worker.close()
             taker.executive.worker.close(0)  # it may be waiting on a camera that hangs
+
+    def _stop(self, error: BaseException | None) -> Future[bool]:
+        self.interrupt()
+        self._submit(self._taker.report_stop, confirmed := self._taker.brake.confirm(), error)
+        return confirmed
 
     def _take(self, text: str, decide: Decide, stopping: Future[bool] | None = None) -> Future[Turn]:
         mission = Mission(text, self._taker.brake.flag(), stopping, time_limit=self._time_limit)

@@ -181,7 +181,7 @@ class Pilot:
         outcome = self.perform(Drive(goal))
         if not is_a_goal:
             return outcome
-        at_thing = isinstance(target, Thing) and distance(self.pose, target) - target.radius <= REACH
+        at_thing = isinstance(target, Thing) and distance(self.pose, target) - target.radius - target.spread <= REACH
         if outcome == ARRIVED and at_thing and abs(self.pose.bearing(target)) > SQUARELY:
             outcome = self.take(Face(target, ""))
         if outcome.arrived and (name := target.id if isinstance(target, Thing) else target.name):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
+from dialog.deciding.seeking import sighted
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question, Refusal
 from dialog.state.lessons import Lesson
@@ -11,7 +12,7 @@ from dialog.state.moment import Moment
 from dialog.state.plan import Task
 from dialog.state.steps import LookFor, Step
 from dialog.state.topic import Topic
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.belief import Belief, believe
 from grounder.meaning import Clause, Description
 from grounder.situation import Situation
@@ -70,6 +71,7 @@ class Attempt:
     def believe(self, description: Description) -> Belief:
         """The one probability: the policy goes by it, and the turn reports it."""
         graph, rivals = self.as_said.graph, self.task.rivals if description == self.task.clause.target else ()
+        description = sighted(self.moment, description, is_asked_about=self.task.clause.act.is_a(Role.SIGHTED))
         self.belief = believe(graph, [(0.0, description), *rivals]).capped(self.task.trust)
         if self.foreseen_from or self.errand.is_announced:
             self.may_change |= graph.turns_on_pose(self.belief.description)
@@ -79,11 +81,11 @@ class Attempt:
         """For grounding a description that the task is not mainly about."""
         return replace(self, belief=None, focus=())
 
-    def name(self, thing: Thing) -> str:
+    def name(self, thing: Thing, *, by_name: bool = False) -> str:
         """A later step is announced before the robot sets off, when "the nearest" would be taken two ways."""
         if self.foreseen_from and self.foreseen_from != self.pose:
-            return lasting_name(self.moment.at(self.foreseen_from).situation, thing)
-        return name(self.situation, thing)
+            return lasting_name(self.moment.at(self.foreseen_from).situation, thing, by_name=by_name)
+        return name(self.situation, thing, by_name=by_name)
 
     def take(self, *steps: Step) -> Hitch | None:
         """Nothing holds up this or `say`, so a handler may end by returning either."""
