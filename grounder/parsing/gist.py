@@ -74,8 +74,8 @@ _ABOUT_ITSELF = (
         Clause(Act.DEEDS, text="outing"),
     ),
     (
-        r"(?=.*\b(?:places|rooms|everywhere|where)\b).*\b(?:youve|you have|have you"
-        r"|you) (?:\w+ )?(?:visited|been|gone|went|covered)",
+        r"(?=.*\b(?:places|rooms|everywhere|where)\b).*\b(?:i|youve|you have|have you"
+        r"|you) (?:\w+ )?(?:visited|been|gone|went|covered|sent you)",
         Clause(Act.VISITS),
     ),
     (
@@ -183,7 +183,8 @@ def _news(lattice: Lattice, mentions: list[Mention]) -> Clause | None:
         if is_new:
             return Clause(Act.PRESENT, target._replace(quantifier="any"), where).cued(Cue.PERHAPS)
         return Clause(Act.MOVED, target, where)
-    is_gone = _has(_GONE, line) and not (is_new or _has(f"{_DENYING}|to|into", line))
+    is_gone = _has(_GONE, line) and not _has(f"{_DENYING}|to|into", line)
+    is_gone = not is_new and (is_gone or _has("(?:isnt|not) (?:there|here) any ?more|no longer (?:there|here)", line))
     return Clause(Act.GONE, target) if is_gone else None
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from grounder.acts import Act, Role
 from grounder.cues import DIRECTIONS, Cue
-from grounder.meaning import NOUNS
+from grounder.meaning import NOUNS, Clause
 from grounder.parsing.pieces import Part, Piece, Stretch
 from grounder.parsing.tokens import PAUSE
 from grounder.parsing.tree import GAP
@@ -60,7 +60,9 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
         case Part.ASKING:
             return mood_of_stretch(Stretch(rest, stretch.mark))
         case Part.HEDGING if then is Part.ORDER and _may_follow_a_subject(rest[0]):
-            is_to_a_goal = rest[0].clause.act is Act.GO and Cue.TO in rest[0].clause.cues and len(rest) == 1
+            order = rest[0].clause
+            is_to_a_goal = order == Clause(Act.GO, order.target).cued(Cue.TO) and rest == stretch.pieces[-1:]
+            is_to_a_goal &= not stretch.having(Part.ASIDE)  # "oh, you go to the lab" remarks on it
             is_bidden = first.words == "you" and (is_to_a_goal or any(map(_bids, stretch.pieces)))
             return Mood.PLAIN if is_bidden else Mood.HEDGED  # "you go left now", but "you go left"
         case Part.HEDGING if then in (Part.STATEMENT, Part.INQUIRY, Part.HALT):

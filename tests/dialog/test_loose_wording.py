@@ -23,7 +23,7 @@ from tests.worlds import talking
         ("how many chairs are in the meeting room?|and in office 204?", "I count 1"),
         ("how many chair have the meeting room?", "I count 2"),
         ("Ravi's in the lobby, isn't he?", "No. Ravi is in office 204"),
-        ("how many chairs did they paint in the meeting room?", "I can't answer"),
+        ("who painted the meeting room?", "I can't answer"),
         ("somebody dragged the white desk into the lobby", "Shall I note that the white desk is now in the lobby?"),
         ("for you it is forbidden to enter in the meeting room", "That's a standing rule"),
         ("my boss wants the meeting room banned", "Shall I keep out of the meeting room from now on?"),
