@@ -48,7 +48,10 @@ def _after_its_reason(
     reason: str, order: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]
 ) -> "tuple[Reading, ...]":
     """ "We have visitors, so go to the lobby." The order must stand by itself, and the reason set no time."""
-    if (whole.is_safe and whole.mood is Mood.PLAIN) or says_stop(reason):
+    is_a_riddle = any(
+        one.act is Act.MENTION and one.target and one.target.having(Family.NOVEL) for one in whole.clauses
+    )
+    if (whole.is_safe and whole.mood is Mood.PLAIN and not is_a_riddle) or says_stop(reason):
         return ()
     if rule := _a_rule_whatever_its_reason(reason, read(order)):
         return rule

@@ -146,7 +146,8 @@ def lesson_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
     if _has(_UNREAL, line) or any("?" in mark for mark in lattice.marks.values()):
         return None
     mentions = _mentions(lattice, vocabulary)
-    return _rule(line, mentions) or (None if _has("you|your|will|should|must|want", line) else _news(lattice, mentions))
+    is_no_news = _has(f"you|your|will|should|must|want|never|go|{_SHUT}", line)
+    return (None if is_no_news else _news(lattice, mentions)) or _rule(line, mentions)
 
 
 def is_plainly_a_rule(lattice: Lattice, vocabulary: Vocabulary) -> bool:

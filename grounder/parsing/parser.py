@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause
+from grounder.meaning import Clause, Family
 from grounder.parsing.bracketing import composed
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.chatter import without_chatter
@@ -139,7 +139,8 @@ def _is_clear(reading: Reading) -> bool:
     is_aimless = any(one.act in (Act.GO, Act.VERBLESS) and not (one.target or one.other) for one in reading.clauses)
     is_impossible = any(one.act.is_a(Role.IMPOSSIBLE) for one in reading.clauses)
     stops = [stop.target for one in reading.clauses for stop in (one, *one.via) if stop.target]
-    is_tangled = any(trait.landmarks for stop in stops for trait in stop.traits)
+    marks = (mark for stop in stops for trait in stop.traits for mark in trait.landmarks)
+    is_tangled = any(mark != mark.only(Family.PRONOUN) for mark in marks)  # "in that room" names no other
     return reading.is_safe and not (is_aimless or is_impossible or is_tangled)
 
 
