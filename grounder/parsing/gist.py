@@ -159,14 +159,14 @@ def is_plainly_a_rule(lattice: Lattice, vocabulary: Vocabulary) -> bool:
 
 
 def _rule(line: str, mentions: list[Mention]) -> Clause | None:
-    first, *others = [just(one.trait) for one in mentions if one.is_a_place] or [None]
+    places = [just(one.trait) for one in mentions if one.is_a_place]
     is_lifted = _has(_LIFTING, line) or (_has(_ALLOWING, line) and not _has(_DENYING, line))
     is_of_others = _has("(?:i|we|he|she|they) (?:never|dont|do not|cant|cannot|am|are|is)", line) and not _has(
         "you", line
     )
-    if not first or is_of_others or not (is_lifted or _has(_BARRING, line)):
+    if not places or is_of_others or not (is_lifted or _has(_BARRING, line)):
         return None
-    return Clause(Act.LIFT if is_lifted else Act.BAN, first, stops=tuple(filter(None, others)))
+    return Clause(Act.LIFT if is_lifted else Act.BAN, places[0], stops=tuple(places[1:]))
 
 
 def _news(lattice: Lattice, mentions: list[Mention]) -> Clause | None:
