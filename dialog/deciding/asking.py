@@ -9,6 +9,7 @@ from dialog.state.steps import GoTo
 from dialog.state.turn import Decision, Stance
 from grounder import phrasebook
 from grounder.acts import Act, Role
+from grounder.meaning import NOUNS, Family
 from grounder.parsing.tree import Note
 from grounder.situation import Situation
 from nlg.glancing import STARE
@@ -28,6 +29,7 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     options = choose(moment.situation, ranked)
     is_first_goal = tasks[0] is question.task and tasks[0].clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
     may_drive = is_first_goal and not (lead or errand.is_unsure or (says and not question.word))
+    may_drive &= not (moment.situation.graph.catalogue.has_boxes and _is_only_described(question))
     is_a_tie, is_well_on = question.chances[0] == question.chances[-1], question.has_driven or bool(question.spare)
     if may_drive and (
         not options or (is_a_tie and is_better_shown(moment.situation, question.pool, options, is_well_on))
@@ -41,6 +43,13 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
         verb, question = Say.SHALL_I_GO, question._replace(errand=errand._replace(doubts=()))  # an answer confirms it
     return _asked(
         question, (*lead, *says, verb(_offered(question)) if options else Say.DESCRIBE_IT()), discourse, moment
+    )
+
+
+def _is_only_described(question: Question) -> bool:
+    """In a furnished room, a description that settles nothing is no leave to drive to one of the things on spec."""
+    return question.task.clause.act is Act.MENTION and question.description != question.description.only(
+        *NOUNS, Family.COLOUR
     )
 
 

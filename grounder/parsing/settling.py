@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from grounder.meaning import FILTERS, GATES, SEVERAL, Description, Family, Trait
+from grounder.meaning import FILTERS, GATES, NOUNS, SEVERAL, Description, Family, Trait
 
 OPPOSITE = {"left": "right", "front": "back", "top": "bottom", "near": "far", "north": "south", "east": "west"}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
+_ONWARD = ("left", "right", "behind", "front")
 _AROUND_A_PERSON = {
     "front": "ahead",
     "behind": "astern",
@@ -36,7 +37,7 @@ def settled(description: Description, view: str = "") -> Description:
     for origin in whole.having(Family.ORIGIN):
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
-    return _as_set(_several_at_an_end(whole))
+    return _at_its_end(_as_set(_several_at_an_end(whole)))
 
 
 def _is_anywhere(trait: Trait) -> bool:
@@ -75,10 +76,19 @@ def _with_ordinal(whole: Description) -> Description:
     ranks = whole.having(Family.RANK)
     last = next((rank for rank in ranks if rank.symbol == "last"), None)
     side = next((side for side in whole.having(Family.SIDE) if side.symbol in ("left", "right")), None)
-    if last and side:  # "the last ball on the right"
+    if last and side and whole.within:  # "the last ball on the right of the row"
         return whole._replace(traits=whole.traits - {last, side} | {last._replace(symbol=side.symbol, view=side.view)})
     ordinal = next((rank for rank in ranks if rank.symbol == "first"), None)
     scale = next((rank for rank in ranks if rank.symbol not in ("first", "last") and rank.rank == 1), None)
+    beyond = [
+        one
+        for one in whole.having(Family.RELATION)
+        if one.symbol in _ONWARD and not one.landmarks[0].having(Family.PERSON)
+    ]
+    if ordinal and beyond and not scale:  # "the second cone behind the box" counts from the box
+        return whole._replace(
+            traits=whole.traits - {ordinal} | {ordinal._replace(symbol="near", landmarks=beyond[0].landmarks)}
+        )
     if not (ordinal and scale):
         return whole
     return whole._replace(traits=whole.traits - {ordinal, scale} | {scale._replace(rank=ordinal.rank)})
@@ -92,8 +102,20 @@ def _several_at_an_end(whole: Description) -> Description:
     return whole._replace(traits=whole.traits - ends | {end._replace(family=Family.SIDE) for end in ends})
 
 
+def _at_its_end(whole: Description) -> Description:
+    """ "The back of the line" and "the left one ahead" are the very last that way. "The big group" is the biggest."""
+    sides = [side for side in whole.having(Family.SIDE) if side.symbol in OPPOSITE]
+    is_narrowed = (whole.within and whole.within.shape) or any(one.symbol == "ahead" for one in whole.traits)
+    ends = whole.having(Family.SIZE) if whole.shape else sides if is_narrowed and whole.number == 1 else []
+    if len(ends) != 1 or ends[0].symbol == "medium" or whole.having(Family.RANK, Family.MIDDLE):
+        return whole
+    return whole._replace(traits=whole.traits - {*ends} | {ends[0]._replace(family=Family.RANK)})
+
+
 def _seen_by_a_person(trait: Trait) -> Trait:
     """ "In front of you" and "closest to me" take that person's own point of view."""
+    if trait[:2] == (Family.SIDE, "back") and trait.view:  # "at your back"
+        return trait._replace(symbol="astern")
     people = trait.landmarks[0].having(Family.PERSON) if len(trait.landmarks) == 1 else []
     if not people:
         return trait
@@ -107,6 +129,9 @@ def _seen_by_a_person(trait: Trait) -> Trait:
 
 def _as_set(description: Description) -> Description:
     """ "Two cones side by side" are a pair, and "the cone in a row" is one of a row."""
+    row, kinds = description.within, description.having(Family.KIND)
+    if row and row.members and kinds and not row.members.having(*NOUNS):  # "second row, leftmost chair"
+        description = description._replace(within=row._replace(members=row.members.plus(*kinds)))
     if description.members and description.within and not description.within.shape:  # "a row of the blue cones"
         members = description.members.plus(*description.within.traits)
         description = description._replace(
