@@ -122,7 +122,9 @@ class _Story:
             return (Clause(Act.MENTION, just(Trait(Family.PRONOUN, "other")), cues=frozenset({Cue.CORRECTION})),)
         if self._repair in ("no", "wrong"):  # "go to the cone... no"
             return (Clause(Act.CANCEL if self.clauses else Act.NO),)
+        is_afterwards = self._links == {"later"} and len(self.clauses) > 1  # "go to the lab and come back after"
         is_cut_off = bool(self.clauses and self._links & {"but", "after", "before", "later", "beforehand"})
+        is_cut_off = (is_cut_off and not is_afterwards) or self._last_word.startswith(". later")
         is_cut_off |= bool(self.clauses) and ("and" in self._links or self._last_word in ("and then", "followed by"))
         is_cut_off |= bool(self.clauses) and "," in self._links and self._last_word in ("next", "after that", "finally")
         is_unused = self._opening and self.clauses and self.clauses[-1].act.is_a(Role.MOTION)
@@ -195,7 +197,7 @@ class _Story:
             pass  # "never mind, whatever"; "yes, do it"
         elif last and last.act != Act.CANCEL and (clause.act in (Act.NONE, Act.WHICHEVER) or is_contrary):
             self._doubt(tree)
-        elif last and clause == Clause(Act.GO) and last.act == Act.MENTION:
+        elif last and clause == Clause(Act.GO) and (last.act == Act.MENTION or (is_a_goal(last) and not stepped)):
             pass  # "the door, go"
         elif last and last.act in _GIVING_WAY and not (last.amount or stepped):
             self.clauses.pop()  # "yes, the left one"; "wait, go to the door"
@@ -304,9 +306,7 @@ class _Story:
         if last and last.negated and Cue.CHOOSE in clause.cues and last.act == Act.GO:
             clause = Clause(Act.GO, clause.target)  # "not the desk, I want the door"
         if last and last.target and clause.act == Act.MENTION and not last.act.is_a(Role.SETTING):
-            clause = last._replace(target=clause.target, via=(), avoiding=()).uncued(
-                Cue.VIA, Cue.DESTINATION
-            )  # "face the cone, then the chair"
+            clause = last._replace(target=clause.target, via=(), avoiding=()).uncued(Cue.VIA)  # "face A, then B"
         if self._repair and not last:
             # "No go to the door" may be broken English for "don't".
             is_abrupt = self._repair == "no" and not self._links and clause.act.is_a(Role.MOTION)

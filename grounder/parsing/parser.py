@@ -8,16 +8,17 @@ from typing import NamedTuple
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause
+from grounder.meaning import Clause, Family
 from grounder.parsing.bracketing import composed
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.chatter import without_chatter
 from grounder.parsing.directions import directions_in, speaks_of_doors
 from grounder.parsing.errands import unfolded
+from grounder.parsing.gist import is_plainly_a_rule, lesson_in, question_in
 from grounder.parsing.grammar import english
 from grounder.parsing.itineraries import itinerary_in
 from grounder.parsing.lattice import UNREAD, Lattice
-from grounder.parsing.leftovers import notes_on
+from grounder.parsing.leftovers import constraint_in, notes_on
 from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
@@ -110,6 +111,8 @@ class Parser:
         if not _is_a_plain_list(readings[0]) and (itinerary := itinerary_in(lattice, self.vocabulary)):
             return (_as_a_whole(*itinerary, text, lattice),)
         readings = without_chatter(text, readings[0], self.read) or readings
+        if gist := _gist(readings[0], lattice, self.vocabulary):
+            return (gist,)
         names = self._names_taught_and_used(readings[0], " ".join(lattice.tokens))
         return Parser(self.vocabulary.with_words(names)).read(text) if names else readings
 
@@ -118,6 +121,27 @@ class Parser:
         names = (one.word for one in reading.clauses if one.act in (Act.NAME, Act.PLACE) and Cue.A not in one.cues)
         used = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", line)) > 1)
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
+
+
+def _gist(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | None:
+    """In place of a reading that would come to nothing. A line with an order in it is left to say what it lacks."""
+    is_meant = best.mood.may_be_meant
+    has_an_order = any(one.act in (Act.GO, Act.FIND) and one.target and not one.negated for one in best.clauses)
+    is_read = is_meant and best.is_safe
+    acts = [one.act for one in best.clauses]
+    # As "Anna is in the lab?" is.
+    is_doubted = best.mood is Mood.HEDGED and acts in ([Act.BAN], [Act.CONTEXT], [Act.STATEMENT])
+    if (is_read and not is_doubted) or (is_meant and has_an_order):
+        return None
+    if best.mood is Mood.WARNING or Mark.HALTING in best.marks:
+        return None
+    if question := question_in(lattice, vocabulary):
+        return best._replace(clauses=(question,), notes=(), mood=Mood.PLAIN)
+    is_limited = any(one.act.is_a(Role.LESSON) for one in best.clauses) and constraint_in(best.notes)  # "until 3 pm"
+    lesson = None if is_limited else lesson_in(lattice, vocabulary)
+    if lesson and lesson.act is Act.BAN and is_plainly_a_rule(lattice, vocabulary):
+        return best._replace(clauses=(lesson,), notes=(), mood=Mood.PLAIN)
+    return best._replace(clauses=(lesson,), notes=(), mood=Mood.HEDGED) if lesson and not is_read else None
 
 
 def _is_read_in_full(reading: Reading) -> bool:
@@ -136,7 +160,8 @@ def _is_clear(reading: Reading) -> bool:
     is_aimless = any(one.act in (Act.GO, Act.VERBLESS) and not (one.target or one.other) for one in reading.clauses)
     is_impossible = any(one.act.is_a(Role.IMPOSSIBLE) for one in reading.clauses)
     stops = [stop.target for one in reading.clauses for stop in (one, *one.via) if stop.target]
-    is_tangled = any(trait.landmarks for stop in stops for trait in stop.traits)
+    marks = (mark for stop in stops for trait in stop.traits for mark in trait.landmarks)
+    is_tangled = any(mark != mark.only(Family.PRONOUN) for mark in marks)  # "in that room" names no other
     return reading.is_safe and not (is_aimless or is_impossible or is_tangled)
 
 
