@@ -17,7 +17,7 @@ from grounder.building import DOOR, Building
 from grounder.cache import Cache
 from grounder.candidates import Candidates, Factor, Features, Floats, Grounding, Indices, Spots
 from grounder.catalogue import Catalogue
-from grounder.factors import ranks, relations, sets, zones
+from grounder.factors import layouts, ranks, relations, sets, zones
 from grounder.factors.context import BEARINGS, Context
 from grounder.interior import Interior
 from grounder.likeness import MATCHES, OTHER, SAME, SIMILAR, SYNONYM, UNKNOWN, UNLIKELY
@@ -44,7 +44,7 @@ SET_BEAM = 4
 MOST_SETS = 100
 LEAST_TRUST = 0.1
 BORDERLINE = 0.1  # the fit of something on the very edge of "on the left", which counts as on both sides
-GOOD_ENOUGH = 1.5  # log odds below the best set
+GOOD_ENOUGH = 5.0  # log odds below the best set, for one that shares no member with a better
 _THE_DOOR = just(Trait(Family.KIND, DOOR))
 _COMPASS_ROSE = np.array(list(BEARINGS.values()))
 
@@ -223,6 +223,7 @@ class Graph:
         return Grounding(candidates, np.zeros(candidates.total), unseen, features=features)
 
     def _ground(self, description: Description) -> Grounding:
+        description = layouts.as_laid_out(description, self)
         if description.shape:
             return self._graded(description._replace(number=1), self._sets(description), None)
         gated = self._gated(in_passing(description) if self.has_boxes() else description)
@@ -291,6 +292,8 @@ class Graph:
         rows, features = sets.find_sets(pool.spots, kinds, description.shape, description.number, viewer)
         # Only sets that are plausible as such take part in "the left row" or "the nearest pair".
         merit = sum((self.weights[name] * value for name, value in features.items()), np.zeros(len(rows)))
+        is_apart = sets.stand_apart(rows, merit, description) if description.traits else np.zeros(len(rows), bool)
+        merit = np.minimum(merit + GOOD_ENOUGH * is_apart, merit.max(initial=-np.inf))
         plausible = np.flatnonzero(merit >= merit.max(initial=-np.inf) - (3 if description.traits else 8))
         keep = np.arange(len(rows)) if self._tracing else plausible[np.argsort(-merit[plausible])][:MOST_SETS]
         members = [pool.take(row[row != sets.NOBODY]) for row in rows[keep]]
@@ -298,7 +301,7 @@ class Graph:
         factor = Factor({name: value[keep] for name, value in features.items()})
         found = self._applied(start, Trait(Family.SET, description.shape), factor, None)
         if description.traits and members:  # a row that is plainly one is no less "the nearest" for a neater rival
-            return replace(found, scores=np.minimum(found.scores + GOOD_ENOUGH, found.best), features={})
+            return replace(found, scores=np.minimum(found.scores + GOOD_ENOUGH * is_apart[keep], found.best), features={})
         return found
 
     def _within(self, description: Description, gated: Grounding, groups: Grounding) -> Grounding:

@@ -48,6 +48,7 @@ class Trait(NamedTuple):
     negated: bool = False
     ids: frozenset[str] = frozenset()  # the objects of a pronoun or an answer, or the names that a word stands for
     is_loose: bool = False  # it may be about a landmark instead; of a kind, it asks for what only resembles that
+    # A loose rank to the left or right may be the farthest on that side instead.
 
 
 class Description(NamedTuple):

@@ -4,10 +4,12 @@ import numpy as np
 
 from grounder.candidates import Factor, Floats, as_points, nearest, sigmoid
 from grounder.cues import LATERAL
-from grounder.factors import rooms
+from grounder.factors import rooms, sets
 from grounder.factors.context import Context, along, is_stacked, seen_from
+from grounder.factors.layouts import leads_away
 from grounder.factors.relations import likely, paired
 from grounder.meaning import Family
+from world.geometry import Pose
 from world.rooms.ways import drives
 
 MOST_RIVALS = 24  # beyond the rank that is asked for
@@ -34,12 +36,14 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
     sure = np.zeros(1)
     if axis in ("large", "small"):
         sizes = rooms.widths(context.scene.building(), candidates)
+        if context.phrase.shape:  # the bigger group is first of all the one with more in it
+            sizes = sets.headcounts(candidates) * sizes ** (1 if context.phrase.shape in sets.LINES else 0.2)
         return [np.log(sizes) / (0.04 if axis == "large" else -0.04)], sure
     if axis in ("top", "bottom") and is_stacked(candidates):
         return [np.nan_to_num(candidates.heights) / (0.03 if axis == "top" else -0.03)], sure
     if context.trait.landmarks:
         return _from_landmark(context)
-    viewer = context.viewer
+    viewer = _facing_the_row(context) if axis in LATERAL else context.viewer
     local = seen_from(viewer, candidates.spots)
     noticeable = 0.12 * context.grain + 0.005 * float(np.abs(local).mean())
     if axis in ("near", "far") and (plan := context.scene.building().plan).doors:
@@ -50,15 +54,27 @@ def _scales(context: Context) -> tuple[list[Floats], Floats]:
         return [along(axis, viewer, candidates.spots) / noticeable], sure
     sign, fitting = (1 if axis == "first" else -1) / noticeable, local[context.fit > 0.3]
     sides = [side for side in context.phrase.having(Family.SIDE) if side.symbol in LATERAL]
-    is_a_column = len(fitting) > 2 and np.ptp(fitting.real) > 4 * np.ptp(fitting.imag)
+    is_receding = len(fitting) > 2 and leads_away(fitting)
+    is_a_column = is_receding or (len(fitting) > 2 and np.ptp(fitting.real) > 4 * np.ptp(fitting.imag))
     if axis == "last" and sides and not is_a_column:  # "the last ball on the right" is the rightmost
         return [along(sides[0].symbol, context.scene.viewer(sides[0].view), candidates.spots) / noticeable], sure
-    if np.ptp(fitting.imag) <= 2.5 * np.ptp(fitting.real):
+    if is_receding or np.ptp(fitting.imag) <= 2.5 * np.ptp(fitting.real):
         return [sign * along("near", viewer, candidates.spots)], sure
     # Things side by side are counted from the side that is named, or else more often from the left.
     if sides:
         return [sign * along(sides[0].symbol, viewer, candidates.spots)], sure
     return [sign * local.imag, -sign * local.imag], np.log([1.0, 0.3])
+
+
+def _facing_the_row(context: Context) -> Pose:
+    """A row that runs past the viewer's side has a left and a right only when it is looked at."""
+    viewer = context.viewer
+    if context.group is None:
+        return viewer
+    local = seen_from(viewer, context.group)
+    if np.ptp(local.real) < 3 * np.ptp(local.imag) or abs(bearing := float(np.angle(local.mean()))) < 0.9:
+        return viewer
+    return Pose(viewer.x, viewer.y, viewer.yaw + bearing)
 
 
 def _from_landmark(context: Context) -> tuple[list[Floats], Floats]:

@@ -151,6 +151,8 @@ def _one_by_one(end: Description, context: Context) -> Description:
     """ "Between the two cones" is between one of them and another."""
     if context.trait.landmarks[0] != context.trait.landmarks[1]:
         return end
+    if end.shape and end.quantifier:  # "between the rows"
+        return end._replace(quantifier="")
     return Description(within=end) if end.shape or end.having(Family.RANK) else end._replace(number=1)
 
 

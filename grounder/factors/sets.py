@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grounder.candidates import Features, Floats, Indices, Spots, nearest
+from grounder.candidates import Candidates, Features, Floats, Indices, Spots, nearest
+from grounder.meaning import Description
 from world.geometry import Pose
 
 SET = "set"  # the kind of the thing that stands for one, whose id is its members' joined by "+"
@@ -43,6 +44,23 @@ def find_sets(spots: Spots, kinds: list[str | None], shape: str, count: int, vie
     return Sets(members[first], {name: value[first] for name, value in features.items()})
 
 
+def stand_apart(members: Indices, merit: Floats, phrase: Description) -> NDArray[np.bool_]:
+    """The sets that the scene falls into: from the best down, each that shares no member with one already taken."""
+    least = phrase.number or (3 if phrase.shape in LINES else 2)
+    taken: set[int] = set()
+    is_apart = np.zeros(len(members), bool)
+    for row in np.argsort(-merit, kind="stable").tolist():
+        own = set(members[row].tolist()) - {NOBODY}
+        if (len(own) == least if phrase.number else len(own) >= least) and taken.isdisjoint(own):
+            is_apart[row] = True
+            taken |= own
+    return is_apart
+
+
+def headcounts(wholes: Candidates) -> Floats:
+    return np.array([whole.id.count("+") + 1.0 for whole in wholes.things])
+
+
 def _sets(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     if len(spots) < 2:
         return Sets(np.zeros((0, 2), np.intp), {})
@@ -64,6 +82,10 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
     beyond = np.concatenate([first - stride, last + stride])
     miss = np.abs(spots[nearest(beyond, spots, 1)[:, 0]] - beyond).reshape(2, -1).min(axis=0)
     slant = np.cos(np.angle(stride) - viewer.yaw) ** 2
+    # A tight row elsewhere tells less against this one than a tighter one through the same things does.
+    tightest = np.full(len(spots) + 1, np.inf)
+    np.minimum.at(tightest, members[present], spacing.repeat(size))
+    usual = np.sqrt(tightest.min() * tightest[members].min(axis=1))
     features = {
         "line.crooked": np.minimum(4 * np.nanstd(aside, axis=1), 3),
         "line.uneven": np.minimum(np.log(np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1)), 3),
@@ -72,7 +94,7 @@ def _lines(spots: Spots, shape: str, count: int, viewer: Pose) -> Sets:
         "line.gappy": (np.nanmax(steps, axis=1) / np.nanmin(steps, axis=1) - 2).clip(0, 2),
         "line.short": (count != 2) / (size - 1) ** 2,
         "line.askew": {"row": slant, "column": 1 - slant}.get(shape, 0 * slant),
-        "line.looser": np.log(spacing / spacing.min(initial=np.inf)).clip(max=2),
+        "line.looser": np.log(spacing / usual).clip(max=2),
     }
     return Sets(members, features)
 

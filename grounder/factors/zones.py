@@ -5,7 +5,8 @@ import numpy as np
 from grounder.candidates import Factor, Floats, nearest, sigmoid
 from grounder.cues import LATERAL
 from grounder.factors.context import BEARINGS, Context, along, is_stacked, lift, principal_axis, seen_from
-from grounder.meaning import Family
+from grounder.factors.layouts import leads_away
+from grounder.meaning import FILTERS, Family
 
 
 def side(context: Context) -> Factor:
@@ -79,6 +80,9 @@ def edge(context: Context) -> Factor:
     if context.trait.symbol == "end":
         place, _ = principal_axis(spots)
         inset: Floats = np.minimum(place - place.min(), place.max() - place)
+        local = seen_from(context.viewer, spots)
+        if len(context.phrase.having(*FILTERS, Family.RANK)) == 1 and len(spots) > 2 and leads_away(local, 0.75):
+            inset = inset + 2 * context.grain * (np.abs(local) < np.abs(local).mean())  # the near end is its start
     else:
         local, scene = seen_from(context.viewer, spots), seen_from(context.viewer, context.outline)
         insets = [np.minimum(at(local) - at(scene).min(), at(scene).max() - at(local)) for at in (np.real, np.imag)]

@@ -83,6 +83,11 @@ def set_of(shape: str, members: Description = _ANYTHING) -> Description | None:
     return Description(number=count, shape=shape, members=members._replace(number=SEVERAL, quantifier=""))
 
 
+def farthest_on(side: str, view: str | None, rank: int | None = None) -> Description:
+    """The last that way, or the most distant on that side: only the scene can tell."""
+    return Description(frozenset({Trait(Family.RANK, side, (), view or "", rank or 1, is_loose=side in LATERAL)}))
+
+
 def part_of(whole: Description) -> Description | None:
     return Description(within=whole) if whole.is_plural else None
 

@@ -34,10 +34,17 @@ def settled(description: Description, view: str = "") -> Description:
         whole_set = holder.landmarks[0].shape or (holder.symbol == "in" and holder.landmarks[0].is_plural)
         if holder.symbol in ("in", "on") and whole_set and not whole.within:
             whole = whole._replace(traits=whole.traits - {holder}, within=holder.landmarks[0])
+        elif holder.symbol in ("in", "on") and _is_part_of_a_set(part := holder.landmarks[0]) and not whole.within:
+            whole = whole._replace(traits=whole.traits - {holder} | part.traits, within=part.within)
     for origin in whole.having(Family.ORIGIN):
         whole = _counted_from(origin, whole)
     whole = _with_ordinal(whole._replace(traits=frozenset(map(_seen_by_a_person, whole.traits))))
     return _at_its_end(_as_set(_several_at_an_end(whole)))
+
+
+def _is_part_of_a_set(description: Description) -> bool:
+    """ "The middle of the row" is no thing that another could be in."""
+    return bool(description.within and description.within.shape) and not description.having(*GATES, Family.ELLIPSIS)
 
 
 def _is_anywhere(trait: Trait) -> bool:
