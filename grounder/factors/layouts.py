@@ -61,7 +61,9 @@ def _middle_of_a_side(phrase: Description, spots_of: Callable[..., Spots]) -> De
     is_a_row = len(spots) % 2 == 1 and principal_axis(spots)[1] > STRAIGHT
     if len(spots) < 3 or not (is_a_row or side.symbol in ("ahead", "astern")):
         return phrase
-    return phrase.without(Family.SIDE)._replace(within=phrase.only(*GATES).plus(side)._replace(number=SEVERAL))
+    alike = phrase.only(*GATES)._replace(number=SEVERAL)
+    whole = alike if is_a_row or len(spots) == 3 else Description(number=SEVERAL, shape="row", members=alike)
+    return phrase.without(Family.SIDE)._replace(within=whole.plus(side))
 
 
 def leads_away(local: Spots, share: float = 0.88) -> bool:

@@ -81,9 +81,10 @@ def resolved(description: Description, earlier: Sequence[Description]) -> Descri
     kinds = description.only(Family.KIND)
 
     def inner(part: Description) -> Description:
-        part = resolved(part, earlier)
-        # "The second cone in the row" is in a row of cones.
-        if part.members and not (part.members.having(*NOUNS) or part.within):
+        is_within, part = part is description.within, resolved(part, earlier)
+        # "The second cone in the row" is in a row of cones, but "the cone behind the row" may be behind any.
+        is_its_own = part.members and (is_within or part.members.having(Family.ELLIPSIS))
+        if part.members and is_its_own and not (part.members.having(*NOUNS) or part.within):
             return part._replace(members=part.members.without(Family.ELLIPSIS).plus(*kinds.traits))
         return hinted(part, kinds) if part.having(Family.ELLIPSIS) and kinds.traits else part
 

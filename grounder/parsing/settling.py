@@ -146,9 +146,10 @@ def _as_set(description: Description) -> Description:
         )
     if description.members and (labels := description.having(*GATES)):  # "the blue row" is a row of blue things
         description = description.without(*GATES)._replace(members=description.members.plus(*labels))
-    # Few things can all be the middle.
-    if description.members and (central := description.members.having(Family.MIDDLE)):
-        description = description.plus(*central)._replace(members=description.members.without(Family.MIDDLE))
+    # Few things can all be the middle, and "a row of cones on the left" is no left half of a longer one.
+    if description.members and (placing := description.members.having(Family.MIDDLE, Family.SIDE)):
+        members = description.members.without(Family.MIDDLE, Family.SIDE)
+        description = description.plus(*placing)._replace(members=members)
     if description.shape and description.members and description.members.shape:
         inner = description.members  # "a row of three cones in a line" is one set, not a set of sets
         return inner.plus(*description.traits)._replace(number=description.number or inner.number)
