@@ -68,6 +68,8 @@ def joined(first: Description, second: Description) -> Description:
     """Two compatible descriptions of one object."""
     if first.is_plural and not second.is_plural:
         return second.without(Family.ELLIPSIS, Family.PRONOUN)._replace(within=second.within or first)
+    if second.shape and not (first.is_plural or first.within):  # "the desk, last row"
+        return first._replace(within=second)
     repeated = [trait.family for trait in first.having(Family.KIND, Family.COLOUR) if not trait.negated]
     extra = second.without(Family.ELLIPSIS, Family.PRONOUN, *repeated)
     whole = first.without(Family.ELLIPSIS) if second.having(*NOUNS) else first
