@@ -301,7 +301,9 @@ class Graph:
         factor = Factor({name: value[keep] for name, value in features.items()})
         found = self._applied(start, Trait(Family.SET, description.shape), factor, None)
         if description.traits and members:  # a row that is plainly one is no less "the nearest" for a neater rival
-            return replace(found, scores=np.minimum(found.scores + GOOD_ENOUGH * is_apart[keep], found.best), features={})
+            return replace(
+                found, scores=np.minimum(found.scores + GOOD_ENOUGH * is_apart[keep], found.best), features={}
+            )
         return found
 
     def _within(self, description: Description, gated: Grounding, groups: Grounding) -> Grounding:

@@ -20,10 +20,12 @@ def as_laid_out(phrase: Description, scene: SceneReader) -> Description:
 
     def spots_of(*traits: Trait) -> Spots:
         found = scene.ground((phrase.members or phrase).only(*GATES).plus(*traits)._replace(number=SEVERAL))
-        return seen_from(scene.viewer(""), found.candidates.spots[found.fit > 0.3])
+        return seen_from(scene.viewer(""), found.candidates.spots[found.fit > 0.15])
 
     phrase = _fore_and_aft(phrase, spots_of)
-    return phrase if phrase.shape or phrase.within else _middle_of_a_side(_down_a_side(phrase, spots_of), spots_of)
+    if phrase.shape or phrase.within:
+        return phrase
+    return _along_the_middle(_middle_of_a_side(_down_a_side(phrase, spots_of), spots_of), spots_of)
 
 
 def _fore_and_aft(phrase: Description, spots_of: Callable[..., Spots]) -> Description:
@@ -44,8 +46,9 @@ def _down_a_side(phrase: Description, spots_of: Callable[..., Spots]) -> Descrip
         if rank.is_loose and rank.symbol in LATERAL:
             side = Trait(Family.SIDE, rank.symbol, view=rank.view or "robot")
             spots = spots_of(side)
-            if len(spots) > 2 and (np.ptp(spots.real) > 3 * np.ptp(spots.imag) or leads_away(spots, 0.97)):
-                return phrase._replace(traits=phrase.traits - {rank} | {side, Trait(Family.RANK, "far", rank=rank.rank)})
+            if len(spots) > 1 and (np.ptp(spots.real) > 3 * np.ptp(spots.imag) or leads_away(spots, 0.97)):
+                meant = {side._replace(view=rank.view), Trait(Family.RANK, "far")}
+                return phrase._replace(traits=phrase.traits - {rank} | meant)
     return phrase
 
 
@@ -64,6 +67,16 @@ def _middle_of_a_side(phrase: Description, spots_of: Callable[..., Spots]) -> De
     alike = phrase.only(*GATES)._replace(number=SEVERAL)
     whole = alike if is_a_row or len(spots) == 3 else Description(number=SEVERAL, shape="row", members=alike)
     return phrase.without(Family.SIDE)._replace(within=whole.plus(side))
+
+
+def _along_the_middle(phrase: Description, spots_of: Callable[..., Spots]) -> Description:
+    """ "The second cone in the middle column" counts along one column, where there are cones enough for three."""
+    middles = [one for one in phrase.having(Family.MIDDLE) if one.symbol]
+    if not (middles and phrase.having(Family.RANK)) or len(spots_of()) < 9:
+        return phrase
+    shape, alike = "row" if middles[0].symbol == "depth" else "column", phrase.only(*GATES)._replace(number=SEVERAL)
+    whole = Description(number=SEVERAL, shape=shape, members=alike).plus(Trait(Family.MIDDLE))
+    return phrase.without(Family.MIDDLE)._replace(within=whole)
 
 
 def leads_away(local: Spots, share: float = 0.88) -> bool:

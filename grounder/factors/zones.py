@@ -52,6 +52,8 @@ def _ahead(context: Context) -> Factor:
 def middle(context: Context) -> Factor:
     spots, viewer, grain = context.candidates.spots, context.viewer, context.grain
     local, scene = seen_from(viewer, spots), seen_from(viewer, context.outline)
+    if context.phrase.shape:  # the middle row is between the other rows, whatever else stands about
+        scene = local[context.fit > 0.3]
     centre = complex(scene.real.min() + scene.real.max(), scene.imag.min() + scene.imag.max()) / 2
     sides = {trait.symbol in LATERAL for trait in context.phrase.having(Family.SIDE)}
     # "Middle left" is midway in depth only, and "top centre" midway across.

@@ -83,9 +83,9 @@ def set_of(shape: str, members: Description = _ANYTHING) -> Description | None:
     return Description(number=count, shape=shape, members=members._replace(number=SEVERAL, quantifier=""))
 
 
-def farthest_on(side: str, view: str | None, rank: int | None = None) -> Description:
+def farthest_on(side: str, view: str | None) -> Description:
     """The last that way, or the most distant on that side: only the scene can tell."""
-    return Description(frozenset({Trait(Family.RANK, side, (), view or "", rank or 1, is_loose=side in LATERAL)}))
+    return Description(frozenset({Trait(Family.RANK, side, (), view or "", is_loose=side in LATERAL)}))
 
 
 def part_of(whole: Description) -> Description | None:
