@@ -44,7 +44,9 @@ def examples(seed: int = 0) -> Iterator[Example]:
     rng = Random(seed)
     for construction, count in _SPATIAL.items():
         for _ in range(count):
-            yield _spoken(rng, construction, scenes.room if rng.random() < 0.7 else scenes.tabletop)
+            example = _spoken(rng, construction, scenes.room if rng.random() < 0.7 else scenes.tabletop)
+            if not _has_a_front_behind(example):
+                yield example
     yield from (_spoken(rng, Speaker.held, scenes.stacked) for _ in range(250))
     yield from (_labelled(rng) for _ in range(700))
     yield from (_missing_landmark(rng) for _ in range(150))
@@ -60,6 +62,11 @@ def _spoken(rng: Random, construction: Callable[[Speaker], Phrase], setting: Cal
         text, fits = construction(Speaker(rng, scene))
         if fits or rng.random() < UNTRUE:
             return Example(text, scene, rng.choice(fits).id if fits and rng.random() > SLIP else None)
+
+
+def _has_a_front_behind(example: Example) -> bool:
+    """The speaker's "front" is the near end of the scene, which nobody calls so if it is behind them."""
+    return "the front" in example.text and any(thing.x < 0 for thing in example.scene.things)
 
 
 def _labelled(rng: Random) -> Example:

@@ -1,4 +1,4 @@
-"""Words whose sense turns on how the things stand around the viewer: "the middle one on the left", "the row in front"."""
+"""Words whose sense turns on how things stand around the viewer: "the middle one on the left", "the front row"."""
 
 from collections.abc import Callable
 
@@ -36,7 +36,8 @@ def _fore_and_aft(phrase: Description, spots_of: Callable[..., Spots]) -> Descri
     behind = np.abs(np.angle(spots_of())) > ASTERN
     rest = phrase._replace(traits=phrase.traits - {*sides})
     if sides[0].symbol == "back":
-        return rest.plus(Trait(Family.SIDE, "astern")) if phrase.shape and behind.sum() > 2 else phrase
+        is_of_a_row = phrase.shape or phrase.having(Family.MIDDLE)
+        return rest.plus(Trait(Family.SIDE, "astern")) if is_of_a_row and behind.sum() > 2 else phrase
     return rest.plus(Trait(Family.SIDE, "ahead")) if behind.any() and not behind.all() else phrase
 
 
@@ -47,7 +48,7 @@ def _down_a_side(phrase: Description, spots_of: Callable[..., Spots]) -> Descrip
             side = Trait(Family.SIDE, rank.symbol, view=rank.view or "robot")
             spots = spots_of(side)
             if len(spots) > 1 and (np.ptp(spots.real) > 3 * np.ptp(spots.imag) or leads_away(spots, 0.97)):
-                meant = {side._replace(view=rank.view), Trait(Family.RANK, "far")}
+                meant = {side._replace(view=rank.view), Trait(Family.RANK, "far", rank=rank.rank)}
                 return phrase._replace(traits=phrase.traits - {rank} | meant)
     return phrase
 
