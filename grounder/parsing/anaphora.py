@@ -68,6 +68,8 @@ def joined(first: Description, second: Description) -> Description:
     """Two compatible descriptions of one object."""
     if first.is_plural and not second.is_plural:
         return second.without(Family.ELLIPSIS, Family.PRONOUN)._replace(within=second.within or first)
+    if second.shape and not (first.is_plural or first.within):  # "the desk, last row"
+        return first._replace(within=second)
     repeated = [trait.family for trait in first.having(Family.KIND, Family.COLOUR) if not trait.negated]
     extra = second.without(Family.ELLIPSIS, Family.PRONOUN, *repeated)
     whole = first.without(Family.ELLIPSIS) if second.having(*NOUNS) else first
@@ -81,9 +83,10 @@ def resolved(description: Description, earlier: Sequence[Description]) -> Descri
     kinds = description.only(Family.KIND)
 
     def inner(part: Description) -> Description:
-        part = resolved(part, earlier)
-        # "The second cone in the row" is in a row of cones.
-        if part.members and not (part.members.having(*NOUNS) or part.within):
+        is_within, part = part is description.within, resolved(part, earlier)
+        # "The second cone in the row" is in a row of cones, but "the cone behind the row" may be behind any.
+        is_its_own = part.members and (is_within or part.members.having(Family.ELLIPSIS))
+        if part.members and is_its_own and not (part.members.having(*NOUNS) or part.within):
             return part._replace(members=part.members.without(Family.ELLIPSIS).plus(*kinds.traits))
         return hinted(part, kinds) if part.having(Family.ELLIPSIS) and kinds.traits else part
 
