@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from dialog.acting.mission import Mission
 from dialog.acting.notebook import Notebook
+from dialog.acting.referee import Referee
 from dialog.deciding.clicking import add_object, remove_object
 from dialog.deciding.responding import edit_room, hear, name_spot, point_at
 from dialog.deciding.ruling import Outline, ban_drawn
@@ -16,6 +17,7 @@ from dialog.previewing.completion import completions
 from dialog.previewing.itinerary import Itinerary
 from dialog.sensing.observer import Observer
 from dialog.sensing.surroundings import Surroundings
+from dialog.state.trial import Tally, Trial
 from dialog.state.turn import Turn
 from dialog.state.view import Checklist, Completion, News, Preview, Remark, Subject, Tone, View
 from dialog.turn_taking import Decide, TurnTaker
@@ -23,6 +25,8 @@ from grounder.lexicon.store import Lexicon
 from grounder.meaning import Clause
 from grounder.parsing.marks import calls_off, says_stop
 from grounder.situation import Situation
+from grounder.weights import Weights
+from nlg.strategies import Strategy
 from nlg.suggestions import suggestions
 from world.perception.frame import Bounds, Frame, Image
 from world.robots.robot import CameToRest, LinkChanged, Notice
@@ -41,21 +45,27 @@ class Conversation:
         lexicon: Lexicon,
         log: TurnLog,
         *,
-        may_ask: bool = True,
+        strategy: Strategy = Strategy.WAYWORD,
         may_lift_rules: bool = True,
         teacher: str = "chat",
         past: Iterable[str] = (),
         time_limit: float = math.inf,
+        weights: Weights | None = None,
+        trial: Trial | None = None,
     ) -> None:
         self._time_limit = time_limit  # of each mission, in seconds on the robot's clock
         self.lexicon = lexicon  # for the screen that edits it
         self._surroundings, self._log = surroundings, log
-        observer = Observer(surroundings, lexicon, may_ask=may_ask, may_lift_rules=may_lift_rules)
+        observer = Observer(surroundings, lexicon, strategy=strategy, may_lift_rules=may_lift_rules, weights=weights)
         notebook = Notebook(lexicon, teacher, surroundings, may_lift_rules)
         self._taker = TurnTaker(surroundings, observer, notebook, log, past, self.fail)
         self._submit, self._itinerary = self._taker.worker.submit, Itinerary()
         for notice in surroundings.notices:
             self._submit(self._taker.warn, notice)
+        self.trial_over: Future[Tally] = Future()  # with no trial, it never is
+        if trial:
+            self._taker.on_rest = Referee(trial, surroundings.listed, log, self.trial_over).note
+            self._submit(self._taker.tell, Remark(trial.prompt, Tone.SUCCESS, Subject.SYSTEM))
         surroundings.robot.watch(self._notice)
 
     def say(self, text: str) -> Future[Turn]:

@@ -17,8 +17,10 @@ from dialog.sensing.observer import Observer
 from dialog.sensing.sight import Sight
 from dialog.sensing.surroundings import Surroundings
 from dialog.state.moment import Moment
+from dialog.state.trial import Trial
 from grounder.lexicon import sites
 from grounder.lexicon.store import Lexicon
+from nlg.strategies import Strategy
 from world.clock import Clock, InstantClock, RealClock
 from world.errors import BadInput, WaywordError
 from world.maps import OCCUPIED, FloorMap, load_map
@@ -47,8 +49,11 @@ class Settings:
     robot: str = SIMULATOR
     perception: tuple[Perception, ...] = ()
     may_ask: bool = True
+    strategy: Strategy = Strategy.WAYWORD  # of asking, if it may
     may_lift_rules: bool = True
     participant: str = ""  # a study participant, who learns into a private copy of the lexicon
+    condition: str = ""  # a study's label for this conversation
+    trial: Trial | None = None
     logging: bool = True
     speed: float | None = None  # of the simulator, beside life; None is as fast as it can
     time_limit: float | None = None  # seconds for a mission. None is `LIMIT_WHEN_INSTANT`, or else no limit.
@@ -66,6 +71,7 @@ class Session(NamedTuple):
 def open_session(
     settings: Settings, leaving: Callable[[Conversation], AbstractContextManager[None]] = stopped_on_exit
 ) -> Iterator[Session]:
+    strategy = settings.strategy if settings.may_ask else Strategy.NONE
     with ExitStack() as stack:
         lexicon = stack.enter_context(Lexicon(settings.lexicon_path, frozen=bool(settings.participant)))
         is_simulated = settings.robot == SIMULATOR
@@ -75,11 +81,17 @@ def open_session(
         if surroundings.sight:
             surroundings.sight.on_seeing = surroundings.diary.saw
             stack.callback(surroundings.sight.close)
-        options = {"robot": settings.robot, "perception": settings.perception, "may_ask": settings.may_ask}
+        options = {"robot": settings.robot, "perception": settings.perception, "may_ask": strategy is not Strategy.NONE}
+        options |= {"strategy": strategy}
         if settings.lexicon_path and not settings.participant:  # where `log delete` will find these sentences too
             options["lexicon"] = str(settings.lexicon_path.resolve())
         log = TurnLog(
-            surroundings.world, options, lexicon.entries(), participant=settings.participant, enabled=settings.logging
+            surroundings.world,
+            options,
+            lexicon.entries(),
+            participant=settings.participant,
+            condition=settings.condition,
+            enabled=settings.logging,
         )
         stack.callback(log.close)
         past = _past_sentences() if settings.logging and not settings.participant else ()
@@ -91,11 +103,12 @@ def open_session(
             surroundings,
             lexicon,
             log,
-            may_ask=settings.may_ask,
+            strategy=strategy,
             may_lift_rules=settings.may_lift_rules,
             teacher=teacher,
             past=past,
             time_limit=limit,
+            trial=settings.trial,
         )
         stack.enter_context(leaving(conversation))
         if surroundings.sight:
@@ -106,7 +119,7 @@ def open_session(
 def opening_moment(world: World, lexicon_path: Path | None) -> Moment:
     """What a fresh conversation that knew every object would begin with. The lexicon's file is only read."""
     with Lexicon(lexicon_path, frozen=True) as lexicon:
-        return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon, may_ask=True).moment()
+        return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon).moment()
 
 
 def _settle(lexicon: Lexicon, surroundings: Surroundings) -> None:

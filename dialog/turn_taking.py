@@ -19,7 +19,7 @@ from dialog.previewing.anticipation import Anticipation
 from dialog.previewing.preview import afterview, preview
 from dialog.sensing.observer import Observer
 from dialog.sensing.surroundings import Surroundings
-from dialog.state.discourse import Discourse
+from dialog.state.discourse import Discourse, Settled
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
 from dialog.state.turn import Decision, Stance, Turn
@@ -58,6 +58,7 @@ class TurnTaker:
         self._latest: tuple[Decision, Discourse, Moment] | None = None  # the latest line's, and what it came of
         self.asked: Turn | None = None
         self.mission: Mission | None = None
+        self.on_rest: Callable[[Turn], None] = lambda _: None  # hears each whole turn, before whoever waits for it
         self.situation = observer.moment().situation
         self.anticipation = Anticipation(lambda: self.moment().situation, past)
         self.brake = Brake(surroundings.robot, on_error)
@@ -139,9 +140,10 @@ class TurnTaker:
             decision = decision._replace(says=(*decision.says, *filter(None, [self._observer.trouble, blind])))
             self._latest = decision, self._discourse, moment
             self.anticipation.heard(decision.readings[:1])
+        choice = _choice(self._discourse.settled, decision.discourse.settled)
         self._discourse, turn = decision.discourse, decision.turn(mission.text if is_opening else "", moment.pose)
         if turn.reply:
-            number = self._log.decided(turn, decision.readings, 1000 * (time.perf_counter() - began))
+            number = self._log.decided(turn, decision.readings, 1000 * (time.perf_counter() - began), choice)
             mission.number = mission.number or number
         if decision.lessons:
             self.moment()  # so that the camera goes by the lesson from now on
@@ -220,7 +222,15 @@ class TurnTaker:
             self._log.outcome(mission.number, report.outcome.result, pose=pose, visited=report.visited)
         if (ending := mission.ending()) and not (is_replaced and report.outcome.result is Result.CANCELLED):
             self.tell(Remark(ending, _TONES.get(report.outcome.result, Tone.WARNING)))
-        mission.over.set_result(mission.as_one_turn(pose))
+        self.on_rest(whole := mission.as_one_turn(pose))
+        mission.over.set_result(whole)
+
+
+def _choice(before: Settled | None, after: Settled | None) -> dict[str, str] | None:
+    """The line that was asked about and the thing that it meant, if an answer has just settled that."""
+    if not after or after is before or after.taught or len(after.question.errand.tasks) > 1:
+        return None
+    return {"text": after.question.errand.wording, "target": after.chosen.id}
 
 
 def _as_stopped(turn: Turn, is_still: bool) -> Turn:

@@ -119,8 +119,8 @@ def demo_world(name: str = DEFAULT_DEMO) -> World:
     return load_world(DEMOS / f"{name}.yaml")
 
 
-def find_world(file_or_demo: str) -> World:
-    path, name = Path(file_or_demo), normalise(file_or_demo)
+def find_world(file_or_demo: str, folder: Path = Path()) -> World:
+    path, name = folder / file_or_demo, normalise(file_or_demo)
     if not path.is_file() and name in demo_names():
         return demo_world(name)
     if not path.exists():

@@ -33,6 +33,7 @@ COMMANDS = [
     Lazy("models", "dialog.cli.models:models", "List or download the models for real images."),
     Lazy("rooms", "dialog.cli.rooms:rooms", "Find the rooms of a map."),
     Lazy("log", "dialog.cli.log:log", "List, export and replay conversations."),
+    Lazy("study", "dialog.cli.study:study", "Run a script of trials, and sum up the results."),
     Lazy("doctor", "dialog.cli.doctor:doctor", "Check the link to a robot."),
     Lazy("sim", "dialog.cli.sim:sim", "Offer the simulator as a rosbridge server."),
     Lazy("train", "dialog.cli.corpus:train", "Fit the grounder to the annotated corpus."),

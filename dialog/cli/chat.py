@@ -48,6 +48,12 @@ _OPTIONS: list[Callable[[Any], Any]] = [
         help="End a mission after so long on the robot's clock. Default: 3600 for the simulator in a pipe, else none.",
     ),
     click.option("--no-questions", is_flag=True, help="Never ask: act on the best guess, and learn from it."),
+    click.option(
+        "--questions",
+        type=click.Choice(["wayword", "list", "yes-no", "none"], case_sensitive=False),
+        help="How to ask which thing is meant: in Wayword's way (the default), by a list, one at a time, or never.",
+    ),
+    click.option("--condition", default="", metavar="LABEL", help="A study's condition, for the log."),
     click.option("--participant", default="", metavar="ID", help="Run a study participant, from a frozen lexicon."),
     click.option("--no-log", is_flag=True, help="Keep this conversation out of the log."),
     vision_model_option,
@@ -58,18 +64,42 @@ def _conversation_options(command: Callable[..., None]) -> Callable[..., None]:
     return reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
 
 
-def _open(no_questions: bool, no_log: bool, **options: Any) -> "AbstractContextManager[Session]":
-    from dialog.session import Settings, open_session  # slow to import
+def chat_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Those of any conversation, and those that choose a front end."""
+    for option in (
+        click.option(
+            "--speed", type=click.FloatRange(0.1, 1000), default=2.0, help="Of the simulator on screen. Default: 2."
+        ),
+        click.option(
+            "--json", "as_json", is_flag=True, help="Read an utterance a line, and write a turn record a line."
+        ),
+        click.option("--plain", is_flag=True, help="Line by line, for SSH and screen readers."),
+    ):
+        command = option(command)
+    return _conversation_options(command)
 
+
+def is_on_screen(plain: bool, as_json: bool) -> bool:
+    if plain and as_json:
+        raise click.UsageError("--plain and --json can't be used together.")
+    return sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+
+
+def open_chat(
+    no_questions: bool, questions: str | None, no_log: bool, **options: Any
+) -> "AbstractContextManager[Session]":
+    from dialog.session import Settings, open_session  # slow to import
+    from nlg.strategies import Strategy
+
+    if no_questions and questions not in (None, Strategy.NONE):
+        raise click.UsageError(f"--no-questions and --questions {questions} can't be used together.")
+    options["strategy"] = Strategy(questions or Strategy.WAYWORD)
     may_download = consent(is_asked_for="camera" in options["perception"])
     return open_session(Settings(may_ask=not no_questions, logging=not no_log, may_download=may_download, **options))
 
 
 @click.command()
-@_conversation_options
-@click.option("--plain", is_flag=True, help="Line by line, for SSH and screen readers.")
-@click.option("--json", "as_json", is_flag=True, help="Read an utterance a line, and write a turn record a line.")
-@click.option("--speed", type=click.FloatRange(0.1, 1000), default=2.0, help="Of the simulator on screen. Default: 2.")
+@chat_options
 def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
     """Talk with the robot. With no options it is the simulator, in a demo world.
 
@@ -80,16 +110,14 @@ def chat(plain: bool, as_json: bool, speed: float, **options: Any) -> None:
       wayword chat --plain --robot ws://turtlebot:9090
       echo "go to the red ball" | wayword chat --json
     """
-    if plain and as_json:
-        raise click.UsageError("--plain and --json can't be used together.")
-    on_screen = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    on_screen = is_on_screen(plain, as_json)
     if on_screen and not plain:
         _on_the_screen(speed=speed, **options)
         return
-    with _open(speed=speed if on_screen else None, **options) as (conversation, _):
+    with open_chat(speed=speed if on_screen else None, **options) as (conversation, _):
         gc.freeze()  # or an early turn waits for the collector to walk through every imported module
         if not on_screen:
-            _in_lines(conversation, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), as_json)
+            in_lines(conversation, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"), as_json)
         else:
             from dialog.frontend.plain import PlainChat
 
@@ -104,7 +132,7 @@ def _on_the_screen(world: "World | None", **options: Any) -> None:
     from dialog.tui.terminal import run
 
     while True:
-        with _open(world=world, **options) as (conversation, surroundings):
+        with open_chat(world=world, **options) as (conversation, surroundings):
             simulated = surroundings.world if options["robot"] == SIMULATOR else None
             painter = find_painter() if surroundings.sight else None
             run(app := ChatApp(conversation, bool(options["participant"]), simulated, painter))
@@ -124,8 +152,8 @@ def say(text: tuple[str, ...], as_json: bool, **options: Any) -> None:
       wayword say "go to the red ball"
       wayword say --json --robot ws://turtlebot:9090 "turn left"
     """
-    with _open(**options) as (conversation, _):
-        is_done = _in_lines(conversation, [" ".join(text)], as_json)
+    with open_chat(**options) as (conversation, _):
+        is_done = in_lines(conversation, [" ".join(text)], as_json)
     sys.exit(int(not is_done))
 
 
@@ -143,11 +171,11 @@ def mcp(**options: Any) -> None:
     """
     from dialog.agents.serving import serve  # slow to import
 
-    with _open(**options) as (conversation, _):
+    with open_chat(**options) as (conversation, _):
         serve(conversation)
 
 
-def _in_lines(conversation: "Conversation", texts: Iterable[str], as_json: bool) -> bool:
+def in_lines(conversation: "Conversation", texts: Iterable[str], as_json: bool) -> bool:
     """Print each turn once the robot has come to rest, and say whether the last was done."""
     from dialog.frontend.signals import SUSPENSIONS, handling, stop_and_confirm, suspend
     from dialog.state.turn import Stance

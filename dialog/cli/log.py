@@ -1,14 +1,15 @@
 """`wayword log`."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 import click
 
 from dialog.cli.options import default_lexicon, json_option, lexicon_option
-from dialog.cli.output import echo, echo_json, echo_table, json_lines, require_consent, write_out
+from dialog.cli.output import echo, echo_json, echo_table, require_consent, write_rows
 from dialog.frontend.typing_history import TypingHistory
-from dialog.log.reader import LogReader, csv_table, missed_phrases
+from dialog.log.reader import COLUMNS, LogReader, missed_phrases
 from dialog.log.schema import default_log
 from dialog.log.writer import is_logging, off_switch
 from dialog.paths import data_folder, history_file
@@ -49,8 +50,11 @@ def list_conversations(participant: str | None, as_json: bool) -> None:
     if as_json:
         echo_json(conversations)
     else:
-        rows = [(c["id"], local_time(c["at"]), c["participant"], c["turns"], c["opening"] or "") for c in conversations]
-        echo_table(("number", "when", "participant", "turns", "opening"), rows, "No conversations.")
+        rows = [
+            (c["id"], local_time(c["at"]), c["participant"], c["condition"], c["turns"], c["opening"] or "")
+            for c in conversations
+        ]
+        echo_table(("number", "when", "participant", "condition", "turns", "opening"), rows, "No conversations.")
 
 
 @log.command()
@@ -92,12 +96,7 @@ def export(
       wayword log export --participant p07 -o p07.csv
     """
     reader = open_log()
-    turns = reader.turns(reader.conversations(numbers, participant))
-    if form == "csv" or (form is None and output and output.suffix.lower() == ".csv"):
-        mark = "\ufeff" if output else ""  # without it, Excel misreads accents
-        write_out(mark + csv_table(turns), output, force)
-    else:
-        write_out(json_lines(turns), output, force)
+    write_rows(COLUMNS, _with_worlds(reader, reader.conversations(numbers, participant)), output, force, form)
 
 
 @log.command()
@@ -238,6 +237,13 @@ def chosen(reader: LogReader, number: int | None) -> Row:
     if conversations := reader.conversations([] if number is None else [number]):
         return conversations[-1]
     raise WaywordError("The log is empty.")
+
+
+def _with_worlds(reader: LogReader, conversations: list[Row]) -> Iterator[Row]:
+    """The first turn of each holds its whole world. CSV leaves that out, since it may not fit a spreadsheet's cell."""
+    for conversation in conversations:
+        for count, turn in enumerate(reader.turns([conversation])):
+            yield turn | {"world_data": None if count else reader.start(conversation).world}
 
 
 def _erase_from_lexicons(

@@ -13,6 +13,7 @@ import click
 
 from world.errors import BadInput, WaywordError
 from world.privacy import make_file
+from world.tables import csv_table
 from world.text import printable
 
 WIDEST_PADDING = 40  # one long cell should not push a whole column off the screen
@@ -52,6 +53,17 @@ def write_out(text: str, path: Path | None, force: bool) -> None:
             Path(folder, path.name).replace(path.resolve())
     except OSError as error:
         raise BadInput(f"Can't write {path}: {error.strerror}.") from error
+
+
+def write_rows(
+    columns: Sequence[str], rows: Iterable[Any], path: Path | None, force: bool, form: str | None = None
+) -> None:
+    """As CSV if that is the form or the file's own, and otherwise as JSON Lines."""
+    if form == "csv" or (form is None and path and path.suffix.lower() == ".csv"):
+        mark = "\ufeff" if path else ""  # without it, Excel misreads accents
+        write_out(mark + csv_table(columns, rows), path, force)
+    else:
+        write_out(json_lines(rows), path, force)
 
 
 def require_consent(question: str) -> None:

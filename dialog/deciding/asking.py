@@ -15,6 +15,7 @@ from nlg.glancing import STARE
 from nlg.questions import Option, choose
 from nlg.replies import Say, Sentence
 from nlg.showing import THIS_ONE, best_to_show, choose_beside, is_better_shown
+from nlg.strategies import Strategy, baseline
 
 
 def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
@@ -25,15 +26,20 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     if not question.chances:
         return _asked(question, says, discourse, moment)
     ranked, tasks = list(zip(question.pool, question.chances, strict=True)), errand.tasks
-    options = choose(moment.situation, ranked)
+    is_own_way = moment.strategy not in (Strategy.LIST, Strategy.YES_NO)
+    options = (
+        choose(moment.situation, ranked) if is_own_way else baseline(moment.strategy, moment.situation, question.pool)
+    )
     is_first_goal = tasks[0] is question.task and tasks[0].clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
     may_drive = is_first_goal and not (lead or errand.is_unsure or (says and not question.word))
     is_a_tie, is_well_on = question.chances[0] == question.chances[-1], question.has_driven or bool(question.spare)
-    if may_drive and (
-        not options or (is_a_tie and is_better_shown(moment.situation, question.pool, options, is_well_on))
+    if (may_drive and moment.strategy is not Strategy.LIST) and (
+        not options
+        or (is_own_way and is_a_tie and is_better_shown(moment.situation, question.pool, options, is_well_on))
     ):
         return _show_one(question, discourse, moment)
-    options = options or choose(moment.situation, ranked, STARE)  # a close call is better than no question
+    if is_own_way and not options:
+        options = choose(moment.situation, ranked, STARE)  # a close call is better than no question
     question = question._replace(options=options)
     is_from_here = tasks[0] is not question.task and any(_turns_on_pose(one, moment.situation) for one in options)
     verb = Say.FROM_HERE if is_from_here else Say.IS_IT if question.word else Say.DO_YOU_MEAN
@@ -47,7 +53,8 @@ def put(question: Question, discourse: Discourse, moment: Moment) -> Decision:
 def put_on_arrival(question: Question, discourse: Discourse, moment: Moment) -> Decision:
     """Left and right depend on where the robot has parked, so the options are worded only now."""
     shown = question.options[0].things
-    question = question._replace(options=choose_beside(moment.situation, shown[0], question.pool))
+    if moment.strategy is not Strategy.YES_NO:
+        question = question._replace(options=choose_beside(moment.situation, shown[0], question.pool))
     discourse = discourse._replace(topic=discourse.topic._replace(focus=shown))
     return _asked(question, (Say.IS_IT(_offered(question)),), discourse, moment)
 

@@ -18,6 +18,7 @@ from dialog.worker import result_of
 from grounder.lexicon import rules
 from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
+from nlg.strategies import Strategy
 from world.geometry import Pose
 from world.robots.robot import Localise
 from world.worldfile import parse_world
@@ -51,6 +52,7 @@ def compared(log: LogReader, conversation: Row, lexicon_path: Path, *, current_w
             lexicon_path=lexicon_path if current_words else home / "then.db",
             perception=tuple(source for source in start.options.get("perception", ()) if source != "detections"),
             may_ask=start.options.get("may_ask", True),
+            strategy=Strategy(start.options.get("strategy", Strategy.WAYWORD)),
             participant="replay",  # which freezes the lexicon
             logging=False,
         )

@@ -9,7 +9,6 @@ from functools import partial
 
 import click
 from prompt_toolkit import PromptSession, completion, search
-from prompt_toolkit.application import get_app_or_none
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import History
@@ -71,6 +70,11 @@ class PlainChat:
         finally:
             self._quit()
 
+    def leave(self) -> None:
+        """From any thread."""
+        self._open = False
+        self._end_the_prompt()
+
     def _converse(self) -> bool:
         """Until the user quits, or asks to suspend and the robot is still. True if it is the latter."""
         with patch_stdout(raw=True), self._keyboard.raw_mode():  # between lines too, or keys would be echoed and lost
@@ -86,13 +90,16 @@ class PlainChat:
     def _ask_to_suspend(self, *_: object) -> None:
         self._conversation.interrupt()
         self._is_suspending = True
-        if (app := get_app_or_none()) and app.loop:
+        self._end_the_prompt()
+
+    def _end_the_prompt(self) -> None:
+        if (app := self._prompt.app).loop:
             app.loop.call_soon_threadsafe(lambda: app.exit(result="") if app.is_running and not app.is_done else None)
 
     def _take_a_line(self) -> None:
         try:
             with endings_deferred(sys.exit):
-                line = " ".join(self._prompt.prompt().split())
+                line = " ".join(self._prompt.prompt(pre_run=lambda: None if self._open else self.leave()).split())
             is_overtaken = any(map(is_halt, read_ahead(self._keyboard))) or self._is_suspending
             if line and is_overtaken:
                 self._show(Remark(str(Say.DROPPED(line)), Tone.WARNING))

@@ -45,7 +45,7 @@ class SlashCommands:
         shared = [
             SlashCommand("/stop", "Stop the robot", lambda _: conversation.say("stop")),
             SlashCommand("/try", "Suggest things to say here", self._try, False),
-            SlashCommand("/objects [WORD]", "List the nearest objects, with their ids", self._objects),
+            SlashCommand("/objects [WORD]", "List the nearest objects, with their ids", self._objects, False),
             SlashCommand("/point ID", 'Say "that one" of an object', conversation.point_at),
             SlashCommand("/spot X Y NAME", "Name a place on the floor, in metres", self._spot),
             SlashCommand("/parse [SENTENCE]", "Show how a sentence is grounded", self._parse, False),

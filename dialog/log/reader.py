@@ -1,7 +1,5 @@
 """Reading, exporting and deleting logged conversations."""
 
-import csv
-import io
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +12,7 @@ from grounder.lexicon.database import Database, Row
 from grounder.lexicon.entry import Entry
 from world.errors import BadInput, WaywordError
 from world.geometry import Pose
-from world.text import normalise, printable, well_formed
+from world.text import normalise, well_formed
 
 if TYPE_CHECKING:
     from world.worldfile import World
@@ -22,7 +20,9 @@ if TYPE_CHECKING:
 COLUMNS = (
     *("conversation", "participant", "turn", "at", "text", "readings", "candidates", "decision", "reply"),
     *("actions", "pose", "timings", "not_understood", "outcome", "visited", "end_pose"),
+    *("condition", "strategy", "world", "trial", "target", "options", "choice"),
 )
+TRIAL_COLUMNS = ("conversation", "participant", "condition", "strategy", "world", "trial", "target")
 
 
 class Start(NamedTuple):
@@ -43,6 +43,7 @@ class LogReader:
     def __init__(self) -> None:
         path = default_log()
         self._database = Database(path if path.exists() else None, SCHEMA)
+        self._names: dict[str, str] = {}  # of worlds, by their digests
 
     def close(self) -> None:
         self._database.close()
@@ -50,7 +51,7 @@ class LogReader:
     def conversations(self, numbers: Sequence[int] = (), participant: str | None = None) -> list[Row]:
         """Oldest first: those with these numbers or else all, and only the participant's if one is named."""
         rows = self._database.select(
-            """select id, at, participant, (select count(*) from turns where conversation = id) as turns,
+            """select id, at, participant, condition, (select count(*) from turns where conversation = id) as turns,
             (select text from turns where conversation = id order by turn limit 1) as opening
             from conversations order by id"""
         )
@@ -61,11 +62,29 @@ class LogReader:
 
     def turns(self, conversations: Iterable[Row]) -> Iterator[Row]:
         for conversation in conversations:
+            heading = self._heading(conversation)
             rows = self._database.select("select * from turns where conversation = ? order by turn", conversation["id"])
             for row in rows:
                 row |= {column: json.loads(row[column] or "null") for column in JSON_COLUMNS}
-                row["participant"] = conversation["participant"]
+                row |= {column: heading[column] for column in TRIAL_COLUMNS}
                 yield {column: row[column] for column in COLUMNS}
+
+    def trials(self, conversations: Iterable[Row]) -> list[Row]:
+        """Those that were trials of a study, each with its tally."""
+        return [heading for heading in map(self._heading, conversations) if heading["trial"] is not None]
+
+    def _heading(self, conversation: Row) -> Row:
+        """A world with no name goes by its digest."""
+        query = (
+            "select id as conversation, participant, condition, world, options, trial from conversations where id = ?"
+        )
+        [row] = self._database.select(query, conversation["id"])
+        if (digest := row["world"]) not in self._names:
+            query = "select json_extract(data, '$.name') as name from states where digest = ?"
+            self._names[digest] = self._database.select(query, digest)[0]["name"] or digest[:12]
+        options, trial = json.loads(row.pop("options")), json.loads(row.pop("trial") or "{}")
+        strategy = options.get("strategy", "wayword" if options.get("may_ask", True) else "none")
+        return row | {"strategy": strategy, "world": self._names[digest], "trial": None, "target": None} | trial
 
     def start(self, conversation: Row) -> Start:
         query = """select (select data from states where digest = world), options,
@@ -120,17 +139,3 @@ def missed_phrases(turns: Iterable[Row]) -> list[Misunderstanding]:
             times[phrase] += 1
             examples[phrase] = said
     return [Misunderstanding(phrase, count, examples[phrase]) for phrase, count in times.most_common() if phrase]
-
-
-def csv_table(turns: Iterable[Row]) -> str:
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows([_cell(turn[column]) for column in COLUMNS] for turn in turns)
-    return table.getvalue()
-
-
-def _cell(value: Any) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return ("'" if text.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(text)

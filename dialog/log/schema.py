@@ -9,7 +9,10 @@ from grounder.lexicon.database import Schema
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-JSON_COLUMNS = ("readings", "candidates", "actions", "pose", "timings", "not_understood", "visited", "end_pose")
+JSON_COLUMNS = (
+    *("readings", "candidates", "actions", "pose", "timings", "not_understood", "visited", "end_pose"),
+    *("options", "choice"),
+)
 
 
 def default_log() -> Path:
@@ -43,4 +46,11 @@ def create_tables(db: "Database") -> None:
 )""")
 
 
-SCHEMA = Schema("log", [create_tables])
+def add_studies(db: "Database") -> None:
+    db.execute("alter table conversations add column condition text not null default ''")
+    db.execute("alter table conversations add column trial text")  # JSON: its target, and how it has gone
+    db.execute("alter table turns add column options text")  # the answers that were offered
+    db.execute("alter table turns add column choice text")  # the line and the object that an answer settled
+
+
+SCHEMA = Schema("log", [create_tables, add_studies])

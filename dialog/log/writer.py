@@ -48,6 +48,7 @@ class TurnLog:
         entries: Sequence[Entry] = (),
         *,
         participant: str = "",
+        condition: str = "",
         enabled: bool = True,
         path: Path | None = None,
     ) -> None:
@@ -55,6 +56,7 @@ class TurnLog:
         self.conversation: int | None = None  # its number, once its first turn is written
         self._path = path or default_log()
         self._heading = {"at": now(), "participant": well_formed(participant), "options": _json(dict(options or {}))}
+        self._heading["condition"] = well_formed(condition)
         self._world, self._entries = world, entries
         self._numbers = count(1)
         self._waiting: deque[Callable[[sqlite3.Connection], object]] = deque()
@@ -68,16 +70,18 @@ class TurnLog:
     def is_on(self) -> bool:
         return self._writer.is_alive()
 
-    def decided(self, turn: "Turn", readings: "Sequence[Reading]" = (), milliseconds: float = 0.0) -> int:
+    def decided(
+        self, turn: "Turn", readings: "Sequence[Reading]" = (), milliseconds: float = 0.0, choice: Row | None = None
+    ) -> int:
         """Returns the turn's number, for `outcome`."""
         number, at = next(self._numbers), now()
 
         def write(connection: sqlite3.Connection) -> None:
             record, trees = turn.record(), [f"{one.cost:.1f} {' '.join(map(str, one.trees))}" for one in readings]
             row: Row = {"conversation": self.conversation, "turn": number, "at": at, "text": turn.text}
-            row |= {column: record[column] for column in ("decision", "reply", "actions")}
+            row |= {column: record[column] for column in ("decision", "reply", "actions", "options")}
             row |= {"readings": trees, "candidates": record["referents"], "not_understood": turn.not_understood}
-            row |= {"pose": turn.pose, "timings": {"decide": round(milliseconds, 3)}}
+            row |= {"pose": turn.pose, "timings": {"decide": round(milliseconds, 3)}, "choice": choice}
             insert(connection, "turns", {column: _stored(column, value) for column, value in row.items()})
 
         if self.is_on:
@@ -90,6 +94,12 @@ class TurnLog:
         if self.is_on:
             values = [well_formed(outcome), _json(visited), _json(pose)]
             self._waiting.append(lambda connection: connection.execute(query, [*values, self.conversation, turn]))
+
+    def score(self, trial: Row) -> None:
+        """How the trial that this conversation is has gone so far."""
+        query = "update conversations set trial = ? where id = ?"
+        if self.is_on:
+            self._waiting.append(lambda connection: connection.execute(query, [_json(trial), self.conversation]))
 
     def close(self) -> None:
         """Write whatever is still waiting."""

@@ -5,17 +5,25 @@ from dialog.state.moment import Moment
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.store import Lexicon
 from grounder.situation import Grounder
+from grounder.weights import Weights
 from nlg.replies import Say, Sentence
+from nlg.strategies import Strategy
 from world.errors import WaywordError
 
 
 class Observer:
     def __init__(
-        self, surroundings: Surroundings, lexicon: Lexicon, *, may_ask: bool, may_lift_rules: bool = True
+        self,
+        surroundings: Surroundings,
+        lexicon: Lexicon,
+        *,
+        strategy: Strategy = Strategy.WAYWORD,
+        may_lift_rules: bool = True,
+        weights: Weights | None = None,
     ) -> None:
         self._may_lift_rules = may_lift_rules
-        self._surroundings, self._lexicon, self._may_ask = surroundings, lexicon, may_ask
-        self._grounder, self._entries = Grounder(), lexicon.entries()
+        self._surroundings, self._lexicon, self._strategy = surroundings, lexicon, strategy
+        self._grounder, self._entries = Grounder(weights), lexicon.entries()
         self._maps, self._facts = lexicon.maps(), lexicon.facts()
         self.trouble: Sentence | None = None  # why the latest snapshot has an old lexicon in it
 
@@ -35,7 +43,8 @@ class Observer:
         surroundings.recall(self._facts)
         return Moment(
             self._grounder.situation(surroundings.scene(), self._entries, surroundings.site),
-            may_ask=self._may_ask,
+            may_ask=self._strategy is not Strategy.NONE,
+            strategy=self._strategy,
             may_lift_rules=self._may_lift_rules,
             has_camera=surroundings.camera is not None,
             longest_unconfirmed_move=robot.longest_unconfirmed_move,

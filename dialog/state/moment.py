@@ -9,6 +9,7 @@ from dialog.state.rules import areas_of
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.facts import Fact
 from grounder.situation import Situation
+from nlg.strategies import Strategy
 from world.areas import Area
 from world.geometry import Pose, distance
 from world.maps import FloorMap
@@ -46,6 +47,7 @@ class Seen(NamedTuple):
 class Moment(NamedTuple):
     situation: Situation
     may_ask: bool = True
+    strategy: Strategy = Strategy.WAYWORD  # of asking which thing is meant
     may_lift_rules: bool = True
     has_camera: bool = True
     longest_unconfirmed_move: float = 10.0  # metres

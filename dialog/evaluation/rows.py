@@ -1,0 +1,48 @@
+"""The rows of a corpus or a script, from JSON Lines or CSV, and the worlds that they name."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from world.errors import BadInput
+from world.files import MOST_BYTES, parse_json, read_bytes, read_text
+from world.tables import SUFFIXES, read_table
+from world.worldfile import World, find_world, parse_world
+
+_STRUCTURED = ("world", "expect", "turns")  # columns whose cells may hold JSON
+
+
+def read_rows(path: Path, keys: Collection[str]) -> Iterator[tuple[int, Any]]:
+    """Each with its line's number. A table's columns that are not among the keys are its author's own notes."""
+    if path.suffix.lower() in SUFFIXES:
+        content = read_bytes(path, MOST_BYTES)
+        if not content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+            for number, row in read_table(content, path):
+                yield number, {key: _value(key, cell, path, number) for key, cell in row.items() if key in keys}
+            return
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            yield number, parse_json(line, str(path), number)
+
+
+def _value(key: str, cell: str, path: Path, number: int) -> Any:
+    return parse_json(cell, str(path), number) if key in _STRUCTURED and cell.startswith(("{", "[")) else cell
+
+
+class Worlds:
+    """Reads each named world once. `default` is for the rows that have none."""
+
+    def __init__(self, default: World | None = None) -> None:
+        self._default = default
+        self._named: dict[tuple[Path, str], World] = {}
+
+    def of(self, given: Any, place: str, folder: Path) -> World:
+        """A world in full, a file in the folder, or a demo."""
+        if not isinstance(given, str):
+            return self._default if given is None and self._default else parse_world(given, f"{place}, world", folder)
+        if (folder, given) not in self._named:
+            try:
+                self._named[folder, given] = find_world(given.strip().replace("\\", "/"), folder)
+            except (BadInput, OSError) as error:
+                raise BadInput(f"{place}, world: {error}") from error
+        return self._named[folder, given]
