@@ -49,6 +49,7 @@ class Labels(NamedTuple):
     attributes: frozenset[tuple[str, str]] = frozenset()
     titles: frozenset[tuple[str, str]] = frozenset()  # names that may be said in part, each with its thing's kind
     room_colours: frozenset[tuple[str, bool]] = frozenset()  # each with whether any object has it too
+    are_of_boxes: bool = False  # the scene is a furnished room, which is described more freely than a few bare things
 
     @classmethod
     def of(cls, things: Iterable[Thing]) -> "Labels":
@@ -173,6 +174,7 @@ class Vocabulary:
         if not any(sense.label == "KIND" for sense in found) and (one := singular(phrase)) != phrase:
             found += [sense._replace(label="KINDS") for sense in self._listed(one) if sense.label == "KIND"]
         if not self._knows_facing:
+            found = [one._replace(label="ASIDE") if one.label == "SIDEWAYS" else one for one in found]
             found = [one._replace(cost=one.cost + 2) if one.label in ("FACE", "FACED") else one for one in found]
         if "room" not in self.labels.kinds:
             found = [sense for sense in found if sense.label not in _INDOORS]
@@ -180,6 +182,8 @@ class Vocabulary:
             found = [sense for sense in found if sense.label != "ROOM_SHAPE"]
         if any(sense.label == "NAME" for sense in found) and not self.has_kind(phrase):  # a room that is called "lab"
             found = [one._replace(cost=one.cost + 1) if one.label == "KIND" else one for one in found]
+        if phrase == "column" and not self.has_kind(phrase):
+            found = [sense for sense in found if sense.label != "KIND"]
         if phrase == "table" and self.has_kind("table", "desk"):
             found = [sense for sense in found if sense.label != "SURFACE"]
         return found
