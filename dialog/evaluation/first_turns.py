@@ -1,7 +1,6 @@
-"""The first turn of a fresh conversation, with no robot behind it: for `ground` and `eval`."""
+"""The first turn of a fresh conversation, with no robot behind it: for `ground`, `eval` and `train`."""
 
 from pathlib import Path
-from typing import Any
 
 from dialog.deciding.responding import hear
 from dialog.state.discourse import Discourse
@@ -9,23 +8,22 @@ from dialog.state.moment import Moment
 from dialog.state.turn import Turn
 from grounder.lexicon import sites
 from grounder.lexicon.store import Lexicon
-from grounder.situation import Grounder
-from world.errors import BadInput
-from world.worldfile import parse_world
+from grounder.situation import Grounder, Situation
+from grounder.weights import Weights
+from world.worldfile import World
 
 
 class FirstTurns:
-    def __init__(self, lexicon: Path | None = None) -> None:
+    def __init__(self, lexicon: Path | None = None, weights: Weights | None = None) -> None:
+        self.lexicon_path, self.weights = lexicon, weights
         self._lexicon = Lexicon(lexicon, frozen=True) if lexicon else None
-        self._grounder = Grounder()
+        self._grounder = Grounder(weights)
 
-    def of(self, item: Any, source: str, folder: Path = Path()) -> Turn:
-        """`item` is a corpus line, and `source` names it in errors."""
-        if not isinstance(item, dict) or not isinstance(item.get("text"), str):
-            raise BadInput(f'{source}: it should be an object with a "text", such as {{"text": "go to the cone"}}.')
-        world = parse_world(item.get("world"), f"{source}, world", folder)
+    def situation(self, world: World) -> Situation:
         entries = self._lexicon.entries() if self._lexicon else ()
         site = sites.recognised(self._lexicon, world).site if self._lexicon and entries else ""
-        situation = self._grounder.situation(world.scene, entries, site)
-        text, pose = item["text"], world.scene.robot
-        return hear(text, Discourse(pose), Moment(situation)).turn(text, pose)
+        return self._grounder.situation(world.scene, entries, site)
+
+    def of(self, text: str, world: World) -> Turn:
+        pose = world.scene.robot
+        return hear(text, Discourse(pose), Moment(self.situation(world))).turn(text, pose)

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
+from dialog.evaluation.rows import Worlds, read_records
 from world.errors import BadInput
-from world.files import parse_json, read_text
-from world.schema import Record, validate
+from world.schema import Record
+from world.worldfile import World
 
 
 def _is_a_pattern(pattern: str) -> str:
@@ -60,12 +61,13 @@ class Item(Record):
     turns: list[Exchange] | None = None
 
 
-def read_items(path: Path) -> Iterator[tuple[str, Item]]:
-    """Each line, with its place for error messages."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
-            place = f"{path}, line {number}"
-            item = validate(Item, parse_json(line, str(path), number), place)
-            if not item.turns and (item.text is None or (item.target is None and item.expect is None)):
-                raise BadInput(f'{place}: it needs "turns", or else "text" with "target" or "expect".')
-            yield place, item.model_copy(update={"id": item.id or f"line {number}"})
+def read_items(path: Path, default: World | None = None) -> Iterator[tuple[Item, World]]:
+    """Each line, with its world or else the default."""
+    worlds, is_empty = Worlds(default), True
+    for number, item in read_records(path, Item):
+        place, is_empty = f"{path}, line {number}", False
+        if not item.turns and (item.text is None or (item.target is None and item.expect is None)):
+            raise BadInput(f'{place}: it needs "turns", or else "text" with "target" or "expect".')
+        yield item.model_copy(update={"id": item.id or f"line {number}"}), worlds.of(item.world, place, path.parent)
+    if is_empty:
+        raise BadInput(f"{path} is empty.")

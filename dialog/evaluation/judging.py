@@ -2,7 +2,6 @@
 
 import math
 import re
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialog.evaluation.first_turns import FirstTurns
@@ -11,27 +10,52 @@ from dialog.session import Settings, open_session
 from dialog.state.turn import Stance, Turn
 from dialog.worker import result_of
 from world.geometry import Pose, distance, wrap
-from world.worldfile import parse_world
+from world.worldfile import World
+
+ROW_COLUMNS = (
+    "id",
+    "kind",
+    "text",
+    "target",
+    "right",
+    "wrong_motion",
+    "chosen",
+    "p",
+    "decision",
+    "reply",
+    "actions",
+    "meta",
+)
 
 
 class Judgement(NamedTuple):
     item: Item
+    turn: Turn  # of a conversation, the last that was held
     failure: str  # empty if it was right
     confidence: float | None = None  # in the likeliest referent, for a line with a target
     moved_wrongly: bool = False
 
+    def row(self) -> dict[str, Any]:
+        """With `ROW_COLUMNS`."""
+        item, turn = self.item, self.turn.record()
+        row = {"id": item.id, "kind": item.kind, "text": self.turn.text, "target": item.target}
+        row |= {"right": not self.failure, "wrong_motion": self.moved_wrongly}
+        likeliest = next(iter(turn["referents"]), {})
+        row |= {"chosen": likeliest.get("id"), "p": likeliest.get("p")}
+        return row | {column: turn[column] for column in ("decision", "reply", "actions")} | {"meta": item.meta}
 
-def judge(item: Item, place: str, folder: Path, turns: FirstTurns, lexicon: Path | None) -> Judgement:
+
+def judge(item: Item, world: World, turns: FirstTurns) -> Judgement:
     if item.turns:
-        return _conversation(item, place, folder, lexicon)
-    turn = turns.of({"text": item.text, "world": item.world}, place, folder)
+        return _conversation(item, world, turns)
+    turn = turns.of(item.text or "", world)
     if item.target is not None:
         chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
         failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
-        return Judgement(item, "" if chosen == item.target else failure, confidence)
+        return Judgement(item, turn, "" if chosen == item.target else failure, confidence)
     right = turn.decision is Stance.REFUSE if isinstance(item.expect, str) else _obeyed(item.expect or [], turn)
     failure = f'"{item.text}" got {turn.decision}: {turn.reply}'
-    return Judgement(item, "" if right else failure, moved_wrongly=not right and turn.decision is Stance.ACT)
+    return Judgement(item, turn, "" if right else failure, moved_wrongly=not right and turn.decision is Stance.ACT)
 
 
 def _obeyed(expected: list[Action], turn: Turn) -> bool:
@@ -52,18 +76,17 @@ def _is_the_action(wanted: Action, done: dict[str, Any]) -> bool:
     return wanted.target in (None, done.get("target")) and wanted.compass in (None, done.get("compass"))
 
 
-def _conversation(item: Item, place: str, folder: Path, lexicon: Path | None) -> Judgement:
-    world = parse_world(item.world, f"{place}, world", folder)
-    settings = Settings(world, lexicon, perception=("map",), participant="eval", logging=False)
+def _conversation(item: Item, world: World, turns: FirstTurns) -> Judgement:
+    settings = Settings(world, turns.lexicon_path, perception=("map",), participant="eval", logging=False)
     poses = [world.scene.robot]
     with open_session(settings) as (conversation, _):
         for exchange in item.turns or ():
             turn = result_of(conversation.say(exchange.say))
             if not _meets(exchange.expect, turn, poses):
                 failure = f'"{exchange.say}" got {turn.decision}: {turn.reply}'
-                return Judgement(item, failure, moved_wrongly=not _is_at(turn.pose, poses[-1], 0.02, 2))
+                return Judgement(item, turn, failure, moved_wrongly=not _is_at(turn.pose, poses[-1], 0.02, 2))
             poses.append(turn.pose)
-    return Judgement(item, "")
+    return Judgement(item, turn, "")
 
 
 def _meets(expect: Expectation, turn: Turn, poses: list[Pose]) -> bool:

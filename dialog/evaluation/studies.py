@@ -8,13 +8,13 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from dialog.evaluation.rows import Worlds, read_rows
+from dialog.evaluation.rows import Worlds, read_records
 from dialog.state.trial import Tally, Trial
 from grounder.lexicon.database import Row
 from nlg.strategies import Strategy
 from world.errors import BadInput
 from world.scene import Thing
-from world.schema import Record, validate
+from world.schema import Record
 from world.text import normalise, suggestion
 from world.worldfile import World
 
@@ -40,11 +40,11 @@ class Scripted(NamedTuple):
 
 def read_script(path: Path, default: World) -> list[Scripted]:
     """All of it is checked before the first trial, so that no mistake comes to light in front of a participant."""
-    rows, worlds, script = list(read_rows(path, _Line.model_fields)), Worlds(default), []
+    rows, worlds, script = list(read_records(path, _Line)), Worlds(default), []
     if not rows:
         raise BadInput(f"{path} has no trials.")
-    for count, (number, row) in enumerate(rows, 1):
-        line = validate(_Line, row, place := f"{path}, line {number}")
+    for count, (number, line) in enumerate(rows, 1):
+        place = f"{path}, line {number}"
         world, prompt = worlds.of(line.world, place, path.parent), f"Trial {count} of {len(rows)}. {line.prompt}"
         trial = Trial(line.id or str(count), _target(line.target.strip(), world, place), prompt, line.max_turns)
         script.append(Scripted(trial, world, line.condition, line.questions))

@@ -147,7 +147,7 @@ class ChatScreen(Screen[None]):
         self.transcript.ask(self._asked)
         self.gallery.ask(self._asked)
         self.map.emphasis = replace(self.map.emphasis, options=options)
-        shortcuts = f", by number, with F5-F{4 + len(options)}, or with a click" if options[1:] else ""
+        shortcuts = f", by number, with F5-F{4 + len(options[:4])}, or with a click" if options[1:] else ""
         self.prompt.placeholder = (
             f"Answer in words{shortcuts}" if self._asked else "Say something, or type / for commands"
         )
