@@ -20,6 +20,7 @@ from dialog.state.moment import Moment
 from dialog.state.trial import Trial
 from grounder.lexicon import sites
 from grounder.lexicon.store import Lexicon
+from grounder.weights import Weights, shipped
 from nlg.strategies import Strategy
 from world.clock import Clock, InstantClock, RealClock
 from world.errors import BadInput, WaywordError
@@ -54,6 +55,7 @@ class Settings:
     participant: str = ""  # a study participant, who learns into a private copy of the lexicon
     condition: str = ""  # a study's label for this conversation
     trial: Trial | None = None
+    weights: Weights | None = None  # None is the shipped ones
     logging: bool = True
     speed: float | None = None  # of the simulator, beside life; None is as fast as it can
     time_limit: float | None = None  # seconds for a mission. None is `LIMIT_WHEN_INSTANT`, or else no limit.
@@ -82,7 +84,8 @@ def open_session(
             surroundings.sight.on_seeing = surroundings.diary.saw
             stack.callback(surroundings.sight.close)
         options = {"robot": settings.robot, "perception": settings.perception, "may_ask": strategy is not Strategy.NONE}
-        options |= {"strategy": strategy}
+        own = {name: weight for name, weight in (settings.weights or {}).items() if weight != shipped().get(name)}
+        options |= {"strategy": strategy, "weights": own}
         if settings.lexicon_path and not settings.participant:  # where `log delete` will find these sentences too
             options["lexicon"] = str(settings.lexicon_path.resolve())
         log = TurnLog(
@@ -108,6 +111,7 @@ def open_session(
             teacher=teacher,
             past=past,
             time_limit=limit,
+            weights=settings.weights,
             trial=settings.trial,
         )
         stack.enter_context(leaving(conversation))
@@ -116,10 +120,10 @@ def open_session(
         yield Session(conversation, surroundings)
 
 
-def opening_moment(world: World, lexicon_path: Path | None) -> Moment:
+def opening_moment(world: World, lexicon_path: Path | None, weights: Weights | None = None) -> Moment:
     """What a fresh conversation that knew every object would begin with. The lexicon's file is only read."""
     with Lexicon(lexicon_path, frozen=True) as lexicon:
-        return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon).moment()
+        return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon, weights=weights).moment()
 
 
 def _settle(lexicon: Lexicon, surroundings: Surroundings) -> None:

@@ -35,7 +35,7 @@ class Command(NamedTuple):
     action: actions.Manoeuvre
 
 
-class _Choice(NamedTuple):
+class Choice(NamedTuple):
     """Rival symbols, one a row, and which of them is right."""
 
     features: Features
@@ -72,9 +72,9 @@ def for_boxes(rooms: Sequence[Sequence[Reference]], fixed: Weights) -> Weights:
     return fixed | {name: weight * (scale if name.startswith("box.") else 1) for name, weight in weights.items()}
 
 
-def _calibration(held_out: list[list[_Choice]], fitted: list[Weights]) -> float:
+def _calibration(held_out: list[list[Choice]], fitted: list[Weights]) -> float:
     """The scale at which the weights of boxes are as sure as they are right, in rooms that they never saw."""
-    tables = [(_Table(choices), _Provisional(weights)) for choices, weights in zip(held_out, fitted, strict=True)]
+    tables = [(Table(choices), _Provisional(weights)) for choices, weights in zip(held_out, fitted, strict=True)]
     trials = [(table, np.array([weights[name] for name in table.names])) for table, weights in tables]
 
     def loss(scale: float) -> float:
@@ -83,16 +83,16 @@ def _calibration(held_out: list[list[_Choice]], fitted: list[Weights]) -> float:
     return float(minimize_scalar(loss, bounds=(0.5, 2), method="bounded").x)
 
 
-def _choices(references: Sequence[Reference], weights: Weights, fixed: Weights) -> list[_Choice]:
+def _choices(references: Sequence[Reference], weights: Weights, fixed: Weights) -> list[Choice]:
     scenes, so_far = {id(one.scene): one.scene for one in references}, _Provisional(weights)
     graphs = {
         key: Graph(one, Catalogue(one.things, Building(one, {}), one.recognised), so_far, Cache(), tracing=True)
         for key, one in scenes.items()
     }
-    return [choice for one in references if (choice := _reference(one, graphs[id(one.scene)], fixed))]
+    return [choice for one in references if (choice := choice_in(one, graphs[id(one.scene)], fixed))]
 
 
-def _reference(example: Reference, graph: Graph, fixed: Weights) -> _Choice | None:
+def choice_in(example: Reference, graph: Graph, fixed: Weights) -> Choice | None:
     grounding = graph.ground(example.description)
     ids = [*(thing.id for thing in grounding.candidates.things), None]
     features = {name: value for name, value in grounding.features.items() if name not in fixed}
@@ -100,40 +100,29 @@ def _reference(example: Reference, graph: Graph, fixed: Weights) -> _Choice | No
         return None
     explained = sum(graph.weights[name] * value for name, value in features.items())
     offsets = np.append(grounding.scores, grounding.unseen) - explained
-    return _Choice(features, offsets, ids.index(example.referent))
+    return Choice(features, offsets, ids.index(example.referent))
 
 
-def _command(example: Command) -> _Choice:
+def _command(example: Command) -> Choice:
     rows = np.eye(len(actions.Manoeuvre))
     features = {
         name: rows[row]
         for row, action in enumerate(actions.Manoeuvre)
         for name in actions.features(example.clause, action)
     }
-    return _Choice(features, np.zeros(len(rows)), [*actions.Manoeuvre].index(example.action))
+    return Choice(features, np.zeros(len(rows)), [*actions.Manoeuvre].index(example.action))
 
 
-def _fit(choices: list[_Choice], start_from: Weights, misfits: bool) -> Weights:
-    """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
-    table = _Table(choices)
+def _fit(choices: list[Choice], start_from: Weights, misfits: bool) -> Weights:
+    table = Table(choices)
     ridge, usual = np.where(table.is_of_boxes, BOX_RIDGE, RIDGE), USUAL * table.is_of_boxes
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        value, slope = table.loss(weights)
-        return value + ridge * (weights - usual) @ (weights - usual) / 2, slope + ridge * (weights - usual)
-
-    least = [next((at for start, at in _LEAST.items() if name.startswith(start)), None) for name in table.names]
-    most = [0 if misfits and not name.startswith("unseen.") else None for name in table.names]
-    start, bounds = [start_from.get(name, 0.0) for name in table.names], [*zip(least, most, strict=True)]
-    options = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
-    return dict(zip(table.names, found.x.tolist(), strict=True))
+    return table.fitted(np.array([start_from.get(name, 0.0) for name in table.names]), ridge, usual, misfits)
 
 
-class _Table:
+class Table:
     """Many choices as one sparse matrix, with a row for each symbol and a column for each feature."""
 
-    def __init__(self, choices: list[_Choice]) -> None:
+    def __init__(self, choices: list[Choice]) -> None:
         self.names = sorted({name for choice in choices for name in choice.features})
         self.is_of_boxes = np.array([name.startswith("box.") for name in self.names])
         column = {name: number for number, name in enumerate(self.names)}
@@ -159,3 +148,16 @@ class _Table:
         surplus = odds / totals.repeat(self._sizes)
         surplus[self._right] -= 1
         return (np.log(totals) - scores[self._right]).sum(), self._transposed @ surplus
+
+    def fitted(self, start: Floats, ridge: Floats, usual: Floats, misfits: bool) -> Weights:
+        """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
+
+        def loss(weights: Floats) -> tuple[float, Floats]:
+            value, slope = self.loss(weights)
+            return value + ridge * (weights - usual) @ (weights - usual) / 2, slope + ridge * (weights - usual)
+
+        least = [next((at for key, at in _LEAST.items() if name.startswith(key)), None) for name in self.names]
+        most = [0 if misfits and not name.startswith("unseen.") else None for name in self.names]
+        options, bounds = {"maxiter": 2000, "ftol": 1e-12, "maxcor": 30}, [*zip(least, most, strict=True)]
+        found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        return dict(zip(self.names, found.x.tolist(), strict=True))

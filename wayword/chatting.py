@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TypeVar, get_args
 
 from dialog.worker import Worker, result_of
-from wayword.inputs import File, WorldSource, checked_amount, checked_text, load_world
+from wayword.inputs import File, WorldSource, checked_amount, checked_text, load_weights, load_world
 from wayword.records import ChatEvent, RobotStatus, TurnRecord
 from world.errors import BadInput, WaywordError
 from world.geometry import Pose
@@ -39,6 +39,7 @@ def connect(
     *,
     robot: str = "sim",
     lexicon: File | None = None,
+    weights: File | None = None,
     log: bool = False,
     perception: Source | Sequence[Source] = (),
     questions: bool = True,
@@ -61,6 +62,7 @@ def connect(
         world=None if world is None else load_world(world),
         lexicon_path=None if lexicon is None else Path(lexicon),
         robot=checked_text("robot", robot),
+        weights=load_weights(weights),
         perception=sources,
         may_ask=questions,
         may_lift_rules=may_lift_rules,

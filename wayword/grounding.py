@@ -5,7 +5,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from wayword.inputs import File, WorldSource, checked_text, load_world
+from wayword.inputs import File, WorldSource, checked_text, load_weights, load_world
 from wayword.records import TurnRecord
 from world.clock import InstantClock
 from world.errors import BadInput
@@ -18,35 +18,40 @@ _prepared: "WeakKeyDictionary[World, Moment]" = WeakKeyDictionary()  # for as lo
 _lock = Lock()  # a moment's caches are for one thread at a time
 
 
-def ground(text: str, world: "WorldSource | None" = None, *, lexicon: File | None = None) -> TurnRecord:
+def ground(
+    text: str, world: "WorldSource | None" = None, *, lexicon: File | None = None, weights: File | None = None
+) -> TurnRecord:
     """The turn that a fresh conversation in that world would begin with, if it knew every object.
 
-    `lexicon` is a file whose learned words and standing rules count too. It is only read.
+    `lexicon` is a file whose learned words and standing rules count too. It is only read. `weights` is a file from
+    `wayword train`.
     """
     from dialog.deciding.responding import hear  # slow to import
     from dialog.state.discourse import Discourse
 
     text = checked_text("text", text)
     with _lock:
-        moment = _moment(load_world(world), lexicon)
+        moment = _moment(load_world(world), lexicon, weights)
         return TurnRecord._of(hear(text, Discourse(moment.pose), moment).turn(text, moment.pose))
 
 
-def describe(object_id: str, world: WorldSource, *, lexicon: File | None = None) -> str | None:
+def describe(
+    object_id: str, world: WorldSource, *, lexicon: File | None = None, weights: File | None = None
+) -> str | None:
     """The plainest phrase that `ground` takes to mean that object. None if no words single it out."""
     from dialog.frontend.reports import description  # slow to import
 
     with _lock:
-        return description(_moment(load_world(world), lexicon).situation, checked_text("object_id", object_id))
+        return description(_moment(load_world(world), lexicon, weights).situation, checked_text("object_id", object_id))
 
 
-def _moment(world: "World", lexicon: File | None) -> "Moment":
+def _moment(world: "World", lexicon: File | None, weights: File | None) -> "Moment":
     from dialog.session import opening_moment  # slow to import
 
-    if lexicon is not None:
-        if not Path(lexicon).is_file():
-            raise BadInput(f"{lexicon}: there is no such lexicon.")
-        return opening_moment(world, Path(lexicon))
+    if lexicon is not None and not Path(lexicon).is_file():
+        raise BadInput(f"{lexicon}: there is no such lexicon.")
+    if lexicon is not None or weights is not None:
+        return opening_moment(world, None if lexicon is None else Path(lexicon), load_weights(weights))
     if (moment := _prepared.get(world)) is None:
         moment = _prepared[world] = opening_moment(world, None)
     return moment._replace(time=InstantClock().time())

@@ -36,6 +36,12 @@ def load_world(world: "WorldSource | None" = None, *, map_file: File | None = No
     return world or parse_world(None)
 
 
+def load_weights(file: File | None) -> dict[str, float]:
+    from grounder.weights import load  # slow to import
+
+    return load(None if file is None else Path(file))
+
+
 def checked_text(name: str, value: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")

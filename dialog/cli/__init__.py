@@ -36,7 +36,7 @@ COMMANDS = [
     Lazy("study", "dialog.cli.study:study", "Run a script of trials, and sum up the results."),
     Lazy("doctor", "dialog.cli.doctor:doctor", "Check the link to a robot."),
     Lazy("sim", "dialog.cli.sim:sim", "Offer the simulator as a rosbridge server."),
-    Lazy("train", "dialog.cli.corpus:train", "Fit the grounder to the annotated corpus."),
+    Lazy("train", "dialog.cli.corpus:train", "Fit the grounder to your own descriptions, or to its own."),
     Lazy("eval", "dialog.cli.corpus:evaluate", "Score the grounder on a corpus."),
 ]
 

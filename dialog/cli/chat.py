@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dialog.cli.models import consent, vision_model_option
-from dialog.cli.options import lexicon_option, world_option
+from dialog.cli.options import lexicon_option, weights_option, world_option
 from world.text import printable
 
 if TYPE_CHECKING:  # slow to import
@@ -31,6 +31,7 @@ def _a_number(_ctx: click.Context, _option: click.Parameter, seconds: float | No
 _OPTIONS: list[Callable[[Any], Any]] = [
     world_option,
     lexicon_option,
+    weights_option,
     click.option(
         "--robot", default="sim", metavar="sim|URL|NAME", help="sim (the default), ws://HOST:PORT, or a profile."
     ),
@@ -89,10 +90,12 @@ def open_chat(
     no_questions: bool, questions: str | None, no_log: bool, **options: Any
 ) -> "AbstractContextManager[Session]":
     from dialog.session import Settings, open_session  # slow to import
+    from grounder.weights import load
     from nlg.strategies import Strategy
 
     if no_questions and questions not in (None, Strategy.NONE):
         raise click.UsageError(f"--no-questions and --questions {questions} can't be used together.")
+    options["weights"] = options["weights"] and load(options["weights"])
     options["strategy"] = Strategy(questions or Strategy.WAYWORD)
     may_download = consent(is_asked_for="camera" in options["perception"])
     return open_session(Settings(may_ask=not no_questions, logging=not no_log, may_download=may_download, **options))

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dialog.cli.options import json_option, world_option
-from dialog.cli.output import write_rows
+from dialog.cli.options import json_option, weights_option, world_option
+from dialog.cli.output import echo, write_out, write_rows
+from grounder.weights import as_text, load
 from world.errors import BadInput
-from world.text import printable
+from world.text import counted, printable
 
 if TYPE_CHECKING:  # slow to import
     from world.worldfile import World
@@ -30,7 +31,8 @@ words_option = click.option(
 @click.argument("path", metavar="[FILE]", required=False, type=click.Path(path_type=Path))
 @world_option
 @words_option
-def ground(path: Path | None, world: "World | None", lexicon: Path | None) -> None:
+@weights_option
+def ground(path: Path | None, world: "World | None", lexicon: Path | None, weights: Path | None) -> None:
     """Read JSON Lines of {"text", "world"}, and write the turn that a fresh conversation would begin with.
 
     It reads standard input, or FILE, which may be CSV. It never moves, learns or logs. A line's "id" is echoed, and a
@@ -43,22 +45,20 @@ def ground(path: Path | None, world: "World | None", lexicon: Path | None) -> No
       wayword ground --world office sentences.csv
     """
     from dialog.evaluation.first_turns import FirstTurns
-    from dialog.evaluation.rows import Worlds, json_rows, read_rows
+    from dialog.evaluation.rows import json_rows, read_rows
     from dialog.state.turn import Stance, Turn
 
-    turns, worlds = FirstTurns(lexicon), Worlds(world)
+    turns, folder = FirstTurns(lexicon, load(weights), world), path.parent if path else Path()
     rows = read_rows(path, ("id", "text", "world")) if path else json_rows(_standard_input(), "input")
     for number, row in rows:
-        place, given = f"{path or 'input'}, line {number}", row if isinstance(row, dict) else {}
+        echoed = {"id": row["id"]} if isinstance(row, dict) and "id" in row else {}
         try:
             if isinstance(row, BadInput):
                 raise row
-            if not isinstance(text := given.get("text"), str):
-                raise BadInput(f'{place}: it should be an object with a "text", such as {{"text": "go to the cone"}}.')
-            record = turns.of(text, worlds.of(given.get("world"), place, path.parent if path else Path())).record()
+            record = turns.of(row, f"{path or 'input'}, line {number}", folder).record()
         except BadInput as error:
             record = Turn(Stance.REFUSE, str(error)).record() | {"error": str(error)}
-        print(json.dumps(({"id": given["id"]} if "id" in given else {}) | record), flush=True)
+        print(json.dumps(echoed | record), flush=True)
 
 
 def _standard_input() -> Iterable[str]:
@@ -79,6 +79,7 @@ def _standard_input() -> Iterable[str]:
 @click.option("--force", is_flag=True, help="Replace that file if there is one.")
 @world_option
 @words_option
+@weights_option
 @json_option
 def evaluate(
     paths: tuple[Path, ...],
@@ -87,6 +88,7 @@ def evaluate(
     force: bool,
     world: "World | None",
     lexicon: Path | None,
+    weights: Path | None,
     as_json: bool,
 ) -> None:
     """Score corpora of descriptions, commands or conversations, and show failures and calibration.
@@ -105,7 +107,7 @@ def evaluate(
     from dialog.evaluation.scores import figures
 
     _refuse_to_replace(output, paths, force)
-    turns, rows = FirstTurns(lexicon), []
+    turns, rows = FirstTurns(lexicon, load(weights)), []
     for path in paths:
         verdicts = [judge(item, where, turns) for item, where in list(read_items(path, world))]
         rows += [{"file": str(path)} | verdict.row() for verdict in verdicts]
@@ -127,9 +129,12 @@ def _refuse_to_replace(output: Path | None, corpora: Iterable[Path], force: bool
             raise BadInput(f"{output} exists. Add --force to replace it.")
 
 
+def _shares(found: dict[str, Any]) -> str:
+    return ", ".join(f"{name} {found[name]:.3f}" for name in _SHARES if name in found)
+
+
 def _report(path: Path, found: dict[str, Any], show: int) -> list[str]:
-    shares = ", ".join(f"{name} {found[name]:.3f}" for name in _SHARES if name in found)
-    lines = [f"{path}: {found['lines']} lines, {shares}"]
+    lines = [f"{path}: {found['lines']} lines, {_shares(found)}"]
     lines += [f"  {kind:<20} {right:.2f}" for kind, right in found.get("kinds", {}).items()]
     if bands := found.get("calibration"):
         lines.append("  confidence    lines   mean  right")
@@ -142,27 +147,84 @@ def _report(path: Path, found: dict[str, Any], show: int) -> list[str]:
 
 
 @click.command()
+@click.argument("paths", metavar="[CORPUS]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--log", "from_log", is_flag=True, help="Use the choices that users made when asked, from the log.")
+@click.option("--participant", metavar="ID", help="With --log: only this participant's.")
 @click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: the weights that Wayword uses."
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Default: weights.json, or with no data of yours, the weights that Wayword uses.",
 )
-def train(output: Path | None) -> None:
-    """Fit the grounder's weights to the corpus in corpora/. The same corpus always gives the same weights.
+@click.option("--force", is_flag=True, help="Replace that file if there is one.")
+@world_option
+@words_option
+@json_option
+def train(
+    paths: tuple[Path, ...],
+    from_log: bool,
+    participant: str | None,
+    output: Path | None,
+    force: bool,
+    world: "World | None",
+    lexicon: Path | None,
+    as_json: bool,
+) -> None:
+    """Fit weights to your own descriptions, for --weights, and score them on some that are held out.
+
+    With no corpus and no --log, it refits Wayword's own weights to corpora/. The same data gives the same weights.
 
     \b
     Examples:
-      wayword train
+      wayword train descriptions.csv -o ours.json
+      wayword train --log --participant p07 -o p07.json
       wayword train --output trial.json
     """
+    if participant is not None and not from_log:
+        raise click.UsageError("--participant needs --log.")
+    if not (paths or from_log):
+        if world or lexicon or as_json:
+            raise click.UsageError("Name a corpus, or add --log.")
+        return _refit(output or Path(str(files("grounder") / "weights.json")))
+    from dialog.cli.log import open_log
+    from dialog.evaluation.formats import read_items
+    from dialog.evaluation.tuning import confirmed_choices, tune
+
+    _refuse_to_replace(output := output or Path("weights.json"), paths, force)
+    lines = [
+        (item.model_copy(update={"id": f"{path}, {item.id}"}), where)
+        for path in paths
+        for item, where in read_items(path, world)
+    ]
+    if from_log:
+        lines += confirmed_choices(log := open_log(), log.conversations(participant=participant))
+    described = [(item, where) for item, where in lines if item.target is not None and not item.turns]
+    tuned = tune(described, lexicon)
+    write_out(as_text(tuned.weights), output, force)
+    scores = {"before": tuned.before, "after": tuned.after}
+    scores = {when: {name: found[name] for name in _SHARES if name in found} for when, found in scores.items()}
+    if as_json:
+        counts = {"descriptions": len(described), "held_out": tuned.after["lines"], "by_scene": tuned.is_by_scene}
+        return click.echo(json.dumps({"file": str(output)} | counts | scores))
+    apart = "in scenes of their own" if tuned.is_by_scene else "at random"
+    echo(f"{tuned.after['lines']:,} of {len(described):,} descriptions were held out, {apart}:")
+    for name, found in zip(("shipped weights", "fitted to the rest"), scores.values(), strict=True):
+        echo(f"  {name:<20}{_shares(found)}")
+    if passed := len(lines) - len(described):
+        echo(f"Passed over {counted(passed, 'line')} with no target.")
+    return echo(f"Wrote {output}, fitted to all {len(described):,}. Use it with --weights.")
+
+
+def _refit(path: Path) -> None:
     from corpora import corpus, rooms
-    from grounder import training, weights
+    from grounder import training
 
     start = time.perf_counter()
     references, commands = corpus.references(), corpus.commands()
     in_rooms = [*map(corpus.in_room, rooms.written())]
     fitted = training.train(references, in_rooms, commands)
     total = len(references) + sum(map(len, in_rooms))
-    path = output or Path(str(files("grounder") / "weights.json"))
-    weights.save(fitted, path)
+    path.write_text(as_text(fitted), "utf-8")
     click.echo(
         f"Fitted {len(fitted)} weights to {total} descriptions and {len(commands)} commands "
         f"in {time.perf_counter() - start:.0f} s, and wrote {path}."

@@ -56,6 +56,14 @@ lexicon_option = click.option(
     help="The SQLite file of learned words, made if missing. Default: lexicon.db in your data folder.",
 )
 
+# Passes `weights: Path | None`.
+weights_option = click.option(
+    "--weights",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Weights from `wayword train`. Default: Wayword's own.",
+)
+
 _world_option = click.option(
     "--world",
     metavar="FILE|DEMO",

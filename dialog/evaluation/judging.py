@@ -48,7 +48,7 @@ class Judgement(NamedTuple):
 def judge(item: Item, world: World, turns: FirstTurns) -> Judgement:
     if item.turns:
         return _conversation(item, world, turns)
-    turn = turns.of(item.text or "", world)
+    turn = turns.heard(item.text or "", world)
     if item.target is not None:
         chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
         failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
@@ -77,7 +77,9 @@ def _is_the_action(wanted: Action, done: dict[str, Any]) -> bool:
 
 
 def _conversation(item: Item, world: World, turns: FirstTurns) -> Judgement:
-    settings = Settings(world, turns.lexicon_path, perception=("map",), participant="eval", logging=False)
+    settings = Settings(
+        world, turns.lexicon_path, perception=("map",), weights=turns.weights, participant="eval", logging=False
+    )
     poses = [world.scene.robot]
     with open_session(settings) as (conversation, _):
         for exchange in item.turns or ():

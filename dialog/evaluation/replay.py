@@ -18,6 +18,7 @@ from dialog.worker import result_of
 from grounder.lexicon import rules
 from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
+from grounder.weights import Fitted, shipped
 from nlg.strategies import Strategy
 from world.geometry import Pose
 from world.robots.robot import Localise
@@ -53,6 +54,7 @@ def compared(log: LogReader, conversation: Row, lexicon_path: Path, *, current_w
             perception=tuple(source for source in start.options.get("perception", ()) if source != "detections"),
             may_ask=start.options.get("may_ask", True),
             strategy=Strategy(start.options.get("strategy", Strategy.WAYWORD)),
+            weights=Fitted(shipped() | start.options.get("weights", {})),
             participant="replay",  # which freezes the lexicon
             logging=False,
         )
