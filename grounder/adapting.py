@@ -12,7 +12,8 @@ from grounder.training import Choice, Reference, Table, choice_in
 from grounder.weights import Fitted, Weights
 
 # These say when nothing fits. A corpus in which every line has a target would teach the robot always to find one.
-KEPT = ("unseen.", "kind.", "colour.", "attribute.", "novel.", "relation.no_landmark")
+KEPT = ("unseen.", "kind.other", "kind.un", "colour.other", "attribute.other", "novel.", "relation.no_landmark")
+SLIP = 0.005  # the chance of a wrong label or reading, so that a few of those can't drag every weight to nothing
 PULLS = (30.0, 3.0, 0.3, 0.03)  # towards the old weights; of equals, the strongest is taken
 FOLDS = 3
 ROUNDS = 2  # as in training
@@ -44,7 +45,7 @@ def _choices(examples: Sequence[Meant], weights: Weights) -> list[Choice]:
 
 
 def _fit(choices: list[Choice], old: Weights, pull: float) -> Weights:
-    table = Table(choices)
+    table = Table(choices, SLIP)
     centre = np.array([old[name] for name in table.names])
     return table.fitted(centre, np.full(len(centre), pull), centre, misfits=True)
 
@@ -53,6 +54,6 @@ def _held_out_loss(choices: list[Choice], old: Weights, pull: float) -> float:
     total = 0.0
     for fold in range(FOLDS):
         start, end = fold * len(choices) // FOLDS, (fold + 1) * len(choices) // FOLDS
-        weights, table = Fitted(old | _fit(choices[:start] + choices[end:], old, pull)), Table(choices[start:end])
+        weights, table = Fitted(old | _fit(choices[:start] + choices[end:], old, pull)), Table(choices[start:end], SLIP)
         total += table.loss(np.array([weights[name] for name in table.names]))[0]
     return total

@@ -1,5 +1,6 @@
 """Fits the graph's weights to annotated examples by L-BFGS."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -122,7 +123,9 @@ def _fit(choices: list[Choice], start_from: Weights, misfits: bool) -> Weights:
 class Table:
     """Many choices as one sparse matrix, with a row for each symbol and a column for each feature."""
 
-    def __init__(self, choices: list[Choice]) -> None:
+    def __init__(self, choices: list[Choice], slip: float = 0.0) -> None:
+        """`slip` is the likelihood that any answer has, whatever the weights."""
+        self._log_slip = math.log(slip) if slip else -math.inf
         self.names = sorted({name for choice in choices for name in choice.features})
         self.is_of_boxes = np.array([name.startswith("box.") for name in self.names])
         column = {name: number for number, name in enumerate(self.names)}
@@ -147,7 +150,9 @@ class Table:
         totals = np.add.reduceat(odds, self._starts)
         surplus = odds / totals.repeat(self._sizes)
         surplus[self._right] -= 1
-        return (np.log(totals) - scores[self._right]).sum(), self._transposed @ surplus
+        by_weights = scores[self._right] - np.log(totals)
+        in_all = np.logaddexp(by_weights, self._log_slip)
+        return -in_all.sum(), self._transposed @ (surplus * np.exp(by_weights - in_all).repeat(self._sizes))
 
     def fitted(self, start: Floats, ridge: Floats, usual: Floats, misfits: bool) -> Weights:
         """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""
