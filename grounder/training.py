@@ -152,7 +152,7 @@ class Table:
         surplus[self._right] -= 1
         by_weights = scores[self._right] - np.log(totals)
         in_all = np.logaddexp(by_weights, self._log_slip)
-        return -in_all.sum(), self._transposed @ (surplus * np.exp(by_weights - in_all).repeat(self._sizes))
+        return -float(in_all.sum()), self._transposed @ (surplus * np.exp(by_weights - in_all).repeat(self._sizes))
 
     def fitted(self, start: Floats, ridge: Floats, usual: Floats, misfits: bool) -> Weights:
         """Maximise the likelihood of the right symbols. A misfit may never count in a symbol's favour."""

@@ -45,4 +45,4 @@ class Referee:
             return reached == self._trial.target_id
         goals = (step.target for step in turn.steps if isinstance(step, GoTo))
         seen = (goal for goal in goals if isinstance(goal, Thing) and goal.id == reached)
-        return any(distance(goal, target) <= SIGHTING_ERROR + target.size / 2 for goal in seen)
+        return any(distance(goal, target) <= SIGHTING_ERROR + (target.size or 0) / 2 for goal in seen)

@@ -56,7 +56,7 @@ def run(script: Path, start: int, plain: bool, as_json: bool, speed: float, **op
         raise BadInput(f"--start {start} is past the last trial of {script}, which is number {len(trials)}.")
     lines = iter(()) if on_screen else io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace")
     for number, (trial, world, condition, strategy) in enumerate(trials[start - 1 :], start):
-        own = {"world": world, "condition": condition or options["condition"], "trial": trial}
+        own: dict[str, Any] = {"world": world, "condition": condition or options["condition"], "trial": trial}
         own |= {"questions": strategy, "no_questions": False} if strategy else {}
         with open_chat(speed=speed if on_screen else None, **options | own) as (conversation, _):
             over = conversation.trial_over

@@ -38,9 +38,9 @@ class Judgement(NamedTuple):
     def row(self) -> dict[str, Any]:
         """With `ROW_COLUMNS`."""
         item, turn = self.item, self.turn.record()
-        row = {"id": item.id, "kind": item.kind, "text": self.turn.text, "target": item.target}
+        row: dict[str, Any] = {"id": item.id, "kind": item.kind, "text": self.turn.text, "target": item.target}
         row |= {"right": not self.failure, "wrong_motion": self.moved_wrongly}
-        likeliest = next(iter(turn["referents"]), {})
+        likeliest: dict[str, Any] = next(iter(turn["referents"]), {})
         row |= {"chosen": likeliest.get("id"), "p": likeliest.get("p")}
         return row | {column: turn[column] for column in ("decision", "reply", "actions")} | {"meta": item.meta}
 

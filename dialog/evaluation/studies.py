@@ -53,7 +53,8 @@ def read_script(path: Path, default: World) -> list[Scripted]:
 
 def _target(name: str, world: World, place: str) -> Thing | str:
     scene = world.scene
-    known: dict[str, Thing | str] = {one.name: one.name for one in (*scene.places, *scene.rooms) if one.name}
+    known: dict[str, Thing | str] = {name: room.names[0] for room in scene.rooms for name in room.names}
+    known |= {place.name: place.name for place in scene.places}
     known |= {thing.id: thing for thing in scene.things}
     if target := known.get(name) or known.get(normalise(name)):
         return target

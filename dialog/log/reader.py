@@ -82,7 +82,8 @@ class LogReader:
         if (digest := row["world"]) not in self._names:
             query = "select json_extract(data, '$.name') as name from states where digest = ?"
             self._names[digest] = self._database.select(query, digest)[0]["name"] or digest[:12]
-        options, trial = json.loads(row.pop("options")), json.loads(row.pop("trial") or "{}")
+        options: Row = json.loads(row.pop("options"))
+        trial: Row = json.loads(row.pop("trial") or "{}")
         strategy = options.get("strategy", "wayword" if options.get("may_ask", True) else "none")
         return row | {"strategy": strategy, "world": self._names[digest], "trial": None, "target": None} | trial
 

@@ -9,7 +9,7 @@ from dialog.frontend.typing_history import TypingHistory
 from dialog.log.schema import create_tables, default_log
 from grounder.lexicon.database import Database, Schema
 from nlg.strategies import Strategy
-from tests.dialog.cli.test_chat import WORLD, records, run
+from tests.dialog.cli.test_chat import WORLD, lines, records, run
 from tests.worlds import talking, world
 
 BALLS = world(*(f"{colour} {colour} ball 3 {y}" for y, colour in enumerate(["red", "blue", "green", "pink", "white"])))
@@ -63,6 +63,16 @@ def test_a_study_that_is_left_says_how_to_resume(script):
     assert [(row["trial"], row["success"]) for row in records(run("study", "summary", "--each", "--json"))] == [
         ("t2", False)
     ]
+
+
+def test_a_target_may_be_a_room_or_a_thing_that_only_the_camera_knows(script):
+    room = {"name": "lab", "names": ["room 4"], "polygon": [[1, -2], [4, -2], [4, 2], [1, 2]]}
+    where = {"objects": [{"id": "it", "type": "cube", "color": "red", "x": 2, "y": 0}], "rooms": [room]}
+    script.write_text(
+        lines({"world": where, "target": "Room 4"}, {"world": where | {"perception": "ideal"}, "target": "it"})
+    )
+    run("study", "run", script, "--participant", "p1", stdin="go to the lab\ngo to the cube\n")
+    assert [row["success"] for row in records(run("study", "summary", "--each", "--json"))] == [True, True]
 
 
 def test_a_bad_script_is_refused_before_the_first_trial(script):
