@@ -64,7 +64,7 @@ class Conversation:
             self._submit(self._taker.warn, notice)
         self.trial_over: Future[Tally] = Future()  # with no trial, it never is
         if trial:
-            self._taker.on_rest = Referee(trial, surroundings.listed, log, self.trial_over).note
+            self._taker.on_rest = Referee(trial, surroundings.listed, log.score, self.trial_over).note
             self._submit(self._taker.tell, Remark(trial.prompt, Tone.SUCCESS, Subject.SYSTEM))
         surroundings.robot.watch(self._notice)
 

@@ -8,7 +8,7 @@ import numpy as np
 from grounder.cache import Cache
 from grounder.dcg import Graph
 from grounder.meaning import Description
-from grounder.training import Choice, Reference, Table, choice_in
+from grounder.training import Reference, Rivals, RivalTable, rivals_in
 from grounder.weights import Fitted, Weights
 
 # These say when nothing fits. A corpus in which every line has a target would teach the robot always to find one.
@@ -36,24 +36,27 @@ def adapt(examples: Sequence[Meant], old: Weights) -> Weights:
     return weights
 
 
-def _choices(examples: Sequence[Meant], weights: Weights) -> list[Choice]:
+def _choices(examples: Sequence[Meant], weights: Weights) -> list[Rivals]:
     fixed, found = {name: weight for name, weight in weights.items() if name.startswith(KEPT)}, []
     for description, graph, referent in examples:
         tracing = Graph(graph.scene, graph.catalogue, weights, Cache(), tracing=True)
-        found.append(choice_in(Reference(description, graph.scene, referent), tracing, fixed))
+        found.append(rivals_in(Reference(description, graph.scene, referent), tracing, fixed))
     return [choice for choice in found if choice]
 
 
-def _fit(choices: list[Choice], old: Weights, pull: float) -> Weights:
-    table = Table(choices, SLIP)
+def _fit(choices: list[Rivals], old: Weights, pull: float) -> Weights:
+    table = RivalTable(choices, SLIP)
     centre = np.array([old[name] for name in table.names])
     return table.fitted(centre, np.full(len(centre), pull), centre, misfits=True)
 
 
-def _held_out_loss(choices: list[Choice], old: Weights, pull: float) -> float:
+def _held_out_loss(choices: list[Rivals], old: Weights, pull: float) -> float:
     total = 0.0
     for fold in range(FOLDS):
         start, end = fold * len(choices) // FOLDS, (fold + 1) * len(choices) // FOLDS
-        weights, table = Fitted(old | _fit(choices[:start] + choices[end:], old, pull)), Table(choices[start:end], SLIP)
+        weights, table = (
+            Fitted(old | _fit(choices[:start] + choices[end:], old, pull)),
+            RivalTable(choices[start:end], SLIP),
+        )
         total += table.loss(np.array([weights[name] for name in table.names]))[0]
     return total

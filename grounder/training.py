@@ -36,7 +36,7 @@ class Command(NamedTuple):
     action: actions.Manoeuvre
 
 
-class Choice(NamedTuple):
+class Rivals(NamedTuple):
     """Rival symbols, one a row, and which of them is right."""
 
     features: Features
@@ -73,9 +73,9 @@ def for_boxes(rooms: Sequence[Sequence[Reference]], fixed: Weights) -> Weights:
     return fixed | {name: weight * (scale if name.startswith("box.") else 1) for name, weight in weights.items()}
 
 
-def _calibration(held_out: list[list[Choice]], fitted: list[Weights]) -> float:
+def _calibration(held_out: list[list[Rivals]], fitted: list[Weights]) -> float:
     """The scale at which the weights of boxes are as sure as they are right, in rooms that they never saw."""
-    tables = [(Table(choices), _Provisional(weights)) for choices, weights in zip(held_out, fitted, strict=True)]
+    tables = [(RivalTable(choices), _Provisional(weights)) for choices, weights in zip(held_out, fitted, strict=True)]
     trials = [(table, np.array([weights[name] for name in table.names])) for table, weights in tables]
 
     def loss(scale: float) -> float:
@@ -84,16 +84,16 @@ def _calibration(held_out: list[list[Choice]], fitted: list[Weights]) -> float:
     return float(minimize_scalar(loss, bounds=(0.5, 2), method="bounded").x)
 
 
-def _choices(references: Sequence[Reference], weights: Weights, fixed: Weights) -> list[Choice]:
+def _choices(references: Sequence[Reference], weights: Weights, fixed: Weights) -> list[Rivals]:
     scenes, so_far = {id(one.scene): one.scene for one in references}, _Provisional(weights)
     graphs = {
         key: Graph(one, Catalogue(one.things, Building(one, {}), one.recognised), so_far, Cache(), tracing=True)
         for key, one in scenes.items()
     }
-    return [choice for one in references if (choice := choice_in(one, graphs[id(one.scene)], fixed))]
+    return [choice for one in references if (choice := rivals_in(one, graphs[id(one.scene)], fixed))]
 
 
-def choice_in(example: Reference, graph: Graph, fixed: Weights) -> Choice | None:
+def rivals_in(example: Reference, graph: Graph, fixed: Weights) -> Rivals | None:
     grounding = graph.ground(example.description)
     ids = [*(thing.id for thing in grounding.candidates.things), None]
     features = {name: value for name, value in grounding.features.items() if name not in fixed}
@@ -101,29 +101,29 @@ def choice_in(example: Reference, graph: Graph, fixed: Weights) -> Choice | None
         return None
     explained = sum(graph.weights[name] * value for name, value in features.items())
     offsets = np.append(grounding.scores, grounding.unseen) - explained
-    return Choice(features, offsets, ids.index(example.referent))
+    return Rivals(features, offsets, ids.index(example.referent))
 
 
-def _command(example: Command) -> Choice:
+def _command(example: Command) -> Rivals:
     rows = np.eye(len(actions.Manoeuvre))
     features = {
         name: rows[row]
         for row, action in enumerate(actions.Manoeuvre)
         for name in actions.features(example.clause, action)
     }
-    return Choice(features, np.zeros(len(rows)), [*actions.Manoeuvre].index(example.action))
+    return Rivals(features, np.zeros(len(rows)), [*actions.Manoeuvre].index(example.action))
 
 
-def _fit(choices: list[Choice], start_from: Weights, misfits: bool) -> Weights:
-    table = Table(choices)
+def _fit(choices: list[Rivals], start_from: Weights, misfits: bool) -> Weights:
+    table = RivalTable(choices)
     ridge, usual = np.where(table.is_of_boxes, BOX_RIDGE, RIDGE), USUAL * table.is_of_boxes
     return table.fitted(np.array([start_from.get(name, 0.0) for name in table.names]), ridge, usual, misfits)
 
 
-class Table:
+class RivalTable:
     """Many choices as one sparse matrix, with a row for each symbol and a column for each feature."""
 
-    def __init__(self, choices: list[Choice], slip: float = 0.0) -> None:
+    def __init__(self, choices: list[Rivals], slip: float = 0.0) -> None:
         """`slip` is the likelihood that any answer has, whatever the weights."""
         self._log_slip = math.log(slip) if slip else -math.inf
         self.names = sorted({name for choice in choices for name in choice.features})
@@ -159,7 +159,7 @@ class Table:
 
         def loss(weights: Floats) -> tuple[float, Floats]:
             value, slope = self.loss(weights)
-            return value + ridge * (weights - usual) @ (weights - usual) / 2, slope + ridge * (weights - usual)
+            return value + float(ridge * (weights - usual) @ (weights - usual)) / 2, slope + ridge * (weights - usual)
 
         least = [next((at for key, at in _LEAST.items() if name.startswith(key)), None) for name in self.names]
         most = [0 if misfits and not name.startswith("unseen.") else None for name in self.names]

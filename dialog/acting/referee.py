@@ -1,10 +1,10 @@
 """Scores a trial turn by turn, and ends it. Nothing that decides is ever told the target."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from typing import Any
 
-from dialog.log.writer import TurnLog
 from dialog.state.steps import GoTo
 from dialog.state.trial import Tally, Trial
 from dialog.state.turn import Stance, Turn
@@ -17,8 +17,10 @@ SIGHTING_ERROR = 0.3  # metres by which a camera may misplace the target
 class Referee:
     """`listed` are the things that the robot knows by the world file's ids."""
 
-    def __init__(self, trial: Trial, listed: Iterable[Thing], log: TurnLog, over: Future[Tally]) -> None:
-        self._trial, self._listed, self._log = trial, {thing.id for thing in listed}, log
+    def __init__(
+        self, trial: Trial, listed: Iterable[Thing], record: Callable[[dict[str, Any]], None], over: Future[Tally]
+    ) -> None:
+        self._trial, self._listed, self._record = trial, {thing.id for thing in listed}, record
         self._tally, self._began, self._over = Tally(), time.monotonic(), over
 
     def note(self, turn: Turn) -> None:
@@ -35,7 +37,7 @@ class Referee:
             round(time.monotonic() - self._began, 3),
             round(before.robot_seconds + turn.seconds, 3),
         )
-        self._log.score({"trial": self._trial.id, "target": self._trial.target_id} | self._tally._asdict())
+        self._record({"trial": self._trial.id, "target": self._trial.target_id} | self._tally._asdict())
         if success or self._tally.turns >= self._trial.most_turns:
             self._over.set_result(self._tally)
 
