@@ -39,7 +39,7 @@ from nlg.wording import label
 from world.text import printable
 
 FRAME = 0.1  # seconds between redrawings of a moving robot
-ROOMY = (120, 34)  # columns and rows from which every pane shows at first
+ROOMY = (120, 34)  # columns and rows from which the camera shows at first
 
 
 class ChatScreen(Screen[None]):
@@ -107,7 +107,6 @@ class ChatScreen(Screen[None]):
     def on_mount(self) -> None:
         roomy = self.app.size.width >= ROOMY[0] and self.app.size.height >= ROOMY[1]
         self.camera.display = roomy and self.conversation.view.has_camera
-        self.parse.display = roomy and not self.participant
         self._suggestions = [] if self.participant else self.conversation.suggestions().result()
         self.transcript.welcome(self._suggestions)
         self.conversation.listen(self._tell)

@@ -81,9 +81,8 @@ class CameraPane(Easel):
         return self.prepared(Picture.fromarray(frame.colour), labels, size)
 
 
-class ParsePane(ScrollView):
+class ParsePane(ScrollView, can_focus=False):
     BORDER_TITLE = "Parse"
-    FOCUS_ON_CLICK = False
     ALLOW_SELECT = False
     branches: tuple[Branch, ...] = ()
 

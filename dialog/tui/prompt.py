@@ -10,6 +10,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -22,6 +23,7 @@ from dialog.tui.themes import inks
 from world.text import ACTIVE
 
 ROWS = 5
+USUAL_WIDTH = 40  # of the dropdown, since each change of its size lays out the screen
 LONGEST = 5000  # characters; the conversation's own limit is lower, and it says so
 
 
@@ -44,6 +46,10 @@ class Line(Input):
 
     def validate_value(self, value: str) -> str:
         return ACTIVE.sub(" ", value[:LONGEST])
+
+    def validate_virtual_size(self, size: Size) -> Size:
+        """Textual lays out the whole screen whenever this changes, which would be at every key."""
+        return size.with_width(max(size.width, self.container_size.width))
 
     def _on_paste(self, event: events.Paste) -> None:
         event.text = " ".join(event.text.splitlines())  # Input, which comes next, would keep only the first
@@ -69,7 +75,7 @@ class Dropdown(Widget):
         self.display = bool(items)
         if items:
             self.styles.height = min(len(items), ROWS)
-            widest = max(cell_len(one.text + one.note) for one in items) + 4
+            widest = max(USUAL_WIDTH, *(cell_len(one.text + one.note) + 4 for one in items))
             commands = items[0].text.startswith("/")  # anything else must leave the map in view, as it lights up
             self.styles.width = widest if commands else min(widest, self._over.outer_size.width - 2)
             self.refresh()
