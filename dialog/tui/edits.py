@@ -12,6 +12,7 @@ from dialog.tui.dialogs import Confirm, Field, Form
 from grounder.lexicon import editing, history
 from grounder.lexicon.browsing import SenseRow
 from grounder.lexicon.entry import Category
+from grounder.lexicon.facts import Subject
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput, WaywordError
@@ -54,6 +55,12 @@ class Editor:
         where = sense.site and f" at the site {sense.site}"
         question = f'Forget "{sense.word}"{guess}{where}? It can be undone.'
         self.app.push_screen(Confirm(question, lambda: self._save(forget, sense.word)))
+
+    def retract(self, fact: SenseRow) -> None:
+        subject = cast(Subject, fact.category)
+        retract = partial(editing.retract, self.lexicon, fact.word, subject, fact.site, teacher=TEACHER)
+        what = "Lift the rule" if subject == "rule" else "Forget the fact"
+        self.app.push_screen(Confirm(f'{what} "{fact.word}"? It can be undone.', lambda: self._save(retract)))
 
     def drop(self, snapshot: int) -> None:
         self._save(partial(editing.split, self.lexicon, [snapshot], teacher=TEACHER))

@@ -41,10 +41,10 @@ LEXICON: Section = (
     "Lexicon",
     [
         ("/", "Search words and meanings; Enter returns to the list"),
-        ("← →", "Show one category"),
+        ("← →", "Show one category, the facts, or the built-in words"),
         ("a, e", "Add a word; point this one at another meaning"),
         ("r, m", "Rename it; merge it into another"),
-        ("d, Delete", "Forget this meaning"),
+        ("d, Delete", "Forget this meaning or fact, or lift this rule"),
         ("s", "Snapshots, to drop a wrong one or give it to another kind"),
         ("u, h", "Undo the latest change; list them all, to undo any"),
         ("F2", "Back to the chat, without stopping the robot"),

@@ -1,6 +1,7 @@
 """The screen for browsing and editing what the robot has learned."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -17,7 +18,7 @@ from textual.widget import Widget
 from textual.widgets import Footer, Label, Static, Tab, Tabs
 
 from dialog.state.view import Remark
-from dialog.tui import details, keys
+from dialog.tui import details, keys, told
 from dialog.tui.base import WaywordApp
 from dialog.tui.dialogs import Help
 from dialog.tui.edits import Editor
@@ -27,11 +28,12 @@ from dialog.tui.table import Column, Table
 from dialog.tui.themes import inks
 from grounder.lexicon import browsing
 from grounder.lexicon.browsing import SenseRow
-from grounder.lexicon.entry import Category
+from grounder.lexicon.entry import Category, Entry
+from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
-from world.errors import WaywordError
+from world.errors import BadInput, WaywordError
 from world.scene import Thing
-from world.text import normalise, printable
+from world.text import counted, normalise, printable
 
 SETTLE = 0.08  # seconds on a row before its details are read, and longer where that costs more
 WATCH = 1.0  # seconds between looks for edits from elsewhere
@@ -44,6 +46,8 @@ COLUMNS = [
     Column("✗", 3, 48),
     Column("Pics", 4, 64),
 ]
+TABS = {"all": "Learned", **{name: f"{name.title()}s" for name in get_args(Category)}}
+TABS |= {"told": "Facts", "built-in": "Built in"}
 
 
 class LexiconScreen(Screen[None]):
@@ -74,11 +78,11 @@ class LexiconScreen(Screen[None]):
         self.lexicon, self._header = lexicon, header
         self.editor = Editor(self.app, lexicon, site, things, self.reload)
         self.search, self.table = Line(search, "Search words and meanings"), Table[SenseRow](COLUMNS, _cells)
-        self._tabs = Tabs(Tab("All", id="all"), *(Tab(f"{name.title()}s", id=name) for name in get_args(Category)))
+        self._tabs = Tabs(*(Tab(title, id=name) for name, title in TABS.items()))
         self._tabs.can_focus = False
         self._page = Static()
         self._senses: list[SenseRow] = []
-        self._entries: object = None
+        self._loaded: object = None
         self._edited = ""  # the word to show next, which outlives a load that a later one cancels
 
     def compose(self) -> ComposeResult:
@@ -107,34 +111,43 @@ class LexiconScreen(Screen[None]):
     @work(group="watch", exclusive=True)
     async def _watch(self) -> None:
         with suppress(WaywordError):  # the next look tries again, and any read or edit by the user reports it
-            if await asyncio.to_thread(self.lexicon.entries) is not self._entries:
+            if await asyncio.to_thread(self._contents) != self._loaded:
                 self.reload()
+
+    def _contents(self) -> tuple[tuple[Entry, ...], tuple[Fact, ...]]:
+        try:
+            return self.lexicon.entries(), self.lexicon.facts()
+        except BadInput:  # a damaged fact, which the chat and `lexicon facts` report, must not hide the words
+            return self.lexicon.entries(), ()
 
     @work(group="load", exclusive=True)
     async def _load(self) -> None:
         try:
             # Noted first, or the watch would restart a slow load for ever, and miss an edit made during one.
-            self._entries = await asyncio.to_thread(self.lexicon.entries)
+            self._loaded = _, facts = await asyncio.to_thread(self._contents)
             senses = await asyncio.to_thread(browsing.senses, self.lexicon, built_in=True)
-            self._senses = sorted(senses, key=lambda sense: sense.status == "built-in")
+            self._senses = sorted([*senses, *map(told.row, facts)], key=lambda sense: sense.status == "built-in")
             word, self._edited = self._edited, ""
             if word and not any(sense.word == word for sense in self._matching()):
                 word = word if self._reveal(word) else ""
             self._filter(word or (self.table.current.word if self.table.current else ""), self.table.index)
         except WaywordError as error:
-            self._entries = None  # so that the watch tries again
+            self._loaded = None  # so that the watch tries again
             self._page.update(Content(printable(str(error))))
 
     def _reveal(self, word: str) -> bool:
         """A word that was just edited is shown, whatever the search had been."""
-        if known := any(sense.word == word for sense in self._senses):
+        if known := any(sense.word == word and not _is_unused(sense) for sense in self._senses):
             with self.prevent(Line.Changed, Tabs.TabActivated):
                 self.search.value, self._tabs.active = "", "all"
         return known
 
     def _matching(self) -> list[SenseRow]:
-        text, category = normalise(self.search.value), self._tabs.active or "all"
-        found = [sense for sense in self._senses if category in ("all", sense.category) and sense.matches(text)]
+        """A built-in word that has no evidence shows only in its own tab, or to a search."""
+        text, tab = normalise(self.search.value), self._tabs.active or "all"
+        found = [one for one in self._senses if tab in ("all", one.category, one.status) and one.matches(text)]
+        if not text and tab != "built-in":
+            return [sense for sense in found if not _is_unused(sense)]
         return sorted(found, key=lambda sense: sense.word != text) if text else found
 
     def _filter(self, word: str = "", index: int = 0) -> None:
@@ -143,9 +156,14 @@ class LexiconScreen(Screen[None]):
         rows = self._matching()
         if word and not (index < len(rows) and rows[index].word == word):
             index = next((number for number, sense in enumerate(rows) if sense.word == word), index)
-        built_in = sum(sense.status == "built-in" for sense in rows)
-        self.table.if_empty = "Nothing here. Press a to add a word."
-        self.table.border_subtitle = f"{len(rows) - built_in:,} learned · {built_in:,} built in"
+        statuses = Counter(sense.status for sense in rows)
+        facts, built_in = statuses["told"], statuses["built-in"]
+        tallies = [f"{len(rows) - facts - built_in:,} learned"]
+        tallies += [counted(facts, "fact")] if facts else []
+        tallies += [f"{built_in:,} built in"] if built_in else []
+        self.table.border_subtitle = " · ".join(tallies)
+        how = "Tell me in the chat." if self._tabs.active == "told" else "Press a to add a word."
+        self.table.if_empty = f"Nothing here. {how}"
         self.table.show(rows, index)
 
     def on_input_changed(self) -> None:
@@ -172,7 +190,10 @@ class LexiconScreen(Screen[None]):
 
         await asyncio.sleep(SETTLE * (1 + len(self._senses) / 2500))
         sense, width, ink = self.table.current, self._page.size.width, inks(self.app)
-        self._page.update(await asyncio.to_thread(read, sense.word) if sense else "")
+        if sense and sense.status == "told":
+            self._page.update(told.page(sense, ink))
+        else:
+            self._page.update(await asyncio.to_thread(read, sense.word) if sense else "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "close":
@@ -208,8 +229,14 @@ class LexiconScreen(Screen[None]):
         self.editor.add("" if self.table.rows else self.search.value)
 
     def action_edit(self, how: str) -> None:
-        if sense := self.table.current:
+        if not (sense := self.table.current):
+            return
+        if sense.status != "told":
             getattr(self.editor, how)(sense)
+        elif how == "forget":
+            self.editor.retract(sense)
+        else:
+            self.notify("A fact is changed in the chat. Here, d forgets it.")
 
     def action_undo(self) -> None:
         self.editor.offer_undo()
@@ -240,6 +267,10 @@ class LexiconApp(WaywordApp):
     def on_mount(self) -> None:
         if self.conversation:
             self.conversation.listen(lambda news: isinstance(news, Remark) and self.call_later(self.announce, news))
+
+
+def _is_unused(sense: SenseRow) -> bool:
+    return sense.status == "built-in" and not (sense.confirmations or sense.denials or sense.snapshots)
 
 
 def _cells(sense: SenseRow) -> tuple[list[str], str]:

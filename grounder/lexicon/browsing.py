@@ -14,7 +14,8 @@ from world.geometry import Pose
 from world.text import local_time, normalise, printable, suggestion
 
 # "heard" is a word of a world file or of the grammar, which is here only because it has been confirmed.
-Status = Literal["learned", "guess", "built-in", "heard"]
+# "told" is no word, but a fact that is listed among them.
+Status = Literal["learned", "guess", "built-in", "heard", "told"]
 
 
 class SenseRow(NamedTuple):
@@ -45,7 +46,7 @@ class SenseRow(NamedTuple):
 
     def matches(self, text: str) -> bool:
         """`text` is normalised."""
-        return text in self.word or text in self.meaning.casefold()
+        return text in self.word.casefold() or text in self.meaning.casefold()
 
     def record(self) -> Row:
         return self._asdict() | {"pose": self.pose and self.pose._asdict()}

@@ -6,6 +6,7 @@ from PIL import Image
 
 from dialog.tui.lexicon import LexiconApp
 from grounder.lexicon.entry import Entry
+from grounder.lexicon.facts import Fact
 from grounder.lexicon.snapshot import StoredSnapshot
 from grounder.lexicon.store import Lexicon
 from tests.dialog.tui.desk import User, chatting
@@ -31,7 +32,7 @@ def lexicon(tmp_path):
 async def browsing(lexicon, search="", size=(80, 24)):
     async with LexiconApp(lexicon, "lab", search=search).run_test(size=size, notifications=True) as pilot:
         user = User(pilot)
-        await user.sees(" learned ·")
+        await user.sees(" learned ")
         yield user
 
 
@@ -44,6 +45,23 @@ async def test_a_word_shows_with_its_evidence(lexicon):
         await user.matches("lexicon")
         await user.press("right", "right")
         await user.sees('daxy is the colour "red"')
+
+
+async def test_facts_and_rules_are_listed_and_built_in_words_keep_out_of_the_way(lexicon):
+    rule = Fact("lab", "rule", "workshop", ((0, 0), (1, 0), (1, 1)))
+    lexicon.tell("told", [rule, printer := Fact("lab", "object", "[b]printer", ((4, 2),))])
+    async with browsing(lexicon) as user:
+        assert [row.word for row in user.app.screen.table.rows] == ["dax", "daxy", "workshop", "[b]printer"]
+        await user.press("left")
+        await user.sees(" apple ")
+        await user.press("left")
+        await user.sees("keep out of workshop")
+        await user.sees("0 learned · 2 facts ")
+        await user.press("r")
+        await user.sees("A fact is changed in the chat")
+        await user.press("d", "y")
+        await user.until(lambda: len(user.app.screen.table.rows) == 1)
+        assert [fact.key for fact in lexicon.facts()] == [printer.key]
 
 
 async def test_words_are_added_repointed_renamed_and_merged(lexicon):
@@ -122,6 +140,9 @@ async def test_ten_thousand_words_are_filtered_and_an_outside_edit_shows(lexicon
         with Lexicon(lexicon.database.path) as elsewhere:
             elsewhere.forget("word09990")
         await user.sees(" 9 learned")
+        await user.press("ctrl+u")
+        await user.type("apple")
+        await user.sees(" built in ")
 
 
 async def test_a_word_added_on_the_screen_works_in_the_chat():
