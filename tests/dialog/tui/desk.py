@@ -24,6 +24,7 @@ YARD = {
     ],
     "places": [{"name": "gate", "x": 0, "y": 3}],
 }
+GLANCE = 0.03  # seconds between readings of the screen, each of which renders all of it
 CRAWL = 0.01  # a speed at which no drive ends during a test
 
 
@@ -54,7 +55,7 @@ class User:
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self.burst(key)  # the pilot's own press sleeps for 40 ms at least
             await self.settle()
 
     async def settle(self):
@@ -75,17 +76,16 @@ class User:
 
     async def catch_up(self):
         await asyncio.wrap_future(self.conversation.suggestions())
-        await self.pilot.pause()
         await self.settle()
 
-    async def until(self, condition):
+    async def until(self, condition, gap=0.005):
         deadline = time.monotonic() + 20
         while not condition():
             assert time.monotonic() < deadline, self.text
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(gap)
 
     async def sees(self, text):
-        await self.until(lambda: text in self.text)
+        await self.until(lambda: text in self.text, GLANCE)
 
     async def click_on(self, text):
         await self.sees(text)
@@ -107,7 +107,7 @@ class User:
         if os.environ.get("WAYWORD_UPDATE_SNAPSHOTS"):
             await asyncio.sleep(1)
             path.write_text(undated(), "utf-8")
-        await self.until(lambda: undated() == path.read_text("utf-8"))
+        await self.until(lambda: undated() == path.read_text("utf-8"), GLANCE)
 
 
 @asynccontextmanager
