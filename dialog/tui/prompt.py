@@ -87,12 +87,12 @@ class Dropdown(Widget):
     def render_line(self, y: int) -> Strip:
         index, width, ink = self._first + y, self.size.width, inks(self.app)
         if index >= len(self.items):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.visual_style.rich_style)
         one = self.items[index]
         gap = " " * max(width - cell_len(one.text + one.note) - 2, 2)
         text = Text.assemble(("▎", ink.primary), one.text, gap, (one.note, ink.muted), " ")
         text.truncate(width, overflow="ellipsis")
-        style = self.rich_style + (ink.chosen + Style(bold=True) if index == self.index else Style())
+        style = self.visual_style.rich_style + (ink.chosen + Style(bold=True) if index == self.index else Style())
         return Strip(text.render(self.app.console)).adjust_cell_length(width, Style()).apply_style(style)
 
     def on_click(self, event: events.Click) -> None:

@@ -14,6 +14,7 @@ from textual.strip import Strip
 from dialog.state.turn import Stance, Turn
 from dialog.state.view import Remark, Tone
 from dialog.tui.themes import Inks, inks
+from nlg.wording import listed
 from world.text import printable
 
 MOST_KEPT = 1000
@@ -65,9 +66,11 @@ class Transcript(ScrollView, can_focus=False):
         answers = [(str(number), option.text, str(number)) for number, option in enumerate(turn.options, 1)]
         if turn.is_yes_or_no:
             answers = [("y", "yes", "yes"), ("n", "no", "no")]
+        lead, rest = _around_the_options(turn)
         self.add(
-            Paragraph(turn.reply, "error", "‼", "error") if turn.failed else Paragraph(turn.reply, "plain", mark, ink),
-            *(Paragraph(text, "accent", f" {key} ", "badge", 2, offer, turn) for key, text, offer in answers),
+            Paragraph(lead, "error", "‼", "error") if turn.failed else Paragraph(lead, "plain", mark, ink),
+            *(Paragraph(text, "accent", f" {key} ", "badge", 1, offer, turn) for key, text, offer in answers),
+            *([Paragraph(rest, mark=" ")] if rest else []),
         )
 
     def remarked(self, remark: Remark) -> None:
@@ -136,3 +139,14 @@ class Transcript(ScrollView, can_focus=False):
             entry = self._lines[y][0]
             if entry.offer and (entry.question is None or entry.question is self._question):
                 self.post_message(self.Chosen(entry))
+
+
+def _around_the_options(turn: Turn) -> tuple[str, str]:
+    """The reply before and after its list of the options, since they get rows of their own."""
+    texts = [option.text for option in turn.options]
+    if len(texts) > 1 and not turn.is_yes_or_no:
+        for spoken in (f" {listed(texts, 'or')}?", f" {', '.join(texts)} "):  # "or another one" may follow
+            before, found, after = turn.reply.rpartition(spoken)
+            if found:
+                return f"{before}:", after.strip()
+    return turn.reply, ""

@@ -3,7 +3,9 @@ import pytest
 from PIL import Image
 
 from dialog.paths import history_file
+from dialog.state.turn import Stance, Turn
 from dialog.state.view import Remark, Tone
+from nlg.questions import Option
 from tests.dialog.tui.desk import CRAWL, YARD, chatting
 from tests.world.robots.rig import served
 from world.geometry import distance
@@ -69,6 +71,27 @@ async def test_a_question_is_answered_by_words_keys_and_clicks():
             await user.until(lambda identity=identity: is_at(user, identity))
 
 
+async def test_each_option_is_printed_once_and_the_rest_of_the_reply_is_kept():
+    options = (Option("the red ball"), Option("the cone"))
+    async with chatting() as user:
+        for reply in (
+            'Hm. Is it the red ball or the cone? Say "none".',
+            "Is it the red ball, the cone or another one?",
+        ):
+            user.app.show(Turn(Stance.ASK, reply, options=options))
+        assert user.chat[-8:-4] == ["Hm. Is it:", "the red ball", "the cone", 'Say "none".']
+        assert user.chat[-4:] == ["Is it:", "the red ball", "the cone", "or another one?"]
+
+
+async def test_a_line_longer_than_the_screen_scrolls_to_its_end_and_back():
+    async with chatting(size=(40, 12)) as user:
+        await user.type("x" * 40 + "end")
+        await user.sees("xxend")
+        await user.press("ctrl+u")
+        await user.type("start")
+        await user.sees("start")
+
+
 async def test_an_old_questions_options_are_dead():
     async with chatting() as user:
         await user.say("go to the blue ball")
@@ -82,6 +105,10 @@ async def test_an_old_questions_options_are_dead():
 
 async def test_typing_lights_the_map_and_completes():
     async with chatting(size=(130, 40)) as user:
+        assert "─ Parse" not in user.text
+        await user.press("f4", "tab")
+        assert user.app.focused is user.app.chat.map
+        await user.press("tab")
         await user.type("go to the blue ba")
         await user.until(lambda: user.lit == {"near", "far"})
         await user.sees("one of 2 blue balls")
