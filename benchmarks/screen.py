@@ -97,6 +97,19 @@ def report(what: str, milliseconds: list[float]) -> None:
     print(f"  {what:<44} median {median:5.0f} ms   95% {slow:5.0f} ms   worst {worst:5.0f} ms   n={len(milliseconds)}")
 
 
+def at_rest(home: Path, size: tuple[int, int]) -> None:
+    with wayword(home, size, "--world", "office") as terminal:
+        terminal.time("", "Tell me")
+        terminal.rest(1)
+        lights = []
+        for _ in range(20):
+            terminal.time(f"{ERASE}go to the c", "go to the c")
+            terminal.rest(0.2)
+            lights.append(terminal.time("h", "▐◆▌"))
+            terminal.rest(KEY_GAP)
+        report("key to the lit chairs on the map", lights)
+
+
 def while_driving(home: Path, size: tuple[int, int]) -> None:
     with wayword(home, size, "--world", str(crowded_world(home / "world.json")), "--speed", "1") as terminal:
         report("launch to first screen", [terminal.time("", "Tell me")])
@@ -145,6 +158,7 @@ def large_lexicon(home: Path, size: tuple[int, int]) -> None:
 if __name__ == "__main__":
     for columns, rows in SIZES:
         for title, measure in (
+            ("at rest in the office", at_rest),
             (f"driving among {OBJECTS:,} objects", while_driving),
             (f"{WORDS:,} words", large_lexicon),
         ):

@@ -146,6 +146,7 @@ class ChatScreen(Screen[None]):
         self.transcript.ask(self._asked)
         self.gallery.ask(self._asked)
         self.map.emphasis = replace(self.map.emphasis, options=options)
+        self.map.redraw()
         shortcuts = f", by number, with F5-F{4 + len(options)}, or with a click" if options[1:] else ""
         self.prompt.placeholder = (
             f"Answer in words{shortcuts}" if self._asked else "Say something, or type / for commands"
@@ -162,10 +163,12 @@ class ChatScreen(Screen[None]):
         self.lookout.typed("" if self.participant else self.prompt.value, with_tree=self.parse.display)
 
     def _previewed(self, preview: Preview) -> None:
+        before = self.map.known, self.map.emphasis
         if preview.things is not self.map.known.things:
             self.map.known = Things(preview.things)
         self.map.emphasis = Emphasis(preview.lit, preview.landmarks, self.map.emphasis.options)
-        self.map.redraw()
+        if (self.map.known, self.map.emphasis) != before:  # the robot's own moves can wait for the next tick
+            self.map.redraw()
         self.prompt.mark(preview)
         self.parse.show(preview.branches)
         if preview.summary != self._summary:

@@ -17,6 +17,7 @@ from dialog.tui.keyboard import Keyboard, is_halt
 from world.errors import WaywordError
 
 SWITCH_INTERVAL = 0.0005  # seconds
+COLLECT_AFTER = 10_000  # new objects; at the usual 700, drawing alone soon brings on a full collection
 HUNG_UP = 129  # the exit code that SIGHUP gives
 # Textual takes these, and never gives them back.
 _TAKEN = [getattr(signal, name) for name in ("SIGTSTP", "SIGCONT") if hasattr(signal, name)]
@@ -56,6 +57,7 @@ def run(app: WaywordApp) -> None:
     # A key passes through three threads on its way to the screen, and each would wait out a background thread's turn.
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.freeze()  # or a key now and then waits for the collector to walk through every imported module
+    gc.set_threshold(COLLECT_AFTER)
     borrow = click.get_current_context().obj or nullcontext
     with borrow() as borrowed, handling(_TAKEN, lambda *_: app.interrupt()), endings_deferred(app.exit):
         app.conversation = app.conversation or borrowed
