@@ -8,21 +8,30 @@ from tempfile import TemporaryDirectory
 
 from dialog.session import Settings, open_session
 from dialog.tui.app import ChatApp
+from world.worldfile import demo_world
 
-SIZE = (124, 38)
-SAID = ["go to the blue ball"]
-BEING_TYPED = "the one behind the red ball"
-SETTLE = 1.5  # seconds, for the camera's frame
+SIZE = (132, 36)
+SAID = [
+    "never go into the workshop",
+    "where is the red chair?",
+    "go to the kitchen, then the meeting room, then take a photo of the red box, and come back",
+]
+STEPS_DONE = 1
+SETTLE = 6  # seconds, for the robot to get going and the route to be drawn
 
 
 async def screenshot() -> str:
-    with open_session(Settings(logging=False)) as (conversation, _):
+    with open_session(Settings(demo_world("office"), speed=1, logging=False)) as (conversation, _):
         app = ChatApp(conversation)
         async with app.run_test(size=SIZE) as pilot:
             for sentence in SAID:
-                await pilot.press(*sentence, "enter")
-                await pilot.pause(SETTLE)
-            await pilot.press(*BEING_TYPED)
+                app.chat.prompt.put(sentence)
+                await pilot.press("enter")
+                await asyncio.wrap_future(conversation.suggestions())  # which waits behind the sentence
+            await pilot.press("f3")  # the map needs the camera's space
+            async with asyncio.timeout(120):
+                while len(app.chat.checklist.checklist.behind) < STEPS_DONE:
+                    await asyncio.sleep(0.1)
             await pilot.pause(SETTLE)
             return app.export_screenshot(title="wayword", simplify=True)
 
