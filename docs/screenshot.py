@@ -14,7 +14,7 @@ SIZE = (132, 36)
 SAID = [
     "never go into the workshop",
     "where is the red chair?",
-    "go to the kitchen, then the meeting room, then take a photo of the red box, and come back",
+    "go to the kitchen, then the meeting room, then go to the lab and take a photo, and come back",
 ]
 STEPS_DONE = 1
 SETTLE = 6  # seconds, for the robot to get going and the route to be drawn
