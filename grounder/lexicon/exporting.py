@@ -41,7 +41,7 @@ def _records(lexicon: Lexicon) -> Iterator[Row]:
             yield _record("snapshot", row | {"image": base64.b64encode(row["image"]).decode()})
         for row in select(connection, "select distinct site from objects order by site"):
             for thing in sightings.at(connection, row["site"]):
-                yield _record("object", row | thing._asdict())
+                yield _record("object", row | sightings.stored(thing))
         for row in told:
             fact = facts.to_fact(row)
             yield _record("fact", fact._asdict() | {"details": dict(fact.details), "utterance": row["utterance"]})

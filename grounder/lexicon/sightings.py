@@ -34,8 +34,12 @@ def carried_to(connection: sqlite3.Connection, site: str) -> frozenset[Thing]:
     return frozenset(thing for (objects,) in rows for thing in unpacked(objects))
 
 
+def stored(thing: Thing) -> Row:
+    return {column: getattr(thing, column) for column in _COLUMNS}
+
+
 def packed(things: Iterable[Thing]) -> str:
-    return json.dumps([thing._asdict() for thing in things])
+    return json.dumps([*map(stored, things)])
 
 
 def unpacked(objects: str) -> list[Thing]:

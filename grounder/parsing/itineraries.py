@@ -29,7 +29,7 @@ def _any(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(phrases)})\b")
 
 
-_VISIT = "visit|go|head|travel|walk|move|drive|navigate|proceed|get|reach|arrive|stop at|stop by|be at|start"
+_VISIT = "visit|go|head|travel|walk|move|drive|navigate|proceed|get to|reach|arrive|stop at|stop by|be at|start"
 _SETS_OUT = "see|find|begin|swing by|pass|tour|check off|make your way|make (?:a )?stops?|take (?:a trip|the route)"
 _LEADS = (
     "please|robot|just|only|first|firstly|initially|eventually|sooner or later|at some point(?: in time)?",
