@@ -8,12 +8,12 @@ from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.discourse import Discourse
 from dialog.state.lessons import Tell
 from dialog.state.moment import Moment
-from dialog.state.rules import OWN_MASK, SPOKEN, area_of, rules_among
+from dialog.state.rules import OWN_MASK, area_of, rules_among
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act
 from grounder.building import PLACE
 from grounder.cues import Cue
-from grounder.lexicon.facts import Fact
+from grounder.lexicon.facts import SPOKEN, Fact
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.mood import Mood
 from nlg.replies import Say, Sentence

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from grounder.lexicon.facts import Fact
+from grounder.lexicon.facts import SPOKEN, Fact
 from world.areas import Area
 from world.maps import FloorMap
 
 OWN_MASK = "the robot's own keep-out zone"
-SPOKEN = "spoken"  # the detail that says how the robot speaks of a rule's area
 
 
 def rules_among(facts: Iterable[Fact]) -> list[Fact]:

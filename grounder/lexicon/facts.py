@@ -14,6 +14,8 @@ Subject = Literal["room", "object", "rule"]
 FARTHEST = 1e7  # metres from the map's origin
 ROOM_EDITS = {"name": 1, "merge": 2, "split": 2}  # how many points each has
 
+SPOKEN = "spoken"  # the detail that says how the robot speaks of a rule's area
+
 
 class Fact(NamedTuple):
     """A site has one fact at most for each subject and word."""

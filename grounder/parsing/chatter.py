@@ -48,9 +48,8 @@ def _after_its_reason(
     reason: str, order: str, whole: "Reading", read: Callable[[str], "tuple[Reading, ...]"]
 ) -> "tuple[Reading, ...]":
     """ "We have visitors, so go to the lobby." The order must stand by itself, and the reason set no time."""
-    is_a_riddle = any(
-        one.act is Act.MENTION and one.target and one.target.having(Family.NOVEL) for one in whole.clauses
-    )
+    aims = (part.target for one in whole.clauses for part in (one, *one.avoiding))
+    is_a_riddle = any(aim and aim.having(Family.NOVEL, Family.PRONOUN) for aim in aims)
     if (whole.is_safe and whole.mood is Mood.PLAIN and not is_a_riddle) or says_stop(reason):
         return ()
     if rule := _a_rule_whatever_its_reason(reason, read(order)):

@@ -37,6 +37,9 @@ _GOES_IN = re.compile(r"((go|move|walk|step|pass|head|drive) )?(in|inside|throug
 _WHERE_IT_IS = r"(above|below) \w+ |(on|to|at) (left|right|top|bottom|north|south|east|west|side|end) |ahead "
 _STAYS = re.compile(rf"({_WHERE_IT_IS}|(stop|stay|halt|wait|finish|end|done) (there )?)*")
 _BACKWARDS = re.compile(r"(?<!stop )(?<!then )(?<!and )\b(after(?! that)|once|when|by \w+ing|via)\b|\bfirst$")
+_BY_ANOTHER = re.compile(
+    r"\b(rooms?|one) ((which|that) \w+ )?(adjacent|adjoining|nearest|closest|connecting|leading|at)\b"
+)
 _SIDES = frozenset({"left", "right", *COMPASS})
 
 
@@ -49,7 +52,13 @@ def directions_in(lattice: Lattice, vocabulary: Vocabulary) -> Tree | None:
     is_wondering = any("?" in mark for mark in lattice.marks.values()) and all(one.label != ASKING for one in every)
     if is_wondering or not (opening and _is(opening, "SETTING_OUT")) or not _ends_in_a_room(words):
         return None
-    if _is_no_way(words) or _takes_it_back(every) or _tells_it_backwards(words) or not (stops := _stops(words)):
+    if (
+        _picks_out_a_room(words)
+        or _is_no_way(words)
+        or _takes_it_back(every)
+        or _tells_it_backwards(words)
+        or not (stops := _stops(words))
+    ):
         return None
     *via, goal = (Clause(Act.PASS, stop) for stop, _ in groupby(stops))
     return Tree("CLAUSE", Clause(Act.GO, goal.target, via=tuple(via)), children=tuple(every))
@@ -63,6 +72,11 @@ def _takes_it_back(words: list[Tree]) -> bool:
     """ "Go into the lab, stop" may, though a "stop" that ends a list of steps doesn't."""
     is_a_list = sum(word.word in (BREAK, PAUSE) for word in words) > 1
     return words[-1].label == "COMING_TO_REST" and not (is_a_list or _is(words[-2], "LINK"))
+
+
+def _picks_out_a_room(words: list[Tree]) -> bool:
+    """In "the room adjacent to the lab", the lab is no goal."""
+    return bool(_BY_ANOTHER.search(" ".join(word.word for word in words)))
 
 
 def _is_no_way(words: list[Tree]) -> bool:
