@@ -18,6 +18,8 @@ _BEARINGS, _MOVES = frozenset({Cue.FORWARD, *COMPASS}), frozenset({Cue.BACK, Cue
 
 def routed(clauses: list[Clause]) -> tuple[list[Clause], bool]:
     """The steps in their order, and whether all that was said of the way has a place in them."""
+    if not any(map(_may_be_about_the_way, clauses)) and len(clauses) < 2:
+        return clauses, True
     destinations = [one for one in clauses if Cue.DESTINATION in one.cues]
     is_bound = not destinations or any(_may_lead_there(one) for one in clauses if one not in destinations)
     is_bound &= all(_restates(clauses, number) for number, one in enumerate(clauses) if one.act is Act.PASS)
@@ -27,6 +29,11 @@ def routed(clauses: list[Clause]) -> tuple[list[Clause], bool]:
     clauses, is_ordered = in_order(_without_bearings(_en_route_first(clauses)))
     steps = _with_ways(with_avoidances(clauses))
     return [*map(_plain, steps)], is_bound and is_ordered
+
+
+def _may_be_about_the_way(clause: Clause) -> bool:
+    is_placed = clause.cues & {Cue.DESTINATION, Cue.EN_ROUTE} or clause.act in (Act.PASS, Act.ORDERING)
+    return bool(is_placed or clause.via or clause.avoiding or (clause.target and clause.target.having(Family.NAME)[1:]))
 
 
 def _restates(clauses: list[Clause], number: int) -> bool:
