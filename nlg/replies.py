@@ -70,7 +70,7 @@ class Say(Enum):
     # Errands, deliveries and messages
     LOOK_WHERE = 'Where shall I look? Say it as "go and check whether anyone is in the lab".'
     SHARE_SEEN = "I could see {0:.0%} of the floor of {1}."
-    FOUND_THERE = "Here is what I found when I was there."
+    MY_ANSWER = "Here is my answer."
     WHAT_TO_TELL = "What would you like to know?"
     LOAD_ME = 'Put it on me, and say "loaded" when it is on.'
     UNLOAD_ME = 'Say "done" when it is off.'

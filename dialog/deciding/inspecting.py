@@ -46,7 +46,7 @@ def _told(question: Clause) -> str:
 def report(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not (findings := attempt.topic.findings):
         return ask(Say.WHAT_TO_TELL())
-    attempt.says += [Say.FOUND_THERE(), *findings]
+    attempt.says += [Say.MY_ANSWER(), *findings]
     attempt.discourse = attempt.discourse._replace(topic=attempt.topic._replace(findings=()))
     attempt.told = "tell you"
     return None
