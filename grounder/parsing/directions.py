@@ -40,6 +40,7 @@ _BACKWARDS = re.compile(r"(?<!stop )(?<!then )(?<!and )\b(after(?! that)|once|wh
 _BY_ANOTHER = re.compile(
     r"\b(rooms?|one) ((which|that) \w+ )?(adjacent|adjoining|nearest|closest|connecting|leading|at)\b"
 )
+_ONE_WAY = re.compile(r"\b(the|a) (?!room)\w+ (way|route|path)\b")
 _SIDES = frozenset({"left", "right", *COMPASS})
 
 
@@ -53,7 +54,7 @@ def directions_in(lattice: Lattice, vocabulary: Vocabulary) -> Tree | None:
     if is_wondering or not (opening and _is(opening, "SETTING_OUT")) or not _ends_in_a_room(words):
         return None
     if (
-        _picks_out_a_room(words)
+        _picks_one_out(words)
         or _is_no_way(words)
         or _takes_it_back(every)
         or _tells_it_backwards(words)
@@ -74,9 +75,10 @@ def _takes_it_back(words: list[Tree]) -> bool:
     return words[-1].label == "COMING_TO_REST" and not (is_a_list or _is(words[-2], "LINK"))
 
 
-def _picks_out_a_room(words: list[Tree]) -> bool:
-    """In "the room adjacent to the lab", the lab is no goal."""
-    return bool(_BY_ANOTHER.search(" ".join(word.word for word in words)))
+def _picks_one_out(words: list[Tree]) -> bool:
+    """In "the room adjacent to the lab", the lab is no goal. And "the long way" is not the robot's own."""
+    line = " ".join("room" if word.label in _ROOMS else word.word for word in words)
+    return bool(_BY_ANOTHER.search(" ".join(word.word for word in words)) or _ONE_WAY.search(line))
 
 
 def _is_no_way(words: list[Tree]) -> bool:

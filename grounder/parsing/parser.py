@@ -233,7 +233,9 @@ def _asks_whether(span: Span, lattice: Lattice) -> bool:
 def _marked_starts(lattice: Lattice) -> set[int]:
     """The start, and either side of punctuation and of words such as "then" and "sorry", give or take fillers."""
     starts = {0} | {at + side for at in lattice.marks for side in (0, 1)}
-    starts |= {edge for span in lattice.words if span.tree.label in ("LINK", "REPAIR", "TALK") for edge in span[:2]}
+    starts |= {
+        edge for span in lattice.words if span.tree.label in ("LINK", "REPAIR", "TALK", "TWICE") for edge in span[:2]
+    }
     for gap in sorted(lattice.gaps + lattice.lead_ins, key=lambda gap: gap.start):
         starts |= {gap.end} if gap.start in starts else set()
     return starts

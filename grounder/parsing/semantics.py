@@ -431,7 +431,8 @@ def same(part: Any) -> Any:
 
 def option(others: Options | None, one: Description) -> Options | None:
     is_nowhere = Trait(Family.PERSON, "robot") in one.traits or not (one.traits or one.shape or one.within)
-    return None if is_nowhere else (*(others or ()), one)
+    is_a_manner = Trait(Family.ELLIPSIS, "bare") in one.traits and not one.having(Family.COLOUR)  # "the long way"
+    return None if is_nowhere or is_a_manner else (*(others or ()), one)
 
 
 def several_of(options: Options) -> Options | None:

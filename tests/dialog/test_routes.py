@@ -223,6 +223,7 @@ def test_but_not_a_part_that_could_mean_something_else(text):
         "go north through two doors",
         "through the door is the gallery",
         "leave it in the gallery",
+        "take the big way to the gallery",
         "keep the door to the gallery open",
         "the easel is through the studio",
     ],
