@@ -183,6 +183,8 @@ class _Story:
             self._repair = self._repair or ("sorry" if restates else "")
         if self._repair == "wrong" and (is_fragment or clause.act is Act.AGAIN) and not self._links:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
+        elif last and is_a_goal(last) and is_a_goal(clause) and tree.text.startswith(("start with", "begin with")):
+            self._doubt(tree)  # it would come last, and not first
         elif last and last.act == Act.CHOICE and not self._is_set_off:
             self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else ""))
             self.clauses.pop()

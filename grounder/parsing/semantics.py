@@ -256,6 +256,7 @@ def merged(first: Clause | None, *others: Clause | None) -> Clause | None:
         if (
             Act.VERBLESS not in (whole.act, part.act)
             or (whole.amount and part.amount)
+            or (whole.target and whole.act is not Act.TURN and Cue.AROUND in part.cues)
             or (Cue.EN_ROUTE in whole.cues and whole.act is Act.GO and part.target)
             or (whole.avoiding and part.target and part.target.having(Family.PRONOUN))
             or (destination and (part.target or part.other or part.cues & DIRECTIONS))

@@ -166,6 +166,8 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "go to the chapel and the market. no, do not go to any of them",
         "go to the chapel or the market, the order does not matter",
         "the chapel is before the market",
+        "go to the chapel and the market the other way round",
+        "visit the chapel and the market but start with the market",
         "i have to visit the chapel before the market",
         "is it ok to go to the chapel and the market",
         "go to the chapel and the market in a different order",
