@@ -17,7 +17,7 @@ from benchmarks.clutter import clutter
 from benchmarks.understanding import ASKED, UNDERSTOOD, summary, timed, timings
 from dialog.sensing.surveying import Surveyor
 from grounder.cache import Cache
-from grounder.parsing.spelling import frequencies
+from grounder.parsing.rarity import frequencies
 from grounder.situation import Grounder
 from world.geometry import Pose
 from world.maps import FREE, load_map

@@ -7,7 +7,7 @@ from itertools import count, islice
 from benchmarks.understanding import summary
 from corpora import rooms
 from grounder.cache import Cache
-from grounder.parsing.spelling import frequencies
+from grounder.parsing.rarity import frequencies
 from grounder.situation import Grounder
 
 SPACING = 15  # metres between the copies of a room

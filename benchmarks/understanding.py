@@ -20,7 +20,7 @@ from dialog.state.discourse import Discourse
 from dialog.state.moment import Moment
 from grounder.cache import Cache
 from grounder.parsing.grammar import applied
-from grounder.parsing.spelling import frequencies
+from grounder.parsing.rarity import frequencies
 from grounder.situation import Grounder
 from world.worldfile import parse_world
 

@@ -45,6 +45,7 @@ class Act(StrEnum):
     TRACE = "trace", Role.ORDER  # "drive a square"
     PACE = "pace", Role.ORDER  # "slow down"
     LEAVE = "leave", Role.ORDER  # the room
+    OUTSIDE = "outside", Role.ORDER  # "wait outside the lab"
     CROSS = "cross", Role.ORDER  # "go through the door"
     TOUR = "tour", Role.ORDER  # several goals in an order of the robot's choosing, or just one of them
     PASS = "pass", Role.JOINT  # somewhere on the way to a goal
@@ -113,6 +114,8 @@ class Act(StrEnum):
     DEEDS = "deeds", Role.INQUIRY  # "what did you do?"
     FINDINGS = "findings", Role.INQUIRY
     SPEED = "speed", Role.INQUIRY  # "how fast are you going?"
+    CLOCK = "clock", Role.INQUIRY
+    DIRECTIONS = "directions", Role.INQUIRY  # "how do I get to the lab?"
     BATTERY = "battery", Role.INQUIRY
     LEARNED = "learned", Role.INQUIRY
     PLACES = "places", Role.INQUIRY
@@ -151,6 +154,7 @@ class Act(StrEnum):
     WHICHEVER = "whichever", Role.ANSWER
     UNSURE = "unsure", Role.ANSWER
     SORRY = "sorry", Role.SMALL_TALK
+    PARDON = "pardon", Role.SMALL_TALK  # "could you repeat that?"
     GREET = "greet", Role.SMALL_TALK
     WELLBEING = "wellbeing", Role.SMALL_TALK
     THANKS = "thanks", Role.SMALL_TALK

@@ -9,6 +9,7 @@ import numpy as np
 
 from grounder.lexicon import builtin
 from grounder.parsing.grammar import english
+from grounder.parsing.people import is_a_persons_name
 from world.geometry import Located
 from world.rooms.plan import NO_ROOM, FloorPlan
 from world.scene import Door, Place, Room, Scene, Thing
@@ -34,6 +35,7 @@ class Building:
         self._taken = {*self.places, *(name for one in self.rooms for name in one.names)}
         self._taken |= {word for thing in scene.things for word in (thing.kind or "", *thing.names)}
         self.numbers: dict[str, int] = {}  # of the rooms, by their markers' ids
+        self.old_numbers: dict[str, str] = {}  # "room 3" still means the room that has since been named
         self.doors: dict[str, Door] = {}  # likewise. There are none if the user has doors of their own to speak of.
         self.hearts: dict[str, Place] = {}  # where to go for the doors, and the rooms with no place of their own
         for number, room in enumerate(self.rooms):
@@ -70,7 +72,11 @@ class Building:
         else:
             identity = self._unused(chain(room.names[:1], _numbered((*room.names, ROOM)[0], number + 1)))
             at = self.hearts[identity] = Place(identity, *(room.heart or self.plan.heart(number)))
-        names = dict.fromkeys((identity, *room.names, *self._synonyms(room), ROOM))
+        was_numbered = room.was_unnamed or not self.plan.rooms[number].names
+        if was_numbered and not identity[-1].isdigit() and (old := f"{ROOM} {number + 1}") not in self._taken:
+            self.old_numbers[identity] = old
+        numbered = self.old_numbers.get(identity, identity)
+        names = dict.fromkeys((identity, *room.names, *self._synonyms(room), numbered, ROOM))
         self.numbers[identity] = number
         self.markers.append(Thing(identity, PLACE, at.x, at.y, room.colour, names=tuple(names)))
 
@@ -100,8 +106,14 @@ class Building:
 
 def with_article(name: str) -> str:
     first, *rest = name.split()
-    has_none = first in ("the", "my", "your", "our") or (len(rest) == 1 and rest[0][0].isdigit())  # "ward 7"
-    return name if has_none else f"the {name}"
+    is_numbered = rest[0][0].isdigit() and (first == DOOR or not rest[1:]) if rest else first[-1].isdigit()  # "ward 7"
+    return name if first in ("the", "my", "your", "our") or is_numbered or owner_in(name) else f"the {name}"
+
+
+def owner_in(name: str) -> str:
+    """Of "anna's office", but not of "the director's office"."""
+    owner, is_owned, _ = name.partition("'s ")
+    return owner if is_owned and is_a_persons_name(owner) else ""
 
 
 def _numbered(name: str, start: int) -> Iterator[str]:

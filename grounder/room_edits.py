@@ -49,7 +49,8 @@ class RoomEditor(NamedTuple):
         names, place = building.rooms[number].names, building.places.get(word)
         if word in names[:1]:
             raise BadInput(f'That room is called "{word}" already.')
-        if any(word in marker.names for n, marker in enumerate(building.markers) if n != number):
+        others = (marker for n, marker in enumerate(building.markers) if n != number)
+        if any(word in marker.names and word != building.old_numbers.get(marker.id) for marker in others):
             raise BadInput(f'"{word}" is another room. Rename that one first, or merge the two.')
         if place and building.plan.room_at(place.x, place.y) != number:
             raise BadInput(f'"{word}" is a place outside that room.')
@@ -149,7 +150,7 @@ def named(rooms: Sequence[Room], edits: Sequence[Fact]) -> tuple[Room, ...]:
         if (number := plan.room_at(*fact.points[0])) is not None:
             gone = fact.word, dict(fact.details).get(_REPLACES)
             others = (name for name in result[number].names if name not in gone)
-            result[number] = result[number]._replace(names=(fact.word, *others))
+            result[number] = result[number]._replace(names=(fact.word, *others), was_unnamed=not rooms[number].names)
     return tuple(result)
 
 

@@ -94,8 +94,9 @@ def _with_other_names(places: tuple[Thing, ...], entries: tuple[Entry, ...]) -> 
     for entry in (one for one in entries if one.category == "name"):
         others[entry.meaning] += (entry.word,)
     extras = (sum((others.get(name, ()) for name in place.names), ()) for place in places)
-    return tuple(
-        one._replace(names=one.names + more) if more else one for one, more in zip(places, extras, strict=True)
+    return tuple(  # the last name stays "room" or "door"
+        one._replace(names=(one.names[0], *more, *one.names[1:])) if more else one
+        for one, more in zip(places, extras, strict=True)
     )
 
 

@@ -7,12 +7,13 @@ from itertools import islice, pairwise
 
 from grounder import phrasebook as say
 from grounder.belief import Belief, believe
-from grounder.building import PLACE, with_article
+from grounder.building import PLACE
 from grounder.meaning import Description, Family
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 from nlg.glancing import GLANCE, STARE, Eye
 from nlg.proposing import Portrait
+from nlg.wording import spoken
 from world.scene import Thing
 
 CLEAR = 0.9  # the belief that a description must earn
@@ -42,7 +43,7 @@ def phrase_for(
 def name(situation: Situation, thing: Thing, *, by_name: bool = False) -> str:
     """The best that can be said of a thing, even where it fits others too."""
     if thing.kind == PLACE:
-        return with_article(thing.id)
+        return spoken(thing.id)
     return describe(situation, thing, by_name=by_name) or f"that {say.noun_for(thing).text}"
 
 

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from grounder import phrasebook as say
-from grounder.building import PLACE, with_article
+from grounder.building import PLACE, owner_in, with_article
 from grounder.candidates import Candidates, Spots
 from grounder.lexicon import builtin
 from grounder.parsing.people import is_a_common_noun
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 from nlg.glancing import MOST_RANK, Eye, half, is_by_far_nearest, ranks, spot_of, way_from
+from nlg.wording import spoken
 from world.geometry import distance
 from world.scene import Thing
 
@@ -31,14 +32,20 @@ def proper_names(thing: Thing) -> list[str]:
     return [name for name in thing.names if thing.kind not in thing.names and name not in builtin.kinds().symbols]
 
 
+def is_someone(thing: Thing) -> bool:
+    return thing.kind == "person" and bool(proper_names(thing))
+
+
 def named(name: str, thing: Thing) -> Tree:
     """Names are kept in lower case, so a person's capitals have to be put back: "Anna", but not "my boss"."""
+    if owner_in(name):
+        return say.phrase("NP", say.word("NAME", name, spoken(name)))
     is_theirs = thing.kind == "person" and with_article(name) != name and "'s" not in name
     return say.phrase("NP", say.word("NAME", name, name.title() if is_theirs and not is_a_common_noun(name) else name))
 
 
 def place_phrase(marker: Thing) -> Tree:
-    nominal = say.phrase("NOM", say.word("NAME", marker.id))
+    nominal = say.phrase("NOM", say.word("NAME", marker.id, spoken(marker.id) if owner_in(marker.id) else ""))
     return say.phrase("NP", nominal) if with_article(marker.id) == marker.id else say.the(nominal)
 
 

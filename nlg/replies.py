@@ -10,9 +10,12 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from nlg.recalling import about, ago, lasting, mileage
-from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
+from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted, spoken
 
-_ABILITIES = "drive to things and places, turn, move by amounts, take photos, answer questions and learn new words"
+_ABILITIES = (
+    "go to things and places, check on them, patrol, carry what is put on me, take messages and photos, "
+    "keep out of rooms and learn new words"
+)
 
 
 class Say(Enum):
@@ -28,6 +31,7 @@ class Say(Enum):
     PASSED_OVER = "I passed over {0:quoted}."
     UNCHECKED = "I couldn't check {0:quoted_or}."
     NOT_IN_PHOTO = "I don't know of any {0:echo}, so it shows only what is in front of me."
+    OUT_OF_VIEW = "I can't see {0} from this room."
     SEARCHING = "Still looking for {0}. I have seen {1:.0%} of the floor."
     ON_MY_WAY = "I'm still on my way."
     THERE = "I'm there."
@@ -81,6 +85,7 @@ class Say(Enum):
     WAIT_DROPPED = "I've dropped the errand that was waiting."
     NOWHERE_TO_CARRY = "So I can't take it there."
     CARRY_WHERE = 'Where shall I take it? Say it as "take this to the lab".'
+    HOW_TO_CARRY = 'I can carry what is put on me: say "take this to ...".'
     SHALL_I_CARRY = "Shall I carry it {0}, if someone puts it on me?"
     SHALL_I_FETCH = "Shall I go to {0}, wait for someone to put it on me, and carry it {1}?"
     DELIVERY, DELIVERY_FOR = (
@@ -101,6 +106,7 @@ class Say(Enum):
     TOP_SPEED, SPEED_UNKNOWN = "My full speed is {0:g} m/s.", "This robot doesn't tell me how fast it drives."
     TOO_FAST, TOO_SLOW = "I can't go that fast: my full speed is {0:g} m/s.", "I can't go slower than {0:g} m/s."
     NO_SPEED_LIMIT = "This robot has no speed limit that I can set for that."
+    SPEED_UNCHANGED = "So I haven't changed my speed. I can set one for an order, or for the whole conversation."
     OFF_THE_MAP, IN_A_WALL = "I can't go to {0}: it is off my map.", "I can't go to {0}: it is in or behind a wall."
     SPOT_TAKEN, TIGHT_SPOT = "I can't go to {0}: {1} is there.", "That spot is tight, so I'll get as near as I fit."
     NO_EDGE = "I measure from things and named spots, and {0} is a room."
@@ -142,7 +148,7 @@ class Say(Enum):
     NONE_KNOWN = "I don't know of any {0:echo}."
     NO_OTHER = "I don't know of any other {0:echo}."
     OTHER_WORD = "What else might I call it?"
-    UNKNOWN_PLACE = 'I don\'t know where "{0}" is. Take me there and say "this is the {0}".'
+    UNKNOWN_PLACE = 'I don\'t know where "{0}" is. Take me there and say "this is {0:spoken}".'
     UNKNOWN_NAME = 'I know nothing by the name "{0}".'
     UNKNOWN_WORD = "I don't know the word {0:quoted}."
     UNKNOWN_LOOK = "I'm not sure what {0:a} looks like."
@@ -217,6 +223,8 @@ class Say(Enum):
     NO_RULE_ON = "No rule keeps me from {0}."
     NO_SUCH_RULE = "I have no rule about just that."
     SHALL_BAN = "Shall I keep out of {0:listed} from now on?"
+    NO_TIMED_RULES = "I can't put a time on a rule."
+    SHALL_BAN_FOR_NOW = "Shall I keep out of {0:listed} until you lift the rule?"
     SHALL_LIFT = "Shall I lift the ban on {0:listed}?"
     LIFTED = "I've lifted the ban on {0:listed}."
     NONE_DONE = "So I've done none of that."
@@ -255,6 +263,12 @@ class Say(Enum):
     APART = "{0} is {1:.1f} m from {2}."
     HAS_COLOUR, HAVE_COLOURS, NO_COLOUR = "It is {0:listed}.", "They are {0:listed}.", "I don't know its colour."
     HAS_SIZE, NO_SIZE = "It is {0:metres} across at its widest.", "I don't know its size."
+    HAS_AREA = "It has {0:,.0f} m² of floor."
+    BY_THE_DOORS = "By way of the doors, that is about {0:,.0f} m."
+    WOULD_TAKE = "It is about {0:,.0f} m, which would take me {1:about}."
+    WAY_THROUGH, NEXT_DOOR = "From {0}, the way leads through {2:listed} to {1}.", "{0} has a door to {1}."
+    NO_DOORS_TO = "I know of no way through the doors to {0}."
+    TIME_IS = "It is {0:%H:%M} on {0:%A}, {0.day} {0:%B}."
     ALIKE = "They are about the same."
     IN_ROOM, IN_NO_ROOM, NOT_IN = "I'm in {0}.", "I'm in no room that I know of.", "I'm not in {0}."
     NO_DOORWAYS = "I don't know what lies beyond it."
@@ -333,7 +347,7 @@ class Say(Enum):
     ONE_AT_A_TIME = "Please tell me about one at a time."
     TOO_MUCH_NEWS = "Please tell me about {0} things at most at a time."
     SPEAKER_NOTED = "I'll take it that you are {0}, for the next half hour."
-    ONLY_TOLD = "I was told only that it is {0}, and don't know the exact spot."
+    ONLY_TOLD = "I was told only that {1} is {0}, and don't know the exact spot."
     TOLD_BY, NOBODY_TOLD = 'I have that from "{0}", on {1} UTC.', "Nobody told me that."
     RELABELLED = '"{0}" is now called "{1}".'
     NAME_STAYS = 'It keeps the name "{0}" too, which I was not taught and can\'t change.'
@@ -354,9 +368,10 @@ class Say(Enum):
     KEPT_ELSEWHERE = 'I learned "{0}" only on another map, so there is nothing to forget here.'
     TAKEN_BACK = 'I\'ve taken back "{0}".'
     NOTHING_TO_UNDO = "I have learned nothing in this conversation that I could take back."
-    UNDONE = "I've undone my last change to the lexicon."
+    UNDONE, UNDID = "I've undone my last change to the lexicon.", "I've undone my last change: {0}."
     IS_IT_A_COLOUR = 'Does "{0}" mean {1}?'
     SHALL_I_LEARN = 'Shall I learn the word "{0}"?'
+    SHALL_I_CALL = 'Shall I call {1} "{0}"?'
     SHALL_I_REPLACE = '"{0}" already means something else. Shall I replace that?'
     SHALL_I_MOVE = '"{0}" is somewhere else. If I am lost, say "set your pose to the {0}". Shall I move the name?'
     CHANGE_LEXICON = "Shall I take that as a lesson, and change my words?"
@@ -382,6 +397,7 @@ class Say(Enum):
     WELCOME, GOODBYE, NO_HARM = "Glad to help.", "Goodbye.", "No harm done. What would you like?"
     WHAT_NEXT, WHAT_THEN = "Good. What next?", "All right. What would you like?"
     WHAT_NOW = "What shall I do next?"
+    I_SAID = "I said:"
     NO_MATTER = "That's all right. Ask me what I can see, or what I can do."
     TELL_ME = "Tell me where to go, and I will."
     NO_CHOICE_ASKED = "I haven't asked you to choose anything. Where shall I go?"
@@ -401,13 +417,15 @@ def worded(sentences: Iterable[Sentence]) -> str:
 
 
 def _tally(things: Any) -> str:
+    if not things:
+        return "0: none that I know of"
     is_one_look = len({(thing.kind, thing.colour) for thing in things}) == 1 and len(things) > 1
-    return inventory(things) if is_one_look else f"{len(things)}: {inventory(things) or 'none'}"
+    return inventory(things) if is_one_look else f"{len(things)}: {inventory(things)}"
 
 
 _WORDERS: dict[str, Callable[[Any], str]] = {
     **{worder.__name__: worder for worder in (a, echo, heading, in_turn, inventory, listed, metres, quoted)},
-    **{worder.__name__: worder for worder in (about, ago, lasting, mileage)},
+    **{worder.__name__: worder for worder in (about, ago, lasting, mileage, spoken)},
     "listed_or": lambda items: listed(items, "or"),
     "quoted_or": lambda words: quoted(words, "or"),
     "examples": lambda sentences: ", ".join(f'"{one}"' for one in sentences),

@@ -45,6 +45,7 @@ class Room(NamedTuple):
     names: tuple[str, ...] = ()  # the first is the one that the robot uses
     colour: str | None = None
     heart: tuple[float, float] | None = None  # a free spot well inside it, once that has been worked out
+    was_unnamed: bool = False  # until the user named it, so it is known by its number too
 
 
 class Door(NamedTuple):

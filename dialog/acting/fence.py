@@ -9,10 +9,12 @@ from dialog.sensing.surroundings import Surroundings
 from dialog.state.steps import Terms
 from world.areas import Area, area_at, first_crossed
 from world.geometry import Pose
-from world.planning.detours import waypoints
+from world.planning.detours import has_a_way, waypoints
 from world.robots.robot import Advance, Dock, Drive, Localise, Motion, Outcome, Result, Status
+from world.scene import Place
 
 NO_WAY_ROUND = Outcome(Result.BLOCKED, "there is no way there that keeps to my rules")
+NO_WAY_AT_ALL = Outcome(Result.BLOCKED, "my map has no free way there")
 WELL_OUT = 0.1  # metres from an area at which the robot has left it, though its pose may jitter
 
 
@@ -72,6 +74,10 @@ class Fence:
             case Drive() | Dock() if surroundings.robot.heeds_areas:
                 return [replace(motion, avoiding=areas)]
             case Drive(goal) | Dock(True, Pose() as goal):
-                stops = waypoints(status.pose, goal, surroundings.scene().things, surroundings.floor_map(), areas)
-                return NO_WAY_ROUND if stops is None else [*map(Drive, stops), motion]
+                things, floor_map = surroundings.scene().things, surroundings.floor_map()
+                stops = waypoints(status.pose, goal, things, floor_map, areas)
+                if stops is not None:
+                    return [*map(Drive, stops), motion]
+                is_the_rules = has_a_way(Place("", goal.x, goal.y), (status.pose,), things, floor_map, ())
+                return NO_WAY_ROUND if is_the_rules else NO_WAY_AT_ALL
         return [motion]

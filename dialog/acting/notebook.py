@@ -39,6 +39,9 @@ class Notebook:
 
     def saved(self, decision: Decision, utterance: str) -> Decision:
         """Save its lessons. If that fails, it comes back without its claims to have learned them."""
+        if self._changes and Say.UNDONE() in decision.says:  # only the lexicon knows what that was
+            undid = Say.UNDID(self._changes[-1].summary)
+            decision = decision._replace(says=tuple(undid if one == Say.UNDONE() else one for one in decision.says))
         try:
             for lesson in decision.lessons:
                 rules = self._locked_rules()

@@ -184,6 +184,10 @@ def _described(question: Question, task: Task, situation: Situation) -> Answered
         return Answered(_settling(question, target.plus(*question.description.having(*NOUNS))))
     if that_way := lying_that_way(question.options, target):
         return narrowed(question, that_way, situation)
+    if words := {one.symbol for one in target.having(Family.QUALITY)}:  # "the robotics one", of two labs
+        called = [thing for thing in question.pool if any(words <= {*name.split()} for name in thing.names)]
+        if called and target == target.only(Family.QUALITY):
+            return narrowed(question, called, situation)
     kinds = target.having(Family.KIND)
     if question.word and (target.quantifier or target.is_plural) and len(target.traits) == 1 and kinds:
         return _a_kind(question, kinds[0])

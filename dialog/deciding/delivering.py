@@ -8,7 +8,7 @@ from dialog.state.plan import Series, Task
 from dialog.state.steps import GoTo
 from grounder.acts import Act
 from grounder.cues import Cue
-from grounder.meaning import Clause, Family, among, just
+from grounder.meaning import Clause, Description, Family, among, just
 from grounder.parsing.errands import delivery
 from nlg.replies import Say, Sentence
 from nlg.wording import echo
@@ -51,11 +51,20 @@ def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | Non
         return None
     there = "you" if goal.having(Family.PERSON) else attempt.name(belief.top[0]) if len(belief.rivals()) == 1 else ""
     shunned = tuple(dict.fromkeys(one for task in attempt.errand.tasks for one in task.clause.avoiding))
+    load = load or _source(attempt, barred[0])
     fetching = [Clause(Act.GO, just(among([load])), avoiding=shunned)] if load else []
     plan = Series(tuple(map(Task, [*fetching, *delivery(Clause(Act.GO, goal, avoiding=shunned))])))
     way = f"to {there}" if there else "there"
     offer = Say.SHALL_I_FETCH(attempt.name(load), way) if load else Say.SHALL_I_CARRY(way)
     return offer, Errand(plan, attempt.errand.topic)
+
+
+def _source(attempt: Attempt, fetching: Clause) -> Thing | None:
+    """The mail room, of "the post from the mail room"."""
+    placings = (fetching.target or Description()).having(Family.RELATION, Family.ORIGIN)
+    places = [mark for one in placings for mark in one.landmarks if mark == mark.only(Family.NAME)]
+    found = attempt.situation.believe(places[0]).fitting() if places else []
+    return found[0] if len(found) == 1 else None
 
 
 def _addressee(attempt: Attempt) -> str:

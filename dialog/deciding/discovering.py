@@ -11,12 +11,14 @@ from dialog.state.errand import About, Question
 from dialog.state.steps import LookFor
 from grounder.acts import Role
 from grounder.belief import Belief
+from grounder.building import is_a_room_word
 from grounder.meaning import GATES, NOUNS, Description, Family, just
 from grounder.parsing.anaphora import rewritten
 from nlg.replies import Say, Sentence
 from nlg.wording import echo
 from world.scene import Thing
 
+FEW_ROOMS = 4  # which one question can offer
 NEARLY = 75  # percent alike, in spelling
 
 
@@ -39,6 +41,8 @@ def believed(attempt: Attempt, description: Description) -> Belief | Hitch:
     for unknown in (one for one in open_words if one.phrase == one.phrase.only(Family.NOVEL)):
         if question := _nearly_named(attempt, unknown.phrase, unknown.word):
             return question
+    if name := _unknown_room(attempt, whole):
+        return _nearly_named(attempt, whole, name) or ask(Say.UNKNOWN_PLACE(name))
     is_findable = not whole.having(Family.NAME) and all(trait.negated for trait in whole.having(Family.AMONG))
     attempt.may_change |= bool(seen) and is_findable and not is_settled
     may_look = seen and is_findable and attempt.task.clause.act.is_a(Role.MOTION, Role.DESCRIPTION)
@@ -94,13 +98,30 @@ def _closest_instead(attempt: Attempt, description: Description) -> Question:
     return Question(About.WHICH, (lead,) if places else (lead, Say.OTHER_WORD()), description, situation.scene.things)
 
 
+def _unknown_room(attempt: Attempt, description: Description) -> str:
+    """ "The laser room" and "the canteen" are names that it lacks, and no words for a thing or for any room."""
+    building, name = attempt.situation.building, echo(description)
+    if not (building.rooms and description.having(Family.QUALITY, Family.NOVEL)) or description.quantifier:
+        return ""
+    is_only_named = description == description.only(Family.QUALITY, *NOUNS)
+    return name if is_only_named and is_a_room_word(name.split()[-1]) and len(building.rooms) > FEW_ROOMS else ""
+
+
 def _nearly_named(attempt: Attempt, description: Description, word: str) -> Question | None:
     """ "The lab" may be "lab A", and "Rudolph" may be "Rudolf"."""
     situation = attempt.situation
-    names = {one for one in situation.parser.vocabulary.names if word in one.split() or fuzz.ratio(word, one) > NEARLY}
+    names = {name for name in situation.parser.vocabulary.names if _is_nearly(word, name)}
     things = situation.graph.catalogue.things if names else ()
     named = {one: 1.0 for one in things if not names.isdisjoint(one.names) and one.id not in situation.building.doors}
     return which(description, [*named.items()], Say.UNKNOWN_NAME(word)) if named and attempt.moment.may_ask else None
+
+
+def _is_nearly(said: str, name: str) -> bool:
+    if said[-1].isdigit():  # room 19 is not nearly room 9
+        return said in name.split()
+    if " " in said and name.rpartition(" ")[2] == said.rpartition(" ")[2]:  # every lab ends in "lab"
+        return name.startswith(said.split()[0]) or fuzz.ratio(said.split()[0], name.split()[0]) > NEARLY
+    return said in name.replace("'s", "").split() or fuzz.ratio(said, name) > NEARLY
 
 
 def _learned_elsewhere(attempt: Attempt, whole: Description) -> Question | None:

@@ -13,6 +13,7 @@ from grounder.cues import COMPASS, Cue
 from grounder.meaning import Clause, Description, Family, Trait, among, just
 from grounder.situation import Situation
 from nlg.replies import Say
+from world.areas import area_at
 from world.geometry import Located, Pose, distance
 from world.rooms.ways import drives, past
 from world.scene import Door, Place, Thing
@@ -23,7 +24,7 @@ ANY_DOOR = just(Trait(Family.KIND, DOOR))
 
 @handles(Act.LEAVE)
 def leave(attempt: Attempt, clause: Clause) -> Hitch | None:
-    """Any way out obeys the order, so it takes the nearest."""
+    """Any way out obeys the order, so it takes the nearest that no rule forbids."""
     building, pose = attempt.situation.building, attempt.pose
     if (here := building.plan.room_at(pose.x, pose.y)) is None:
         return ask(Say.IN_NO_ROOM(), Say.WHERE_TO())
@@ -34,7 +35,26 @@ def leave(attempt: Attempt, clause: Clause) -> Hitch | None:
             return refuse(Say.NOT_IN(attempt.name(meant)), Say.IN_ROOM(attempt.name(building.markers[here])))
     if not (doors := [door for door in building.plan.doors if here in door.rooms]):
         return refuse(Say.NO_WAY_OUT(attempt.name(building.markers[here])))
-    return _cross(attempt, min(doors, key=lambda door: distance(pose, Place("", door.x, door.y))))
+
+    def is_barred(door: Door) -> bool:
+        return any(area_at(attempt.moment.keep_out, building.markers[side]) for side in {*door.rooms} - {here})
+
+    return _cross(attempt, min(doors, key=lambda door: (is_barred(door), distance(pose, Place("", door.x, door.y)))))
+
+
+@handles(Act.OUTSIDE)
+@choosing.about_one
+def outside(attempt: Attempt, clause: Clause, room: Thing) -> Hitch | None:
+    """At whichever of its doors is the shortest drive."""
+    building = attempt.situation.building
+    if (number := building.numbers.get(room.id)) is None:
+        return refuse(Say.IS_NO_ROOM(attempt.name(room)))
+    sides = ((door, side) for door in building.plan.doors if number in door.rooms for side in {*door.rooms} - {number})
+    if not (spots := [(door, spot) for door, side in sides if (spot := past(building.plan, door, side))]):
+        return refuse(Say.NO_DOORS_TO(attempt.name(room)))
+    door, (x, y) = spots[drives(building.plan, attempt.pose, np.array([spot for _, spot in spots])).argmin()]
+    facing_in = math.atan2(door.y - y, door.x - x)
+    return attempt.take(GoTo(Place("", x, y, facing_in), f"the spot just outside {attempt.name(room)}"))
 
 
 @handles(Act.CROSS)

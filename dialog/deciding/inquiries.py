@@ -1,6 +1,8 @@
 """Answers questions about the world and the robot, from what is known and nothing else."""
 
-from dialog.deciding import choosing
+from collections.abc import Sequence
+
+from dialog.deciding import choosing, directing
 from dialog.deciding.attempt import Attempt, Hitch, handles
 from dialog.deciding.unknowns import presumed
 from dialog.state.steps import Photo
@@ -11,14 +13,17 @@ from grounder.lexicon.rules import describe as describe_entry
 from grounder.meaning import Clause, Description, Family, Trait, among, just
 from grounder.parsing.semantics import both
 from nlg import explaining
+from nlg.proposing import is_someone
 from nlg.replies import Say, Sentence
 from nlg.wording import inventory, said, whereabouts
 from world.geometry import distance
+from world.rooms.polygons import area
 from world.scene import Thing
 
 MOST_NAMED = 3
 MOST_WORDS = 10
 MOST_PLACES = 20
+DETOUR = 1.2  # times the straight line
 CLEARLY = 0.7  # the belief that one of two is the nearer, or the bigger
 
 
@@ -27,7 +32,7 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
     scene, act = attempt.situation.scene, clause.act
     target = clause.target or Description()
     is_about_rooms = any(noun.symbol in attempt.situation.building.nouns for noun in target.having(Family.KIND))
-    if not (scene.things or is_about_rooms) and act not in (Act.WHERE, Act.COUNT):
+    if not (scene.things or is_about_rooms or target.having(Family.NAME)) and act not in (Act.WHERE, Act.COUNT):
         can_show = attempt.moment.has_camera and not (attempt.moment.is_busy or target.mentions(Family.NAME))
         attempt.say(Say.WILL_PHOTOGRAPH() if can_show else Say.NO_OBJECTS())
         return attempt.take(Photo()) if can_show else None
@@ -45,8 +50,7 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
             return attempt.say(Say.IS_AT(name := attempt.name(named[0]), _where(attempt, named[0], name)))
         return attempt.say((Say.NONE_KNOWN if scene.complete else Say.NONE_SEEN)(target))
     if act is Act.WHAT:
-        is_few = len(found) <= (MOST_PLACES if is_about_rooms else MOST_NAMED)
-        return attempt.say(Say.THESE([*map(attempt.name, found)] if is_few else [inventory(found)]))
+        return attempt.say(Say.THESE(_listing(attempt, found)))
     nearest = sorted(found, key=lambda thing: distance(attempt.pose, thing))[:MOST_NAMED]
     if len(found) == 1:
         name = attempt.name(found[0])
@@ -60,7 +64,10 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
 @choosing.about_one
 def how_far(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
     if not clause.other or Trait(Family.PERSON, "robot") in clause.other.traits:
-        return attempt.say(Say.IS_AT(attempt.name(thing), whereabouts(attempt.pose, thing)))
+        attempt.say(Say.IS_AT(attempt.name(thing), whereabouts(attempt.pose, thing)))
+        metres = directing.metres_to(attempt, thing)
+        is_a_detour = metres and metres > DETOUR * distance(attempt.pose, thing)
+        return attempt.say(Say.BY_THE_DOORS(metres)) if is_a_detour else None
     if isinstance(other := choosing.one(attempt, clause.other), Hitch):
         return other
     source = "you" if clause.other.having(Family.PERSON) else attempt.name(other)
@@ -81,7 +88,11 @@ def colour(attempt: Attempt, clause: Clause) -> Hitch | None:
 @handles(Act.SIZE)
 @choosing.about_one
 def size(attempt: Attempt, clause: Clause, thing: Thing) -> None:
-    attempt.say(Say.HAS_SIZE(thing.size) if thing.size else Say.NO_SIZE())
+    building = attempt.situation.building
+    if thing.id in building.numbers:
+        attempt.say(Say.HAS_AREA(area(building.rooms[building.numbers[thing.id]].polygon)))
+    else:
+        attempt.say(Say.HAS_SIZE(thing.size) if thing.size else Say.NO_SIZE())
 
 
 @handles(Act.CHECK)
@@ -134,6 +145,11 @@ def battery(attempt: Attempt, clause: Clause) -> None:
     attempt.say(Say.NO_BATTERY() if attempt.moment.battery is None else Say.BATTERY(attempt.moment.battery))
 
 
+@handles(Act.CLOCK)
+def clock(attempt: Attempt, clause: Clause) -> None:
+    attempt.say(Say.TIME_IS(attempt.moment.time.local))
+
+
 @handles(Act.LEARNED)
 def learned(attempt: Attempt, clause: Clause) -> None:
     words = list(dict.fromkeys(entry.word for entry in attempt.situation.entries))
@@ -173,6 +189,16 @@ def why(attempt: Attempt, clause: Clause) -> Hitch | None:
     other = then.believe(clause.target) if clause.target else None
     rival = other.top[0] if other and other.is_seen else runner_up
     return attempt.say(Say.VERBATIM(explaining.why_not(then, belief, chosen, rival)) if rival else Say.NO_RIVAL())
+
+
+def _listing(attempt: Attempt, found: Sequence[Thing]) -> list[str]:
+    building = attempt.situation.building
+    have_names = all(one.kind == PLACE or is_someone(one) for one in found)
+    if len(found) <= (MOST_PLACES if have_names else MOST_NAMED):
+        return [*map(attempt.name, found)]
+    named = [one for one in found if one.id in building.numbers and building.rooms[building.numbers[one.id]].names]
+    rest = [one for one in found if one not in named[:MOST_PLACES]]
+    return [*map(attempt.name, named[:MOST_PLACES]), inventory(rest).replace(" ", " other " if named else " ", 1)]
 
 
 def _where(attempt: Attempt, thing: Thing, name: str = "") -> str:

@@ -7,6 +7,7 @@ from dialog.deciding.assembling import assembled
 from dialog.deciding.locating import as_a_pose
 from dialog.deciding.naming import with_mission_named
 from dialog.deciding.referring import tied
+from dialog.deciding.ruling import is_barred
 from dialog.deciding.trusting import extends_a_rule, mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
@@ -46,6 +47,8 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
     if tasks and topic.last and topic.last.clause.act.is_a(Role.SIGHTED) and is_go_and_see(tasks[0].clause):
         later = [task.clause for task in tasks[1:] if task.clause.act.is_a(Role.ORDER)]
         tasks = [*map(Task, unfolded([as_an_errand(topic.last.clause), *later]))]
+    if Mark.PERMITTING in best.marks and len(tasks) == 1 and is_barred(tasks[0].clause, moment):
+        return Errand(Task(Clause(Act.LIFT, tasks[0].clause.target)), topic, mood=Mood.HEDGED)
     tasks = with_mission_named(tasks, best, discourse)
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.

@@ -16,6 +16,7 @@ from grounder.building import PLACE
 from grounder.cues import COMPASS, DIRECTIONS, LATERAL, NUDGES, Cue
 from grounder.meaning import GATES, Clause, Description, Family, Trait
 from grounder.parsing.marks import Mark
+from nlg.proposing import is_someone
 from nlg.questions import Option
 from nlg.replies import Say, Sentence
 from nlg.wording import a, echo
@@ -56,6 +57,8 @@ def _has_an_idle_landmark(attempt: Attempt, clause: Clause) -> bool:
 
 @handles(Act.MENTION, Act.REMARK)
 def go_to(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if clause.target and _is_its_own_dock(attempt, clause.target) and not clause.via:
+        return dock(attempt, Clause(Act.DOCK))
     if not clause.target or clause.target.quantifier != "all":
         aim = _aim(attempt, clause, beside_speaker(attempt))
         return aim if isinstance(aim, Hitch) else _unless_just_done(attempt, GoTo(*aim))
@@ -73,7 +76,13 @@ def photo(attempt: Attempt, clause: Clause) -> Hitch | None:
         is_known = not target.mentions(Family.PRONOUN, Family.NOVEL) and attempt.believe(target).is_seen
         if not (is_known or target.having(Family.PRONOUN)):
             attempt.caveats.append(Say.NOT_IN_PHOTO(target))
-    return (_face(attempt, clause) if is_known else None) or attempt.take(Photo())
+    if is_known and (hitch := _face(attempt, clause)):
+        return hitch
+    face, room_of = next(iter(attempt.steps), None), attempt.situation.building.room_of
+    if isinstance(face, Face) and (room := room_of(face.target)) and room_of(attempt.pose) not in (None, room):
+        attempt.steps = [GoTo(face.target, face.label)]  # from here the photo would be of a wall
+        attempt.worries.append(Say.OUT_OF_VIEW(face.label))
+    return attempt.take(Photo())
 
 
 @handles(Act.WAIT)
@@ -89,11 +98,17 @@ def wait(attempt: Attempt, clause: Clause) -> Hitch | None:
     return attempt.take(Wait(clause.amount.value))
 
 
+def _is_its_own_dock(attempt: Attempt, target: Description) -> bool:
+    """With nothing else that goes by the name, and no camera that might yet find something."""
+    is_named = echo(target) in DOCK_NAMES and not target.quantifier and attempt.situation.scene.complete
+    return is_named and not attempt.situation.believe(target).is_seen
+
+
 @handles(Act.DOCK, Act.UNDOCK)
-def dock(attempt: Attempt, clause: Clause) -> None:
+def dock(attempt: Attempt, clause: Clause) -> Hitch | None:
     places = (attempt.situation.places.get(name) for name in DOCK_NAMES)
     at = next((Pose(place.x, place.y, place.yaw) for place in places if place and place.yaw is not None), None)
-    attempt.take(Docking(clause.act is Act.DOCK, at))
+    return attempt.take(Docking(clause.act is Act.DOCK, at))
 
 
 @handles(Act.AVERT)
@@ -132,7 +147,8 @@ def _label(attempt: Attempt, thing: Thing, target: Description) -> str:
         some = f"one of the {echo(target)}" if target.is_plural else a(echo(target))
         return some if target.quantifier or target.number != 1 else f"the {echo(target)}"
     focus, noun = attempt.topic.focus, phrasebook.noun_for(thing)
-    if len(focus) == 1 and focus[0] != thing and not attempt.foreseen_from and thing.kind == focus[0].kind != PLACE:
+    is_a_twin = len(focus) == 1 and focus[0] != thing and thing.kind == focus[0].kind != PLACE
+    if is_a_twin and not (attempt.foreseen_from or is_someone(thing)):
         is_beside = distance(attempt.pose, focus[0]) - focus[0].radius < AT_HAND
         if is_beside and {*attempt.situation.believe(noun.meaning).fitting()} == {thing, *focus}:
             return f"the other {noun.text}"  # from beside its only twin, it would always be "the farthest"

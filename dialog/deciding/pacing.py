@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from dialog.deciding.attempt import Attempt, Hitch, handles, refuse
+from dialog.deciding.asking import not_understood
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.errand import Refusal
 from dialog.state.pace import FULL, Pace, speed_of
 from dialog.state.steps import Step
@@ -19,6 +20,8 @@ ROUNDING = 1.001  # "0.8 km/h" is not too fast for a robot that does 0.222 m/s
 @handles(Act.PACE)
 def set_pace(attempt: Attempt, clause: Clause) -> Hitch | None:
     speeds, before, asked = attempt.moment.speeds, _current(attempt), clause.pace or FULL
+    if attempt.errand.doubts and len(attempt.errand.tasks) == 1:  # "slowly in the lobby" is not about everywhere
+        return ask(*not_understood(attempt.errand.doubts), Say.SPEED_UNCHANGED())
     if not speeds.limits_drives and asked != FULL:
         return refuse(Say.NO_SPEED_LIMIT())
     if isinstance(pace := _settled(asked, before, speeds), Refusal):

@@ -7,7 +7,7 @@ from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
-from grounder.parsing.spelling import frequencies, is_english, is_rare
+from grounder.parsing.rarity import frequencies, is_english, is_rare
 from grounder.parsing.vocabulary import Vocabulary, singular
 
 EVERYDAY = 1e-4  # the frequency of such words as "wrong", "best" and "same"
@@ -52,6 +52,7 @@ def plainness(clause: Clause, vocabulary: Vocabulary, *, is_seeing: bool) -> Pla
         )
     else:  # with no article, a word after "is" is an adjective unless it looks like a name
         is_plain = (Cue.CAPITAL in cues and is_rare(head)) or (clause.act is Act.PLACE and listed and not is_judged)
+        is_plain |= "'s " in word and _is_a_rooms_name(clause, vocabulary)
         is_likely = Cue.CAPITAL in cues or head not in frequencies() or _is_a_rooms_name(clause, vocabulary)
     return Plainness.PLAIN if is_plain else Plainness.INFERRED if is_likely else Plainness.REMARK
 

@@ -2,6 +2,7 @@
 
 from itertools import takewhile
 
+from dialog.deciding import directing
 from dialog.deciding.attempt import Attempt, Hitch, handles
 from dialog.deciding.foreseeing import checklist
 from dialog.deciding.omitting import is_a_stop
@@ -19,6 +20,8 @@ def progress(attempt: Attempt, clause: Clause) -> Hitch | None:
     if attempt.foreseen_from or attempt.errand.is_announced:
         return attempt.say(Say.ASK_ME_THEN())
     left = checklist(attempt.discourse, attempt.moment)
+    if clause.target and not left.to_do:
+        return directing.time_to(attempt, clause)
     if not left.to_do:
         return attempt.say(Say.NOTHING_LEFT())
     if clause.act is Act.ETA:

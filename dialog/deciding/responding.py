@@ -31,7 +31,7 @@ if unhandled := [act for act in Act if act not in HANDLERS and not act.is_a(Role
     raise ValueError(f'The act "{unhandled[0]}" has no handler.')
 
 MOST_ASIDES = 2  # after more, an open question is forgotten
-_NO_ANSWERS = frozenset({Act.YES, Act.CHOICE, Act.SORRY, Act.UNSURE})
+_NO_ANSWERS = frozenset({Act.YES, Act.CHOICE, Act.SORRY, Act.PARDON, Act.UNSURE})
 
 
 def hear(text: str, discourse: Discourse, moment: Moment) -> Decision:
@@ -65,6 +65,8 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
         decision = _take(said, discourse, moment)
     if moment.is_busy and not (decision.forecast or decision.is_queued):
         decision = halting_in_case(decision, said, discourse)
+    if [task.clause.act for task in said.tasks] != [Act.PARDON]:
+        decision = decision._replace(discourse=decision.discourse._replace(said=decision.says))
     return decision._replace(readings=tuple(readings))
 
 
@@ -155,7 +157,7 @@ def _answered(
 
 def _asked_again(question: Question, said: Errand) -> tuple[Sentence, ...]:
     """After noise, "pardon?", "I don't know", a "yes" that is late, doubtful or settles nothing, or a stray number."""
-    is_at_a_loss = any(task.clause.act in (Act.SORRY, Act.UNSURE) for task in said.tasks)
+    is_at_a_loss = any(task.clause.act in (Act.SORRY, Act.PARDON, Act.UNSURE) for task in said.tasks)
     is_unsure = question.asides or said.mood is Mood.HEDGED
     usual = Say.STAYING if is_at_a_loss else Say.TO_BE_SURE if is_unsure else Say.NOT_FOLLOWED
     lead = not_understood(said.doubts) or [usual()]

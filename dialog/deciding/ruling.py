@@ -1,13 +1,16 @@
 """Makes, lists and lifts standing rules."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from dialog.deciding import choosing
 from dialog.deciding.asking import not_understood
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.discourse import Discourse
+from dialog.state.errand import Errand, Refusal
 from dialog.state.lessons import Tell
 from dialog.state.moment import Moment
+from dialog.state.plan import Task
 from dialog.state.rules import OWN_MASK, area_of, rules_among
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act
@@ -15,9 +18,12 @@ from grounder.building import PLACE
 from grounder.cues import Cue
 from grounder.lexicon.facts import SPOKEN, Fact
 from grounder.meaning import Clause, Description, Family
+from grounder.parsing.grammar import english
+from grounder.parsing.leftovers import holds_an_amount
 from grounder.parsing.mood import Mood
+from grounder.parsing.tree import Note
 from nlg.replies import Say, Sentence
-from nlg.wording import echo, label, metres
+from nlg.wording import echo, label, metres, spoken
 from world.areas import area_at, circle
 from world.geometry import distance
 from world.scene import Thing
@@ -32,9 +38,12 @@ Outline = tuple[tuple[float, float], ...]
 @handles(Act.BAN)
 def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
     attempt.halts = True  # the way that it is taking was planned without the rule
+    doubts = () if attempt.errand.is_confirmed else attempt.errand.doubts
+    if doubts and not _are_about_time(doubts):
+        return ask(*not_understood(doubts), Say.NOT_LEARNED())
+    if doubts and clause.amount and clause.amount.unit != "metres":  # part of the time
+        clause = clause._replace(amount=None)
     berth = clause.amount.value if clause.amount else USUAL_BERTH
-    if attempt.errand.doubts:  # "until 3 pm"
-        return ask(*not_understood(attempt.errand.doubts), Say.NOT_LEARNED())
     if clause.amount and not (clause.amount.unit == "metres" and 0 < berth <= WIDEST_BERTH):
         return refuse(Say.BAD_BERTH(WIDEST_BERTH))
     if isinstance(things := _meant(attempt, clause), Hitch):
@@ -42,6 +51,10 @@ def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
     rules: list[Fact] = []
     for thing in things:
         rules.append(_rule_about(thing, berth, attempt, rules))
+    if doubts:
+        says = Say.NO_TIMED_RULES(), Say.SHALL_BAN_FOR_NOW([area_of(rule).name for rule in rules])
+        offer = Errand(Task(clause, is_tied=True), attempt.errand.topic)
+        return Refusal(says, offer)
     if attempt.errand.mood is Mood.HEDGED:
         attempt.lesson_checks.append(Say.SHALL_BAN([area_of(rule).name for rule in rules]))
     attempt.lessons.append(_telling(rules))
@@ -94,9 +107,21 @@ def ban_drawn(outline: Outline, discourse: Discourse, moment: Moment) -> Decisio
     )
 
 
+def is_barred(drive: Clause, moment: Moment) -> bool:
+    """Whether it is to one thing, in the area of a standing rule."""
+    goals = moment.situation.believe(drive.target).fitting() if drive.act is Act.GO and drive.target else []
+    return len(goals) == 1 and not drive.negated and area_at(moment.keep_out, goals[0]) is not None
+
+
 def is_a_ban(clause: Clause) -> bool:
     """ "Never go into the lab", but not "never go to the lab slowly"."""
     return clause.negated and clause.act is Act.GO and Cue.BARRED in clause.cues
+
+
+def _are_about_time(doubts: Sequence[Note]) -> bool:
+    """ "Until 3 pm", "between 12 and 2", "for an hour"."""
+    words = [word for doubt in doubts for word in doubt.word.split()]
+    return holds_an_amount(doubts) or any(english().lists(word, "TIME") or word in ("until", "till") for word in words)
 
 
 def _telling(rules: list[Fact]) -> Tell:
@@ -131,7 +156,7 @@ def _meant(attempt: Attempt, clause: Clause) -> list[Thing] | Hitch:
 def _rule_about(thing: Thing, berth: float, attempt: Attempt, others: list[Fact]) -> Fact:
     """It takes the place of any that there is about the same thing."""
     outline, word = _room_outline(thing, attempt), _word_for(thing)
-    the = word if word[-1].isdigit() or (thing.names and thing.kind != PLACE) else f"the {word}"
+    the = word if word[-1].isdigit() or (thing.names and thing.kind != PLACE) else spoken(word)
     if outline is None:
         outline = circle(thing, berth + (0 if thing.kind == PLACE else thing.radius))
         the = f"the {metres(berth)} around {the}"

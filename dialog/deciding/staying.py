@@ -29,6 +29,8 @@ def stay_put(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
 def _explained(said: Errand, moment: Moment, belief: Belief | None) -> tuple[Sentence, ...]:
     if said.mood is Mood.WARNING:
         return (Say.WARNED(),)
+    if said.mood is Mood.REMARK and Mark.GREETING in said.marks:
+        return (Say.GREETING(),)
     if said.mood is Mood.QUESTION:
         return (Say.CANT_ANSWER(),)
     if said.mood is Mood.ECHO and belief and belief.is_seen:

@@ -7,8 +7,10 @@ from dialog.deciding.referring import tied
 from dialog.state.errand import Errand, Refusal
 from grounder.acts import Act, Role
 from grounder.cues import Cue
-from grounder.meaning import Clause, Family
+from grounder.meaning import SEVERAL, Clause, Family
+from grounder.parsing.grammar import english
 from grounder.parsing.leftovers import Constraint, constraint_in
+from grounder.parsing.marks import Mark
 from nlg.replies import Say
 from nlg.suggestions import suggestions
 
@@ -41,6 +43,11 @@ _REASONS = {Act.BEYOND: Say.NO_ARM, Act.FEAT: Say.ON_WHEELS, Act.PATH: Say.NO_PA
 def reply(attempt: Attempt, clause: Clause) -> None:
     attempt.halts = clause.act.is_a(Role.HALT)
     attempt.say(_STOCK_REPLIES[clause.act]())
+
+
+@handles(Act.PARDON)
+def say_again(attempt: Attempt, clause: Clause) -> None:
+    attempt.says += [Say.I_SAID(), *attempt.discourse.said] if attempt.discourse.said else [Say.LISTENING()]
 
 
 @handles(Act.HELP)
@@ -84,14 +91,17 @@ def refuse_the_impossible(attempt: Attempt, clause: Clause) -> Refusal:
     attempt.task = tied(main, attempt.discourse, attempt.situation.parser.vocabulary)
     last, target = barred[-1].clause, attempt.task.clause.target
     reason = Say.NO_SUCH_SKILL if Cue.PERHAPS in last.cues else _REASONS[last.act]
-    says = [reason(last.word), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
-    if not target or last.act is Act.PATH or target.having(Family.PRONOUN, Family.PERSON):
-        return refuse(*says, Say.ABILITIES())
+    verb = "follow anyone" if last.word == "follow" else "pick up" if last.word == "carry" else last.word
+    says = [reason(verb), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
+    hint = Say.HOW_TO_CARRY() if english().lists(last.word, "CARRY") else Say.ABILITIES()
+    is_general = target and target.number == SEVERAL and not target.quantifier and Mark.WONDERING in errand.marks
+    if not target or last.act is Act.PATH or target.having(Family.PRONOUN, Family.PERSON) or is_general:
+        return refuse(*says, hint)
     is_clear = not errand.doubts and errand.mood.may_be_meant and not target.mentions(Family.NOVEL)
     clauses = [task.clause for task in barred]
     if not ((belief := attempt.believe(target)).is_seen and is_clear):
         carrying = offer_to_carry(attempt, clauses, None)
-        return Refusal((*says, carrying[0]), carrying[1]) if carrying else refuse(*says, Say.ABILITIES())
+        return Refusal((*says, carrying[0]), carrying[1]) if carrying else refuse(*says, hint)
     thing, chance = belief.top
     is_sure = chance >= min(choosing.SURE_ENOUGH, attempt.task.trust)  # the offer is a question anyway
     attempt.focus = (thing,) if is_sure else tuple(belief.fitting())

@@ -10,7 +10,7 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause, Description, Family
+from grounder.meaning import Clause, Description, Family, among, just
 from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -19,6 +19,7 @@ from grounder.room_edits import RoomEditor
 from grounder.situation import Situation
 from nlg.describing import name
 from nlg.replies import Say, Sentence
+from nlg.wording import echo
 from world.geometry import Pose, distance
 from world.scene import Thing
 
@@ -58,7 +59,9 @@ def _if_meant(handler: Handler) -> Handler:
             may_name_a_spot = clause.act is Act.PLACE and Cue.THE in clause.cues and Cue.THIS in clause.cues
             return ask(Say.REMARKED(), *([Say.TO_NAME_A_SPOT(clause.word)] if may_name_a_spot else []))
         if how is Plainness.INFERRED:
-            attempt.lesson_checks.append(Say.SHALL_I_LEARN(clause.word))
+            subject = echo(clause.target or Description())
+            is_a_number = clause.act is Act.NAME and subject[-1].isdigit()
+            attempt.lesson_checks.append((Say.SHALL_I_CALL if is_a_number else Say.SHALL_I_LEARN)(clause.word, subject))
         return handler(attempt, clause)
 
     return weigh_first
@@ -187,9 +190,14 @@ def _is_a_mission(clauses: tuple[Clause, ...]) -> bool:
 def forget(attempt: Attempt, clause: Clause) -> Hitch | None:
     if Cue.PERHAPS in clause.cues and clause.word not in attempt.situation.places:  # "remove Bertha"
         return refuse(Say.NO_ARM("remove"))
+    for room, old_number in attempt.situation.building.old_numbers.items():
+        if clause.target and clause.word == old_number:  # "forget the name of room 3"
+            clause = clause._replace(word=room)
     sites = {entry.site for entry in attempt.situation.entries if entry.word == clause.word}
     sites |= {fact.site for fact in attempt.moment.facts if (fact.subject, fact.word) == ("room", clause.word)}
     if sites.isdisjoint(("", attempt.situation.site)):
+        if told := telling.told_of(clause.word, attempt.moment):
+            return telling.gone(attempt, Clause(Act.GONE, just(among(told))))
         return attempt.say((Say.KEPT_ELSEWHERE if sites else Say.NEVER_TAUGHT)(clause.word))
     attempt.lessons.append(Forget(clause.word))
     return attempt.say(Say.FORGOTTEN(clause.word))
@@ -224,6 +232,8 @@ def undo(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 def _give_name(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
     building = attempt.situation.building
+    if thing.id in building.numbers and clause.word == thing.id:
+        return attempt.say(Say.KNOWN_ALREADY(clause.word))
     if thing.id in building.numbers and not building.rooms[building.numbers[thing.id]].names:
         return _name_room(attempt, building.numbers[thing.id], clause.word)
     site = attempt.situation.site

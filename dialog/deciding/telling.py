@@ -18,7 +18,8 @@ from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
-from grounder.parsing.spelling import is_english, is_rare
+from grounder.parsing.people import is_a_persons_name
+from grounder.parsing.rarity import is_english, is_rare
 from grounder.parsing.vocabulary import singular
 from grounder.situation import Grounder
 from nlg.replies import Say
@@ -79,7 +80,8 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
 def _newcomer(attempt: Attempt, clause: Clause) -> Hitch | None:
     """ "Priya is in the lab" may be about a person. "Lunch is in the kitchen" has too common a word for a name."""
     name = clause.word
-    is_a_name = is_rare(name) and not is_listed(name, attempt.situation.parser.vocabulary)
+    is_a_name = Cue.CAPITAL in clause.cues or is_a_persons_name(name)
+    is_a_name &= not is_listed(name, attempt.situation.parser.vocabulary)
     if not is_a_name or not is_somewhere(attempt, clause.other or Description()):
         return ask(Say.REMARKED())
     if _is_alarmed(attempt):
@@ -88,7 +90,7 @@ def _newcomer(attempt: Attempt, clause: Clause) -> Hitch | None:
         return spot
     identity = fresh_word("person", attempt.moment.facts)
     attempt.focus = (person := Thing(identity, "person", spot.x, spot.y, names=(name,), roughly=spot.roughly),)
-    return _tell(attempt, f'a person called "{name}" is {spot}', Account(person), needs_a_yes=True)
+    return _tell(attempt, f"a person called {name.title()} is {spot}", Account(person), needs_a_yes=True)
 
 
 @handles(Act.MOVED)
@@ -158,6 +160,12 @@ def source(attempt: Attempt, clause: Clause) -> Hitch | None:
     if not fact:
         return attempt.say(Say.NOBODY_TOLD())
     return attempt.say(Say.TOLD_BY(fact.teacher or "someone", fact.at[:16].replace("T", " at ")))
+
+
+def told_of(word: str, moment: Moment) -> list[Thing]:
+    """The things of that kind or name that the user has spoken of."""
+    called = (thing for thing in moment.situation.scene.things if word in (thing.kind, *thing.names))
+    return [thing for thing in called if fact_about(thing, moment.facts)]
 
 
 def foreseen(moment: Moment, lesson: Tell) -> Moment:
@@ -248,10 +256,11 @@ def _spot(attempt: Attempt, clause: Clause, size: float | None = None) -> Spot |
 
 
 def _is_known(attempt: Attempt, said: Description) -> bool:
-    """A thing that the camera can't name is not known to be a mop, though it may be one."""
+    """A thing that the camera can't name may be a mop, but is not known to be. "The 3D printer" is not the printer."""
     belief = attempt.situation.believe(said.without(Family.RELATION))
     is_named = not said.having(*NOUNS) or any(one.kind for one in belief.fitting())
-    return not said.having(Family.NOVEL) and belief.is_seen and is_named
+    is_another_sort = any(is_rare(one.symbol) or one.symbol[0].isdigit() for one in said.having(Family.QUALITY))
+    return not (said.having(Family.NOVEL) or is_another_sort) and belief.is_seen and is_named
 
 
 def _is_an_object(attempt: Attempt, said: Description) -> bool:

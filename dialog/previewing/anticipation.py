@@ -9,7 +9,7 @@ from dialog.deciding.choosing import SURE_ENOUGH
 from grounder import phrasebook
 from grounder.meaning import Family
 from grounder.parsing.parser import Reading
-from grounder.parsing.spelling import frequencies
+from grounder.parsing.rarity import frequencies
 from grounder.proactive import Habits, grounded_phrases
 from grounder.situation import Situation
 from nlg.describing import describe

@@ -7,6 +7,7 @@ from dialog.state.pace import Pace
 from dialog.state.plan import Plan
 from dialog.state.steps import Step
 from dialog.state.topic import Topic
+from nlg.replies import Sentence
 from world.geometry import Pose
 from world.scene import Thing
 
@@ -34,6 +35,7 @@ class Discourse(NamedTuple):
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
     has_just_barred_a_room: bool = False  # so that the bare name of an object is unlikely to go on with the rule
+    said: tuple[Sentence, ...] = ()  # the latest reply
     pace: Pace = Pace()
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back

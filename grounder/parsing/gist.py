@@ -83,6 +83,8 @@ _ABOUT_ITSELF = (
         r"|covered|clocked|racked|so far|total)",
         Clause(Act.MILEAGE),
     ),
+    (r"(?:your|the) (?:battery|charge)|(?:you|enough) (?:\w+ )?(?:charged?|battery)", Clause(Act.BATTERY)),
+    (r"how fast\b.*\byou|your (?:\w+ )?speed", Clause(Act.SPEED)),
     (r"rules|restrictions|bans|off limits|out of bounds|forbidden|banned", Clause(Act.RULES)),
     (r"(?:what|which) rooms? (?:\w+ )?(?:this|here|you in|we in|you at|you standing|you ended)", Clause(Act.POSE)),
     (

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grounder.building import is_a_room_word
 from grounder.parsing.grammar import english
 from grounder.parsing.long_names import names_in_part
 from grounder.parsing.nouns import is_solid
-from grounder.parsing.spelling import SLIP, is_english, is_rare, respellings, split_up
+from grounder.parsing.rarity import is_english, is_rare
+from grounder.parsing.spelling import SLIP, respellings, split_up
 from grounder.parsing.tokens import BREAK, PAUSE, numeral, punctuated
 from grounder.parsing.tree import ASKING, GAP, HEDGING, Note, Span, Tree
 from grounder.parsing.vocabulary import CONTENT, Vocabulary
@@ -23,6 +25,7 @@ LONGEST_STATE = 3  # words after "I'm"
 LONGEST_RESTART = 5
 _HALVES = (("instead", "of"), ("rather", "than"), ("can", "you"))  # the first word has no sense by itself here
 _BE = (["thats"], ["is"])
+_BEFORE_A_PARTICIPLE = (["has"], ["have"], ["whats"])
 _NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})
 _REPAIRABLE = (CONTENT - {"ROUTE"}) | {"SIZE", "SIDE", "WAY", "COMPASS", "EXTREME", "ORDINAL", "RELATION", "UNIT"}
 _TELLING = _REPAIRABLE | _NUMBERS | {"BEARS", "ROUTE", "DONT", "NOT", "STOP", "WAIT", "WISHING", "REPAIR", "STRAIGHT"}
@@ -43,6 +46,7 @@ _SELDOM_MEANT = frozenset(
     | {"PLACES_WORD", "STOP_NOUN", "LEAVE_OUT", "SET_FOOT", "SHUNNING", "SHUN_FOR_GOOD", "UNDER_ANY", "AT_FIRST"}
     | {"STATING", "UNSAYING", "ADDING", "BEFORE_THIS", "TAG_QUESTION", "AFTER_ALL", "OR_NOT", "DECLARE"}
 )
+_PLACING = frozenset({"RELATION", "EXTREME", "COMPARATIVE", "ANAPHOR", "SOME", "THIS"})  # "the nearest lab" is no name
 _STRUCTURAL = frozenset(
     {"DET", "LINK", "TO", "BE", "PRONOUN", "PERSON", "NOT", "REPAIR", "MINOR", "means", "of", "called", "as"}
 )
@@ -59,7 +63,7 @@ class Arc(NamedTuple):
 
 class Lattice:
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
-        self._vocabulary, (tokens, marks) = vocabulary, punctuated(text)
+        self._text, self._vocabulary, (tokens, marks) = text, vocabulary, punctuated(text)
         self.tokens = tokens = [word for token in tokens for word in split_up(token, vocabulary)]
         marked = (at for at, token in enumerate([*tokens, BREAK]) if token in (BREAK, PAUSE))
         self.marks = dict(zip(marked, marks, strict=True))  # the punctuation as it was typed, by position
@@ -75,6 +79,14 @@ class Lattice:
         if re.search(r", [A-Z][a-z]+[.!]?$", text) and self._unknown[-1] and not is_english(tokens[-1]):
             self.gaps.append(self._gap(len(tokens) - 1, len(tokens), ASIDE, (Note(tokens[-1], safe=True),)))  # ", Fido"
         self.lead_ins = [_meaningless(span) for span in listed if span.tree.label in (ASKING, HEDGING)]
+
+    def as_a_name(self, words: str) -> str:
+        """With the apostrophes that its tokens have lost: as it is already stored, or else as it was typed."""
+        names = (str(one.symbol) for one in self._vocabulary.senses(words) if one.label == "NAME")
+        if stored := next((name for name in names if name.replace("'", "") == words), None):
+            return stored
+        typed = {f"{stem}s": f"{stem}'s" for stem in re.findall(r"(\w+)['\u2019]s\b", self._text.casefold())}
+        return " ".join(typed.get(word, word) for word in words.split())
 
     def _knows(self, token: str) -> bool:
         return self._vocabulary.knows(token)
@@ -131,6 +143,8 @@ class Lattice:
         structural = {span.start for span in single if span.tree.label in _STRUCTURAL}
         nameable = {span.start for span in single if span.tree.label in ("NAME", "ROOM")}
         rooms = {(span.start, span.end) for span in listed if span.tree.label == "ROOM" and not span.tree.cost}
+        sites = {at for at, token in enumerate(self.tokens) if is_a_room_word(token)}
+        placing = {span.start for span in single if span.tree.label in _PLACING}
         meaningful = {span.start for span in single if span.tree.label not in _ALSO_NOUNS}
         for start, token in enumerate(self.tokens):
             is_known = not self._strange[start] and start not in meaningful and any(s.start == start for s in single)
@@ -159,6 +173,8 @@ class Lattice:
                     break
                 name, cost = " ".join(self.tokens[start:end]), 0.3 * (end - start)
                 yield Span(start, end, Tree("WORD", name, cost, word=name))
+                if end - 1 in sites and placing.isdisjoint(range(start, end - 1)):
+                    yield Span(start, end, Tree("ROOM_NAME", name, cost, word=name))
                 own = range(start, end - (last == "room" and end - start > 1))  # "the games room"
                 is_new = all(self._strange[at] or at in nameable for at in own)
                 if is_new or (start, end) in rooms or self._vocabulary.is_taught(name):
@@ -167,6 +183,8 @@ class Lattice:
     def _may_be_a_thing(self, at: int) -> bool:
         """After a loose preposition, "the atrium" is a landmark. "On my signal" and "in theory" are something else."""
         before = self.tokens[max(at - 3, 0) : at]
+        if re.fullmatch(r"\w{3,}[^e]ed", self.tokens[at]) and before[-1:] in _BEFORE_A_PARTICIPLE:
+            return False  # "has finished", "what's scheduled"
         loose = [n for n, token in enumerate(before) if english().lists(token, "LOOSE")]
         between = before[loose[-1] + 1 :] if loose else []
         if not loose or any(sense.label in _PHRASE_ENDS for word in between for sense in self._vocabulary.senses(word)):
@@ -202,7 +220,7 @@ class Lattice:
         later = self.tokens[at + 1 : at + 4]
         if len(set(token)) == 1 and token != "i" and (len(token) > 1 or later[:1] in (["uh"], ["um"])):
             return True
-        resumed = any(word.startswith(token) and word != token for word in later)
+        resumed = any(word.startswith(token) and word not in (token, f"{token}s") for word in later)
         return resumed and token not in ("a", "i") and not (len(token) > 3 and is_english(token))
 
     def _restarts(self) -> Iterator[Span]:

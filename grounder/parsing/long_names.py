@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from grounder.parsing.grammar import english
-from grounder.parsing.spelling import is_rare
+from grounder.parsing.rarity import is_rare
 from grounder.parsing.tokens import BREAK, tokenise
 from grounder.parsing.tree import Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
@@ -143,6 +143,8 @@ def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary
     is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
     if said[0].isdigit() or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
         return said[0] == title.name
+    if re.fullmatch(rf"(?:dr |prof )?{re.escape(said[0])}'s \w+", title.name):
+        return False  # Anna is not "Anna's office"
     is_last |= own[matched[0] + 1 :] == ("room",) and english().lists(said[0], "SITE")  # "the storage"
     is_a_kind = any(sense.label in ("KIND", "KINDS") for sense in vocabulary.senses(said[0]))
     return (is_last and (is_exact or is_rare(said[0]))) or (is_exact and is_rare(said[0]) and not is_a_kind)

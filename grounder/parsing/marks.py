@@ -29,6 +29,8 @@ class Mark(StrEnum):
     PASSING = auto()  # "past the box" in particular
     CHATTY = auto()  # a whole sentence of it was passed over
     PLEASE = auto()
+    PERMITTING = auto()  # "you can go in" may lift a rule
+    GREETING = auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()
 
@@ -38,6 +40,8 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
     opening = takewhile(lambda leaf: leaf.label in ("LINK", GAP, ASKING), leaves)
     links = [leaf for leaf in opening if leaf.label == "LINK" and leaf.word != "now" and "first" not in leaf.word]
     asks = text.rstrip().endswith("?")
+    openings = [" ".join(tokens[:length]) for length in (1, 2)]
+    phrases = (" ".join(tokens[at : at + length]) for at in range(min(len(tokens), 4)) for length in (2, 3))
     found = {
         Mark.WONDERING: asks,
         Mark.EXCITED: "!" in text or (text.isupper() and len(text) > 2),
@@ -48,6 +52,8 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.ROUTING: any(map(_may_give_a_way, leaves, leaves[1:])),
         Mark.PASSING: any((leaf.label, leaf.word) == ("RELATION", "past") for leaf in leaves),
         Mark.PLEASE: any(english().lists(token, "BIDDING") for token in tokens),
+        Mark.PERMITTING: not asks and any(english().lists(phrase, "PERMITTING") for phrase in phrases),
+        Mark.GREETING: any(sense.symbol == Act.GREET for one in openings for sense in english().senses.get(one, ())),
         Mark.THEN: any(link.meaning in ("then", "later") for link in links),
         Mark.ALSO: any(link.word == "also" for link in links),
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grounder.acts import Act
 from grounder.meaning import Clause
-from grounder.parsing.spelling import is_rare
+from grounder.parsing.rarity import is_rare
 from grounder.parsing.tokens import tokenise
 from grounder.parsing.vocabulary import Vocabulary
 
@@ -31,6 +31,7 @@ _OPENER = _pattern(
     rf"|(?:(?:i have|i'?ve got|got|here'?s|take|give|send|pass(?: on)?|deliver|relay|bring) )?{_A_MESSAGE} (?:for|to)"
     rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce))) +"
 )
+_REQUEST = _pattern(r"\b(?:can|could|would|will) (?:you|u)\b")
 _WORD = _pattern(r"\w+(?:['\u2019]\w+)?")
 _GROUP = _pattern(
     r"(?:every(?:one|body)|them|people|the (?:people|team|others)|whoever(?:'?s| is)|anyone)\b(?: there)?"
@@ -75,6 +76,8 @@ def sealed(line: str, vocabulary: Vocabulary) -> tuple[str, list[Message]]:
         return line, []
     opener, addressees, start = found
     text, rest = _split(line[start:], vocabulary)
+    if _REQUEST.search(line[: opener.start()]):  # the question mark of "would you tell her ...?" is the robot's
+        text = text.removesuffix("?")
     rest, later = sealed(rest, vocabulary)
     message = Message(text, bool(opener["ask"]) or bool(re.match(r"(?:not )?to ", text, re.IGNORECASE)))
     orders = " and ".join(f"tell {one} {ENVELOPE}" for one in addressees)

@@ -4,7 +4,7 @@ English's commonest nouns are mostly abstract, and the few that are not are list
 is taken to be solid if it is listed, or else if it is rare.
 """
 
-from grounder.parsing.spelling import is_rare
+from grounder.parsing.rarity import is_rare
 from grounder.parsing.vocabulary import Vocabulary
 
 

@@ -36,6 +36,7 @@ MOST_CHARACTERS = 1000
 MOST_READINGS = 6  # for each clause
 SURPRISE = 1.0  # what a plain reading may cost beyond its clauses and typos
 CLAUSE = 2.0  # the cost of each clause, so that one long one beats two short ones
+_NAMING = frozenset({Act.NAME, Act.PLACE, Act.RENAME_ROOM, Act.RELABEL, Act.FORGET})
 _STEERING = frozenset(
     {"IF", "UNLESS", "UNTIL", "FOREVER", "DIGITAL", "HALF_DAY", "NOON", "oclock", "CIRCUITS", "times"}
 )
@@ -119,7 +120,7 @@ class Parser:
     def _names_taught_and_used(self, reading: Reading, line: str) -> list[Entry]:
         """ "Call this spot base camp, ..., then go to base camp" must be read knowing the name."""
         names = (one.word for one in reading.clauses if one.act in (Act.NAME, Act.PLACE) and Cue.A not in one.cues)
-        used = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", line)) > 1)
+        used = (name for name in names if len(re.findall(rf"\b{re.escape(' '.join(tokenise(name)))}\b", line)) > 1)
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
 
 
@@ -251,9 +252,13 @@ def _as_written(span: Span, lattice: Lattice, text: str) -> Span:
         rest = rest.replace(f" {PAUSE}", PAUSE).replace(f" {BREAK}", BREAK)
         cues = frozenset({Cue.THE} if rest.startswith("the ") else ())
         return Span(start, stop, tree._replace(meaning=clause._replace(text=rest, cues=cues)))
-    if clause.act.is_a(Role.LESSON) and clause.word and _is_capitalised(clause.word.split()[0], text):
-        return Span(start, end, tree._replace(meaning=clause.cued(Cue.CAPITAL)))
-    return span
+    if not (clause.act.is_a(Role.LESSON) and clause.word):
+        return span
+    if _is_capitalised(clause.word.split()[0], text):
+        clause = clause.cued(Cue.CAPITAL)
+    if clause.act in _NAMING:
+        clause = clause._replace(word=lattice.as_a_name(clause.word))
+    return Span(start, end, tree._replace(meaning=clause))
 
 
 def _is_capitalised(word: str, text: str) -> bool:

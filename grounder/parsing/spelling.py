@@ -1,18 +1,17 @@
 """What a mistyped word may have been."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from grounder.parsing.people import is_a_given_name
+from grounder.parsing.rarity import COMMON, frequencies, is_english, is_rare
 from grounder.parsing.vocabulary import CONTENT, Vocabulary
 
 SLIP = 1.5  # the cost of a slip that is surely one
 STRETCH = 4.5  # of one that may not be, which the robot asks about
-COMMON = 2e-6  # rarer strings in running text are mostly typos themselves
-RAREST = 660  # centibels: words that are rarer than one in four million are left out
 VOWELS = "aeiouy"
 _IDLE = {"COURTESY", "FILLER", "ASKING", "HEDGING"}
 _QUANTITIES = {"UNIT", "UNITS", "TEENS", "TENS", "SOME", "FRACTION"}
@@ -29,29 +28,13 @@ class Spelling(NamedTuple):
     safe: bool
 
 
-@cache
-def frequencies() -> dict[str, float]:
-    from wordfreq import available_languages, read_cBpack  # slow to import, and clean sentences never need it
-
-    by_centibel = read_cBpack(available_languages("large")["en"])[:RAREST]
-    return {word: 10 ** (-centibels / 100) for centibels, words in enumerate(by_centibel) for word in words}
-
-
-def is_english(word: str) -> bool:
-    return frequencies().get(word, 0) >= (COMMON if len(word) > 3 else 5 * COMMON)
-
-
-def is_rare(word: str) -> bool:
-    return frequencies().get(word, 0) < 10 * COMMON
-
-
 def differ_in_vowels(typed: str, known: str) -> bool:
     return re.fullmatch(re.sub(f"[{VOWELS}]", f"[{VOWELS}]", re.escape(known)), typed) is not None
 
 
 def respellings(word: str, vocabulary: Vocabulary) -> list[Spelling]:
     """Known words within a slip or two of an unknown one."""
-    if len(word) < 2 or not word.isalpha():
+    if len(word) < 2 or not word.isalpha() or is_a_given_name(word) or is_a_given_name(word.removesuffix("s")):
         return []
     real = is_english(word)
     if word.endswith("ish") and vocabulary.knows(word[:-3]):
@@ -80,6 +63,8 @@ def _is_worth_asking(word: str, labels: set[str]) -> bool:
 def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
     """ "Tothe" is "to the". Any other word comes back whole."""
     if not 4 <= len(word) <= 30 or not word.isalpha() or vocabulary.knows(word) or is_english(word):
+        return [word]
+    if is_a_given_name(word.removesuffix("s")):
         return [word]
     halves = ([word[:cut], word[cut:]] for cut in range(2, len(word) - 1))
     pairs = [pair for pair in halves if all(vocabulary.knows(half) and is_english(half) for half in pair)]

@@ -42,9 +42,11 @@ _SPELLED_OUT = [
         (r"(?<=\d),(?=\d\d?\.\d)", ", "),
         (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
         (r"\bw/o\b", "without"),
+        (r"\b(dr|prof|mrs?|ms)\. ?(?=[^\W\d])(?<!\dms\. )(?<!\d ms\. )", r"\1 "),
         (r"\b(?:every|each|any) ?time (?=you)", "whenever "),
     )
 ]
+_NUMBERED_LIST = re.compile(r"\b(room|lab|office|ward|waypoint|station|bay)s ((?:\d+, ?)*\d+,? (?:and|or|&) \d+)\b")
 _FRIENDLY = re.compile("SMIL|GRIN|WINK|HEART|THUMBS UP|FOLDED HANDS|ROBOT|SPARKLES|TURTLE")  # in Unicode's names
 
 
@@ -84,6 +86,7 @@ def _plain(text: str) -> str:
     plain = re.sub(r"[-=]+>|\u2192", " then ", plain.replace("\u2044", "/").replace("\u2212", "-"))
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain)
     plain = _HAS.sub(r"\1 has", _IS.sub(r"\1 is", plain))
+    plain = _NUMBERED_LIST.sub(lambda found: re.sub(r"\d+", rf" {found[1]} \g<0>", found[2]), plain)  # "rooms 3 and 5"
     for pattern, words in _SPELLED_OUT:
         plain = pattern.sub(words, plain)
     return _APOSTROPHE.sub("", re.sub(r"(?<=\s)\u2013(?=\d)", "-", plain))

@@ -23,7 +23,7 @@ RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a l
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d+$)")
 # Senses that need a building with rooms
 _INDOORS = frozenset({"IN_THIS_ROOM", "DONT_ENTER", "GO_THROUGH", "OPENING", "ROOM_SHAPE", "SETTING_OUT", "DIRECTING"})
-_INDOORS |= {"IN_THAT_ROOM", "A_DOOR", "COMING_TO_REST", "TAKE_DOOR", "INTO_THE_NEXT", "ONE_ROOM"}
+_INDOORS |= {"IN_THAT_ROOM", "A_DOOR", "COMING_TO_REST", "TAKE_DOOR", "INTO_THE_NEXT", "ONE_ROOM", "ROOM_NOUN"}
 _YES, _NO = ("true", "yes"), ("false", "no")
 
 Item = TypeVar("Item")

@@ -14,7 +14,7 @@ from grounder.lexicon import builtin
 from grounder.likeness import resembles_any
 from grounder.parsing.grammar import Grammar, english
 from grounder.parsing.notation import lines_of
-from grounder.parsing.spelling import frequencies
+from grounder.parsing.rarity import frequencies
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.vocabulary import Vocabulary, singular
 

@@ -71,9 +71,9 @@ def test_a_rooms_name_may_have_an_owner_or_end_in_room():
     with talking(parse_world(ROW)) as say:
         assert "cone in room 2" in say("is there a cone in room 2?").reply
         say("room 1 is the boiler room")
-        assert say("room 2 is Tariq's office").decision == "ask"
-        say("yes")
-        assert names(say.conversation) == [("boiler room",), ("tariqs office",), ()]
+        say("room 2 is Tariq's office")
+        assert names(say.conversation) == [("boiler room",), ("tariq's office",), ()]
+        assert say("go to tariqs office").reply.startswith("I'll go to Tariq's office.")
 
 
 def test_rooms_are_edited_from_the_command_line():

@@ -43,7 +43,7 @@ Ticks = Iterator[tuple[float, Status]]  # seconds that pass, and the status afte
 
 
 class Simulator:
-    """Its dock is where it starts."""
+    """Its dock is where it starts, unless it is told of another."""
 
     longest_unconfirmed_move = 10.0
     heeds_areas = True
@@ -105,8 +105,8 @@ class Simulator:
         match motion:
             case Drive(goal, avoiding):
                 return self._plan_drive(goal, avoiding)
-            case Dock(onto, _, avoiding):
-                return self._plan_drive(self._dock, avoiding) if onto else (iter(()), ARRIVED)
+            case Dock(onto, at, avoiding):
+                return self._plan_drive(at or self._dock, avoiding) if onto else (iter(()), ARRIVED)
             case Rotate(radians):
                 return self._turn(radians, lambda: TURN_RATE * self._pace() / SPEED), ARRIVED
             case Localise(told):

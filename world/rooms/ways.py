@@ -49,6 +49,17 @@ def drives(plan: FloorPlan, start: Located, ends: Points) -> NDArray[np.float64]
     return np.where((numbers == home) | (numbers == NO_ROOM), straight, np.maximum(by_doors, straight))
 
 
+def fewest_rooms(plan: FloorPlan, first: int, last: int) -> tuple[int, ...]:
+    """A way from door to door, with both its ends. Empty if there is none."""
+    ways: dict[int, tuple[int, ...]] = {first: (first,)}
+    reached = [first]
+    for room in reached:
+        fresh = [one for one in plan.neighbours(room) if one not in ways]
+        ways |= {one: (*ways[room], one) for one in fresh}
+        reached += fresh
+    return ways.get(last, ())
+
+
 def past(plan: FloorPlan, door: Door, number: int) -> tuple[float, float] | None:
     """A spot just inside one of the door's two rooms."""
     spots = complex(door.x, door.y) + CLEAR_OF_THE_DOOR * _RING

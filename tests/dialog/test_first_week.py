@@ -1,0 +1,147 @@
+"""What lab staff say as they set up a bare building, and in the days after."""
+
+import pytest
+
+from tests.worlds import talking
+from world.worldfile import parse_world
+
+ROOMS = [{"polygon": [[west, 0], [west + 4, 0], [west + 4, 4], [west, 4]]} for west in range(0, 24, 4)]
+FLOOR = parse_world({"name": "floor", "robot": {"x": 10, "y": 2}, "rooms": ROOMS})
+SET_UP = ("room 1 is the mail room", "room 2 is the optics lab", "room 4 is the wet lab", "room 6 is the kitchen")
+
+
+@pytest.fixture
+def say():
+    with talking(FLOOR) as say:
+        for line in SET_UP:
+            assert "I've named" in say(line).reply
+        yield say
+
+
+def told(say, *news):
+    for line in news:
+        reply = say(line).reply
+        assert "Noted" in (say("yes").reply if reply.endswith("?") else reply), reply
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name"),
+    [
+        ("room 5 is the copy room", "the copy room"),
+        ("Room 5 is Ben's office", "Ben's office"),
+        ("call room 5 Prof. Green's office", "Prof Green's office"),
+        ("room 5 is the director's office", "the director's office"),
+    ],
+)
+def test_a_room_takes_any_name_and_keeps_its_number(say, lesson, name):
+    say(lesson)
+    assert say("go to room 5").reply == f"I'll go to {name}. I'm there."
+    assert say("how many rooms are there?").reply == "I count 6 rooms."
+    say("forget the name of room 5")
+    assert say("what is room 5 called?").reply == "Room 5."
+
+
+def test_a_room_with_a_second_name_is_still_counted(say):
+    say("the kitchen is also called the canteen")
+    assert say("how many rooms are there?").reply == "I count 6 rooms."
+
+
+def test_an_old_number_can_be_given_to_another_room(say):
+    say("rename room 5 to room 1")
+    say("go to room 1")
+    assert 16 < say.robot.status.pose.x < 20
+
+
+def test_people_with_common_names_can_be_placed_and_forgotten(say):
+    say("room 5 is Ben's office")
+    told(say, "Ben is in Ben's office", "Dr. Green works in the wet lab", "there's someone called Sky in the kitchen")
+    assert say("who do you know?").reply == "Ben, Dr Green and Sky."
+    assert "only that Ben is in Ben's office" in say("go to Ben").reply
+    told(say, "forget Ben")
+    assert say("go to Ben").decision == "ask"  # he is not his office
+
+
+def test_another_sort_of_a_known_thing_is_a_second_thing(say):
+    told(say, "there is a printer in the mail room", "the 3D printer is kept in the wet lab")
+    assert "mail room" in say("where is the printer in the mail room?").reply
+    assert "wet lab" in say("where is the 3d printer?").reply
+    assert "3d printer" in say("undo").reply
+
+
+@pytest.mark.parametrize("leave", ["you may use the kitchen again", "you can go into the kitchen", "reopen room 6"])
+def test_a_rule_is_lifted_in_everyday_words(say, leave):
+    say("the kitchen is being painted, so don't go in there")
+    assert say("go to the kitchen").decision == "refuse"
+    assert "keep out of the kitchen" in say("why can't you go into the kitchen?").reply
+    if (turn := say(leave)).decision == "ask":
+        say("yes")
+    assert not turn.trail
+    assert say("go to the kitchen").visited == ("kitchen",)
+
+
+@pytest.mark.parametrize("rule", ["stay out of the kitchen until 3 pm", "don't go in the kitchen between 1 and 2"])
+def test_a_rule_with_a_time_is_offered_without_it(say, rule):
+    assert "can't put a time on a rule" in say(rule).reply
+    say("yes")
+    assert say("what are the rules?").reply == "I must keep out of the kitchen."
+
+
+def test_a_speed_for_one_room_is_not_set_for_all(say):
+    say("always go slowly in the kitchen")
+    assert "it is at 0.5 m/s" in say("how fast are you going?").reply
+
+
+def test_a_photo_is_not_taken_through_a_wall(say):
+    told(say, "there is a printer in the mail room")
+    assert say("take a photo of the printer").decision == "ask"
+    assert [action["action"] for action in say("yes").record()["actions"]] == ["go_to", "photo"]
+
+
+def test_asking_to_hear_it_again_repeats_no_move(say):
+    say("turn left")
+    for _ in range(2):
+        turn = say("could you repeat that?")
+        assert (turn.decision, turn.reply) == ("reply", "I said: I'll turn left 90 degrees.")
+
+
+def test_it_docks_at_a_taught_charger(say):
+    say("go to room 5")
+    say("call this spot the charger")
+    say("go to the kitchen")
+    say("go back to the dock")
+    assert say.robot.status.docked and 16 < say.robot.status.pose.x < 20
+
+
+def test_it_waits_outside_and_leaves_by_a_door_that_it_may_use(say):
+    say("never go into the wet lab")
+    say("wait outside the wet lab")
+    assert 10.5 < say.robot.status.pose.x < 12
+    say("leave the room")
+    assert say.robot.status.pose.x < 8
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("how big is the kitchen?", "16 m²"),
+        ("how many metres is it from here to the kitchen?", "The kitchen is 12.0 m away"),
+        ("how long would it take you to get to the kitchen?", "about 12 m"),
+        ("how do I get from the mail room to the wet lab?", "through the optics lab and room 3 to the wet lab"),
+        ("is your battery okay?", "100%"),
+        ("what time is it?", "It is "),
+        ("go to room 99", 'where "room 99" is'),
+        ("go to the opt lab", "Do you mean the optics lab?"),
+        ("go to the music room", 'where "music room" is'),
+        ("can you carry a laptop?", "what is put on me"),
+        ("fetch the post from the mail room and take it to the kitchen", "Shall I go to the mail room, wait"),
+    ],
+)
+def test_answers_that_move_nothing(say, question, answer):
+    turn = say(question)
+    assert answer in turn.reply and not turn.trail
+
+
+def test_rooms_can_be_listed_by_number_and_picked_by_one_word(say):
+    assert say("visit rooms 5, 3 and 2").visited == ("room 5", "room 3", "optics lab")
+    assert say("go to the lab").decision == "ask"
+    assert say("the wet one").visited == ("wet lab",)
