@@ -158,7 +158,7 @@ class Clause(NamedTuple):
     word: str = ""  # the word that is taught or asked about, or the verb that is beyond the robot
     text: str = ""  # what a taught word is to mean
     negated: bool = False
-    pace: Amount | None = None  # in one of the units of grounder/parsing/manner.py
+    pace: Amount | None = None  # in one of the units of grounder/parsing/semantics/manner.py
     spot: Pinpoint | None = None  # in the region `other`
     figure: Figure | None = None
     point: tuple[float, float] | None = None  # on the map

@@ -11,7 +11,7 @@ from grounder.building import PLACE
 from grounder.catalogue import UNFAMILIAR
 from grounder.lexicon.rules import describe as describe_entry
 from grounder.meaning import Clause, Description, Family, Trait, among, just
-from grounder.parsing.semantics import both
+from grounder.parsing.semantics.descriptions import both
 from nlg import explaining
 from nlg.proposing import is_someone
 from nlg.replies import Say, Sentence

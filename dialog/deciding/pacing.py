@@ -9,7 +9,7 @@ from dialog.state.pace import FULL, Pace, speed_of
 from dialog.state.steps import Step
 from grounder.acts import Act
 from grounder.meaning import Amount, Clause
-from grounder.parsing.manner import AT_MOST, CHANGE, GENTLE, NUDGE, PER_SECOND, SHARE, TIMES
+from grounder.parsing.semantics.manner import AT_MOST, CHANGE, GENTLE, NUDGE, PER_SECOND, SHARE, TIMES
 from nlg.replies import Say
 from world.geometry import Pose
 from world.robots.robot import Advance, Rotate, Speeds

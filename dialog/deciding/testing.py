@@ -13,7 +13,7 @@ from grounder.building import PLACE
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, among, just
-from grounder.parsing.semantics import both
+from grounder.parsing.semantics.descriptions import both
 from nlg.replies import Say
 from nlg.wording import a, echo, said
 from world.geometry import Located, distance

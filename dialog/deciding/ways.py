@@ -13,7 +13,7 @@ from grounder.acts import Act
 from grounder.cues import COMPASS, Cue
 from grounder.meaning import Clause, Description, Family
 from grounder.parsing.nouns import is_a_room
-from grounder.parsing.semantics import is_a_door
+from grounder.parsing.semantics.descriptions import is_a_door
 from nlg.replies import Say
 from world.geometry import Located, distance
 from world.planning.detours import spots_in

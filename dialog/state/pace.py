@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grounder.meaning import Amount
-from grounder.parsing.manner import SHARE
+from grounder.parsing.semantics.manner import SHARE
 from world.robots.robot import Speeds
 
 FULL = Amount(1.0, SHARE)

@@ -7,10 +7,10 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.rules import STOP_WORD
 from grounder.meaning import GATES, SEVERAL, Amount, Clause, Control, Description, Family, Trait, just
-from grounder.parsing import semantics
 from grounder.parsing.composition import compose
 from grounder.parsing.rounds import as_a_search, at_each_stop, is_a_stop, searched, seeks
 from grounder.parsing.scoping import Linked, Node, Scope, Step, is_steered, scoped, steps_in
+from grounder.parsing.semantics import conditions
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 
@@ -107,8 +107,8 @@ class _Writer:
         if not (self._asked and (target := self._asked.target)):
             return None
         claim = self._asked.other
-        test = semantics.claimed(semantics.subject(target), claim) if claim else semantics.some(target)
-        return test and Control((semantics.untrue(test) if Cue.UNTRUE in head.cues else test,))
+        test = conditions.claimed(conditions.subject(target), claim) if claim else conditions.some(target)
+        return test and Control((conditions.untrue(test) if Cue.UNTRUE in head.cues else test,))
 
     def _delay(self, scope: Scope, is_last: bool) -> list[Clause] | None:
         if scope.is_fronted and is_last:

@@ -8,9 +8,9 @@ from grounder.cues import DIRECTIONS, LATERAL, LENGTHWISE, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import compatible, corrected, hinted, joined, pronoun_of, resolved
 from grounder.parsing.avoidance import is_only_a_way, only_forbids
-from grounder.parsing.manner import spread
 from grounder.parsing.routing import routed
-from grounder.parsing.semantics import merged
+from grounder.parsing.semantics.clauses import merged
+from grounder.parsing.semantics.manner import spread
 from grounder.parsing.settling import settled
 from grounder.parsing.tree import Note, Tree
 from grounder.parsing.visiting_order import is_a_goal

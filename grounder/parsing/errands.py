@@ -9,7 +9,7 @@ from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, just
 from grounder.parsing.anaphora import pronoun_of
-from grounder.parsing.semantics import errand
+from grounder.parsing.semantics.errands import errand
 
 ON, OFF, SIGNAL = "on", "off", "signal"  # what the robot may wait to be told: of its load, or just to go
 IT = just(Trait(Family.PRONOUN, "it"))

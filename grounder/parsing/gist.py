@@ -11,7 +11,7 @@ from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause, Family, Trait, just
 from grounder.parsing.lattice import Lattice
-from grounder.parsing.semantics import several
+from grounder.parsing.semantics.descriptions import several
 from grounder.parsing.vocabulary import Vocabulary
 
 _SHUT = (

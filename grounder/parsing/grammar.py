@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Family
-from grounder.parsing import manner, semantics
 from grounder.parsing.notation import expand, statements
+from grounder.parsing.semantics import BUILDERS
 
 _RULE = re.compile(r"(?P<spoken>\*)? *(?P<label>\w+) +-> (?P<body>.+?)(?: => (?P<meaning>.+?))?(?: +~ (?P<cost>\S+))?")
 _WORDS = re.compile(r"(?P<label>[A-Z_]+)(?: (?P<symbol>[^:~]+?))?(?: ~ (?P<cost>[^:]+))?: (?P<phrases>.+)")
@@ -177,7 +177,7 @@ def _compile(node: ast.expr) -> Meaning:
         case ast.Name(id=constant) | ast.Constant(value=constant):
             return lambda _: constant
         case ast.Call(func=ast.Name(id=name)):
-            return _call(getattr(manner if name in manner.MEANINGS else semantics, name), node)
+            return _call(BUILDERS[name], node)
     raise ValueError(f"not a meaning: {ast.unparse(node)}")
 
 

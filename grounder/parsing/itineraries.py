@@ -14,7 +14,7 @@ from grounder.cues import Cue
 from grounder.meaning import Clause, Description, Family, Trait, just
 from grounder.parsing.lattice import Lattice
 from grounder.parsing.notation import statements
-from grounder.parsing.semantics import precedence
+from grounder.parsing.semantics.routes import precedence
 from grounder.parsing.tokens import BREAK, PAUSE
 from grounder.parsing.tree import Tree
 from grounder.parsing.visiting_order import in_order

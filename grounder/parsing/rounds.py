@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause, Control, Family
-from grounder.parsing.semantics import in_view, some
+from grounder.parsing.semantics.conditions import in_view, some
 from grounder.parsing.visiting_order import is_a_goal
 
 

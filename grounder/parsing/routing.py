@@ -10,7 +10,7 @@ from grounder.acts import Act
 from grounder.cues import COMPASS, LATERAL, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family
 from grounder.parsing.avoidance import is_only_a_way, with_avoidances, with_names_apart
-from grounder.parsing.semantics import is_a_door
+from grounder.parsing.semantics.descriptions import is_a_door
 from grounder.parsing.visiting_order import in_order, is_a_goal
 
 _BEARINGS, _MOVES = frozenset({Cue.FORWARD, *COMPASS}), frozenset({Cue.BACK, Cue.VAGUE, *LATERAL})

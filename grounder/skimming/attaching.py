@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from grounder import likeness
 from grounder.meaning import Family, Trait
-from grounder.parsing.semantics import CONVERSE
+from grounder.parsing.semantics.descriptions import CONVERSE
 from grounder.skimming.chunks import Chunk, Tie
 
 ZONES = (Family.SIDE, Family.RANK, Family.MIDDLE, Family.EDGE)

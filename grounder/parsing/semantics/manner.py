@@ -1,15 +1,10 @@
-"""The meanings that manner.rules builds: speeds, exact spots and shapes."""
+"""Speeds, exact spots and shapes."""
 
 import math
 
 from grounder.acts import Act, Role
 from grounder.cues import LATERAL, Cue
 from grounder.meaning import Amount, Clause, Description, Figure, Pinpoint
-
-MEANINGS = frozenset(
-    {"pace", "rate", "at_pace", "by_pace", "at_point", "offset", "short_of", "headed", "figure", "figured", "sized"}
-    | {"with_size", "lapped", "of_going", "either", "angle"}
-)
 
 # The units of a pace
 PER_SECOND = "per_second"  # metres
@@ -19,10 +14,6 @@ SHARE = "share"  # of the usual speed
 GENTLE = "gentle"  # likewise, unless it is already slower
 TIMES = "times"  # the present speed
 NUDGE = "nudge"  # likewise, as far as the robot can
-
-
-def either(first: object, second: object) -> object:
-    return second if first is None else first
 
 
 def pace(number: float | tuple[float, str], unit: str = "", scale: float = 1.0) -> Amount:
