@@ -120,10 +120,9 @@ def open_session(
         yield Session(conversation, surroundings)
 
 
-def opening_moment(world: World, lexicon_path: Path | None, weights: Weights | None = None) -> Moment:
-    """What a fresh conversation that knew every object would begin with. The lexicon's file is only read."""
-    with Lexicon(lexicon_path, frozen=True) as lexicon:
-        return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon, weights=weights).moment()
+def opening_moment(world: World, lexicon: Lexicon, weights: Weights | None = None) -> Moment:
+    """What a fresh conversation that knew every object would begin with."""
+    return Observer(_simulated(Settings(world, perception=("map",)), lexicon), lexicon, weights=weights).moment()
 
 
 def _settle(lexicon: Lexicon, surroundings: Surroundings) -> None:

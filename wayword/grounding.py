@@ -47,11 +47,15 @@ def describe(
 
 def _moment(world: "World", lexicon: File | None, weights: File | None) -> "Moment":
     from dialog.session import opening_moment  # slow to import
+    from grounder.lexicon.store import Lexicon
 
     if lexicon is not None and not Path(lexicon).is_file():
         raise BadInput(f"{lexicon}: there is no such lexicon.")
-    if lexicon is not None or weights is not None:
-        return opening_moment(world, None if lexicon is None else Path(lexicon), load_weights(weights))
-    if (moment := _prepared.get(world)) is None:
-        moment = _prepared[world] = opening_moment(world, None)
-    return moment._replace(time=InstantClock().time())
+    is_kept = lexicon is None and weights is None  # a file may have changed since the last call
+    if is_kept and (moment := _prepared.get(world)):
+        return moment._replace(time=InstantClock().time())
+    with Lexicon(None if lexicon is None else Path(lexicon), frozen=True) as words:
+        moment = opening_moment(world, words, load_weights(weights))
+    if is_kept:
+        _prepared[world] = moment
+    return moment

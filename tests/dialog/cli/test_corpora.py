@@ -50,3 +50,11 @@ def test_ground_echoes_ids_and_finds_named_worlds(tmp_path):
     found, bad, bare = records(run("ground", stdin=lines(*items)))
     assert (found["id"], found["referents"][0]["id"], bad["id"]) == (7, "b", "x")
     assert "error" in bad and "id" not in bare
+
+
+def test_ground_knows_the_rooms_rules_and_told_objects_that_a_chat_would(tmp_path):
+    options = "--world", "office", "--lexicon", tmp_path / "words.db"
+    run("chat", "--json", *options, stdin="never go into the workshop\nthere is a mop here\n")
+    said = ({"text": text} for text in ("go to the ladder", "go to the mop", "where is the kitchen door"))
+    found = records(run("ground", *options, stdin=lines(*said)))
+    assert [one["decision"] for one in found] == ["refuse", "act", "reply"] and found[2]["referents"]
