@@ -54,8 +54,14 @@ _OPTIONS: list[Callable[[Any], Any]] = [
         type=click.Choice(["wayword", "list", "yes-no", "none"], case_sensitive=False),
         help="How to ask which thing is meant: in Wayword's way (the default), by a list, one at a time, or never.",
     ),
-    click.option("--condition", default="", metavar="LABEL", help="A study's condition, for the log."),
-    click.option("--participant", default="", metavar="ID", help="Run a study participant, from a frozen lexicon."),
+    click.option("--condition", default="", type=str.strip, metavar="LABEL", help="A study's condition, for the log."),
+    click.option(
+        "--participant",
+        default="",
+        type=str.strip,
+        metavar="ID",
+        help="Run a study participant, from a frozen lexicon.",
+    ),
     click.option("--no-log", is_flag=True, help="Keep this conversation out of the log."),
     vision_model_option,
 ]

@@ -106,10 +106,10 @@ def evaluate(
     from dialog.evaluation.judging import ROW_COLUMNS, judge
     from dialog.evaluation.scores import figures
 
-    _refuse_to_replace(output, paths, force)
-    turns, rows = FirstTurns(lexicon, load(weights)), []
+    _check_output(output, paths, force)
+    turns, rows = FirstTurns(lexicon, load(weights), world), []
     for path in paths:
-        verdicts = [judge(item, where, turns) for item, where in list(read_items(path, world))]
+        verdicts = [judge(item, where, turns) for item, where in read_items(path, turns)]
         rows += [{"file": str(path)} | verdict.row() for verdict in verdicts]
         found = figures(verdicts)
         if as_json:
@@ -117,11 +117,22 @@ def evaluate(
         else:
             click.echo("\n".join(map(printable, _report(path, found, show))))
     if output:
-        write_rows(("file", *ROW_COLUMNS), rows, output, force)
+        _write_scored(("file", *ROW_COLUMNS), rows, output, force)
 
 
-def _refuse_to_replace(output: Path | None, corpora: Iterable[Path], force: bool) -> None:
+def _write_scored(columns: tuple[str, ...], rows: list[dict[str, Any]], output: Path, force: bool) -> None:
+    """In a table, each of the author's notes is a column again, to slice the results by."""
+    if output.suffix.lower() == ".csv":
+        for row in (one for one in rows if isinstance(one["meta"], dict)):
+            row |= {f"meta.{name}": note for name, note in row.pop("meta").items()}
+        columns = (*columns, *dict.fromkeys(name for row in rows for name in row if name not in columns))
+    write_rows(columns, rows, output, force)
+
+
+def _check_output(output: Path | None, corpora: Iterable[Path], force: bool) -> None:
     """Before the work is done, and not after."""
+    if output and not output.parent.is_dir():
+        raise BadInput(f"Can't write {output}: there is no folder {output.parent}.")
     if output and output.is_file():
         if any(path.exists() and output.samefile(path) for path in corpora):
             raise BadInput(f"{output} is the corpus itself. Name another file.")
@@ -134,7 +145,7 @@ def _shares(found: dict[str, Any]) -> str:
 
 
 def _report(path: Path, found: dict[str, Any], show: int) -> list[str]:
-    lines = [f"{path}: {found['lines']} lines, {_shares(found)}"]
+    lines = [f"{path}: {counted(found['lines'], 'line')}, {_shares(found)}"]
     lines += [f"  {kind:<20} {right:.2f}" for kind, right in found.get("kinds", {}).items()]
     if bands := found.get("calibration"):
         lines.append("  confidence    lines   mean  right")
@@ -170,7 +181,7 @@ def train(
     lexicon: Path | None,
     as_json: bool,
 ) -> None:
-    """Fit weights to your own descriptions, for --weights, and score them on some that are held out.
+    """Fit weights to your own descriptions, for --weights, and score them on lines that are held out.
 
     With no corpus and no --log, it refits Wayword's own weights to corpora/. The same data gives the same weights.
 
@@ -187,29 +198,29 @@ def train(
             raise click.UsageError("Name a corpus, or add --log.")
         return _refit(output or Path(str(files("grounder") / "weights.json")))
     from dialog.cli.log import open_log
+    from dialog.evaluation.first_turns import FirstTurns
     from dialog.evaluation.formats import read_items
     from dialog.evaluation.tuning import confirmed_choices, tune
 
-    _refuse_to_replace(output := output or Path("weights.json"), paths, force)
-    lines = [
-        (item.model_copy(update={"id": f"{path}, {item.id}"}), where)
-        for path in paths
-        for item, where in read_items(path, world)
-    ]
+    _check_output(output := output or Path("weights.json"), paths, force)
+    turns = FirstTurns(lexicon, default=world)
+    lines = [line for path in paths for line in read_items(path, turns)]
     if from_log:
         lines += confirmed_choices(log := open_log(), log.conversations(participant=participant))
     described = [(item, where) for item, where in lines if item.target is not None and not item.turns]
-    tuned = tune(described, lexicon)
+    tuned = tune(described, turns)
     write_out(as_text(tuned.weights), output, force)
     scores = {"before": tuned.before, "after": tuned.after}
     scores = {when: {name: found[name] for name in _SHARES if name in found} for when, found in scores.items()}
     if as_json:
-        counts = {"descriptions": len(described), "held_out": tuned.after["lines"], "by_scene": tuned.is_by_scene}
+        counts = {"descriptions": len(described), "by_scene": tuned.is_by_scene}
+        counts |= {"mended": tuned.mended, "spoilt": tuned.spoilt}
         return click.echo(json.dumps({"file": str(output)} | counts | scores))
-    apart = "in scenes of their own" if tuned.is_by_scene else "at random"
-    echo(f"{tuned.after['lines']:,} of {len(described):,} descriptions were held out, {apart}:")
+    apart = "in whole scenes" if tuned.is_by_scene else "at random"
+    echo(f"{len(described):,} descriptions were held out, a quarter at a time, {apart}:")
     for name, found in zip(("shipped weights", "fitted to the rest"), scores.values(), strict=True):
         echo(f"  {name:<20}{_shares(found)}")
+    echo(f"  {tuned.mended:,} became right, and {tuned.spoilt:,} became wrong.")
     if passed := len(lines) - len(described):
         echo(f"Passed over {counted(passed, 'line')} with no target.")
     return echo(f"Wrote {output}, fitted to all {len(described):,}. Use it with --weights.")

@@ -23,7 +23,7 @@ class FirstTurns:
     def __init__(
         self, lexicon: Path | None = None, weights: Weights | None = None, default: World | None = None
     ) -> None:
-        self.lexicon_path, self.weights, self._worlds = lexicon, weights, Worlds(default)
+        self.lexicon_path, self.weights, self.worlds = lexicon, weights, Worlds(default)
         opening = partial(opening_moment, lexicon=Lexicon(lexicon, frozen=True), weights=weights)
         self._opening = lru_cache(WORLDS_KEPT)(opening)
 
@@ -31,7 +31,7 @@ class FirstTurns:
         """`item` is a corpus line, and `source` names it in errors."""
         if not isinstance(item, dict) or not isinstance(item.get("text"), str):
             raise BadInput(f'{source}: it should be an object with a "text", such as {{"text": "go to the cone"}}.')
-        return self.heard(item["text"], self._worlds.of(item.get("world"), source, folder))
+        return self.heard(item["text"], self.worlds.of(item.get("world"), source, folder))
 
     def heard(self, text: str, world: World) -> Turn:
         return self.decided(text, world).turn(text, world.scene.robot)

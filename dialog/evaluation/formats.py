@@ -1,15 +1,16 @@
 """The three sorts of corpus line. docs/commands.md describes them."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from dialog.evaluation.rows import Worlds, read_records
+from dialog.evaluation.first_turns import FirstTurns
+from dialog.evaluation.rows import read_records
 from world.errors import BadInput
 from world.schema import Record
+from world.text import normalise, suggestion
 from world.worldfile import World
 
 
@@ -19,6 +20,14 @@ def _is_a_pattern(pattern: str) -> str:
     except re.error as error:
         raise ValueError(f"it is not a regular expression: {error}") from None
     return pattern
+
+
+def _actions_or_refusal(expected: Any) -> Any:
+    if isinstance(expected, list):
+        return expected
+    if normalise(str(expected)) != "unsupported":
+        raise ValueError('it should be "unsupported", or a list such as [{"action": "turn", "degrees": 90}]')
+    return "unsupported"
 
 
 class Action(Record):
@@ -57,17 +66,35 @@ class Item(Record):
     world: Any = None
     text: str | None = None
     target: str | None = None
-    expect: Literal["unsupported"] | list[Action] | None = None
+    expect: Annotated[list[Action] | Literal["unsupported"] | None, BeforeValidator(_actions_or_refusal)] = None
     turns: list[Exchange] | None = None
 
 
-def read_items(path: Path, default: World | None = None) -> Iterator[tuple[Item, World]]:
-    """Each line, with its world or else the default."""
-    worlds, is_empty = Worlds(default), True
+def read_items(path: Path, turns: FirstTurns) -> list[tuple[Item, World]]:
+    """Each line with its world. All are checked first, so that a slip in the file is not scored as a mistake."""
+    items = []
     for number, item in read_records(path, Item):
-        place, is_empty = f"{path}, line {number}", False
-        if not item.turns and (item.text is None or (item.target is None and item.expect is None)):
-            raise BadInput(f'{place}: it needs "turns", or else "text" with "target" or "expect".')
-        yield item.model_copy(update={"id": item.id or f"line {number}"}), worlds.of(item.world, place, path.parent)
-    if is_empty:
+        place = f"{path}, line {number}"
+        if not item.turns and item.text is None:
+            raise BadInput(f'{place}: it needs "turns", or else "text" with "target" or "expect", and has no "text".')
+        if not item.turns and item.target is None and item.expect is None:
+            raise BadInput(f'{place}: it has a "text", and needs a "target" or an "expect" too.')
+        world = turns.worlds.of(item.world, place, path.parent)
+        target = item.target if item.turns or item.target is None else _target(item.target, world, turns, place)
+        items.append(
+            (item.model_copy(update={"id": item.id or f"line {number}", "target": target, "world": None}), world)
+        )
+    if not items:
         raise BadInput(f"{path} is empty.")
+    return items
+
+
+def _target(name: str, world: World, turns: FirstTurns, place: str) -> str:
+    """The id that it stands for, in whatever letter case."""
+    if any(thing.id == name for thing in world.scene.things):
+        return name
+    ids = {normalise(thing.id): thing.id for thing in turns.situation(world).graph.catalogue.things}
+    if target := ids.get(normalise(name)):
+        return target
+    hint = suggestion(name, ids.values()) if ids else ' It is empty: give the line a "world", or add --world.'
+    raise BadInput(f'{place}, target: its world has no object, place or room "{name}".{hint}')

@@ -50,12 +50,16 @@ def judge(item: Item, world: World, turns: FirstTurns) -> Judgement:
         return _conversation(item, world, turns)
     turn = turns.heard(item.text or "", world)
     if item.target is not None:
-        chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
-        failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
-        return Judgement(item, turn, "" if chosen == item.target else failure, confidence)
+        return of_a_description(item, turn)
     right = turn.decision is Stance.REFUSE if isinstance(item.expect, str) else _obeyed(item.expect or [], turn)
     failure = f'"{item.text}" got {turn.decision}: {turn.reply}'
     return Judgement(item, turn, "" if right else failure, moved_wrongly=not right and turn.decision is Stance.ACT)
+
+
+def of_a_description(item: Item, turn: Turn) -> Judgement:
+    chosen, confidence = (turn.referents[0][0].id, turn.referents[0][1]) if turn.referents else ("nothing", 0.0)
+    failure = f'"{item.text}" meant {item.target}, not {chosen} ({confidence:.2f})'
+    return Judgement(item, turn, "" if chosen == item.target else failure, confidence)
 
 
 def _obeyed(expected: list[Action], turn: Turn) -> bool:

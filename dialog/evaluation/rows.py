@@ -13,6 +13,7 @@ from world.worldfile import World, find_world, parse_world
 Form = TypeVar("Form", bound=Record)
 
 _STRUCTURED = ("world", "expect", "turns")  # columns whose cells may hold JSON
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def read_rows(path: Path, keys: Collection[str]) -> Iterator[tuple[int, Any]]:
@@ -20,11 +21,13 @@ def read_rows(path: Path, keys: Collection[str]) -> Iterator[tuple[int, Any]]:
 
     A table's other columns than the keys are its author's own notes, and become "meta" if that is a key.
     """
+    if path.suffix.lower() in _WORKBOOKS:
+        raise BadInput(f"{path} is a workbook. Save its sheet as CSV, and name that.")
     content = read_bytes(path, MOST_BYTES)
     if path.suffix.lower() not in SUFFIXES or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         yield from json_rows(read_text(path).split("\n"), str(path))
         return
-    for number, row in read_table(content, path):
+    for number, row in read_table(path, keys):
         notes = {key: cell for key, cell in row.items() if key not in keys}
         try:
             values = {key: _value(key, cell, path, number) for key, cell in row.items() if key in keys}
@@ -55,16 +58,21 @@ def _value(key: str, cell: str, path: Path, number: int) -> Any:
 
 
 class Worlds:
-    """Reads each named world once. `default` is for the rows that have none."""
+    """Reads a world once, if it is named or if rows repeat it in a run. `default` is for the rows with none."""
 
     def __init__(self, default: World | None = None) -> None:
         self._default = default
         self._named: dict[tuple[Path, str], World] = {}
+        self._latest: tuple[tuple[Path, Any], World] | None = None
 
     def of(self, given: Any, place: str, folder: Path) -> World:
         """A world in full, a file in the folder, or a demo."""
+        if given is None and self._default:
+            return self._default
         if not isinstance(given, str):
-            return self._default if given is None and self._default else parse_world(given, f"{place}, world", folder)
+            if not self._latest or self._latest[0] != (folder, given):
+                self._latest = (folder, given), parse_world(given, f"{place}, world", folder)
+            return self._latest[1]
         if (folder, given) not in self._named:
             try:
                 self._named[folder, given] = find_world(given.strip().replace("\\", "/"), folder)

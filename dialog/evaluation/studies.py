@@ -1,5 +1,6 @@
 """A study's script of trials, and the summary of how they went."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -27,7 +28,9 @@ class _Line(Record):
     prompt: str = "Send the robot to the target."
     world: Any = None
     condition: str = ""
-    questions: Annotated[Strategy | None, BeforeValidator(lambda name: normalise(str(name)))] = None
+    questions: Annotated[Strategy | None, BeforeValidator(lambda name: re.sub("[ /]+", "-", normalise(str(name))))] = (
+        None
+    )
     max_turns: int = Field(MOST_TURNS, ge=1)
 
 
@@ -56,7 +59,7 @@ def _target(name: str, world: World, place: str) -> Thing | str:
     known: dict[str, Thing | str] = {name: room.names[0] for room in scene.rooms for name in room.names}
     known |= {place.name: place.name for place in scene.places}
     known |= {thing.id: thing for thing in scene.things}
-    if target := known.get(name) or known.get(normalise(name)):
+    if target := known.get(name) or {normalise(key): one for key, one in known.items()}.get(normalise(name)):
         return target
     raise BadInput(f'{place}, target: its world has no object, place or room "{name}".{suggestion(name, known)}')
 

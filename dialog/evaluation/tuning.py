@@ -1,25 +1,25 @@
-"""Fits weights to a user's descriptions, and scores that on some which it never saw."""
+"""Fits weights to a user's descriptions, and scores each with weights that never saw it."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialog.evaluation.first_turns import FirstTurns
 from dialog.evaluation.formats import Item
-from dialog.evaluation.judging import judge
+from dialog.evaluation.judging import Judgement, judge, of_a_description
 from dialog.evaluation.scores import figures
 from dialog.log.reader import LogReader
-from grounder.adapting import Meant, adapt
+from grounder.adapting import adapt, example_of
 from grounder.lexicon.database import Row
+from grounder.training import Rivals
 from grounder.weights import Weights, shipped
 from world.errors import BadInput
 from world.geometry import Pose
 from world.worldfile import World, parse_world
 
-HELD_OUT = 4  # one in so many
+PARTS = 4  # each is held out in turn
 FEWEST = 12  # descriptions
 
 Labelled = tuple[Item, World]
@@ -27,42 +27,51 @@ Labelled = tuple[Item, World]
 
 class Tuned(NamedTuple):
     weights: Weights  # fitted to all the descriptions
-    before: dict[str, Any]  # the figures of those held out, with the shipped weights
-    after: dict[str, Any]  # and with weights fitted to the rest
-    is_by_scene: bool  # no scene had descriptions on both sides
+    before: dict[str, Any]  # their figures with the shipped weights
+    after: dict[str, Any]  # and with weights fitted to the other parts
+    mended: int
+    spoilt: int
+    is_by_scene: bool  # no scene had descriptions in two parts
 
 
-def tune(lines: Sequence[Labelled], lexicon: Path | None) -> Tuned:
+def tune(lines: Sequence[Labelled], turns: FirstTurns, seed: int = 0) -> Tuned:
+    """`turns` has the shipped weights."""
     if len(lines) < FEWEST:
         raise BadInput(f"Training needs at least {FEWEST} descriptions with a target, and there are {len(lines)}.")
-    scenes, turns = defaultdict(list), FirstTurns(lexicon)
+    parts, is_by_scene = _parted(lines, random.Random(seed))
+    heard = [[_heard(item, world, turns) for item, world in part] for part in parts]
+    before = [verdict for part in heard for verdict, _ in part]
+    examples = [[example for _, example in part if example] for part in heard]
+    after: list[Judgement] = []
+    for part, own in zip(parts, examples, strict=True):
+        others = [example for some in examples if some is not own for example in some]
+        fitted = FirstTurns(turns.lexicon_path, adapt(others, shipped()))
+        after += [judge(item, world, fitted) for item, world in part]
+    changes = [bool(old.failure) - bool(new.failure) for old, new in zip(before, after, strict=True)]
+    weights = adapt([example for some in examples for example in some], shipped())
+    return Tuned(weights, figures(before), figures(after), changes.count(1), changes.count(-1), is_by_scene)
+
+
+def _parted(lines: Sequence[Labelled], rng: random.Random) -> tuple[list[list[Labelled]], bool]:
+    """By scene, unless one scene has more than a part's share."""
+    scenes = defaultdict(list)
     for item, world in lines:
-        if all(thing.id != item.target for thing in world.scene.things) and not turns.situation(world).thing(
-            item.target or ""
-        ):
-            raise BadInput(f'{item.id}: its world has no object "{item.target}".')
         scenes[world.scene.things].append((item, world))
-    is_by_scene = max(map(len, scenes.values())) <= len(lines) / HELD_OUT
+    is_by_scene = max(map(len, scenes.values())) <= len(lines) / PARTS
     groups = list(scenes.values()) if is_by_scene else [[line] for line in lines]
-    random.Random(0).shuffle(groups)
-    held: list[Labelled] = []
-    while len(held) < len(lines) // HELD_OUT:
-        held += groups.pop()
-    rest = [line for group in groups for line in group]
-    seen = [*_meant(rest, turns)]
-    before, after = (_scored(held, one) for one in (turns, FirstTurns(lexicon, adapt(seen, shipped()))))
-    return Tuned(adapt([*seen, *_meant(held, turns)], shipped()), before, after, is_by_scene)
+    rng.shuffle(groups)
+    parts: list[list[Labelled]] = [[] for _ in range(PARTS)]
+    for group in groups:
+        min(parts, key=len).extend(group)
+    return parts, is_by_scene
 
 
-def _meant(lines: Sequence[Labelled], turns: FirstTurns) -> Iterator[Meant]:
-    """Each as it is read today. Weights can't mend a line that has no reading."""
-    for item, world in lines:
-        if belief := turns.decided(item.text or "", world).belief:
-            yield Meant(belief.description, turns.situation(world).graph, item.target or "")
-
-
-def _scored(lines: Sequence[Labelled], turns: FirstTurns) -> dict[str, Any]:
-    return figures([judge(item, world, turns) for item, world in lines])
+def _heard(item: Item, world: World, turns: FirstTurns) -> tuple[Judgement, Rivals | None]:
+    """How it fares today, and what it can teach. Weights can't mend a line that has no reading."""
+    text, graph = item.text or "", turns.situation(world).graph
+    decision = turns.decided(text, world)
+    example = example_of(decision.belief.description, graph, item.target or "") if decision.belief else None
+    return of_a_description(item, decision.turn(text, world.scene.robot)), example
 
 
 def confirmed_choices(log: LogReader, conversations: Sequence[Row]) -> Iterator[Labelled]:

@@ -57,8 +57,9 @@ class LogReader:
         )
         if missing := set(numbers) - {row["id"] for row in rows}:
             raise BadInput(f"There is no conversation {min(missing)} in the log.")
-        wanted = participant and well_formed(participant)
-        return [row for row in rows if (not numbers or row["id"] in numbers) and wanted in (None, row["participant"])]
+        wanted = participant and well_formed(participant).strip()
+        rows = [row for row in rows if wanted in (None, row["participant"].strip())]
+        return [row for row in rows if not numbers or row["id"] in numbers]
 
     def turns(self, conversations: Iterable[Row]) -> Iterator[Row]:
         for conversation in conversations:

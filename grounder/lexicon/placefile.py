@@ -1,7 +1,5 @@
 """Reading places as people keep them: in a table, in a list of poses, or as RViz saves waypoints."""
 
-import csv
-import io
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +12,7 @@ from world.errors import BadInput
 from world.files import read_data, read_text
 from world.geometry import Pose, wrap
 from world.schema import Label, Record, Yaw, validate
+from world.tables import read_table
 from world.text import normalise
 from world.worldfile import FARTHEST
 
@@ -66,16 +65,8 @@ def read_places(path: Path, site: str) -> Export:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, Any]]:
-    text = read_text(path).lstrip()
-    table = csv.DictReader(io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count))
-    try:
-        for row in table:
-            if None in row:
-                raise BadInput(f"{path}, line {table.line_num}: it has more cells than the first line has headings.")
-            if any(row.values()):
-                yield f"{path}, line {table.line_num}", row
-    except csv.Error as error:
-        raise BadInput(f"{path}, line {table.line_num}: {error}.") from error
+    for line, row in read_table(path, _Place.model_fields):
+        yield f"{path}, line {line}", row
 
 
 def _items(path: Path) -> Iterator[tuple[str, Any]]:

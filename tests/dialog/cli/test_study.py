@@ -81,6 +81,19 @@ def test_a_bad_script_is_refused_before_the_first_trial(script):
     assert (result.exit_code, result.stdout) == (2, "") and "line 3, target" in result.stderr
 
 
+def test_a_misspelt_heading_is_refused_and_not_taken_for_a_note(script):
+    script.write_text("world,target,conditon\ncones.json,a,B\n")
+    assert 'meant to be "condition"' in run("study", "run", script, "--participant", "p1").stderr
+
+
+def test_labels_may_be_typed_loosely(script):
+    script.write_text("world,target,questions\ncones.json,A,Yes/No\n")
+    for typed in "p1 ", "p1":
+        run("study", "run", script, "--participant", typed, stdin="go to the nearest cone\n")
+    [row] = records(run("study", "summary", "--json", "--by", "participant", "--by", "strategy"))
+    assert [row[key] for key in ("participant", "strategy", "trials", "success")] == ["p1", "yes-no", 2, 1]
+
+
 def test_a_log_of_the_first_release_opens_whole():
     with closing(Database(default_log(), Schema("log", [create_tables]))) as old, old.writing() as connection:
         connection.execute("insert into states values ('w', ?), ('e', '[]')", [json.dumps(WORLD)])

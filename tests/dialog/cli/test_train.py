@@ -20,7 +20,7 @@ def folder(tmp_path, monkeypatch):
 def test_weights_fitted_to_a_corpus_are_scored_and_used_everywhere(tmp_path):
     (tmp_path / "c.csv").write_text("text,target\n" + f"{TEXT},a\n" * 12)
     [report] = records(run("train", "c.csv", "--world", "w.json", "--json"))
-    assert (report["held_out"], report["before"]["sure"], report["after"]["sure"]) == (3, 0, 1)
+    assert (report["descriptions"], report["before"]["sure"], report["after"]["sure"]) == (12, 0, 1)
     options = "--world", "w.json", "--weights", "weights.json"
     assert records(run("eval", "c.csv", "--json", *options))[0]["sure"] == 1
     assert records(run("ground", *options, stdin=lines({"text": TEXT})))[0]["decision"] == "act"
@@ -28,6 +28,14 @@ def test_weights_fitted_to_a_corpus_are_scored_and_used_everywhere(tmp_path):
     assert "0 of 1 turn would differ" in run("log", "replay").stdout
     assert [wayword.ground(TEXT, WORLD, weights=one).decision for one in (None, "weights.json")] == ["ask", "act"]
     assert "--force" in run("train", "c.csv", "--world", "w.json").stderr
+
+
+def test_a_habit_that_the_shipped_weights_get_wrong_is_learned(tmp_path):
+    things = [{"id": "a", "type": "cone", "x": 3.5, "y": 0.7}, {"id": "b", "type": "cone", "x": 3, "y": 2.5}]
+    (tmp_path / "w.json").write_text(json.dumps({"objects": [*things, WORLD["objects"][-1]]}))
+    (tmp_path / "c.csv").write_text("text,target\n" + "the cone to the left of the box,b\n" * 12)
+    [report] = records(run("train", "c.csv", "--world", "w.json", "--json"))
+    assert (report["before"]["right"], report["after"]["right"], report["mended"], report["spoilt"]) == (0, 1, 12, 0)
 
 
 def test_the_logs_confirmed_choices_can_be_trained_on():

@@ -22,6 +22,7 @@ def written(tmp_path):
     ("suffix", "text"),
     [
         ("csv", "Name, X, Y, Theta\nBay_1, 3, -4, 1.5708\n\n"),
+        ("csv", "Waypoints, floor 2\n\nname\tx\ty\tyaw\nbay 1\t3\t-4\t1.5708"),
         ("csv", f"name;x;y;z;qz;qw\nbay 1;3;-4;0;{HALF};{HALF}"),
         ("yaml", "robot: {x: 1}\nplaces: [{name: bay 1, x: 3, y: -4, theta: 1.5708}]"),
         ("yaml", "bay 1: [3, -4, 1.5708]"),
