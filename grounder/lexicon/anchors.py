@@ -15,6 +15,7 @@ from world.scene import Thing
 
 NUDGE = 0.5  # metres that an object may be moved and keep its name
 EXACT = 1e-6  # metres
+MADE_UP_ID = re.compile(r"o\d+")
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 ANCHOR = re.compile(rf"(?P<look>.+) within (?P<reach>{_NUMBER}) m of \((?P<spot>{_NUMBER}(?:, {_NUMBER}){{1,2}})\)")
 

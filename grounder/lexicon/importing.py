@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from grounder.lexicon import atlas, builtin, facts, rules, sightings
+from grounder.lexicon.anchors import ANCHOR, MADE_UP_ID
 from grounder.lexicon.atlas import KeptMap
 from grounder.lexicon.database import Row, select
 from grounder.lexicon.entry import Entry
@@ -52,17 +53,19 @@ def preview(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = Non
         ours: dict[Scope, list[Entry]] = defaultdict(list)
         for entry in lexicon.entries():
             ours[entry.word, entry.site].append(entry)
+        anchored = _anchored_since(connection, export)
         conflicts = [
             Conflict(*scope, ours[scope], list(theirs))
             for scope, theirs in export.words.items()
-            if scope in ours and set(ours[scope]) != set(theirs)
+            if scope in ours and scope not in anchored and set(ours[scope]) != set(theirs)
         ]
         # A meaning that is turned away leaves its evidence behind.
         kept = conflicts if on_conflict == "keep" else []
         refused = [new for c in kept for new in c.theirs if all(new.meaning != old.meaning for old in c.ours)]
         senses = {(entry.word, entry.meaning) for entry in refused}
         kinds = {entry.meaning for entry in refused if rules.owns_its_kind(entry)} - builtin.kinds().symbols.keys()
-        feedback = [row for row in _new_feedback(connection, export) if (row["word"], row["meaning"]) not in senses]
+        verdicts = _new_feedback(connection, export, {word for word, _ in anchored})
+        feedback = [row for row in verdicts if (row["word"], row["meaning"]) not in senses]
         snapshots = [row for row in _new_snapshots(connection, export) if row["kind"] not in kinds]
         seen = {site for (site,) in connection.execute("select distinct site from objects")}
         mapped = {kept.site for kept in atlas.maps(connection)}
@@ -109,8 +112,24 @@ def apply(lexicon: Lexicon, export: "Export", on_conflict: Choice | None = None,
         return journal.change
 
 
-def _new_feedback(connection: sqlite3.Connection, export: "Export") -> Iterator[Row]:
-    dated = itemgetter("word", "meaning", "verdict", "at", "teacher", "utterance")
+def _anchored_since(connection: sqlite3.Connection, export: "Export") -> set[Scope]:
+    """Names that the export has by an id such as "o1", from the very lessons that are held here by an anchor."""
+    found = set()
+    for row in select(connection, "select word, site, meaning, at from words where category = 'name'"):
+        theirs = export.words.get(scope := (row["word"], row["site"]), {})
+        lessons = [
+            (one.category, bool(MADE_UP_ID.fullmatch(one.meaning)), origin.get("at")) for one, origin in theirs.items()
+        ]
+        if lessons == [("name", True, row["at"])] and ANCHOR.fullmatch(row["meaning"]):
+            found.add(scope)
+    return found
+
+
+def _new_feedback(connection: sqlite3.Connection, export: "Export", anchored: set[str]) -> Iterator[Row]:
+    def dated(row: Row) -> tuple[object, ...]:
+        meaning = None if row["word"] in anchored else row["meaning"]
+        return meaning, *itemgetter("word", "verdict", "at", "teacher", "utterance")(row)
+
     undated = itemgetter("word", "meaning", "verdict")  # for lines that don't say when
     ours = select(connection, "select * from feedback")
     held = Counter([*map(dated, ours), *map(undated, ours)])

@@ -1,11 +1,10 @@
 """Knowing a site again, after edits of its map or its world file."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from grounder.lexicon.anchors import Anchors
+from grounder.lexicon.anchors import MADE_UP_ID, Anchors
 from grounder.lexicon.atlas import KeptMap, sketch_of
 from grounder.lexicon.database import Row
 from grounder.lexicon.store import Lexicon
@@ -16,7 +15,6 @@ from world.scene import Thing
 from world.worldfile import World
 
 LAYOUT = "layout of "  # before a site, in the table of objects: those that its world file listed
-_MADE_UP_ID = re.compile(r"o\d+")
 
 WorldThen = Callable[[str, str], World | None]  # the one in which a sentence was said at a time
 
@@ -87,7 +85,7 @@ def _anchor_names(lexicon: Lexicon, world: World, site: str, world_then: WorldTh
     def anchor(name: Row) -> str | None:
         if thing := anchors.find(name["meaning"]):
             return anchors.of(thing)
-        if name["meaning"] in given or not _MADE_UP_ID.fullmatch(name["meaning"]):
+        if name["meaning"] in given or not MADE_UP_ID.fullmatch(name["meaning"]):
             return None
         things = (world_then(name["utterance"], name["at"]) or world).scene.things
         return next((Anchors(things).of(one) for one in things if one.id == name["meaning"]), None)

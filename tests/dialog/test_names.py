@@ -70,6 +70,14 @@ def test_a_name_from_the_first_release_is_anchored_when_its_world_is_opened(edit
     assert words() == []
 
 
+def test_an_export_from_before_the_anchoring_holds_nothing_new(edit, tmp_path):
+    teach_as_the_first_release_did(edit(BOB, TWIN)[1], logged=False)
+    run("lexicon", "export", tmp_path / "backup.jsonl")
+    assert bob(edit(BOB, TWIN)) == ["o1"]
+    run("lexicon", "import", tmp_path / "backup.jsonl")
+    assert bob(edit(TWIN, BOB)) == ["o2"]
+
+
 @pytest.mark.parametrize("edit", ["lab"], indirect=True)
 def test_the_log_says_which_object_it_was_if_the_file_was_edited_first(edit):
     teach_as_the_first_release_did(edit(BOB, TWIN)[1], logged=True)
