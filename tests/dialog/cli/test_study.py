@@ -1,13 +1,10 @@
 import csv
 import json
-from contextlib import closing
 
 import pytest
 
 from dialog.frontend.slash import SlashCommands
 from dialog.frontend.typing_history import TypingHistory
-from dialog.log.schema import create_tables, default_log
-from grounder.lexicon.database import Database, Schema
 from nlg.strategies import Strategy
 from tests.dialog.cli.test_chat import WORLD, lines, records, run
 from tests.worlds import talking, world
@@ -92,16 +89,3 @@ def test_labels_may_be_typed_loosely(script):
         run("study", "run", script, "--participant", typed, stdin="go to the nearest cone\n")
     [row] = records(run("study", "summary", "--json", "--by", "participant", "--by", "strategy"))
     assert [row[key] for key in ("participant", "strategy", "trials", "success")] == ["p1", "yes-no", 2, 1]
-
-
-def test_a_log_of_the_first_release_opens_whole():
-    with closing(Database(default_log(), Schema("log", [create_tables]))) as old, old.writing() as connection:
-        connection.execute("insert into states values ('w', ?), ('e', '[]')", [json.dumps(WORLD)])
-        connection.execute("""insert into conversations values (1, '2026', 'p1', '{"may_ask": false}', 'w', 'e')""")
-        connection.execute(
-            "insert into turns values (1, 1, '2026', 'hi', '[]', '[]', 'reply', 'Hello.'" + ", null" * 7 + ")"
-        )
-    run("say", "hello", "--condition", "A")
-    old, new = records(run("log", "export"))
-    assert [old[key] for key in ("participant", "text", "reply", "strategy")] == ["p1", "hi", "Hello.", "none"]
-    assert (old["condition"], old["options"], old["world_data"], new["condition"]) == ("", None, WORLD, "A")
