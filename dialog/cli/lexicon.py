@@ -49,11 +49,11 @@ def lexicon(ctx: click.Context, lexicon_path: Path) -> None:
 
 @lexicon.command("list")
 @click.option("--all", "built_in", is_flag=True, help="Include the built-in kinds and colours.")
-@click.option("--category", type=click.Choice(get_args(Category), False), help="Only words of this sort.")
+@click.option("--category", type=click.Choice([*get_args(Category), "rule"], False), help="Only those of this sort.")
 @lexicon_option
 @json_option
 def list_words(built_in: bool, category: str | None, lexicon_path: Path, as_json: bool) -> None:
-    """List the words that were learned or confirmed.
+    """List the words that were learned or confirmed, and the standing rules.
 
     \b
     Examples:
@@ -62,6 +62,7 @@ def list_words(built_in: bool, category: str | None, lexicon_path: Path, as_json
     """
     with Lexicon(lexicon_path) as store:
         senses = browsing.senses(store, category=category, built_in=built_in)
+        senses += browsing.standing_rules(store) if category in (None, "rule") else []
     _echo_senses(senses, as_json, "Nothing learned yet. Teach a word in the chat, or with `wayword lexicon add`.")
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from grounder.lexicon import builtin, rules
 from grounder.lexicon.database import Row, select
+from grounder.lexicon.facts import SPOKEN
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
@@ -70,6 +71,14 @@ def senses(
     search = normalise(search)
     wanted = (sense for sense in found if category in (None, sense.category) and sense.matches(search))
     return sorted(wanted, key=lambda sense: (sense.word, sense.site, -sense.weight, sense.meaning))
+
+
+def standing_rules(lexicon: Lexicon) -> list[SenseRow]:
+    found = []
+    for fact in (one for one in lexicon.facts() if one.subject == "rule"):
+        meaning = f"keep out of {dict(fact.details).get(SPOKEN, fact.word)}"
+        found.append(SenseRow(fact.word, "rule", meaning, "told", fact.site, at=fact.at, teacher=fact.teacher))
+    return found
 
 
 def details(lexicon: Lexicon, word: str) -> Details:

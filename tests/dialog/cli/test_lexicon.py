@@ -139,3 +139,10 @@ def test_the_manual_names_every_command_and_table():
         tables = [name for (name,) in connection.execute("select name from sqlite_master where type = 'table'")]
     names = [*lexicon.commands, *(table for table in tables if "sqlite" not in table)]
     assert [name for name in names if f"| `{name}" not in MANUAL.read_text("utf-8")] == []
+
+
+def test_standing_rules_are_listed():
+    CliRunner().invoke(main, ["say", "--world", "office", "never go into the workshop"])
+    for narrowed in [], ["--category", "rule"]:
+        row = json.loads(CliRunner().invoke(main, ["lexicon", "list", "--json", *narrowed]).stdout)
+        assert (row["category"], row["meaning"], row["site"]) == ("rule", "keep out of the workshop", "office")
