@@ -80,6 +80,13 @@ def test_a_mistake_is_named(call, error, message):
         call()
 
 
+def test_a_way_of_asking_may_be_named():
+    with wayword.connect(questions="yes-no") as chat:
+        assert len(chat.say("go to the blue ball").options) == 1
+    with pytest.raises(wayword.BadInput, match="yes-no"):
+        wayword.connect(questions="no")
+
+
 def test_closing_ends_the_drive_and_the_chat():
     with wayword.connect(FLAT, speed=5) as chat:
         drive = driving(chat)

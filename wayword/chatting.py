@@ -29,6 +29,7 @@ if TYPE_CHECKING:  # slow to import
     from grounder.situation import Situation
 
 Source = Literal["map", "camera", "ideal", "detections"]
+Asking = Literal["wayword", "list", "yes-no", "none"]
 Answer = TypeVar("Answer")
 
 WINDING_DOWN = 1.0  # seconds that closing gives halted turns, and then listeners, to finish
@@ -42,7 +43,7 @@ def connect(
     weights: File | None = None,
     log: bool = False,
     perception: Source | Sequence[Source] = (),
-    questions: bool = True,
+    questions: bool | Asking = True,
     may_lift_rules: bool = True,
     speed: float | None = None,
     time_limit: float | None = None,
@@ -54,7 +55,10 @@ def connect(
     Raises `BadInput` or `NoConnection`.
     """
     from dialog.session import Settings  # slow to import
+    from nlg.strategies import Strategy
 
+    if questions not in (True, False, *get_args(Asking)):
+        raise BadInput(f"questions must be True, False or one of {', '.join(get_args(Asking))}, not {questions!r}.")
     sources = (perception,) if isinstance(perception, str) else tuple(perception)
     if not set(sources) <= set(get_args(Source)):
         raise BadInput(f"perception must be among {', '.join(get_args(Source))}, not {perception!r}.")
@@ -64,7 +68,8 @@ def connect(
         robot=checked_text("robot", robot),
         weights=load_weights(weights),
         perception=sources,
-        may_ask=questions,
+        may_ask=bool(questions),
+        strategy=Strategy(questions) if isinstance(questions, str) else Strategy.WAYWORD,
         may_lift_rules=may_lift_rules,
         logging=log,
         speed=checked_amount("speed", speed),
