@@ -80,6 +80,14 @@ def test_a_mistake_is_named(call, error, message):
         call()
 
 
+def test_a_prepared_world_follows_the_lexicon_that_is_named(tmp_path):
+    world, path = wayword.load_world("playground"), tmp_path / "words.db"
+    for meaning, target in ("box", "box"), ("table", "table"):
+        run("lexicon", "add", "dax", meaning, "--lexicon", path)
+        assert wayword.ground("go to the dax", world, lexicon=path).referents[0].id == target
+    assert wayword.ground("go to the dax", world).decision == "ask"
+
+
 def test_a_way_of_asking_may_be_named():
     with wayword.connect(questions="yes-no") as chat:
         assert len(chat.say("go to the blue ball").options) == 1

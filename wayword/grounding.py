@@ -14,7 +14,8 @@ if TYPE_CHECKING:  # slow to import
     from dialog.state.moment import Moment
     from world.worldfile import World
 
-_prepared: "WeakKeyDictionary[World, Moment]" = WeakKeyDictionary()  # for as long as the caller keeps the world
+# For as long as the caller keeps the world: what the files held, if any were named, and the moment made from that.
+_prepared: "WeakKeyDictionary[World, tuple[object, Moment]]" = WeakKeyDictionary()
 _lock = Lock()  # a moment's caches are for one thread at a time
 
 
@@ -51,11 +52,11 @@ def _moment(world: "World", lexicon: File | None, weights: File | None) -> "Mome
 
     if lexicon is not None and not Path(lexicon).is_file():
         raise BadInput(f"{lexicon}: there is no such lexicon.")
-    is_kept = lexicon is None and weights is None  # a file may have changed since the last call
-    if is_kept and (moment := _prepared.get(world)):
-        return moment._replace(time=InstantClock().time())
-    with Lexicon(None if lexicon is None else Path(lexicon), frozen=True) as words:
-        moment = opening_moment(world, words, load_weights(weights))
-    if is_kept:
-        _prepared[world] = moment
-    return moment
+    held, moment = _prepared.get(world, (None, None))
+    if not moment or held or lexicon or weights:
+        with Lexicon(None if lexicon is None else Path(lexicon), frozen=True) as words:
+            fitted = load_weights(weights)
+            holds = (lexicon or weights) and (words.entries(), words.facts(), words.maps(), fitted)
+            if not moment or holds != held:
+                _prepared[world] = holds, (moment := opening_moment(world, words, fitted))
+    return moment._replace(time=InstantClock().time())
