@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from world.errors import BadInput
-from world.files import MOST_BYTES, read_bytes
 from world.text import normalise, printable
 
 SUFFIXES = (".csv", ".tsv", ".txt")
@@ -34,12 +33,12 @@ def _cell(value: Any) -> str:
     return ("'" if text.lstrip().startswith(_FORMULA_SIGNS) else "") + printable(text)
 
 
-def read_table(path: Path, keys: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def read_table(content: bytes, path: Path, keys: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not blank, with the line that it starts on. It holds its filled cells, by their headings.
 
     The headings are on the line that has most of the keys. Above it may be a title, or Excel's "sep=;".
     """
-    text = _decoded(read_bytes(path, MOST_BYTES))
+    text = _decoded(content)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole world
     lines = io.StringIO(text, newline=None).readlines()
     known = [len({*keys} & {*map(_heading, re.split('[,;\t|"]', line))}) for line in lines[:MOST_TITLE_LINES]]

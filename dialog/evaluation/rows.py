@@ -27,7 +27,7 @@ def read_rows(path: Path, keys: Collection[str]) -> Iterator[tuple[int, Any]]:
     if path.suffix.lower() not in SUFFIXES or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         yield from json_rows(read_text(path).split("\n"), str(path))
         return
-    for number, row in read_table(path, keys):
+    for number, row in read_table(content, path, keys):
         notes = {key: cell for key, cell in row.items() if key not in keys}
         try:
             values = {key: _value(key, cell, path, number) for key, cell in row.items() if key in keys}

@@ -9,7 +9,7 @@ from grounder.lexicon import rules
 from grounder.lexicon.entry import Entry
 from grounder.lexicon.exportfile import Export
 from world.errors import BadInput
-from world.files import read_data, read_text
+from world.files import MOST_BYTES, read_bytes, read_data, read_text
 from world.geometry import Pose, wrap
 from world.schema import Label, Record, Yaw, validate
 from world.tables import read_table
@@ -65,7 +65,7 @@ def read_places(path: Path, site: str) -> Export:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, Any]]:
-    for line, row in read_table(path, _Place.model_fields):
+    for line, row in read_table(read_bytes(path, MOST_BYTES), path, _Place.model_fields):
         yield f"{path}, line {line}", row
 
 
