@@ -63,12 +63,24 @@ def _tree(reading: Reading, errand: Errand, discourse: Discourse, moment: Moment
 
 def _finished(typed: str, situation: Situation, question: Question | None, phrases: Sequence[str]) -> str:
     last = re.search(r"[^\W\d_]+$", typed[-50:])
-    if not last or situation.parser.vocabulary.knows(last[0].casefold()):
+    if not last:
+        return typed
+    word, vocabulary = last[0].casefold(), situation.parser.vocabulary
+    if (is_known := vocabulary.knows(word)) and not _stands_for_a_noun(word, typed, situation):
         return typed
     for completion in completions(typed, situation, question.options if question else (), phrases)[:1]:
         return typed + completion.applied_to(typed)[len(typed) :].partition(" ")[0]
-    begins_a_word = any(word.startswith(last[0].casefold()) for word in situation.parser.vocabulary.likely_words)
+    begins_a_word = not is_known and any(other.startswith(word) for other in vocabulary.likely_words)
     return typed.removesuffix(last[0]) if begins_a_word else typed
+
+
+def _stands_for_a_noun(word: str, typed: str, situation: Situation) -> bool:
+    """The start of a noun may be a word of its own that makes no sense there, as in "the red co" or "the lad"."""
+    before = typed.casefold().removesuffix(word).split()[-1:]
+    if not any(one == "the" or one in situation.parser.vocabulary.labels.colours for one in before):
+        return False
+    reading = situation.parser.read(typed)[0]
+    return word in reading.unread or word in _new_words(reading)
 
 
 def _meant(said: Errand, discourse: Discourse, moment: Moment) -> tuple[Ranked, tuple[Thing, ...]]:
@@ -106,8 +118,7 @@ def _target(task: Task, situation: Situation) -> Ranked:
 def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
     """Each doubtful word or phrase, with what is wrong. Known words at the end may just be waiting for the rest."""
     knows = situation.parser.vocabulary.knows
-    new = [leaf.word for tree in reading.trees for leaf in tree.leaves() if leaf.label in ("NOVEL", "QUALITY")]
-    doubts = {phrase: f'"{phrase}" is new to me' for phrase in new}
+    doubts = {phrase: f'"{phrase}" is new to me' for phrase in _new_words(reading)}
     last_read = [leaf.word for tree in reading.trees if tree.meaning for leaf in tree.leaves()][-1:]
     words = [leaf.word for tree in reading.trees for leaf in tree.leaves()]
     left_over = words[len(words) - words[::-1].index(last_read[0]) :] if last_read else words
@@ -117,6 +128,10 @@ def _doubted(reading: Reading, situation: Situation) -> dict[str, str]:
         elif not note.safe and not (note.word in left_over and knows(note.word)):
             doubts[note.word] = f'"{note.word}" not understood'
     return doubts
+
+
+def _new_words(reading: Reading) -> list[str]:
+    return [leaf.word for tree in reading.trees for leaf in tree.leaves() if leaf.label in ("NOVEL", "QUALITY")]
 
 
 def _spans(phrase: str, typed: str) -> list[tuple[int, int]]:

@@ -33,6 +33,8 @@ def lit(conversation, text):
         ("go to the", set()),
         ("go to the blue", {"near", "far"}),
         ("go to the blue bal", {"near", "far"}),
+        ("go to the co", {"cone"}),
+        ("go to the blue b", {"near", "far"}),
         ("go to the ball on the right", {"far"}),
         ("go to the cone and then the red box", {"box"}),
         ("turn around, then go to the ball on the left", {"far"}),
