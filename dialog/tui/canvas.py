@@ -7,7 +7,6 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)], object)
@@ -72,16 +71,22 @@ class Canvas:
             glyph = self._glyphs[row, column]
             self.fill((row, column), glyph if self.taken[row, column] else "+", style)
 
-    def strips(self, paper: Style, grounds: list[tuple[Style, Style]]) -> list[Strip]:
+    def lines(self, paper: Style, grounds: list[tuple[Style, Style]]) -> list[list[Segment]]:
         papers, inks = [tint for pair in grounds for tint in pair], list(self._styles)
-        codes = len(papers) * self._inks + 2 * self.grounds + self.in_view
+        codes = len(papers) * self._spread_inks() + 2 * self.grounds + self.in_view
         styles = {
             code: paper + papers[code % len(papers)] + inks[code // len(papers)] for code in np.unique(codes).tolist()
         }
         changes = codes[:, 1:] != codes[:, :-1]
-        strips = []
+        lines = []
         for glyphs, row, changed in zip(self._glyphs.tolist(), codes.tolist(), changes, strict=True):
-            edges = [0, *(np.flatnonzero(changed) + 1).tolist(), self.columns]
-            runs = [Segment("".join(glyphs[start:end]), styles[row[start]]) for start, end in pairwise(edges)]
-            strips.append(Strip(runs, self.columns))
-        return strips
+            edges = [0, *(changed.nonzero()[0] + 1).tolist(), self.columns]
+            lines.append([Segment("".join(glyphs[start:end]), styles[row[start]]) for start, end in pairwise(edges)])
+        return lines
+
+    def _spread_inks(self) -> Any:
+        """Each change of ink is slow to paint, so a blank keeps the ink before it, unless that would show."""
+        last_drawn = np.maximum.accumulate(np.where(self._inks, np.arange(self.columns), 0), axis=1)
+        before = np.take_along_axis(self._inks, last_drawn, axis=1)
+        shows = np.array([bool(ink.bgcolor or ink.reverse or ink.underline) for ink in self._styles])
+        return np.where(shows[before], self._inks, before)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 import numpy as np
+from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
@@ -24,10 +25,12 @@ from dialog.tui.panes import CameraPane
 from dialog.tui.themes import inks
 from dialog.tui.viewport import MARGIN, WALL_MARGIN, Viewport
 from nlg.wording import label
+from world.geometry import Pose
 from world.scene import Thing
 from world.text import printable
 
 ZOOM = 1.5
+LEAST_TURN = math.radians(2.5)  # of the robot, that is worth drawing
 FOLLOWING_SCALE = 0.15  # metres a column, at most
 
 
@@ -78,7 +81,7 @@ class MapView(Widget, can_focus=True):
         self._pressed: tuple[int, int] | None = None
         self._dragged = False
         self._fence: fencing.Drag | None = None
-        self._strips: list[Strip] = []
+        self._lines: list[list[Segment]] = []
         self._drawn: object = None
         self._fitted: object = None
         self._captions = ("", "")
@@ -102,7 +105,8 @@ class MapView(Widget, can_focus=True):
         if building != self._building:
             self._building = building
         building = self._building
-        state = (building, status, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
+        robot = _as_it_shows(status.pose, view), status.path
+        state = (building, robot, scene.speaker, self.known, self.emphasis, ink, paper, self._cursor, half_angle)
         areas = (*shown.keep_out, *([self._fence.area(view)] if self._fence else []))
         if (state, areas, legs := shown.route) != self._drawn:
             self._drawn = state, areas, legs
@@ -123,17 +127,18 @@ class MapView(Widget, can_focus=True):
             self.under = marks.under
             if self._cursor is not None:
                 canvas.highlight(*view.cell(self._cursor), ink.badge + Style(underline=True))
-            self._repaint(canvas.strips(paper, ink.grounds))
+            self._repaint(canvas.lines(paper, ink.grounds))
         self._caption()
 
     def render_line(self, y: int) -> Strip:
-        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
+        if y < len(self._lines):
+            return Strip(self._lines[y], self.view.columns)
+        return Strip.blank(self.size.width, self.rich_style)
 
-    def _repaint(self, strips: list[Strip]) -> None:
-        old, self._strips = self._strips, strips
-        changed = [y for y, strip in enumerate(strips) if y >= len(old) or list(strip) != list(old[y])]
-        if changed:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+    def _repaint(self, lines: list[list[Segment]]) -> None:
+        old, self._lines = self._lines, lines
+        if changed := [y for y, line in enumerate(lines) if y >= len(old) or line != old[y]]:
+            self.refresh(*(Region(0, y, self.view.columns, 1) for y in changed))
 
     def _aim(self, view: Viewport, shown: View) -> None:
         floor_map, robot = shown.floor_map, spot_of(shown.status.pose)
@@ -270,3 +275,9 @@ class MapView(Widget, can_focus=True):
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self.action_zoom(-1, self.view.spot(*event.get_content_offset_capture(self)))
+
+
+def _as_it_shows(pose: Pose, view: Viewport) -> tuple[float, ...]:
+    """To a Braille dot, since a key may have to wait for each redrawing."""
+    place = view.to_grid(spot_of(pose))
+    return 2 * place.real // 1, 4 * place.imag // 1, pose.yaw // LEAST_TURN

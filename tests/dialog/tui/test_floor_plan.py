@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path as Outline
 from rich.style import Style
+from textual.strip import Strip
 from textual.theme import BUILTIN_THEMES
 
 from dialog.tui.building import DrawnBuilding
@@ -35,7 +36,7 @@ def drawn(scene, floor_map, view=SMALL, theme=DARK, **changes):
     building.draw_floor(canvas, inks)
     building.draw_walls(canvas, inks)
     Marks(canvas, view, inks, building).draw(Things(scene.things), scene, Emphasis())
-    return "\n".join(strip.text.rstrip() for strip in canvas.strips(Style(), inks.grounds)) + "\n"
+    return "\n".join(Strip(line).text.rstrip() for line in canvas.lines(Style(), inks.grounds)) + "\n"
 
 
 def test_the_office_looks_right_in_a_small_terminal():
