@@ -1,5 +1,6 @@
 """The main screen: chat, map, camera and parse tree, above the line to type on."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -85,6 +86,7 @@ class ChatScreen(Screen[None]):
         self._asked: Turn | None = None
         self._suggestions: list[str] = []
         self._summary = ""
+        self._is_edited = False
         self.status, self.transcript = StatusBar(self.conversation), Transcript()
         self.dropdown = Dropdown(over=self.transcript)
         self.camera, self.parse = CameraPane(conversation, painter), ParsePane()
@@ -111,7 +113,7 @@ class ChatScreen(Screen[None]):
         self.transcript.welcome(self._suggestions)
         self.conversation.listen(self._tell)
         self._follow_the_question()
-        self.watch(self.prompt, "value", self._look_again)
+        self.watch(self.prompt, "value", self._edited)
         self.set_interval(FRAME, self._tick)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.transcript.lay_out())
 
@@ -159,6 +161,18 @@ class ChatScreen(Screen[None]):
             return self.slash.complete(typed)
         return [Completion(0, sentence) for sentence in self._suggestions]
 
+    def _edited(self) -> None:
+        """Keys that came together are followed up once, after the last of them and before any is drawn."""
+        if not self._is_edited:
+            self._is_edited = True
+            self.call_next(self._follow_the_line)
+
+    async def _follow_the_line(self) -> None:
+        self._is_edited = False
+        self.prompt.offer()
+        self._look_again()
+        await asyncio.sleep(0)  # each pane now asks to be repainted, and all of them make one frame
+
     def _look_again(self) -> None:
         self.lookout.typed("" if self.participant else self.prompt.value, with_tree=self.parse.display)
 
@@ -173,9 +187,6 @@ class ChatScreen(Screen[None]):
         self.parse.show(preview.branches)
         if preview.summary != self._summary:
             self._summary, self.line.border_subtitle = preview.summary, Content(printable(preview.summary))
-
-    def on_input_changed(self) -> None:
-        self.prompt.offer()
 
     def on_prompt_entered(self, event: Prompt.Entered) -> None:
         if event.pressed_at < self.app.halted_at:  # Esc overtook it

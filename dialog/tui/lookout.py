@@ -8,40 +8,54 @@ from concurrent.futures import Future, wait
 from dialog.conversation import Conversation
 from dialog.state.view import Preview
 
-PATIENCE = 0.01  # seconds that a key waits for its grounding, so that both are drawn in the same frame
-BURST = 0.03  # seconds between keys, below which none waits
+PATIENCE = 0.012  # seconds that the screen waits for a grounding, so as to draw it in the same frame as its cause
 
 
 class Lookout:
     def __init__(self, conversation: Conversation, show: Callable[[Preview], None]) -> None:
         self._conversation, self._show, self._scene = conversation, show, conversation.view.scene
-        self.is_working = self.is_closed = self._is_stale = False
-        self._text, self._with_tree, self._last_key = "", False, 0.0
+        self.is_closed = self._is_stale = False
+        self._text, self._with_tree = "", False
+        self._pending: Future[Preview] | None = None
+        self._overdue_at = 0.0
+
+    @property
+    def is_working(self) -> bool:
+        return self._pending is not None
 
     def typed(self, text: str, *, with_tree: bool) -> None:
         self._text, self._with_tree = text, with_tree
-        self.look(PATIENCE if time.monotonic() - self._last_key > BURST else 0)
-        self._last_key = time.monotonic()
+        self._look_at_once()
 
     def notice_changes(self) -> None:
         """What "the nearest" means changes as the robot drives, and so may what it has seen."""
         before, self._scene = self._scene, self._conversation.view.scene
         is_changed = self._scene.things is not before.things or self._scene.rooms is not before.rooms
         if is_changed or (self._text and self._scene.robot != before.robot):
-            self.look()
+            self._look_at_once()
 
-    def look(self, patience: float = 0) -> None:
+    def look(self) -> None:
         self._is_stale = self.is_working
-        if self.is_working or self.is_closed:
-            return
-        self.is_working, preview = True, self._conversation.preview(self._text, with_tree=self._with_tree)
-        if patience and wait([preview], patience).done:
-            self._deliver(preview)
-        else:
-            asyncio.wrap_future(preview).add_done_callback(self._deliver)
+        if not (self.is_working or self.is_closed):
+            self._pending = preview = self._conversation.preview(self._text, with_tree=self._with_tree)
+            self._overdue_at = time.monotonic() + PATIENCE
+            asyncio.wrap_future(preview).add_done_callback(lambda _: self._deliver(preview))
 
-    def _deliver(self, preview: Future[Preview] | asyncio.Future[Preview]) -> None:
-        self.is_working = False
+    def _look_at_once(self) -> None:
+        if self._finishes_in_time():
+            self._pending = None  # it is out of date
+        self.look()
+        if self._pending and self._finishes_in_time():
+            self._deliver(self._pending)
+
+    def _finishes_in_time(self) -> bool:
+        """A slow one is waited for only once, however many keys come meanwhile."""
+        return bool(self._pending and wait([self._pending], self._overdue_at - time.monotonic()).done)
+
+    def _deliver(self, preview: Future[Preview]) -> None:
+        if preview is not self._pending:
+            return
+        self._pending = None
         if self._is_stale:
             self.look()
         if not (preview.exception() or self.is_closed):  # the conversation reports a failure itself

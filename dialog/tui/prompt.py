@@ -12,6 +12,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
@@ -59,6 +60,7 @@ class Dropdown(Widget):
     """Floats above the prompt."""
 
     ALLOW_SELECT = False
+    virtual_size = Reactive(Size())  # Textual's own would lay out the screen a second time at each change of size
 
     @dataclass
     class Clicked(Message):

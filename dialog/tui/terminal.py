@@ -8,6 +8,7 @@ from threading import current_thread
 from typing import Any, TextIO
 
 import click
+import textual.screen
 from textual.events import Key
 from textual.message import Message
 
@@ -17,6 +18,7 @@ from dialog.tui.keyboard import Keyboard, is_halt
 from world.errors import WaywordError
 
 SWITCH_INTERVAL = 0.0005  # seconds
+FRAME_GAP = 0.001  # seconds; at the usual 1/60, a key waits up to 33 ms if anything else has just been drawn
 COLLECT_AFTER = 10_000  # new objects; at the usual 700, drawing alone soon brings on a full collection
 HUNG_UP = 129  # the exit code that SIGHUP gives
 # Textual takes these, and never gives them back.
@@ -56,6 +58,7 @@ def run(app: WaywordApp) -> None:
         raise WaywordError("The screen is drawn on standard error, which is redirected. Leave it be, or use --plain.")
     # A key passes through three threads on its way to the screen, and each would wait out a background thread's turn.
     sys.setswitchinterval(SWITCH_INTERVAL)
+    textual.screen.UPDATE_PERIOD = FRAME_GAP  # type: ignore[misc]
     gc.freeze()  # or a key now and then waits for the collector to walk through every imported module
     gc.set_threshold(COLLECT_AFTER)
     borrow = click.get_current_context().obj or nullcontext
