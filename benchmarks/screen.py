@@ -16,6 +16,7 @@ import termios
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle, product
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -27,7 +28,9 @@ from grounder.lexicon.store import Lexicon
 
 OBJECTS, WORDS = 1000, 10_000
 SIZES = ((80, 24), (160, 48))
+PAUSES = np.linspace(0.1, 0.5, 20)  # seconds before a key, so that it meets each sort of work in the background
 KEY_GAP = 0.08  # seconds: 150 words a minute
+COLOURS = ("red", "green", "blue", "yellow")
 F2, ERASE = "\x1bOQ", "\x15"
 ESCAPES = re.compile(r"\x1b\[[0-9;?<>]*[a-zA-Z]")
 
@@ -38,13 +41,17 @@ class Terminal:
 
     def time(self, keys: str, pattern: str) -> float:
         """Milliseconds from sending the keys until the pattern is drawn."""
-        began, drawn = time.perf_counter(), b""
+        began = arrived = time.perf_counter()
+        drawn = b""
         os.write(self._descriptor, keys.encode())
         while not re.search(pattern, ESCAPES.sub("", drawn.decode(errors="ignore"))):
             if time.perf_counter() - began > 30:
                 raise TimeoutError(f"{pattern} was never drawn")
             drawn += self._read(1)
-        return 1000 * (time.perf_counter() - began)
+            while more := self._read(0):  # a frame comes in pieces, and searching between them would hold it up
+                drawn += more
+            arrived = time.perf_counter()
+        return 1000 * (arrived - began)
 
     def rest(self, seconds: float) -> None:
         until = time.perf_counter() + seconds
@@ -82,7 +89,7 @@ def crowded_world(path: Path) -> Path:
     objects = [
         {
             "type": rng.choice(["ball", "cone", "cube", "chair", "barrel"]),
-            "color": rng.choice(["red", "green", "blue", "yellow"]),
+            "color": rng.choice(COLOURS),
             "x": 2 + 2 * (number // 32) + rng.uniform(-0.3, 0.3),
             "y": 2 * (number % 32) - 31 + rng.uniform(-0.3, 0.3),
         }
@@ -102,12 +109,20 @@ def at_rest(home: Path, size: tuple[int, int]) -> None:
         terminal.time("", "Tell me")
         terminal.rest(1)
         lights = []
-        for _ in range(20):
+        for pause in PAUSES:
             terminal.time(f"{ERASE}go to the c", "go to the c")
-            terminal.rest(0.2)
+            terminal.rest(pause)
             lights.append(terminal.time("h", "▐◆▌"))
             terminal.rest(KEY_GAP)
         report("key to the lit chairs on the map", lights)
+
+
+def single_keys(terminal: Terminal) -> Iterator[float]:
+    """Each key narrows the light from about 250 objects to 50."""
+    for pause, (colour, key) in zip(PAUSES, cycle(product(COLOURS, "bc"))):
+        terminal.time(f"{ERASE}go to the {colour} ", r"one of \d+ things")
+        terminal.rest(pause)
+        yield terminal.time(key, rf"one of \d+ {colour} {key}")
 
 
 def while_driving(home: Path, size: tuple[int, int]) -> None:
@@ -116,7 +131,7 @@ def while_driving(home: Path, size: tuple[int, int]) -> None:
         terminal.rest(1)
         terminal.time("go to the depot\r", r"─ \d+\.\d m")
         echoes, lights = [], []
-        for colour in ("red", "green", "blue", "yellow"):
+        for colour in COLOURS:
             echoes += terminal.type(f"go to the {colour} ball next to the nearest chair")
             terminal.time(ERASE, "Say something")
             echoes += terminal.type(f"go to the {colour} ")
@@ -125,7 +140,8 @@ def while_driving(home: Path, size: tuple[int, int]) -> None:
                 lights.append(terminal.time(keys, rf"one of \d+ {colour} {kind}"))
             terminal.time(ERASE, "Say something")
         report("key to its echo", echoes)
-        report("key to what it refers to", lights)
+        report("a burst of keys to what it refers to", lights)
+        report("key to what it refers to", list(single_keys(terminal)))
         report("Esc to the robot's being at rest", [terminal.time("\x1b", "I stopped")])
 
 
