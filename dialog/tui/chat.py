@@ -134,11 +134,11 @@ class ChatScreen(Screen[None]):
     def show(self, news: News) -> None:
         if isinstance(news, Turn):
             self.transcript.replied(news)
-            self._follow_the_question()
         elif news.subject is Subject.STOP:
             self.status.resting = "Stop not confirmed" if news.tone is Tone.ALARM else f"■ {news.text}"
         if isinstance(news, Remark) and (news.subject is not Subject.STOP or news.tone is Tone.ALARM):
             self.transcript.remarked(news)
+        self._follow_the_question()  # a stop drops it too
         self.checklist.is_stale = True
         self.lookout.look()
 

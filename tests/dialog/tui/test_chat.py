@@ -103,6 +103,17 @@ async def test_an_old_questions_options_are_dead():
         assert len([line for line in user.chat if line.isdecimal()]) == before == 0
 
 
+async def test_a_stop_takes_the_question_off_the_line_and_the_map():
+    async with chatting() as user:
+        await user.say("go to the blue ball")
+        await user.sees("Answer in words")
+        await user.press("escape")
+        await user.sees("Say something")
+        await user.press("f5")
+        assert "1" not in user.chat
+        assert not user.app.chat.map.emphasis.options
+
+
 async def test_typing_lights_the_map_and_completes():
     async with chatting(size=(130, 40)) as user:
         assert "─ Parse" not in user.text
