@@ -41,7 +41,7 @@ class MapView(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "pick", "Pick"),
-        Binding("o", "pick(True)", "Add/remove object"),
+        Binding("delete,insert", "pick(True)", "Add/remove", key_display="Del"),
         Binding("right_square_bracket", "hop(1)", "Next"),
         Binding("left_square_bracket", "hop(-1)", "Previous object", show=False),
         Binding("plus,equals_sign", "zoom(1)", "Zoom", key_display="+/-"),

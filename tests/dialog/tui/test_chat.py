@@ -171,6 +171,16 @@ async def test_clicks_name_a_place_add_an_object_and_remove_one():
         assert sorted(one.kind for one in user.conversation.view.scene.things) == ["ball", "ball", "box", "mop"]
 
 
+async def test_keys_on_the_map_add_an_object_and_remove_one():
+    async with chatting() as user:
+        await user.press("tab", "right_square_bracket", "delete")
+        await user.sees("Is this gone: blue ball?")
+        await user.press("y")
+        await user.until(lambda: len(user.conversation.view.scene.things) == 3)
+        await user.press("tab", "insert")
+        await user.sees("Add an object")
+
+
 async def test_a_click_tells_a_lost_robot_where_it_is():
     with served(things=(), unlocalised=True) as it:
         async with chatting(robot=it.url, perception=("map",)) as user:
