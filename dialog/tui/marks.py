@@ -189,8 +189,9 @@ class Marks:
                 if not self.canvas.is_free(column - 6, row, 2) and self.canvas.is_free(column + 2, row, 5):
                     choices.reverse()  # on the left, it would be as near to another mark
                 choices += [(column + side, row, str(number)) for side in (-1, 1)]
-                free = (one for one in choices if self.canvas.is_free(one[0], row, len(one[2])))
-                self._write(*next(free, (column, row, str(number))), self.inks.badge, thing)
+                free = [one for one in choices if self.canvas.is_free(one[0], row, len(one[2]))]
+                near = [one for one in free if not self._crosses_a_wall(column, row, one[0], row, len(one[2]))]
+                self._write(*next(iter(near or free), (column, row, str(number))), self.inks.badge, thing)
         return [thing for things in options for thing in things]
 
     def _label(self, thing: Thing, suffix: str, style: Style, *, terse: bool = False, over_walls: bool = True) -> None:

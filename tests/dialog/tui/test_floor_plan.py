@@ -15,6 +15,7 @@ from dialog.tui.raster import inside, sides
 from dialog.tui.themes import COLOURLESS, DARK, LIGHT, Inks
 from dialog.tui.tracing import traced
 from dialog.tui.viewport import CLOSEST, FARTHEST, WALL_MARGIN, Viewport
+from nlg.questions import Option
 from tests.dialog.tui.desk import SNAPSHOTS
 from world.geometry import Pose
 from world.maps import FREE, OCCUPIED, UNKNOWN, FloorMap, load_map
@@ -28,14 +29,14 @@ FURNISHED = replace(OFFICE.scene, doors=find_doors(OFFICE.scene.rooms, OFFICE_MA
 SMALL = Viewport(40, 17)  # the map's pane in a terminal of 80 by 24
 
 
-def drawn(scene, floor_map, view=SMALL, theme=DARK, **changes):
+def drawn(scene, floor_map, view=SMALL, theme=DARK, options=(), **changes):
     building = DrawnBuilding(view, floor_map, scene.rooms, scene.doors)
     view = replace(view.fitted(np.append(building.corners(), 5 + 5j), WALL_MARGIN), **changes)
     building, canvas = replace(building, view=view), Canvas(view.columns, view.rows)
     inks = Inks(theme.to_color_system().generate())
     building.draw_floor(canvas, inks)
     building.draw_walls(canvas, inks)
-    Marks(canvas, view, inks, building).draw(Things(scene.things), scene, Emphasis())
+    Marks(canvas, view, inks, building).draw(Things(scene.things), scene, Emphasis(options=options))
     return "\n".join(Strip(line).text.rstrip() for line in canvas.lines(Style(), inks.grounds)) + "\n"
 
 
@@ -80,6 +81,13 @@ def test_a_label_stays_on_its_own_side_of_a_wall():
     scene = Scene((Thing("a", "printer", 4.2, 3),), Pose(1, 7))
     (line,) = (line for line in drawn(scene, OFFICE_MAP, Viewport(60, 30)).split("\n") if "◆" in line)
     assert "printer ◆" in line
+
+
+def test_an_options_number_stays_on_its_own_side_of_a_wall():
+    things = Thing("a", "printer", 5, 3), Thing("b", "ball", 10, 3)
+    options = tuple(Option(thing.id, (thing,)) for thing in things)
+    text = drawn(Scene(things, Pose(1, 7)), OFFICE_MAP, Viewport(60, 30), options=options)
+    assert "◆  1 " in text
 
 
 def test_polygons_are_filled_as_matplotlib_fills_them():
