@@ -137,17 +137,17 @@ class LexiconScreen(Screen[None]):
 
     def _reveal(self, word: str) -> bool:
         """A word that was just edited is shown, whatever the search had been."""
-        if known := any(sense.word == word and not _is_unused(sense) for sense in self._senses):
+        if known := any(sense.word == word and not _is_as_shipped(sense) for sense in self._senses):
             with self.prevent(Line.Changed, Tabs.TabActivated):
                 self.search.value, self._tabs.active = "", "all"
         return known
 
     def _matching(self) -> list[SenseRow]:
-        """A built-in word that has no evidence shows only in its own tab, or to a search."""
+        """A built-in word that has no snapshots shows only in its own tab, or to a search."""
         text, tab = normalise(self.search.value), self._tabs.active or "all"
         found = [one for one in self._senses if tab in ("all", one.category, one.status) and one.matches(text)]
         if not text and tab != "built-in":
-            return [sense for sense in found if not _is_unused(sense)]
+            return [sense for sense in found if not _is_as_shipped(sense)]
         return sorted(found, key=lambda sense: sense.word != text) if text else found
 
     def _filter(self, word: str = "", index: int = 0) -> None:
@@ -269,8 +269,9 @@ class LexiconApp(WaywordApp):
             self.conversation.listen(lambda news: isinstance(news, Remark) and self.call_later(self.announce, news))
 
 
-def _is_unused(sense: SenseRow) -> bool:
-    return sense.status == "built-in" and not (sense.confirmations or sense.denials or sense.snapshots)
+def _is_as_shipped(sense: SenseRow) -> bool:
+    """Confirmations don't count, since every answer to a question confirms some everyday word."""
+    return sense.status == "built-in" and not sense.snapshots
 
 
 def _cells(sense: SenseRow) -> tuple[list[str], str]:

@@ -49,6 +49,7 @@ async def test_a_word_shows_with_its_evidence(lexicon):
 
 async def test_facts_and_rules_are_listed_and_built_in_words_keep_out_of_the_way(lexicon):
     rule = Fact("lab", "rule", "workshop", ((0, 0), (1, 0), (1, 1)))
+    lexicon.confirm("apple", "apple", utterance="yes")
     lexicon.tell("told", [rule, printer := Fact("lab", "object", "[b]printer", ((4, 2),))])
     async with browsing(lexicon) as user:
         assert [row.word for row in user.app.screen.table.rows] == ["dax", "daxy", "workshop", "[b]printer"]
