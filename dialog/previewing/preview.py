@@ -46,7 +46,8 @@ def afterview(decision: Decision, before: Discourse, then: Moment, now: Situatio
     """What stays in view while nothing is typed: the things that the last line was about, and its tree."""
     readings, after = decision.readings, decision.discourse
     branches = _tree(readings[0], errand_of(readings, before, then), before, then) if readings else ()
-    about = after.topic.focus if decision.belief and decision.belief.is_seen and not after.question else ()
+    is_about_one = decision.belief and decision.belief.is_seen and not (after.question or decision.sequel)
+    about = after.topic.focus if is_about_one else ()  # a plan's first stop would stay lit long after it was left
     return Preview("", now.graph.catalogue.things, tuple((thing, 1.0) for thing in about), branches=branches)
 
 

@@ -48,6 +48,13 @@ def test_the_words_so_far_are_grounded(conversation, text, expected):
     assert lit(conversation, text) == expected
 
 
+def test_a_single_goal_stays_lit_but_not_the_first_of_several(conversation):
+    conversation.say("go to the cone").result()
+    assert lit(conversation, "") == {"cone"}
+    conversation.say("go to the box, then go to the gate").result()
+    assert not lit(conversation, "")
+
+
 def test_landmarks_pronouns_and_answers_are_followed(conversation):
     assert [thing.id for thing in seen(conversation, "the ball nearest to the cone").landmarks] == ["cone"]
     conversation.say("where is the box?")
