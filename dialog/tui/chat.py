@@ -100,7 +100,7 @@ class ChatScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.status
         with Horizontal(id="panes"):
-            yield Vertical(self.transcript, self.gallery, self.checklist, self.parse, id="words")
+            yield Vertical(self.parse, self.transcript, self.gallery, self.checklist, id="words")
             yield Vertical(self.map, self.camera, id="sights")
             yield self.dropdown
         yield self.line
