@@ -184,15 +184,17 @@ class Marks:
             if things and not in_view:
                 self._point_to(things[0], str(number), self.inks.badge)
             for thing in in_view:
-                column, row = self.view.cell(spot_of(thing))
-                choices = [(column - 4, row, f" {number} "), (column + 2, row, f" {number} ")]
-                if not self.canvas.is_free(column - 6, row, 2) and self.canvas.is_free(column + 2, row, 5):
-                    choices.reverse()  # on the left, it would be as near to another mark
-                choices += [(column + side, row, str(number)) for side in (-1, 1)]
-                free = [one for one in choices if self.canvas.is_free(one[0], row, len(one[2]))]
-                near = [one for one in free if not self._crosses_a_wall(column, row, one[0], row, len(one[2]))]
-                self._write(*next(iter(near or free), (column, row, str(number))), self.inks.badge, thing)
+                self._badge(thing, str(number))
         return [thing for things in options for thing in things]
+
+    def _badge(self, thing: Thing, number: str) -> None:
+        """A wide one needs space beyond it, or it would be as near to another mark. A narrow one touches its own."""
+        (column, row), is_free = self.view.cell(spot_of(thing)), self.canvas.is_free
+        free = [(column + side, f" {number} ") for side, gap in ((-4, -6), (2, 2)) if is_free(column + gap, row, 5)]
+        free += [(column + side, number) for side in (-1, 1) if is_free(column + side, row, len(number))]
+        near = [(start, text) for start, text in free if not self._crosses_a_wall(column, row, start, row, len(text))]
+        start, text = next(iter(near or free), (column, number))
+        self._write(start, row, text, self.inks.badge, thing)
 
     def _label(self, thing: Thing, suffix: str, style: Style, *, terse: bool = False, over_walls: bool = True) -> None:
         if thing.id in self.hearts or not self.view.shows(spot_of(thing)):
