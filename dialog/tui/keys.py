@@ -28,7 +28,7 @@ MAP: Section = (
         ("Tab", "From an empty line, to the map and back"),
         ("Arrows, [ ]", "Move the cursor, or hop between objects"),
         ("Enter, click", 'An object: "that one". The floor: name it'),
-        ("Del, right click", "An object: it is gone. The floor: add an object"),
+        ("Delete", "Remove that object, or add one; or right click"),
         ("F9, Ctrl+click", "Rename, merge or split that room"),
         ("+ -, wheel", "Zoom. Drag to pan; Home fits everything"),
         ("Ctrl+drag", "Draw an area to keep out of; or right-drag"),
