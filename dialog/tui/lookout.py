@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 
 from dialog.conversation import Conversation
 from dialog.state.view import Preview
@@ -39,7 +40,11 @@ class Lookout:
         if not (self.is_working or self.is_closed):
             self._pending = preview = self._conversation.preview(self._text, with_tree=self._with_tree)
             self._overdue_at = time.monotonic() + PATIENCE
-            asyncio.wrap_future(preview).add_done_callback(lambda _: self._deliver(preview))
+            asyncio.wrap_future(preview).add_done_callback(partial(self._arrived, preview))
+
+    def _arrived(self, preview: Future[Preview], wrapped: asyncio.Future[Preview]) -> None:
+        wrapped.exception()  # or asyncio would log a failure that the conversation has reported
+        self._deliver(preview)
 
     def _look_at_once(self) -> None:
         if self._finishes_in_time():
