@@ -33,6 +33,8 @@ def lit(conversation, text):
         ("go to the", set()),
         ("go to the blue", {"near", "far"}),
         ("go to the blue bal", {"near", "far"}),
+        ("go to the co", {"cone"}),
+        ("go to the blue b", {"near", "far"}),
         ("go to the ball on the right", {"far"}),
         ("go to the cone and then the red box", {"box"}),
         ("turn around, then go to the ball on the left", {"far"}),
@@ -44,6 +46,13 @@ def lit(conversation, text):
 )
 def test_the_words_so_far_are_grounded(conversation, text, expected):
     assert lit(conversation, text) == expected
+
+
+def test_a_single_goal_stays_lit_but_not_the_first_of_several(conversation):
+    conversation.say("go to the cone").result()
+    assert lit(conversation, "") == {"cone"}
+    conversation.say("go to the box, then go to the gate").result()
+    assert not lit(conversation, "")
 
 
 def test_landmarks_pronouns_and_answers_are_followed(conversation):
