@@ -112,6 +112,8 @@ class Act(StrEnum):
     MILEAGE = "mileage", Role.INQUIRY
     TIME_TAKEN = "time_taken", Role.INQUIRY
     DEEDS = "deeds", Role.INQUIRY  # "what did you do?"
+    DELIVERED = "delivered", Role.INQUIRY  # "did you tell Anna?"
+    HEARD = "heard", Role.INQUIRY  # "what did she say?"
     FINDINGS = "findings", Role.INQUIRY
     SPEED = "speed", Role.INQUIRY  # "how fast are you going?"
     CLOCK = "clock", Role.INQUIRY

@@ -44,7 +44,8 @@ class RoomEditor(NamedTuple):
     site: str
     facts: Sequence[Fact]  # the site's
 
-    def name(self, number: int, word: str) -> RoomEdit:
+    def name(self, number: int, word: str, *, keeps_places: bool = False) -> RoomEdit:
+        """A place that the room was named after is renamed with it, unless it `keeps_places`."""
         building, word = self.building, rules.tidy_word(word)
         names, place = building.rooms[number].names, building.places.get(word)
         if word in names[:1]:
@@ -54,8 +55,8 @@ class RoomEditor(NamedTuple):
             raise BadInput(f'"{word}" is another room. Rename that one first, or merge the two.')
         if place and building.plan.room_at(place.x, place.y) != number:
             raise BadInput(f'"{word}" is a place outside that room.')
-        if not names:
-            return RoomEdit(f'named {self.label(number)} "{word}"', (self._name(number, word),))
+        if not names or (keeps_places and self._pinned(number)):
+            return RoomEdit(f'named room {number + 1} "{word}"', (self._name(number, word),))
         summary = f'renamed "{names[0]}" to "{word}"'
         earlier = next((dict(fact.details) for fact in self.facts if fact.key == (self.site, "room", names[0])), {})
         return RoomEdit(summary, (self._name(number, word, earlier.get(_REPLACES, names[0])),), names[0])

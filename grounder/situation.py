@@ -75,6 +75,7 @@ class Grounder:
         building = Building(scene, {e.word: Place(e.word, *e.pose) for e in here if e.category == "place" and e.pose})
         places = building.places | building.hearts
         building.things = _with_other_names(building.things, here)
+        building.markers = [*_with_other_names(tuple(building.markers), here)]
         catalogue = Catalogue(_named(scene.things, here), building, scene.recognised)
         labels = Labels.of(catalogue.things)
         words = (labels._replace(kinds=labels.kinds - {PLACE} | building.nouns, are_of_boxes=catalogue.has_boxes), here)

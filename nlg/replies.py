@@ -48,6 +48,7 @@ class Say(Enum):
     NOT_CHECKABLE = "I can't tell whether {0}{1:because}."
     ODD_PERIOD = "I can repeat a thing at intervals of {0} to {1}. Please say it again."
     ONE_STOP = 'A patrol needs a room, or two stops or more, as in "patrol {0} and the ...".'
+    WHERE_THERE = 'Where do you mean by "there"? Please say it again with the place.'
     SKIPPING = "I can't reach {0} just now, so I'm going on without it."
     SKIPPED = "I skipped {0:listed}, since the way was blocked."
     LOW_BATTERY = "My battery is down to {0:.0%}, so I'm leaving the rest undone, and will try to dock."
@@ -94,13 +95,17 @@ class Say(Enum):
     )
     MESSAGE_FOR, ASKED_OF = '{0}, I have a message for you: "{1}".', '{0}, I was sent to ask you "{1}".'
     WHAT_MESSAGE = 'I wasn\'t given the message. Say it as "tell Anna that lunch is here".'
+    TOLD, CARRIED = 'I took the message "{1}" to {0}.', "I carried a load to {0}."
+    NONE_DELIVERED = "I have delivered nothing since I was started."
+    CANT_HEAR = "I can't hear an answer."
     WHOM_TO_TELL = 'Whom shall I tell? Name a person, or say "tell everyone in the lab that ...".'
     IN_THERE, IT_HOLDS = "In {0} I know of {1:listed}.", "It has {0:inventory}."
     NOBODY_IN, NOBODY_SEEN = "I know of nobody in {0}.", "So far I have seen nobody in {0}."
     FULLEST = "The most that I know of in one room is {1}, in {0:listed}."
     YOU_ARE, NO_OWNER = "You are {0}.", "I don't know who owns {0}."
     # Speed and geometry
-    SPEED_SET, FULL_SPEED = "I'll drive at {0:g} m/s from now on.", "I'll drive at my full speed, {0:g} m/s."
+    SPEED_SET = "I'll drive at {0:g} m/s for the rest of this chat."
+    FULL_SPEED = "I'll drive at my full speed, {0:g} m/s."
     AT_THE_TOP, AT_THE_BOTTOM = "I'm already at my full speed, {0:g} m/s.", "I'm already at my slowest, {0:g} m/s."
     GOING_AT, WOULD_GO_AT = "I'm driving at up to {0:g} m/s.", "I'm standing still. When I drive, it is at {0:g} m/s."
     TOP_SPEED, SPEED_UNKNOWN = "My full speed is {0:g} m/s.", "This robot doesn't tell me how fast it drives."
@@ -150,6 +155,7 @@ class Say(Enum):
     OTHER_WORD = "What else might I call it?"
     UNKNOWN_PLACE = 'I don\'t know where "{0}" is. Take me there and say "this is {0:spoken}".'
     UNKNOWN_NAME = 'I know nothing by the name "{0}".'
+    STRANGER = 'I know nobody called {0}. Tell me where to find them, as in "{0} is in the ...".'
     UNKNOWN_WORD = "I don't know the word {0:quoted}."
     UNKNOWN_LOOK = "I'm not sure what {0:a} looks like."
     WHICH_THING = "Which thing do you mean?"
@@ -199,6 +205,7 @@ class Say(Enum):
     NO_PATHS = 'I choose my own route, so I can\'t follow "{0}".'
     NO_SUCH_SKILL = 'I don\'t know how to "{0}" things.'
     NO_CONDITIONS = "I can't check that condition. I can tell what is where, its colour, and my battery level."
+    NO_CHECKING = "I can't check that. I can tell only what is where, and its colour."
     NO_TIMES = 'I can\'t keep to that time. I can follow "in 5 minutes", "at 5 pm" or "every hour".'
     NO_ALTERNATIVES = "I can't choose between alternatives."
     NO_RULES = 'The only standing rule that I can keep is to stay out of somewhere, as in "never go into the lab".'
@@ -224,6 +231,7 @@ class Say(Enum):
     NO_SUCH_RULE = "I have no rule about just that."
     SHALL_BAN = "Shall I keep out of {0:listed} from now on?"
     NO_TIMED_RULES = "I can't put a time on a rule."
+    NO_EXACT_SPOT = 'I know only that {0} is {1}. Ban the room, or take me to the spot and say "{0} is here".'
     SHALL_BAN_FOR_NOW = "Shall I keep out of {0:listed} until you lift the rule?"
     SHALL_LIFT = "Shall I lift the ban on {0:listed}?"
     LIFTED = "I've lifted the ban on {0:listed}."
@@ -246,6 +254,7 @@ class Say(Enum):
     STALE_ROUTE = 'That route is "{0}", and I no longer understand all of it.'
     # Answering
     IN_SIGHT = "I see {0:inventory}."
+    KNOWN_OF = "In this building I know of {0:inventory}."
     SEEN_SO_FAR = "So far I have seen {0:inventory}."
     NONE_SEEN = "So far I have seen no {0:echo}."
     NO_OBJECTS = "I don't know of any objects here."
@@ -263,7 +272,7 @@ class Say(Enum):
     APART = "{0} is {1:.1f} m from {2}."
     HAS_COLOUR, HAVE_COLOURS, NO_COLOUR = "It is {0:listed}.", "They are {0:listed}.", "I don't know its colour."
     HAS_SIZE, NO_SIZE = "It is {0:metres} across at its widest.", "I don't know its size."
-    HAS_AREA = "It has {0:,.0f} m² of floor."
+    HAS_AREA = "It covers about {0:,.0f} m²."
     BY_THE_DOORS = "By way of the doors, that is about {0:,.0f} m."
     WOULD_TAKE = "It is about {0:,.0f} m, which would take me {1:about}."
     WAY_THROUGH, NEXT_DOOR = "From {0}, the way leads through {2:listed} to {1}.", "{0} has a door to {1}."
@@ -347,7 +356,7 @@ class Say(Enum):
     ONE_AT_A_TIME = "Please tell me about one at a time."
     TOO_MUCH_NEWS = "Please tell me about {0} things at most at a time."
     SPEAKER_NOTED = "I'll take it that you are {0}, for the next half hour."
-    ONLY_TOLD = "I was told only that {1} is {0}, and don't know the exact spot."
+    ONLY_TOLD = "I know only that {1} is {0}, and not the exact spot."
     TOLD_BY, NOBODY_TOLD = 'I have that from "{0}", on {1} UTC.', "Nobody told me that."
     RELABELLED = '"{0}" is now called "{1}".'
     NAME_STAYS = 'It keeps the name "{0}" too, which I was not taught and can\'t change.'

@@ -1,6 +1,5 @@
 """Reading CSV as spreadsheets save it, and writing it so that they run none of it."""
 
-import codecs
 import csv
 import io
 import json
@@ -38,7 +37,9 @@ def read_table(content: bytes, path: Path, keys: Collection[str]) -> Iterator[tu
 
     The headings are on the line that has most of the keys. Above it may be a title, or Excel's "sep=;".
     """
-    text = _decoded(content)
+    from ftfy import guess_bytes  # slow to import
+
+    text = guess_bytes(content)[0].removeprefix("\ufeff")
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole world
     lines = io.StringIO(text, newline=None).readlines()
     known = [len({*keys} & {*map(_heading, re.split('[,;\t|"]', line))}) for line in lines[:MOST_TITLE_LINES]]
@@ -76,16 +77,6 @@ def _headings(cells: list[str], keys: Collection[str], place: str) -> list[str]:
 
 def _heading(cell: str) -> str:
     return normalise(cell).replace(" ", "_")
-
-
-def _decoded(content: bytes) -> str:
-    """Excel saves "Unicode text" as UTF-16, and plain CSV in the Windows code page."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def _unguarded(cell: str) -> str:

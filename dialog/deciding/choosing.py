@@ -9,7 +9,6 @@ from grounder.acts import Act, Role
 from grounder.belief import Belief
 from grounder.meaning import NOUNS, Clause, Description, Family
 from grounder.parsing.nouns import is_a_room
-from nlg.proposing import is_someone
 from nlg.replies import Say
 from nlg.wording import said
 from world.geometry import distance
@@ -36,7 +35,7 @@ def one(attempt: Attempt, description: Description) -> Thing | Hitch:
         return which(belief.description, belief.rivals())
     _note_unchecked(attempt, belief, thing)
     if thing.roughly and attempt.task.clause.act.is_a(Role.MOTION, Role.DESCRIPTION):
-        attempt.caveats.append(Say.ONLY_TOLD(thing.roughly, attempt.name(thing) if is_someone(thing) else "it"))
+        attempt.caveats.append(Say.ONLY_TOLD(thing.roughly, attempt.name(thing, by_name=True)))
     attempt.focus = (thing,)
     return thing
 

@@ -3,35 +3,57 @@
 from collections.abc import Sequence
 
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
+from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.plan import Series, Task
 from dialog.state.steps import GoTo
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause, Description, Family, among, just
-from grounder.parsing.errands import delivery
+from grounder.parsing.errands import COME_BACK, delivery
+from grounder.parsing.grammar import english
 from nlg.replies import Say, Sentence
 from nlg.wording import echo
 from world.scene import Thing
+
+MOST_RECALLED = 8
 
 
 @handles(Act.HAND_OVER)
 def hand_over(attempt: Attempt, clause: Clause) -> None:
     attempt.told = "announce the delivery"
+    _note(attempt, "")
     attempt.say(Say.DELIVERY_FOR(name) if (name := _addressee(attempt)) else Say.DELIVERY())
 
 
 @handles(Act.MESSAGE)
 def message(attempt: Attempt, clause: Clause) -> Hitch | None:
     if clause.target:  # which is kept here only if it is nobody known
-        return ask(Say.UNKNOWN_NAME(echo(clause.target).title()))
+        return ask(Say.STRANGER(echo(clause.target).title()))
     if not clause.text:
         return refuse(Say.WHAT_MESSAGE())
     if not attempt.topic.has_travelled:
         return ask(Say.WHOM_TO_TELL())
     attempt.told = f'{"ask" if clause.word == "ask" else "say"} "{clause.text}"'
     name = _addressee(attempt)
+    _note(attempt, clause.text)
+    if clause.word == "ask" and not clause.text.startswith(("to ", "not to ")):
+        attempt.caveats.append(Say.CANT_HEAR())
     return attempt.say((Say.ASKED_OF if clause.word == "ask" else Say.MESSAGE_FOR)(name or "everyone", clause.text))
+
+
+@handles(Act.DELIVERED)
+def delivered(attempt: Attempt, clause: Clause) -> None:
+    says = [(Say.TOLD if text else Say.CARRIED)(to, text) for to, text in attempt.discourse.delivered]
+    attempt.says += says or [Say.NONE_DELIVERED()]
+
+
+def with_the_same_message(task: Task, discourse: Discourse) -> Task:
+    """ "Tell Mei the same thing"."""
+    if task.clause.act is not Act.MESSAGE or not english().lists(task.clause.text.lower(), "THE_SAME"):
+        return task
+    texts = [text for _, text in discourse.delivered if text]
+    return task._replace(clause=task.clause._replace(text=texts[-1] if texts else ""))
 
 
 @handles(Act.LOADED)
@@ -43,18 +65,22 @@ def loaded(attempt: Attempt, clause: Clause) -> Hitch | None:
 def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | None) -> tuple[Sentence, Errand] | None:
     """If the order said where the thing is to go. With no `load` that it knows of, the robot waits where it is."""
     goal = next((one.other for one in reversed(barred) if one.act is Act.BEYOND and one.other), None)
+    if load and load.kind == "person":
+        return None
     if not goal or goal.mentions(Family.PRONOUN, Family.NOVEL) or attempt.errand.doubts:
         return None
     if any(one.clause.via or one.clause.negated or one.clause.act is Act.BAN for one in attempt.errand.tasks):
         return None  # the offer would leave that out
-    if not (attempt.errand.mood.may_be_meant and (belief := attempt.situation.believe(goal)).is_seen):
+    load, belief = load or _source(attempt, barred[0]), attempt.situation.believe(goal)
+    is_back = bool(load and goal.having(Family.PERSON)) and not belief.is_seen  # the speaker is likely to be here
+    if not (attempt.errand.mood.may_be_meant and (belief.is_seen or is_back)):
         return None
     there = "you" if goal.having(Family.PERSON) else attempt.name(belief.top[0]) if len(belief.rivals()) == 1 else ""
     shunned = tuple(dict.fromkeys(one for task in attempt.errand.tasks for one in task.clause.avoiding))
-    load = load or _source(attempt, barred[0])
     fetching = [Clause(Act.GO, just(among([load])), avoiding=shunned)] if load else []
-    plan = Series(tuple(map(Task, [*fetching, *delivery(Clause(Act.GO, goal, avoiding=shunned))])))
-    way = f"to {there}" if there else "there"
+    drive = (COME_BACK if is_back else Clause(Act.GO, goal))._replace(avoiding=shunned)
+    plan = Series(tuple(map(Task, [*fetching, *delivery(drive)])))
+    way = "back here" if is_back else f"to {there}" if there else "there"
     offer = Say.SHALL_I_FETCH(attempt.name(load), way) if load else Say.SHALL_I_CARRY(way)
     return offer, Errand(plan, attempt.errand.topic)
 
@@ -62,9 +88,15 @@ def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | Non
 def _source(attempt: Attempt, fetching: Clause) -> Thing | None:
     """The mail room, of "the post from the mail room"."""
     placings = (fetching.target or Description()).having(Family.RELATION, Family.ORIGIN)
-    places = [mark for one in placings for mark in one.landmarks if mark == mark.only(Family.NAME)]
+    places = [mark for one in placings for mark in one.landmarks if not mark.mentions(Family.NOVEL)]
     found = attempt.situation.believe(places[0]).fitting() if places else []
     return found[0] if len(found) == 1 else None
+
+
+def _note(attempt: Attempt, text: str) -> None:
+    drives = [step.label for step in attempt.topic.steps_so_far if isinstance(step, GoTo)]
+    delivered = (*attempt.discourse.delivered, (drives[-1] if drives else "this spot", text))
+    attempt.discourse = attempt.discourse._replace(delivered=delivered[-MOST_RECALLED:])
 
 
 def _addressee(attempt: Attempt) -> str:

@@ -9,6 +9,7 @@ from grounder.acts import Act
 from grounder.meaning import Clause
 from nlg.replies import Say
 from nlg.wording import whereabouts
+from world.areas import area_at
 from world.rooms.ways import SHUT_OFF, drives, fewest_rooms
 from world.scene import Thing
 
@@ -37,7 +38,8 @@ def directions(attempt: Attempt, clause: Clause, goal: Thing) -> Hitch | None:
     first, last = (building.plan.room_at(one.x, one.y) for one in (start, goal))
     if first is None or last is None or first == last:
         return attempt.say(Say.IS_AT(attempt.name(goal), whereabouts(attempt.pose, goal)))
-    if not (way := fewest_rooms(building.plan, first, last)):
+    barred = {number for number, room in enumerate(building.markers) if area_at(attempt.moment.keep_out, room)}
+    if not (way := fewest_rooms(building.plan, first, last, barred)):
         return attempt.say(Say.NO_DOORS_TO(attempt.name(goal)))
     here, *between, there = (attempt.name(building.markers[number]) for number in way)
     if goal.id not in building.numbers:

@@ -14,6 +14,7 @@ from grounder.belief import Belief
 from grounder.building import is_a_room_word
 from grounder.meaning import GATES, NOUNS, Description, Family, just
 from grounder.parsing.anaphora import rewritten
+from grounder.parsing.people import is_a_given_name
 from nlg.replies import Say, Sentence
 from nlg.wording import echo
 from world.scene import Thing
@@ -41,6 +42,8 @@ def believed(attempt: Attempt, description: Description) -> Belief | Hitch:
     for unknown in (one for one in open_words if one.phrase == one.phrase.only(Family.NOVEL)):
         if question := _nearly_named(attempt, unknown.phrase, unknown.word):
             return question
+    if whole.having(Family.NOVEL) and is_a_given_name(name := echo(whole)) and attempt.situation.building.rooms:
+        return ask(Say.STRANGER(name.title()))
     if name := _unknown_room(attempt, whole):
         return _nearly_named(attempt, whole, name) or ask(Say.UNKNOWN_PLACE(name))
     is_findable = not whole.having(Family.NAME) and all(trait.negated for trait in whole.having(Family.AMONG))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding import choosing, directing
-from dialog.deciding.attempt import Attempt, Hitch, handles
+from dialog.deciding import choosing, directing, talk
+from dialog.deciding.attempt import Attempt, Hitch, ask, handles
 from dialog.deciding.unknowns import presumed
 from dialog.state.steps import Photo
 from grounder.acts import Act
@@ -11,11 +11,12 @@ from grounder.building import PLACE
 from grounder.catalogue import UNFAMILIAR
 from grounder.lexicon.rules import describe as describe_entry
 from grounder.meaning import Clause, Description, Family, Trait, among, just
+from grounder.parsing.people import is_a_given_name
 from grounder.parsing.semantics.descriptions import both
 from nlg import explaining
 from nlg.proposing import is_someone
 from nlg.replies import Say, Sentence
-from nlg.wording import inventory, said, whereabouts
+from nlg.wording import echo, inventory, said, whereabouts
 from world.geometry import distance
 from world.rooms.polygons import area
 from world.scene import Thing
@@ -37,7 +38,14 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         attempt.say(Say.WILL_PHOTOGRAPH() if can_show else Say.NO_OBJECTS())
         return attempt.take(Photo()) if can_show else None
     if act is Act.SEE:
-        return attempt.say((Say.IN_SIGHT if scene.complete else Say.SEEN_SO_FAR)(scene.things))
+        known = Say.KNOWN_OF if attempt.situation.building.rooms[1:] else Say.IN_SIGHT
+        return attempt.say((known if scene.complete else Say.SEEN_SO_FAR)(scene.things))
+    if target.having(Family.NOVEL) and is_a_given_name(name := echo(target)):
+        return attempt.say(Say.STRANGER(name.title()))
+    if unread := _unread_things(attempt):
+        return ask(Say.NOT_UNDERSTOOD(unread), Say.CANT_TELL())
+    if act is Act.COUNT and (rooms := _each_room(attempt, target)):
+        return _count_by_room(attempt, target._replace(within=None), rooms)
     if isinstance(found := _found(attempt, clause), Hitch):
         return found
     if found and act is not Act.WHERE and (doubt := _unverifiable(attempt, found)):
@@ -129,7 +137,9 @@ def pose(attempt: Attempt, clause: Clause) -> None:
     if room := building.room_of(robot):
         attempt.say(Say.IN_ROOM(attempt.name(room)))
     attempt.say(Say.POSE(robot))
-    marks = (one for one in attempt.situation.graph.catalogue.things if one.id not in building.hearts)
+    marks = (
+        one for one in attempt.situation.graph.catalogue.things if one.id not in building.hearts and not one.roughly
+    )
     if nearest := min(marks, key=lambda one: distance(robot, one), default=None):
         attempt.say(Say.IS_AT(attempt.name(nearest), whereabouts(robot, nearest)))
 
@@ -177,6 +187,8 @@ def define(attempt: Attempt, clause: Clause) -> None:
 
 @handles(Act.WHY, Act.WHY_NOT)
 def why(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if not clause.target and attempt.discourse.has_refused:
+        return talk.say_again(attempt, clause)
     if not attempt.topic.choice:
         return attempt.say(Say.NO_CHOICE_YET())
     if attempt.topic.passed_over:
@@ -189,6 +201,27 @@ def why(attempt: Attempt, clause: Clause) -> Hitch | None:
     other = then.believe(clause.target) if clause.target else None
     rival = other.top[0] if other and other.is_seen else runner_up
     return attempt.say(Say.VERBATIM(explaining.why_not(then, belief, chosen, rival)) if rival else Say.NO_RIVAL())
+
+
+def _unread_things(attempt: Attempt) -> list[str]:
+    """Whether "anyone is using the printer" is not answered by whether there is anyone."""
+    senses = attempt.situation.parser.vocabulary.senses
+    unread = [doubt.word for doubt in attempt.errand.doubts if not doubt.taken_as]
+    labels = {sense.label for words in unread for word in words.split() for sense in senses(word)}
+    return unread if labels & {"KIND", "NAME"} and len(attempt.errand.tasks) == 1 else []
+
+
+def _each_room(attempt: Attempt, target: Description) -> list[Thing]:
+    rooms = attempt.situation.believe(target.within).fitting() if target.within else []
+    return rooms if all(one.id in attempt.situation.building.numbers for one in rooms) else []
+
+
+def _count_by_room(attempt: Attempt, counted: Description, rooms: list[Thing]) -> Hitch | None:
+    room_of, things = attempt.situation.building.room_of, attempt.believe(counted).fitting()
+    held = {attempt.name(room): [one for one in things if room_of(one) == room] for room in rooms}
+    attempt.says += [Say.KNOWN_IN(room, inside) for room, inside in held.items() if inside][:MOST_PLACES]
+    found = [one for inside in held.values() for one in inside]
+    return attempt.say((Say.COUNT if attempt.situation.scene.complete else Say.COUNT_SO_FAR)(found))
 
 
 def _listing(attempt: Attempt, found: Sequence[Thing]) -> list[str]:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from dialog.deciding.assembling import assembled
+from dialog.deciding.delivering import with_the_same_message
 from dialog.deciding.locating import as_a_pose
 from dialog.deciding.naming import with_mission_named
 from dialog.deciding.referring import tied
 from dialog.deciding.ruling import is_barred
+from dialog.deciding.touring import at_each_of_several
 from dialog.deciding.trusting import extends_a_rule, mood_here, needs_a_yes
 from dialog.state.discourse import Discourse
 from dialog.state.errand import About, Errand, Question
@@ -49,7 +51,8 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
         tasks = [*map(Task, unfolded([as_an_errand(topic.last.clause), *later]))]
     if Mark.PERMITTING in best.marks and len(tasks) == 1 and is_barred(tasks[0].clause, moment):
         return Errand(Task(Clause(Act.LIFT, tasks[0].clause.target)), topic, mood=Mood.HEDGED)
-    tasks = with_mission_named(tasks, best, discourse)
+    tasks = [with_the_same_message(task, discourse) for task in tasks]
+    tasks = with_mission_named(at_each_of_several(tasks, moment), best, discourse)
     acts, is_addition = [task.clause.act for task in tasks], moment.is_busy and _can_wait(best)
     # In an addition, "it" is wherever the robot will have got to, unless something else has just been asked about.
     if tasks and not (is_addition and topic.last and not topic.last.clause.act.is_a(Role.INQUIRY)):
@@ -73,9 +76,16 @@ def errand_of(readings: Sequence[Reading], discourse: Discourse, moment: Moment)
         is_unsure=is_contested or needs_a_yes(best, discourse, moment),
         is_addition=is_addition,
         wording=discourse.wording if {Act.AGAIN, Act.RESUME} & {*acts[:2]} and discourse.wording else best.text,
-        skips=unfinished.skips if unfinished else frozenset(),
+        skips=(unfinished.skips if unfinished else frozenset()) | _left_out(tasks, situation),
         addition=unfinished and unfinished.addition,
     )
+
+
+def _left_out(tasks: list[Task], situation: Situation) -> frozenset[str]:
+    """ "Do the night round, but skip the lab"."""
+    is_recalled = any(task.clause.act in (Act.ROUTE, Act.AGAIN) and not task.clause.negated for task in tasks)
+    skipped = (task.clause.target for task in tasks if task.clause.negated and task.clause.target and is_recalled)
+    return frozenset(thing.id for target in skipped for thing in situation.believe(target).fitting())
 
 
 def _as_a_room(clause: Clause, discourse: Discourse, situation: Situation) -> Clause:

@@ -6,6 +6,7 @@ from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.meaning import Clause, Description, Family
+from grounder.parsing.grammar import english
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
 from grounder.parsing.rarity import frequencies, is_english, is_rare
 from grounder.parsing.vocabulary import Vocabulary, singular
@@ -72,4 +73,6 @@ def _is_another_kind(word: str, meant: Description) -> bool:
 
 
 def _may_be_a_judgement(modifier: str) -> bool:
+    if english().lists(modifier, "PURPOSE"):
+        return False
     return frequencies().get(modifier, 0) > EVERYDAY or (len(modifier) > 5 and modifier.endswith("est"))

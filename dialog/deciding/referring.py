@@ -6,7 +6,7 @@ from dialog.state.plan import Task
 from dialog.state.steps import GoTo, Step
 from dialog.state.topic import Topic
 from grounder.acts import Act, Role
-from grounder.cues import DIRECTIONS, NUDGES, Cue
+from grounder.cues import DIRECTIONS, LATERAL, NUDGES, Cue
 from grounder.meaning import NOUNS, Clause, Description, Family, Trait, among, just
 from grounder.parsing.anaphora import corrected, hinted, nested, pronoun_of
 from grounder.parsing.vocabulary import Vocabulary
@@ -110,6 +110,8 @@ def _varied(task: Task, last: Task) -> Task:
     clause, before = task.clause, last.clause
     correcting = Cue.CORRECTION in clause.cues or (clause.act is Act.REMARK and _only_rules_out(clause))
     if clause.act is Act.VERBLESS:
+        if correcting and Cue.AROUND in clause.cues and before.act is Act.TURN and before.cues & LATERAL:
+            return Task(before._replace(cues=before.cues ^ LATERAL).cued(Cue.INSTEAD))  # "no, the other way"
         if correcting and before.act.is_a(Role.MOTION) and not (clause.target or before.target):
             return Task(corrected(before, clause).cued(Cue.INSTEAD))
         is_closing_in = Cue.TOWARD in clause.cues or (Cue.TOWARD in before.cues and before.cues & NUDGES)

@@ -66,7 +66,8 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
     if moment.is_busy and not (decision.forecast or decision.is_queued):
         decision = halting_in_case(decision, said, discourse)
     if [task.clause.act for task in said.tasks] != [Act.PARDON]:
-        decision = decision._replace(discourse=decision.discourse._replace(said=decision.says))
+        after = decision.discourse._replace(said=decision.says, has_refused=decision.stance is Stance.REFUSE)
+        decision = decision._replace(discourse=after)
     return decision._replace(readings=tuple(readings))
 
 

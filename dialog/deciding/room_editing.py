@@ -17,9 +17,9 @@ from world.errors import BadInput
 from world.scene import Place
 
 
-def name_room(attempt: Attempt, number: int, word: str) -> Hitch | None:
+def name_room(attempt: Attempt, number: int, word: str, *, keeps_places: bool = False) -> Hitch | None:
     attempt.focus = (attempt.situation.building.markers[number]._replace(id=word, names=(word, ROOM)),)
-    return _edit(attempt, lambda editor: editor.name(number, word))
+    return _edit(attempt, lambda editor: editor.name(number, word, keeps_places=keeps_places))
 
 
 def would_take_the_name(attempt: Attempt, word: str) -> bool:

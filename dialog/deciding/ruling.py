@@ -48,6 +48,8 @@ def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
         return refuse(Say.BAD_BERTH(WIDEST_BERTH))
     if isinstance(things := _meant(attempt, clause), Hitch):
         return things
+    if rough := next((thing for thing in things if thing.roughly), None):  # the area would be round a guess
+        return refuse(Say.NO_EXACT_SPOT(attempt.name(rough), rough.roughly))
     rules: list[Fact] = []
     for thing in things:
         rules.append(_rule_about(thing, berth, attempt, rules))

@@ -2,7 +2,7 @@
 
 from dialog.deciding.asking import not_understood
 from dialog.deciding.policy import carry_out
-from dialog.deciding.talk import refuse_a_constraint
+from dialog.deciding.talk import refuse_a_constraint, to_a_remark
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
 from dialog.state.moment import Moment
@@ -29,15 +29,13 @@ def stay_put(said: Errand, discourse: Discourse, moment: Moment) -> Decision:
 def _explained(said: Errand, moment: Moment, belief: Belief | None) -> tuple[Sentence, ...]:
     if said.mood is Mood.WARNING:
         return (Say.WARNED(),)
-    if said.mood is Mood.REMARK and Mark.GREETING in said.marks:
-        return (Say.GREETING(),)
     if said.mood is Mood.QUESTION:
         return (Say.CANT_ANSWER(),)
     if said.mood is Mood.ECHO and belief and belief.is_seen:
         return Say.REMARKED(), Say.SUGGESTION(f"go to {name(moment.situation, belief.top[0])}")
     example = Say.SUGGESTION(suggestions(moment.situation)[0])
     if said.mood in (Mood.REMARK, Mood.ECHO):
-        return Say.REMARKED(), example
+        return (to_a_remark(said),)
     if limit := refuse_a_constraint(said):
         return *not_understood(said.doubts), *limit.says[:1]
     return *(not_understood(said.doubts) or [Say.NOT_FOLLOWED() if said.tasks else Say.LISTENING()]), example

@@ -11,13 +11,14 @@ from grounder.meaning import SEVERAL, Clause, Family
 from grounder.parsing.grammar import english
 from grounder.parsing.leftovers import Constraint, constraint_in
 from grounder.parsing.marks import Mark
-from nlg.replies import Say
+from nlg.replies import Say, Sentence
 from nlg.suggestions import suggestions
 
 _STOCK_REPLIES = {
     Act.GREET: Say.GREETING,
     Act.WELLBEING: Say.WELL,
     Act.IDENTITY: Say.IDENTITY,
+    Act.HEARD: Say.CANT_HEAR,
     Act.THANKS: Say.WELCOME,
     Act.AMUSED: Say.WHAT_NOW,
     Act.BYE: Say.GOODBYE,
@@ -53,6 +54,11 @@ def say_again(attempt: Attempt, clause: Clause) -> None:
 @handles(Act.HELP)
 def offer_help(attempt: Attempt, clause: Clause) -> None:
     attempt.say(Say.HELP(suggestions(attempt.situation)[:4]))
+
+
+def to_a_remark(said: Errand) -> Sentence:
+    say = Say.GREETING if Mark.GREETING in said.marks else Say.WELCOME if Mark.THANKING in said.marks else Say.REMARKED
+    return say()
 
 
 def forbid(attempt: Attempt, clause: Clause) -> Hitch | None:
@@ -92,7 +98,7 @@ def refuse_the_impossible(attempt: Attempt, clause: Clause) -> Refusal:
     last, target = barred[-1].clause, attempt.task.clause.target
     reason = Say.NO_SUCH_SKILL if Cue.PERHAPS in last.cues else _REASONS[last.act]
     verb = "follow anyone" if last.word == "follow" else "pick up" if last.word == "carry" else last.word
-    says = [reason(verb), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
+    says = [Say.NO_CHECKING() if verb == "check" else reason(verb), *([Say.NONE_DONE()] if len(tasks) > 1 else [])]
     hint = Say.HOW_TO_CARRY() if english().lists(last.word, "CARRY") else Say.ABILITIES()
     is_general = target and target.number == SEVERAL and not target.quantifier and Mark.WONDERING in errand.marks
     if not target or last.act is Act.PATH or target.having(Family.PRONOUN, Family.PERSON) or is_general:

@@ -5,12 +5,13 @@ from itertools import count
 from dialog.deciding import choosing, inquiries, locating, room_editing, telling
 from dialog.deciding.attempt import HANDLERS, Attempt, Handler, Hitch, ask, handles, refuse
 from dialog.deciding.plainness import Plainness, plainness
+from dialog.deciding.talk import to_a_remark
 from dialog.state.lessons import Forget, Learn, Mistaken, Relabel, Undo
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon import builtin
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause, Description, Family, among, just
+from grounder.meaning import NOUNS, Clause, Description, Family, among, just
 from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
@@ -57,7 +58,7 @@ def _if_meant(handler: Handler) -> Handler:
         how = plainness(clause, attempt.situation.parser.vocabulary, is_seeing=bool(attempt.moment.seen))
         if how is Plainness.REMARK:
             may_name_a_spot = clause.act is Act.PLACE and Cue.THE in clause.cues and Cue.THIS in clause.cues
-            return ask(Say.REMARKED(), *([Say.TO_NAME_A_SPOT(clause.word)] if may_name_a_spot else []))
+            return ask(to_a_remark(attempt.errand), *([Say.TO_NAME_A_SPOT(clause.word)] if may_name_a_spot else []))
         if how is Plainness.INFERRED:
             subject = echo(clause.target or Description())
             is_a_number = clause.act is Act.NAME and subject[-1].isdigit()
@@ -89,6 +90,9 @@ def statement(attempt: Attempt, clause: Clause) -> Hitch | None:
             return name_or_identify(attempt, Clause(Act.IDENTIFY, subject.description, word=kinds[0].symbol))
     if news := telling.as_news(attempt, clause):
         return HANDLERS[news.act](attempt, news)
+    is_about_nothing = clause.act is Act.STATEMENT and not attempt.situation.believe(said).is_seen
+    if is_about_nothing and (attempt.errand.doubts or len(said.having(*NOUNS)) > 1 or said.mentions(Family.NOVEL)):
+        return ask(to_a_remark(attempt.errand))
     return inquiries.list_things(attempt, clause)
 
 
@@ -135,10 +139,10 @@ def rename_room(attempt: Attempt, clause: Clause) -> Hitch | None:
     return number if isinstance(number, Hitch) else _name_room(attempt, number, clause.word)
 
 
-def _name_room(attempt: Attempt, number: int, word: str) -> Hitch | None:
+def _name_room(attempt: Attempt, number: int, word: str, *, keeps_places: bool = False) -> Hitch | None:
     if _is_reserved(attempt, word) or attempt.situation.parser.vocabulary.has_kind(word):
         return refuse(Say.WORD_TAKEN(word))
-    return room_editing.name_room(attempt, number, word)
+    return room_editing.name_room(attempt, number, word, keeps_places=keeps_places)
 
 
 @handles(Act.SYNONYM)
@@ -236,6 +240,8 @@ def _give_name(attempt: Attempt, clause: Clause, thing: Thing) -> Hitch | None:
         return attempt.say(Say.KNOWN_ALREADY(clause.word))
     if thing.id in building.numbers and not building.rooms[building.numbers[thing.id]].names:
         return _name_room(attempt, building.numbers[thing.id], clause.word)
+    if echo(clause.target or Description()) == building.old_numbers.get(thing.id):  # "room 3 is the lab", after all
+        return _name_room(attempt, building.numbers[thing.id], clause.word, keeps_places=True)
     site = attempt.situation.site
     room = attempt.situation.building.numbers.get(thing.id)
     is_a_named_room = room is not None and attempt.situation.building.rooms[room].names  # a place would not be the room
@@ -316,6 +322,7 @@ def _is_reserved(attempt: Attempt, word: str) -> bool:
         and reading.is_safe
         and reading.mood is Mood.PLAIN
         and any(one.act.is_a(Role.MOTION) for one in reading.clauses)
+        and not any(one.act.is_a(Role.IMPOSSIBLE) for one in reading.clauses)  # "drop-off point"
     ):
         return True  # "turn left means turn left!"
     return any(sense.label in _RESERVED or (sense.label == "TALK" and sense.symbol in answers) for sense in senses)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from dialog.deciding import choosing
 from dialog.deciding.attempt import HANDLERS, Attempt, Hitch, ask, handles
 from dialog.deciding.placing import HERE, Spot, is_somewhere, spot_for
+from dialog.deciding.plainness import EVERYDAY
 from dialog.state.lessons import Tell
 from dialog.state.moment import Moment
 from grounder.acts import Act
@@ -18,12 +19,12 @@ from grounder.parsing.grammar import english
 from grounder.parsing.marks import Mark
 from grounder.parsing.mood import Mood
 from grounder.parsing.nouns import is_a_room, is_listed, is_solid
-from grounder.parsing.people import is_a_persons_name
-from grounder.parsing.rarity import is_english, is_rare
+from grounder.parsing.people import is_a_given_name, is_a_persons_name
+from grounder.parsing.rarity import frequencies, is_english, is_rare
 from grounder.parsing.vocabulary import singular
 from grounder.situation import Grounder
 from nlg.replies import Say
-from nlg.wording import a, echo, inventory, label
+from nlg.wording import a, echo, inventory, label, listed
 from world.geometry import Pose, distance
 from world.scene import Thing
 
@@ -56,7 +57,9 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
     kind = clause.word or " ".join(one.symbol for one in said.having(Family.QUALITY, Family.KIND, Family.NOVEL))
     is_an_object = english().lists(kind, "AN_OBJECT")
     if not clause.point:
-        if not kind or is_a_room(kind, vocabulary) or not (is_an_object or is_solid(kind, vocabulary)):
+        if kind and is_a_given_name(head := kind.split()[-1]):  # "a new student, Carlos"
+            return _newcomer(attempt, clause._replace(word=head))
+        if not kind or is_a_room(kind, vocabulary) or not (is_an_object or _may_be_a_thing(kind, attempt, clause)):
             return ask(Say.REMARKED())
         if _is_alarmed(attempt):
             return _heed(attempt)
@@ -64,6 +67,7 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
         return _several_present(attempt, clause, singular(kind))
     if isinstance(spot := _spot(attempt, clause), Hitch):
         return spot
+    kind = singular(kind) if said.having(Family.NOVEL) and not is_listed(kind, vocabulary) and kind[-1] == "s" else kind
     colour = next((one.symbol for one in said.having(Family.COLOUR)), None)
     thing = Thing(fresh_word(kind, attempt.moment.facts), kind, spot.x, spot.y, colour, roughly=spot.roughly)
     if Cue.MORE not in clause.cues and (known := _already_known(attempt, thing, clause)):
@@ -75,6 +79,15 @@ def present(attempt: Attempt, clause: Clause) -> Hitch | None:
     is_doubtful = Cue.PERHAPS in clause.cues or not is_plain or is_judged or builtin.kinds().symbol(kind) in _PASSING
     attempt.focus = (thing,)
     return _tell(attempt, news, Account(thing), needs_a_yes=bool(is_doubtful))
+
+
+def _may_be_a_thing(kind: str, attempt: Attempt, clause: Clause) -> bool:
+    """An everyday noun such as "balance" is given the benefit of the doubt, if it is said to be in a room."""
+    head, rooms = kind.split()[-1], (mark for one in (clause.other or HERE).traits for mark in one.landmarks)
+    if english().lists(head, "HAPPENING"):
+        return False
+    is_in_a_room = any(mark.having(Family.NAME) for mark in rooms)
+    return is_solid(kind, attempt.situation.parser.vocabulary) or (is_in_a_room and frequencies()[head] < EVERYDAY)
 
 
 def _newcomer(attempt: Attempt, clause: Clause) -> Hitch | None:
@@ -95,6 +108,8 @@ def _newcomer(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.MOVED)
 def moved(attempt: Attempt, clause: Clause) -> Hitch | None:
+    if clause.stops:
+        return _as_one_lesson(attempt, [_news_of(one, clause, attempt) for one in clause.stops])
     said = clause.target or Description()
     if not is_somewhere(attempt, clause.other or Description()) or (said.is_plural and not _is_known(attempt, said)):
         return ask(Say.REMARKED())
@@ -182,6 +197,14 @@ def foreseen(moment: Moment, lesson: Tell) -> Moment:
     )
 
 
+def _news_of(item: Description, news: Clause, attempt: Attempt) -> Clause:
+    """Of one in a list, such as "Mei and Tom"."""
+    names = item.having(Family.NAME)
+    if names and not attempt.situation.believe(item).is_seen:
+        return Clause(Act.PRESENT, other=news.other, word=names[0].symbol)
+    return Clause(Act.PRESENT if item.quantifier else Act.MOVED, item, news.other)
+
+
 def _several_present(attempt: Attempt, clause: Clause, kind: str) -> Hitch | None:
     """Those that are already known there count towards the number. "Some" are at least two."""
     said, where = clause.target or Description(), clause.other or HERE
@@ -225,18 +248,20 @@ def _of_each(attempt: Attempt, clause: Clause) -> Hitch | None:
     return _as_one_lesson(attempt, [clause._replace(target=just(among([one]))) for one in things], news)
 
 
-def _as_one_lesson(attempt: Attempt, clauses: list[Clause], news: str) -> Hitch | None:
+def _as_one_lesson(attempt: Attempt, clauses: list[Clause], news: str = "") -> Hitch | None:
     """So that one "yes" saves it all, and one "undo" takes it all back. Each thing is put clear of the last."""
-    moment, lesson = attempt.moment, Tell(news)
+    moment, lesson, parts = attempt.moment, Tell(news), list[str]()
     for clause in clauses:
         part = Attempt(attempt.task, attempt.errand, attempt.discourse, moment)
         if hitch := HANDLERS[clause.act](part, clause):
             return hitch
         for one in (one for one in part.lessons if isinstance(one, Tell)):
             lesson = Tell(news, lesson.told + one.told, lesson.dropped + one.dropped)
-            moment = foreseen(moment, one)
+            moment, parts = foreseen(moment, one), [*parts, one.summary]
+    if not (news := news or listed(parts)):
+        return attempt.say(Say.KNEW_THAT("them"))
     attempt.focus = ()
-    attempt.lessons += [lesson] if lesson != Tell(news) else []
+    attempt.lessons += [replace(lesson, summary=news)] if parts else []
     attempt.lesson_checks += [Say.SHALL_I_NOTE(news)] if attempt.moment.may_ask else []
     return attempt.say(Say.NOTED(news))
 

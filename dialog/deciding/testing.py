@@ -4,7 +4,7 @@ import operator
 from dataclasses import replace
 
 from dialog.deciding import choosing, locating
-from dialog.deciding.attempt import Attempt, Hitch, Truth, handles, refuse
+from dialog.deciding.attempt import Attempt, Hitch, Truth, ask, handles, refuse
 from dialog.deciding.looping import time_in_words
 from dialog.state.plan import Condition, Plan, Series
 from dialog.state.steps import GoTo, Spin
@@ -101,6 +101,8 @@ def _holder(attempt: Attempt, clause: Clause) -> Thing | Hitch | None:
         return building.room_of(attempt.pose) if is_sent_in else None
     if _ROBOT in place.traits:
         return building.room_of(attempt.pose)
+    if place == clause.target and place.having(Family.AMONG):  # "if she is there", with only her in mind
+        return ask(Say.WHERE_THERE())
     if is_implied:
         found = attempt.situation.believe(place).fitting()
         return found[0] if len(found) == 1 and found[0].id in building.numbers else None

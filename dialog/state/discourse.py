@@ -36,6 +36,8 @@ class Discourse(NamedTuple):
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
     has_just_barred_a_room: bool = False  # so that the bare name of an object is unlikely to go on with the rule
     said: tuple[Sentence, ...] = ()  # the latest reply
+    has_refused: bool = False  # in that reply
+    delivered: tuple[tuple[str, str], ...] = ()  # the latest addressees, each with its message if it was no load
     pace: Pace = Pace()
     taught: Taught | None = None  # the latest lesson
     has_learned: bool = False  # anything that "undo" could take back

@@ -27,7 +27,7 @@ from dialog.tui.records import Changes, Records, Snapshots
 from dialog.tui.table import Column, Table
 from dialog.tui.themes import inks
 from grounder.lexicon import browsing
-from grounder.lexicon.browsing import SenseRow
+from grounder.lexicon.browsing import SenseRow, fact_row
 from grounder.lexicon.entry import Category, Entry
 from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
@@ -126,7 +126,7 @@ class LexiconScreen(Screen[None]):
             # Noted first, or the watch would restart a slow load for ever, and miss an edit made during one.
             self._loaded = _, facts = await asyncio.to_thread(self._contents)
             senses = await asyncio.to_thread(browsing.senses, self.lexicon, built_in=True)
-            self._senses = sorted([*senses, *map(told.row, facts)], key=lambda sense: sense.status == "built-in")
+            self._senses = sorted([*senses, *map(fact_row, facts)], key=lambda sense: sense.status == "built-in")
             word, self._edited = self._edited, ""
             if word and not any(sense.word == word for sense in self._matching()):
                 word = word if self._reveal(word) else ""

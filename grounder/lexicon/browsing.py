@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from grounder.lexicon import builtin, rules
 from grounder.lexicon.database import Row, select
-from grounder.lexicon.facts import SPOKEN
+from grounder.lexicon.facts import SPOKEN, Fact, describe
 from grounder.lexicon.history import Change
 from grounder.lexicon.store import Lexicon
 from world.errors import WaywordError
@@ -73,12 +73,14 @@ def senses(
     return sorted(wanted, key=lambda sense: (sense.word, sense.site, -sense.weight, sense.meaning))
 
 
+def fact_row(fact: Fact) -> SenseRow:
+    is_a_rule = fact.subject == "rule"
+    meaning = f"keep out of {dict(fact.details).get(SPOKEN, fact.word)}" if is_a_rule else describe(fact)
+    return SenseRow(fact.word, fact.subject, meaning, "told", fact.site, at=fact.at, teacher=fact.teacher)
+
+
 def standing_rules(lexicon: Lexicon) -> list[SenseRow]:
-    found = []
-    for fact in (one for one in lexicon.facts() if one.subject == "rule"):
-        meaning = f"keep out of {dict(fact.details).get(SPOKEN, fact.word)}"
-        found.append(SenseRow(fact.word, "rule", meaning, "told", fact.site, at=fact.at, teacher=fact.teacher))
-    return found
+    return [fact_row(fact) for fact in lexicon.facts() if fact.subject == "rule"]
 
 
 def details(lexicon: Lexicon, word: str) -> Details:

@@ -81,6 +81,7 @@ def _skirting(place: Description | None, order: "Reading") -> "Reading":
 def _place_in(chat: "Reading") -> Description | None:
     leaves = (leaf for tree in chat.trees for leaf in tree.leaves() if leaf.label in ("NAME", "KIND"))
     names = {Trait(Family[leaf.label], leaf.meaning) for leaf in leaves}
+    names = {one for one in names if one.family is Family.NAME} or names
     return just(*names) if len(names) == 1 else None
 
 

@@ -87,7 +87,7 @@ class _Story:
         self._opening: Description | None = None  # "counting from the left, ..."
         self._talk: Clause | None = None
         self._next_goes_first = self._began_with_first = self._stresses_order = self._opens_with_after = False
-        self._is_put_off = False
+        self._is_put_off = self._says_each = False
         self._last_word = ""
 
     def add(self, piece: Tree) -> None:
@@ -116,6 +116,7 @@ class _Story:
             self._opens_with_after |= "after" in self._links and not self.clauses
             self._add(clause, piece)
             self._links, self._repair = set(), ""
+            self._says_each = any(leaf.label == "ALL" and leaf.word in ("each", "every") for leaf in piece.leaves())
 
     def finish(self) -> tuple[Clause, ...]:
         if self._repair == "wrong" and not self.clauses:
@@ -303,6 +304,9 @@ class _Story:
             and not (Cue.DISMISSED in last.cues or last.via or last.avoiding or clause.avoiding)
         ):
             clause = clause._replace(negated=True)
+        is_after_each = last and is_a_goal(last) and self._says_each and self._links == {"and"}
+        if is_after_each and clause.act in (Act.MESSAGE, Act.PHOTO, Act.WAIT, Act.SURVEY) and not clause.target:
+            clause = clause.cued(Cue.EACH)  # "go to each lab and take a photo"
         if last and is_a_goal(last) and is_only_a_way(clause) and not self._links & {"then", "before", "after"}:
             clause = clause.cued(Cue.EN_ROUTE)  # "go to the lab, come through the hall"
         if last and last.negated and Cue.CHOOSE in clause.cues and last.act == Act.GO:
@@ -349,6 +353,8 @@ class _Story:
         """In "go to the farthest ball and face it", "it" is whichever ball that turns out to be, so it stays "it"."""
         before = next((one for one in reversed(self.clauses) if one.target), None)
         is_step = before and not (before.negated or before.act.is_a(Role.SETTING, Role.IMPOSSIBLE))
+        if before and before.act is Act.NAME and before.target and before.target == before.target.only(Family.NAME):
+            return filled_in  # "room 3 is the lab, go there"
         is_next = not (self._goes_first or clause.act.is_a(Role.IMPOSSIBLE))
         points_at_it = is_step and is_next and filled_in != said and filled_in == resolved(said, self._described[-1:])
         return resolved(said, []) if points_at_it else filled_in

@@ -25,6 +25,8 @@ def unfolded(clauses: Sequence[Clause]) -> tuple[Clause, ...]:
             clause = Clause(Act.WHAT, steps.pop().target)  # "find the largest one and tell me what it is"
         if steps and steps[-1].act.is_a(Role.SIGHTED) and is_go_and_see(clause):
             clause = as_an_errand(steps.pop())
+        if clause.act is Act.VERBLESS and clause.cues >= {Cue.BACK, Cue.HERE}:
+            clause = clause._replace(act=Act.GO)
         if _is_back_here(clause) and any(map(_goes_somewhere, steps)):
             clause = clause._replace(target=None).uncued(Cue.HERE, Cue.TO).cued(Cue.HITHER)
         steps += [clause] if clause.negated else _in_its_manner(_steps_of(clause, steps), clause)
@@ -45,6 +47,9 @@ def as_an_errand(question: Clause) -> Clause:
 
 def delivery(drive: Clause, *, is_loaded: bool = False) -> list[Clause]:
     loading = [] if is_loaded else [Clause(Act.WAIT_FOR, other=drive.target, word=ON)]
+    if loading and (starts := [one for one in drive.via if Cue.STARTING in one.cues]):  # "from the lab to the hall"
+        loading.insert(0, Clause(Act.GO, starts[0].target))
+        drive = drive._replace(via=tuple(one for one in drive.via if one not in starts)).uncued(Cue.STARTING)
     return [*loading, drive.uncued(Cue.CARRYING, Cue.LOADED, Cue.FETCHED), Clause(Act.HAND_OVER)]
 
 
@@ -76,6 +81,8 @@ def _loads_taken_up(clauses: Sequence[Clause]) -> list[Clause]:
         if last.act is Act.LOADED and goal and not is_a_return(clause):
             drive = Clause(Act.GO, goal, avoiding=clause.avoiding) if is_carrying else clause
             found[-1] = drive.cued(Cue.CARRYING, *([] if Cue.PERHAPS in last.cues else [Cue.LOADED]))
+        elif (last.act, last.word) == (Act.WAIT_FOR, ON) and is_carrying and goal:
+            found.append(Clause(Act.GO, goal, avoiding=clause.avoiding).cued(Cue.CARRYING, Cue.LOADED))
         elif last.act is Act.BEYOND and Cue.FETCHED in clause.cues and not clause.negated:
             found[-1] = last._replace(other=clause.target)
         elif Cue.CARRYING in last.cues and _only_urges(clause, is_carrying, goal, last):
@@ -120,6 +127,10 @@ def _steps_of(clause: Clause, before: list[Clause]) -> list[Clause]:
         return [COME_BACK, Clause(Act.REPORT)]
     if clause.act is Act.ERRAND:
         return _errand(clause, before)
+    if clause.act.is_a(Role.SIGHTED) and [one.act for one in before[-4:]] == [Act.GO, Act.INSPECT] * 2:
+        looks = [number for number, one in enumerate(before[:-1]) if one.act is Act.INSPECT]
+        for number in reversed(looks):  # "check the lab and the hall, and tell me who is there" is about both
+            before.insert(number + 1, clause)
     if clause.act.is_a(Role.SIGHTED) and before and _goes_somewhere(before[-1]):
         return [clause] if before[-1].act is Act.INSPECT else [Clause(Act.INSPECT), clause]
     return [clause]

@@ -22,7 +22,7 @@ _BARRING = (
     rf"{_SHUT}|(?:not|never|no longer|no more|arent|isnt) (?:allowed|permitted|welcome"
     r"|supposed)|(?:stay|keep)\w* (?:you )?out"
     r"|(?:never|ever|any ?more|no more|no longer)\b.*\b(?:go|enter|visit|set foot|drive|use|in|through|cross)\w*"
-    r"|(?:dont|do not|cant|cannot|mustnt|must not)\b.*\b(?:any ?more|ever|again|from now|from today)"
+    r"|(?:dont|do not|cant|cannot|mustnt|must not)\b.*\b(?:any ?more|ever|again|from now|from today|in there)"
 )
 _LIFTING = (
     rf"(?:no longer|not|isnt|arent|no more) (?:an? )?(?:{_SHUT})"
@@ -83,6 +83,8 @@ _ABOUT_ITSELF = (
         r"|covered|clocked|racked|so far|total)",
         Clause(Act.MILEAGE),
     ),
+    (r"(?:summary|recap|report|list) of (?:what|everything) you", Clause(Act.DEEDS)),
+    (r"your (?:\w+ )?(?:coordinates|position|location)", Clause(Act.POSE)),
     (r"(?:your|the) (?:battery|charge)|(?:you|enough) (?:\w+ )?(?:charged?|battery)", Clause(Act.BATTERY)),
     (r"how fast\b.*\byou|your (?:\w+ )?speed", Clause(Act.SPEED)),
     (r"rules|restrictions|bans|off limits|out of bounds|forbidden|banned", Clause(Act.RULES)),
@@ -93,6 +95,7 @@ _ABOUT_ITSELF = (
     ),
     (r"(?:how long|how much time)\b.*\b(?:take|took|were you (?:gone|away))", Clause(Act.TIME_TAKEN, text="outing")),
 )
+_DELIVERING = r"(?:did|have) you (?:\w+ )?(?:t[eo]l[ld](?! me| us)|deliver\w*|(?:give|given|pass\w*)\b.*\bmessages?)"
 _ASKING = (
     r"^(?:\w+ ){0,2}(?:what|whats|where|which|how|tell me|give me|remind me|list|show me"
     r"|run me|(?:do|can) you (?:remember|recall))"
@@ -111,6 +114,8 @@ def question_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
     line, mentions = " ".join(lattice.tokens), _mentions(lattice, vocabulary)
     if not (_has(_ASKING, line) or "?" in "".join(lattice.marks.values())):
         return None
+    if _has(_DELIVERING, line):
+        return Clause(Act.DELIVERED)
     if mentions:
         untagged = [word for tag in re.findall(_TAG, line) for word in tag.split()]
         is_simple = _has_only("|".join([_QUESTION_WORDS, *untagged]), lattice.tokens, mentions)
@@ -166,6 +171,7 @@ def _rule(line: str, mentions: list[Mention]) -> Clause | None:
     is_of_others = _has("(?:i|we|he|she|they) (?:never|dont|do not|cant|cannot|am|are|is)", line) and not _has(
         "you", line
     )
+    is_of_others |= any(one.start <= 1 and not one.is_a_place for one in mentions) and not _has("you|robots?", line)
     if not places or is_of_others or not (is_lifted or _has(_BARRING, line)):
         return None
     return Clause(Act.LIFT if is_lifted else Act.BAN, places[0], stops=tuple(places[1:]))

@@ -35,7 +35,7 @@ _PASSED = frozenset({"COURTESY", "FILLER", "CLOSING", ASKING, HEDGING})
 _NO_MEANING = frozenset(
     {"SITE", "ANY_SITE", "CAUTION", "MISSION_NOUN", "VENUE", "LEAVING", "NO_BEARING", "HANDLING", "NO_ENTRY"}
 )
-_NO_MEANING |= {"AN_OBJECT"}
+_NO_MEANING |= {"AN_OBJECT", "HAPPENING", "THE_SAME", "PURPOSE"}
 _PHRASE_ENDS = frozenset({"KIND", "KINDS", "NAME", "LINK", "TO", "of", "VERB"})
 _ALSO_NOUNS = frozenset({"HANDLE", "HANDLE_IT", "FEAT", "SCENE", "FLOOR", "VERB", "WAYPOINT", "REMOVE"})
 _ALSO_NOUNS |= {"ALSO_GOODS", "PORTIONS", "CARRY", "DROP_OFF", "FETCH", "SET_OUT", "LOOK_INSIDE", "NAME_IT"}
@@ -45,6 +45,7 @@ _SELDOM_MEANT = frozenset(
     {"WENT_ROUND", "DROVE", "DID", "SAW", "BEGAN", "FOUND_OUT", "LIST_OFF", "SHOW_ME", "ALREADY", "ALL_ALONG"}
     | {"PLACES_WORD", "STOP_NOUN", "LEAVE_OUT", "SET_FOOT", "SHUNNING", "SHUN_FOR_GOOD", "UNDER_ANY", "AT_FIRST"}
     | {"STATING", "UNSAYING", "ADDING", "BEFORE_THIS", "TAG_QUESTION", "AFTER_ALL", "OR_NOT", "DECLARE"}
+    | {"TITLE", "IS_KEPT", "KEEP_OUT_SORT"}
 )
 _PLACING = frozenset({"RELATION", "EXTREME", "COMPARATIVE", "ANAPHOR", "SOME", "THIS"})  # "the nearest lab" is no name
 _STRUCTURAL = frozenset(
@@ -73,6 +74,8 @@ class Lattice:
         settled = (span for span in listed if not span.tree.notes and span.tree.label not in _SELDOM_MEANT)
         covered = {at for span in settled for at in range(span.start, span.end)}
         self._strange = [token not in (BREAK, PAUSE) and at not in covered for at, token in enumerate(tokens)]
+        if routes := [one for one in listed if one[:2] == (0, len(tokens)) and one.tree.label == "ROUTE"]:
+            listed = routes  # a taught word wins, even over one that the grammar has gained since
         listed += [*self._numerals(), *names_in_part(tokens, vocabulary, text)]
         self.words = [span for span in listed if span.tree.label not in _PASSED] + [*self._open_class(listed)]
         self.gaps = [*self._skips(listed), *self._restarts(), *self._repairs(listed), *self._asides(listed)]
@@ -143,7 +146,7 @@ class Lattice:
         structural = {span.start for span in single if span.tree.label in _STRUCTURAL}
         nameable = {span.start for span in single if span.tree.label in ("NAME", "ROOM")}
         rooms = {(span.start, span.end) for span in listed if span.tree.label == "ROOM" and not span.tree.cost}
-        sites = {at for at, token in enumerate(self.tokens) if is_a_room_word(token)}
+        sites = {at for at, token in enumerate(self.tokens) if is_a_room_word(token) or token in ("area", "space")}
         placing = {span.start for span in single if span.tree.label in _PLACING}
         meaningful = {span.start for span in single if span.tree.label not in _ALSO_NOUNS}
         for start, token in enumerate(self.tokens):

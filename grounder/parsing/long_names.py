@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from grounder.building import is_a_room_word, owner_in
 from grounder.parsing.grammar import english
 from grounder.parsing.rarity import is_rare
 from grounder.parsing.tokens import BREAK, tokenise
@@ -23,6 +24,7 @@ LONGEST = 12  # words
 MOST_RIVALS = 30  # a word that is in more names than this picks out none
 _SMALL = frozenset({"the", "of", "for", "and", "&", "at", "in", "on", "a", "s"})
 _NOUNS = frozenset({"KIND", "KINDS", "SITE", "ANY_SITE", "ROOM", "NAME", "ATTRIBUTE", "OPENING", "ROOM_SHAPE", "VENUE"})
+_NOUNS |= {"AN_OBJECT", "HAPPENING", "PURPOSE", "TITLE"}
 _CAPITALS = r"((?:(?:at the |at )?(?:[A-Z][\w'\u2019-]+|\d+(?:st|nd|rd|th))(?: |\b))+)"
 _SHORT_FOR = {"saint": "st", "street": "st", "avenue": "ave", "doctor": "dr", "road": "rd", "centre": "center"}
 
@@ -59,6 +61,8 @@ def _stretches(tokens: Sequence[str], vocabulary: Vocabulary) -> Iterator[tuple[
         titles = index.holding(words[at], "".join(words[at : at + 2]), may_be_a_slip)
         for title, start in product(titles, range(max(at - 3, 0), at + 1)):
             for end, matched in _matches(words, start, title):
+                if _is_another_site(tokens, start, title, vocabulary):
+                    break
                 if end > at and _is_enough(tokens[start:end], matched, title, vocabulary):
                     yield start, end, title, matched
 
@@ -135,16 +139,22 @@ def _is_telling(token: str, vocabulary: Vocabulary) -> bool:
     return token[0].isalnum() and token not in _SMALL and (not labels or bool(labels & _NOUNS))
 
 
+def _is_another_site(tokens: Sequence[str], start: int, title: Title, vocabulary: Vocabulary) -> bool:
+    """ "The lab" may be the wet lab, but "the laser lab" is not."""
+    is_its_last_word = start and not title.kind and title.words[1:] and _stem(tokens[start]) == title.words[-1]
+    return bool(is_its_last_word) and is_a_room_word(tokens[start]) and _is_telling(tokens[start - 1], vocabulary)
+
+
 def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary: Vocabulary) -> bool:
     """One word will do if it is the name's last, or a rare one. "The coffee" is not "the coffee corner"."""
     own = title.words
+    if not title.kind and f" {owner_in(title.name)}".endswith(f" {' '.join(said)}"):
+        return False  # Anna is not "Anna's office"
     if len(matched) > 1:
         return matched[-1] < len(own) or len(matched) > 2 or said[0] not in vocabulary.labels.kinds
     is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
     if said[0].isdigit() or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
         return said[0] == title.name
-    if re.fullmatch(rf"(?:dr |prof )?{re.escape(said[0])}'s \w+", title.name):
-        return False  # Anna is not "Anna's office"
     is_last |= own[matched[0] + 1 :] == ("room",) and english().lists(said[0], "SITE")  # "the storage"
     is_a_kind = any(sense.label in ("KIND", "KINDS") for sense in vocabulary.senses(said[0]))
     return (is_last and (is_exact or is_rare(said[0]))) or (is_exact and is_rare(said[0]) and not is_a_kind)

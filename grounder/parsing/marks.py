@@ -30,7 +30,7 @@ class Mark(StrEnum):
     CHATTY = auto()  # a whole sentence of it was passed over
     PLEASE = auto()
     PERMITTING = auto()  # "you can go in" may lift a rule
-    GREETING = auto()
+    GREETING, THANKING = auto(), auto()
     THEN = auto()  # it opens with "then" or "after that"
     ALSO = auto()
 
@@ -54,6 +54,7 @@ def marks_of(text: str, tokens: list[str], trees: Sequence[Tree]) -> frozenset[M
         Mark.PLEASE: any(english().lists(token, "BIDDING") for token in tokens),
         Mark.PERMITTING: not asks and any(english().lists(phrase, "PERMITTING") for phrase in phrases),
         Mark.GREETING: any(sense.symbol == Act.GREET for one in openings for sense in english().senses.get(one, ())),
+        Mark.THANKING: any(english().lists(opening, "THANKING") for opening in openings),
         Mark.THEN: any(link.meaning in ("then", "later") for link in links),
         Mark.ALSO: any(link.word == "also" for link in links),
     }

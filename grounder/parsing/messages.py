@@ -32,6 +32,8 @@ _OPENER = _pattern(
     rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce))) +"
 )
 _REQUEST = _pattern(r"\b(?:can|could|would|will) (?:you|u)\b")
+_IF, _OTHERWISE = _pattern(r"\b(?:if|unless)\b"), _pattern(r"[,;.]? (?:otherwise|or else|if not),? ")
+_ANNOUNCING = _pattern(r"\bannounce (?:to every(?:one|body) )?(?=(?:in|at) )")
 _WORD = _pattern(r"\w+(?:['\u2019]\w+)?")
 _GROUP = _pattern(
     r"(?:every(?:one|body)|them|people|the (?:people|team|others)|whoever(?:'?s| is)|anyone)\b(?: there)?"
@@ -72,10 +74,14 @@ class Message(NamedTuple):
 
 def sealed(line: str, vocabulary: Vocabulary) -> tuple[str, list[Message]]:
     """The line with an envelope in place of each message, and the messages in order."""
+    line = _ANNOUNCING.sub("tell everyone ", line)
     if not (found := next(_openings(line, vocabulary), None)):
         return line, []
     opener, addressees, start = found
-    text, rest = _split(line[start:], vocabulary)
+    otherwise = _OTHERWISE.search(line, start + 1) if _IF.search(line[: opener.start()]) else None
+    end = otherwise.start() if otherwise else len(line)
+    text, rest = _split(line[start:end], vocabulary)
+    rest += line[end:]
     if _REQUEST.search(line[: opener.start()]):  # the question mark of "would you tell her ...?" is the robot's
         text = text.removesuffix("?")
     rest, later = sealed(rest, vocabulary)
@@ -145,6 +151,8 @@ def _name_end(line: str, start: int, vocabulary: Vocabulary) -> int | None:
 
 def _stranger_end(line: str, start: int, vocabulary: Vocabulary) -> int | None:
     """A name that is new or misspelt, so that the robot can say who it doesn't know."""
+    if titled := re.match(r"(?:dr|prof|professor|mrs?|ms)\.? [^\W\d]+", line[start:], re.IGNORECASE):
+        return start + titled.end()
     word = re.match(r"[^\W\d]+", line[start:])
     is_a_name = word and not vocabulary.knows(word[0].lower()) and (word[0].istitle() or is_rare(word[0].lower()))
     return start + word.end() if word and is_a_name else None

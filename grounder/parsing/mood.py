@@ -82,6 +82,8 @@ def mood_of_stretch(stretch: Stretch) -> Mood:
             Part.ORDER not in later or first.clause.act is Act.CONTEXT
         ):
             return Mood.PLAIN
+        case Part.UNREAD if first.words == "do" and rest and rest[0].words.startswith("not"):
+            return Mood.UNKNOWN
         case Part.UNREAD:
             return _by_first_word(first) or (Mood.HEDGED if _is_one_word_off(rest) else Mood.UNKNOWN)
     return Mood.REMARK

@@ -90,7 +90,7 @@ class Parser:
         line, messages = sealed(text, self.vocabulary)
         readings = self._parse(line)
         if messages:
-            return tuple(one._replace(clauses=opened(one.clauses, messages)) for one in readings)
+            return tuple(one._replace(clauses=opened(one.clauses, messages), text=text) for one in readings)
         best = readings[0]
         if not (has_boxes or _is_read_in_full(best)):
             skimmed = skim(text, self.vocabulary)

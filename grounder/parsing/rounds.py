@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grounder.acts import Act
+from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.meaning import Clause, Control, Family
 from grounder.parsing.semantics.conditions import in_view, some
@@ -10,12 +10,14 @@ from grounder.parsing.visiting_order import is_a_goal
 
 
 def at_each_stop(clauses: Sequence[Clause]) -> tuple[Clause, ...] | None:
-    """None where the stops aren't named one by one."""
+    """None where it is unclear which the stops are."""
     deeds = [one.uncued(Cue.EACH) for one in clauses if Cue.EACH in one.cues]
     if not deeds:
         return tuple(clauses)
     steps = [step for one in clauses if Cue.EACH not in one.cues for step in _one_by_one(one)]
     goals = [one.target for one in steps if is_a_stop(one) and one.target]
+    if len(goals) == 1 and goals[0].quantifier == "all" and all(one.act.is_a(Role.ORDER) for one in deeds):
+        return tuple(clauses) if is_a_stop(clauses[0]) and Cue.EACH in clauses[1].cues else None  # the scene has them
     if len(goals) < 2 or any(goal.is_plural for goal in goals) or any(one.stops for one in steps):
         return None
     return tuple(one for step in steps for one in (step, *(deeds if is_a_stop(step) else ())))

@@ -68,6 +68,8 @@ def split_up(word: str, vocabulary: Vocabulary) -> list[str]:
         return [word]
     halves = ([word[:cut], word[cut:]] for cut in range(2, len(word) - 1))
     pairs = [pair for pair in halves if all(vocabulary.knows(half) and is_english(half) for half in pair)]
+    if word in frequencies():  # a "tester" is no "test, er", but running text has "ofthe" too
+        pairs = [pair for pair in pairs if {"the", "to", "of"} & {*pair}]
     slipped = any(spelling.safe for spelling in respellings(word, vocabulary))
     run_on = [pair for pair in pairs if pair[0] == "the" and _labels(pair[1], vocabulary) & CONTENT]
     return run_on[0] if run_on else pairs[0] if pairs and not slipped else [word]

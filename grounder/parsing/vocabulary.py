@@ -17,6 +17,7 @@ from grounder.parsing.tokens import tokenise
 from world.scene import Thing
 
 CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
+_OF_THINGS = CONTENT | {"THINGS", "SHAPE", "SHAPES", "ROOM_SHAPE", "SIZE", "EXTREME", "COMPARATIVE", "FROM_THE_END"}
 CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
@@ -172,7 +173,8 @@ class Vocabulary:
 
     def _senses(self, phrase: str) -> Sequence[Sense]:
         found = self._listed(phrase)
-        if not any(sense.label == "KIND" for sense in found) and (one := singular(phrase)) != phrase:
+        is_a_noun = any(sense.label == "KIND" or (sense.label == "NAME" and self.is_taught(phrase)) for sense in found)
+        if not is_a_noun and (one := singular(phrase)) != phrase:
             found += [sense._replace(label="KINDS") for sense in self._listed(one) if sense.label == "KIND"]
         if not self._knows_facing:
             found = [one._replace(label="ASIDE") if one.label == "SIDEWAYS" else one for one in found]
@@ -229,10 +231,10 @@ class Vocabulary:
         return frozenset(map(builtin.kinds().symbol, self.labels.kinds | heads))
 
     def _listed(self, phrase: str) -> list[Sense]:
-        # What the user teaches overrides a built-in noun or colour, but never the grammar's own words.
+        # What the user teaches overrides a built-in word for things, but never the grammar's other words.
         shipped = [sense for table in self._shipped for sense in table.senses.get(phrase, ())]
         if shipped and self.is_taught(phrase):
-            shipped = [sense for sense in shipped if sense.label not in CONTENT]
+            shipped = [sense for sense in shipped if sense.label not in _OF_THINGS]
         return shipped + [sense for table in self._own if phrase in table.senses for sense in table.senses[phrase]]
 
     def _add_labels(self, labels: Labels) -> None:

@@ -120,7 +120,11 @@ class _Line:
         labels, stretch = fragment.labels, next(one.pieces for one in self.stretches if fragment in one.pieces)
         is_definite, is_a_pick = labels[0] in _DEFINITE, _only_picks(fragment)
         follows_no = before and before[-1].words == "no" and before[-1] in stretch
-        if follows_no and not is_definite and (not is_a_pick or labels[0] in ("COMPARATIVE", "MANNER")):
+        if (
+            follows_no
+            and not (is_definite or fragment.words.startswith("the "))
+            and (not is_a_pick or labels[0] in ("COMPARATIVE", "MANNER"))
+        ):
             return Mood.FORBIDDING
         if not is_a_pick and [one.words for one in before[-2:]] == ["oh", "no"]:
             return Mood.WARNING

@@ -1,7 +1,10 @@
 """What lab staff say as they set up a bare building, and in the days after."""
 
+import math
+
 import pytest
 
+from grounder.lexicon.entry import Entry
 from tests.worlds import talking
 from world.worldfile import parse_world
 
@@ -145,3 +148,120 @@ def test_rooms_can_be_listed_by_number_and_picked_by_one_word(say):
     assert say("visit rooms 5, 3 and 2").visited == ("room 5", "room 3", "optics lab")
     assert say("go to the lab").decision == "ask"
     assert say("the wet one").visited == ("wet lab",)
+
+
+def test_a_room_that_was_named_after_a_spot_can_be_named_itself(say):
+    say("call this spot the dock")
+    say("room 3 is the main hall")
+    assert "main hall" in say("which room are you in?").reply
+    assert '"dock"' in say("list the waypoints").reply
+
+
+def test_a_test_holds_of_a_room_by_its_second_name(say):
+    say("the kitchen is also called the canteen")
+    told(say, "Ben is in the kitchen")
+    assert not say("unless Ben is in the canteen, go to the wet lab").trail
+
+
+@pytest.mark.parametrize(
+    ("news", "question", "answer"),
+    [
+        ("the PCR machine is in the wet lab", "where is the pcr machine?", "wet lab"),
+        ("we keep the balance in the optics lab", "where is the balance?", "optics lab"),
+        ("the spare cables are in the mail room", "where are the spare cables?", "mail room"),
+        ("the torque tester lives in the wet lab", "where is the torque tester?", "wet lab"),
+        ("Ravi and Ben work in the wet lab", "who is in the wet lab?", "Ravi and Ben"),
+        ("there's a kettle and a fridge in the kitchen", "what is in the kitchen?", "kettle and the fridge"),
+        ("we have a new student, Carlos, in the wet lab", "who is in the wet lab?", "Carlos"),
+        ("Ravi and Ben work in the wet lab", "how many people are in each room?", "wet lab I know of 2 people"),
+    ],
+)
+def test_news_of_equipment_and_people(say, news, question, answer):
+    told(say, news)
+    assert answer in say(question).reply
+
+
+@pytest.mark.parametrize("line", ["the meeting is in the kitchen", "the problem is in the wet lab"])
+def test_what_happens_in_a_room_is_no_thing(say, line):
+    assert "remark" in say(line).reply
+
+
+def test_news_that_a_thing_has_gone_is_no_ban(say):
+    told(say, "there is a printer in the mail room", "the printer is not anymore in the mail room")
+    assert "no standing rules" in say("what are the rules?").reply
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "There has been a leak in the wet lab. Don't go in there until I say so.",
+        "room 4 is the clean room, never go in there",
+    ],
+)
+def test_a_ban_may_point_back_at_its_room(say, rule):
+    say(rule)
+    say("yes")
+    assert say("go to room 4").decision == "refuse"
+
+
+def test_no_area_is_drawn_round_a_guess(say):
+    told(say, "there is a furnace in the wet lab")
+    assert "Ban the room" in say("never go near the furnace").reply
+
+
+def test_one_lab_is_not_taken_for_another(say):
+    say("forget the optics lab")
+    assert not say("go to the laser lab").trail
+    assert say("go to the lab").visited == ("wet lab",)
+
+
+def test_a_named_round_can_be_run_without_one_stop(say):
+    say("evening round means go to the wet lab, take a photo, then go to the kitchen")
+    turn = say("do the evening round but skip the wet lab")
+    assert [action["action"] for action in turn.record()["actions"]] == ["go_to"] and turn.visited == ("kitchen",)
+
+
+def test_what_is_to_be_done_in_each_room_is_done_in_each(say):
+    actions = say("go to each lab and take a photo").record()["actions"]
+    assert [action["action"] for action in actions] == ["go_to", "photo"] * 2
+    told(say, "Ben is in the wet lab")
+    reply = say("check the wet lab and the kitchen and tell me if anyone is there").reply
+    assert "Ben" in reply and "any person in the kitchen" in reply
+
+
+def test_messages_are_remembered_and_leave_the_other_branch_alone(say):
+    told(say, "Ravi and Ben work in the wet lab")
+    turn = say("go to the kitchen, and if Ben is there tell him to call me, otherwise go to the mail room")
+    assert turn.visited == ("kitchen", "mail room")
+    assert "delivered nothing" in say("did you tell Ben?").reply
+    say("tell Ben that the kettle is on")
+    assert '"the kettle is on"' in say("tell Ravi the same thing").reply
+    assert '"the kettle is on" to Ravi' in say("who did you tell?").reply
+    assert 'a message for you: "hello"' in say("go and say hello to Ben").reply
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "collect the vials from Ben and bring them to the kitchen",
+        "go to Ben, wait for him to load the vials, then take them to the kitchen",
+    ],
+)
+def test_a_load_is_waited_for_where_it_is(say, order):
+    told(say, "Ben is in the mail room")
+    if say(order).decision == "refuse":
+        say("yes")
+    assert say.robot.status.pose.x < 4
+    assert say("loaded").visited == ("kitchen",)
+
+
+def test_the_other_way_turns_the_other_way(say):
+    say("turn left 30 degrees")
+    say("no the other way")
+    assert math.degrees(say.robot.status.pose.yaw) == pytest.approx(-30)
+
+
+@pytest.mark.parametrize("word", ["rules", "recap", "faster"])
+def test_a_route_that_was_taught_before_the_grammar_had_its_word_still_runs(say, word):
+    say.lexicon.learn([Entry(word, "route", "go to the kitchen")])
+    assert say(word).visited == ("kitchen",)

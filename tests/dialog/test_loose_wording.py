@@ -15,7 +15,7 @@ from tests.worlds import talking
         ("go to the room of Ines", "I'll go to office 204."),
         ("spend a minute in the meeting room", "I'll go to the meeting room, then wait 1 min."),
         ("visit Ravi and Ines, pausing 5 s at each", "I'll go to Ravi, then wait 5 s, then go to Ines, then wait 5 s."),
-        ("visit all the desks and wait 5 s at each", 'I didn\'t understand "at each".'),
+        ("visit all the desks and wait 5 s at each", "I'll go to the white desk, then wait 5 s, then go to the grey"),
         ("go to Ravi, but don't leave until I say go", 'I\'ll wait until you say "go", then go to Ravi.'),
         ("go to Ravi, but first you go to Ines", "I'll go to Ines, then go to Ravi."),
         ("which room has the most chairs?", "The most that I know of in one room is 2, in the meeting room."),

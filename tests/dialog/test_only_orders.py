@@ -171,7 +171,7 @@ def test_doubtful_or_long_amounts_are_asked_about(text):
         ("quicker!!", "my full speed"),
         ("the kettle is leaking", "a remark"),
         ("careful, the sofa", "a warning"),
-        ("check the sofa", 'know how to "check"'),
+        ("check the sofa", "can't check that"),
         ("never go into the kitchen", "standing rule"),
         ("go to the sofa on Sunday", "that time"),
         ("go to the sofa unless it is raining", "that condition"),

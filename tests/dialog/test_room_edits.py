@@ -155,7 +155,7 @@ async def test_a_room_is_edited_on_the_screen():
         assert not {"⚑", "◆"} & {*user.text}
         await user.press("f9", "enter")
         await user.type("snug", "enter")
-        await user.until(lambda: "snug" in "".join(strip.text for strip in user.app.chat.map._strips))
+        await user.until(lambda: "snug" in "".join(part.text for line in user.app.chat.map._lines for part in line))
         await user.press("f9", "end", "enter")
         await user.click_map(10, 3)
         await user.until(lambda: len(names(user.conversation)) == 4)

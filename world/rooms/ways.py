@@ -1,5 +1,6 @@
 """How rooms lie to each other: which are side by side, and how far it is from one to another by the doors."""
 
+from collections.abc import Container
 from functools import lru_cache
 
 import numpy as np
@@ -49,12 +50,12 @@ def drives(plan: FloorPlan, start: Located, ends: Points) -> NDArray[np.float64]
     return np.where((numbers == home) | (numbers == NO_ROOM), straight, np.maximum(by_doors, straight))
 
 
-def fewest_rooms(plan: FloorPlan, first: int, last: int) -> tuple[int, ...]:
+def fewest_rooms(plan: FloorPlan, first: int, last: int, barred: Container[int] = ()) -> tuple[int, ...]:
     """A way from door to door, with both its ends. Empty if there is none."""
     ways: dict[int, tuple[int, ...]] = {first: (first,)}
     reached = [first]
     for room in reached:
-        fresh = [one for one in plan.neighbours(room) if one not in ways]
+        fresh = [one for one in plan.neighbours(room) if one not in ways and (one == last or one not in barred)]
         ways |= {one: (*ways[room], one) for one in fresh}
         reached += fresh
     return ways.get(last, ())

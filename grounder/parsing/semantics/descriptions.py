@@ -223,3 +223,15 @@ def some_of(kind: str | None, new_plural: str) -> Description | None:
 
 def goal(person: str | None, name: str) -> Description:
     return trait(Family.PERSON, person) if person else trait(Family.NAME, name)
+
+
+def news_item(*either: Description | str | None) -> Description:
+    """A thing, or someone's name."""
+    said = next(filter(None, either))
+    return trait(Family.NAME, said) if isinstance(said, str) else said
+
+
+def listed(
+    first: Description, second: Description | None, rest: tuple[Description, ...] | None
+) -> tuple[Description, ...]:
+    return (first, second) if second else (first, *(rest or ()))
