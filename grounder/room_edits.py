@@ -52,7 +52,7 @@ class RoomEditor(NamedTuple):
             raise BadInput(f'That room is called "{word}" already.')
         others = (marker for n, marker in enumerate(building.markers) if n != number)
         if any(word in marker.names and word != building.old_numbers.get(marker.id) for marker in others):
-            raise BadInput(f'"{word}" is another room. Rename that one first, or merge the two.')
+            raise BadInput(f'"{word}" is another room. Rename or forget that one first, or merge the two.')
         if place and building.plan.room_at(place.x, place.y) != number:
             raise BadInput(f'"{word}" is a place outside that room.')
         if not names or (keeps_places and self._pinned(number)):

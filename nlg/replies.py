@@ -96,7 +96,7 @@ class Say(Enum):
     MESSAGE_FOR, ASKED_OF = '{0}, I have a message for you: "{1}".', '{0}, I was sent to ask you "{1}".'
     WHAT_MESSAGE = 'I wasn\'t given the message. Say it as "tell Anna that lunch is here".'
     TOLD, CARRIED = 'I took the message "{1}" to {0}.', "I carried a load to {0}."
-    NONE_DELIVERED = "I have delivered nothing since I was started."
+    NONE_DELIVERED = "I have delivered nothing{0} since I was started."
     CANT_HEAR = "I can't hear an answer."
     WHOM_TO_TELL = 'Whom shall I tell? Name a person, or say "tell everyone in the lab that ...".'
     IN_THERE, IT_HOLDS = "In {0} I know of {1:listed}.", "It has {0:inventory}."

@@ -169,7 +169,8 @@ class Pilot:
             target = next((thing for thing in things if thing.id == target.id), target)
         floor_map, areas = self.surroundings.floor_map(), (*self.surroundings.keep_out(), *self.terms.avoiding)
         skirted = tuple(area for area in self.terms.skirting if not area.holds(target))
-        if skirted and (goal := parking_pose(target, self.pose, things, floor_map, areas + skirted)):
+        wider = areas + skirted
+        if skirted and (goal := parking_pose(target, self.pose, things, floor_map, wider, on_mapped_floor=True)):
             self.terms = self.terms._replace(avoiding=self.terms.avoiding + skirted)
         else:
             goal = parking_pose(target, self.pose, things, floor_map, areas)

@@ -35,7 +35,8 @@ def one(attempt: Attempt, description: Description) -> Thing | Hitch:
         return which(belief.description, belief.rivals())
     _note_unchecked(attempt, belief, thing)
     if thing.roughly and attempt.task.clause.act.is_a(Role.MOTION, Role.DESCRIPTION):
-        attempt.caveats.append(Say.ONLY_TOLD(thing.roughly, attempt.name(thing, by_name=True)))
+        name = attempt.name(thing, by_name=True).removesuffix(f" {thing.roughly}")
+        attempt.caveats.append(Say.ONLY_TOLD(thing.roughly, name))
     attempt.focus = (thing,)
     return thing
 

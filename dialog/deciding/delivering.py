@@ -1,6 +1,7 @@
 """What the robot says on reaching someone with a load or a message, and what it offers in place of fetching."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.discourse import Discourse
@@ -44,8 +45,9 @@ def message(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.DELIVERED)
 def delivered(attempt: Attempt, clause: Clause) -> None:
-    says = [(Say.TOLD if text else Say.CARRIED)(to, text) for to, text in attempt.discourse.delivered]
-    attempt.says += says or [Say.NONE_DELIVERED()]
+    about = [one for one in attempt.discourse.delivered if clause.word in one[0].lower()]
+    says = [(Say.TOLD if text else Say.CARRIED)(to, text) for to, text in about]
+    attempt.says += says or [Say.NONE_DELIVERED(" there" if clause.word else "")]
 
 
 def with_the_same_message(task: Task, discourse: Discourse) -> Task:
@@ -86,9 +88,11 @@ def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | Non
 
 
 def _source(attempt: Attempt, fetching: Clause) -> Thing | None:
-    """The mail room, of "the post from the mail room"."""
+    """The mail room, of "the post from the mail room" or "go to the mail room and pick up the post"."""
     placings = (fetching.target or Description()).having(Family.RELATION, Family.ORIGIN)
     places = [mark for one in placings for mark in one.landmarks if not mark.mentions(Family.NOVEL)]
+    before = takewhile(lambda one: one != fetching, (task.clause for task in attempt.errand.tasks))
+    places = places or [one.target for one in before if one.act is Act.GO and one.target][-1:]
     found = attempt.situation.believe(places[0]).fitting() if places else []
     return found[0] if len(found) == 1 else None
 

@@ -44,7 +44,7 @@ def believed(attempt: Attempt, description: Description) -> Belief | Hitch:
             return question
     if whole.having(Family.NOVEL) and is_a_given_name(name := echo(whole)) and attempt.situation.building.rooms:
         return ask(Say.STRANGER(name.title()))
-    if name := _unknown_room(attempt, whole):
+    if name := unknown_room(attempt, whole):
         return _nearly_named(attempt, whole, name) or ask(Say.UNKNOWN_PLACE(name))
     is_findable = not whole.having(Family.NAME) and all(trait.negated for trait in whole.having(Family.AMONG))
     attempt.may_change |= bool(seen) and is_findable and not is_settled
@@ -101,7 +101,7 @@ def _closest_instead(attempt: Attempt, description: Description) -> Question:
     return Question(About.WHICH, (lead,) if places else (lead, Say.OTHER_WORD()), description, situation.scene.things)
 
 
-def _unknown_room(attempt: Attempt, description: Description) -> str:
+def unknown_room(attempt: Attempt, description: Description) -> str:
     """ "The laser room" and "the canteen" are names that it lacks, and no words for a thing or for any room."""
     building, name = attempt.situation.building, echo(description)
     if not (building.rooms and description.having(Family.QUALITY, Family.NOVEL)) or description.quantifier:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dialog.deciding import choosing, directing, talk
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles
+from dialog.deciding.discovering import unknown_room
 from dialog.deciding.unknowns import presumed
 from dialog.state.steps import Photo
 from grounder.acts import Act
@@ -42,6 +43,8 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         return attempt.say((known if scene.complete else Say.SEEN_SO_FAR)(scene.things))
     if target.having(Family.NOVEL) and is_a_given_name(name := echo(target)):
         return attempt.say(Say.STRANGER(name.title()))
+    if act is Act.WHERE and (name := unknown_room(attempt, target)):
+        return attempt.say(Say.UNKNOWN_PLACE(name))
     if unread := _unread_things(attempt):
         return ask(Say.NOT_UNDERSTOOD(unread), Say.CANT_TELL())
     if act is Act.COUNT and (rooms := _each_room(attempt, target)):

@@ -72,7 +72,8 @@ def needs_a_yes(reading: Reading, discourse: Discourse, moment: Moment) -> bool:
         return False
     is_unbidden = moment.is_busy and not reading.marks & {Mark.THEN, Mark.ALSO}
     is_echo = bool(last and last.clause.act.is_a(Role.INQUIRY)) and _is_about_the_focus(first, discourse, moment)
-    is_wary = discourse.is_wary and not (discourse.has_just_barred_a_room and _names_an_object(first, moment))
+    is_no_ban = Mark.PLEASE in reading.marks or _names_an_object(first, moment)
+    is_wary = discourse.is_wary and not (discourse.has_just_barred_a_room and is_no_ban)
     is_wary &= Cue.TO not in first.cues or bool(last and (last.clause.negated or is_a_ruling(last.clause)))
     return is_wary or is_unbidden or is_echo or (_is_slight(first) and Mark.PLEASE not in reading.marks)
 

@@ -30,6 +30,7 @@ def with_avoidances(clauses: list[Clause]) -> list[Clause]:
         else:
             steps.append(clause)
             shunned += [one.cued(Cue.PERHAPS) for one in clause.avoiding if Cue.IN_ORDER not in one.cues]
+            shunned += [Clause(Act.AVOID, clause.target).cued(Cue.PERHAPS)] if clause.word == "skip" else []
     has_one_goal = len({one.target for one in steps if _drives(one)}) == 1
     return [*rules, *(_avoiding(step, shunned, has_one_goal) for step in steps)]
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from grounder.parsing.parser import Reading
 
 MOST_JOINTS = 4
+_NOUNS = ("NAME", "KIND")
 _JOINT = re.compile(r"(?<=[.!?])\s+|[,;]\s+|\s+[-\u2013\u2014]+\s+|\s+(?=(?:so|because|since|as|cause|cos) )", re.I)
 _SO = re.compile(r"(.+?),? so,? (?!that |i |we |long |far )(.+)", re.I)
 _BARRING = re.compile(r"\b(?:stay|keep) out of\b", re.I)  # whose verb, beside chat, may be read as a halt
@@ -79,9 +80,10 @@ def _skirting(place: Description | None, order: "Reading") -> "Reading":
 
 
 def _place_in(chat: "Reading") -> Description | None:
-    leaves = (leaf for tree in chat.trees for leaf in tree.leaves() if leaf.label in ("NAME", "KIND"))
-    names = {Trait(Family[leaf.label], leaf.meaning) for leaf in leaves}
-    names = {one for one in names if one.family is Family.NAME} or names
+    """The one thing that it names, or else the one that anything is said to be in."""
+    leaves = [leaf for tree in chat.trees for leaf in tree.leaves() if leaf.word != "the"]
+    nouns = [(at, Trait(Family[one.label], one.meaning)) for at, one in enumerate(leaves) if one.label in _NOUNS]
+    names = {noun for at, noun in nouns if at and leaves[at - 1].word == "in"} or {noun for _, noun in nouns}
     return just(*names) if len(names) == 1 else None
 
 
@@ -115,6 +117,7 @@ def _is_shaped_like_chat(chat: str, is_a_rule: bool) -> bool:
         return False
     is_stated = lists(words[0], "SUBJECT") and words[0] not in ("the", "my", "your", "our")
     is_stated |= any(lists(word, "FINITE") or lists(word, "STATING") for word in words[1:])
+    is_stated |= words[1].endswith("s") and "in" in words[2:]  # "Anna takes calls in the office"
     return not is_a_rule or (is_stated and not lists(words[-1], "ADDING"))
 
 
@@ -138,7 +141,7 @@ def _with_its_place(point: "Reading", chat: "Reading") -> "Reading":
     it = just(Trait(Family.PRONOUN, "it"))
 
     def named(clause: Clause) -> Clause:
-        is_it = clause.target == it and (_is_a_ban(clause) or clause.act is Act.AVOID)
+        is_it = clause.target == it and (_is_a_ban(clause) or clause.negated or clause.act is Act.AVOID)
         return clause._replace(target=place if is_it else clause.target, avoiding=tuple(map(named, clause.avoiding)))
 
     return point._replace(clauses=tuple(map(named, point.clauses)))

@@ -87,7 +87,7 @@ _ABOUT_ITSELF = (
     (r"your (?:\w+ )?(?:coordinates|position|location)", Clause(Act.POSE)),
     (r"(?:your|the) (?:battery|charge)|(?:you|enough) (?:\w+ )?(?:charged?|battery)", Clause(Act.BATTERY)),
     (r"how fast\b.*\byou|your (?:\w+ )?speed", Clause(Act.SPEED)),
-    (r"rules|restrictions|bans|off limits|out of bounds|forbidden|banned", Clause(Act.RULES)),
+    (r"rules|restrictions|bans|off limits|out of bounds|forbidden|banned|(?:stay|keep) out", Clause(Act.RULES)),
     (r"(?:what|which) rooms? (?:\w+ )?(?:this|here|you in|we in|you at|you standing|you ended)", Clause(Act.POSE)),
     (
         r"^(?:so |and |in )*(?:where|(?:what|which) room)(?: ,)? then$",
@@ -115,7 +115,8 @@ def question_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
     if not (_has(_ASKING, line) or "?" in "".join(lattice.marks.values())):
         return None
     if _has(_DELIVERING, line):
-        return Clause(Act.DELIVERED)
+        names = (one.trait.symbol for one in mentions if one.trait.family is Family.NAME)
+        return Clause(Act.DELIVERED, word=next(names, ""))
     if mentions:
         untagged = [word for tag in re.findall(_TAG, line) for word in tag.split()]
         is_simple = _has_only("|".join([_QUESTION_WORDS, *untagged]), lattice.tokens, mentions)

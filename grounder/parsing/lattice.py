@@ -23,7 +23,12 @@ ASIDE = 3.5  # of passing over chat
 LONGEST_NAME = 3
 LONGEST_STATE = 3  # words after "I'm"
 LONGEST_RESTART = 5
-_HALVES = (("instead", "of"), ("rather", "than"), ("can", "you"))  # the first word has no sense by itself here
+_HALVES = (
+    ("instead", "of"),
+    ("rather", "than"),
+    ("can", "you"),
+    ("stay", "out"),
+)  # the first word has no sense by itself here
 _BE = (["thats"], ["is"])
 _BEFORE_A_PARTICIPLE = (["has"], ["have"], ["whats"])
 _NUMBERS = frozenset({"UNITS", "TEENS", "TENS", "NUMERAL"})

@@ -146,14 +146,17 @@ def _is_another_site(tokens: Sequence[str], start: int, title: Title, vocabulary
 
 
 def _is_enough(said: Sequence[str], matched: list[int], title: Title, vocabulary: Vocabulary) -> bool:
-    """One word will do if it is the name's last, or a rare one. "The coffee" is not "the coffee corner"."""
+    """One word will do if it is the name's last, or a rare one. "The coffee" is not "the coffee corner".
+
+    Nor is "the dock", which is the robot's own, "the loading dock".
+    """
     own = title.words
     if not title.kind and f" {owner_in(title.name)}".endswith(f" {' '.join(said)}"):
         return False  # Anna is not "Anna's office"
     if len(matched) > 1:
         return matched[-1] < len(own) or len(matched) > 2 or said[0] not in vocabulary.labels.kinds
     is_exact, is_last = _stem("".join(said)) == own[matched[0]], matched[0] == len(own) - 1
-    if said[0].isdigit() or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
+    if said[0].isdigit() or said[0] == "dock" or len(own) == 1 or english().lists(said[0], "ANY_SITE"):
         return said[0] == title.name
     is_last |= own[matched[0] + 1 :] == ("room",) and english().lists(said[0], "SITE")  # "the storage"
     is_a_kind = any(sense.label in ("KIND", "KINDS") for sense in vocabulary.senses(said[0]))

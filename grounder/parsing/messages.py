@@ -62,6 +62,9 @@ _FOR_THE_ROBOT = _pattern(
     r"|[,.;!]\s*(?:(?:no|wait|actually),? )*(?:never ?mind|cancel that|forget it|scratch that)[.!]*$"
     rf"|(?:[,.;!]\s*{_COURTESY}|\s+please){_END}"
 )
+# After a question, as it would not be after "ask Anna to call".
+_A_QUESTION = _pattern(r"(?:if|whether|what|when|where|how)\b")
+_LETTING_ME_KNOW = _pattern(rf"(?:{_JOIN}come back)?{_JOIN}(?:let me know|tell me)(?: what (?:s?he|they) says?)?{_END}")
 _NEXT_ORDER = _pattern(
     r"(?:[,.;!]\s*(?:and )?|\s+(?:and )?)(?:then|after that),? (?:go|drive|head|return|come|wait|take|dock)\b"
 )
@@ -78,6 +81,8 @@ def sealed(line: str, vocabulary: Vocabulary) -> tuple[str, list[Message]]:
     if not (found := next(_openings(line, vocabulary), None)):
         return line, []
     opener, addressees, start = found
+    if opener["ask"] and _A_QUESTION.match(line, start):
+        line = _LETTING_ME_KNOW.sub(", then come back", line)
     otherwise = _OTHERWISE.search(line, start + 1) if _IF.search(line[: opener.start()]) else None
     end = otherwise.start() if otherwise else len(line)
     text, rest = _split(line[start:end], vocabulary)

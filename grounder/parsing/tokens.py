@@ -42,6 +42,8 @@ _SPELLED_OUT = [
         (r"(?<=\d),(?=\d\d?\.\d)", ", "),
         (r"(?<=\d)(c?m)?x(?=\d)", r" \1 x "),
         (r"\bw/o\b", "without"),
+        (r"\b(but|and|please) no (?=go |enter |pass |drive )", r"\1 dont "),
+        (r"\b(room|ward|office|lab) (\d+)['\u2019]s (\w+)", r"the \3 in \1 \2"),
         (r"\b(dr|prof|mrs?|ms)\. ?(?=[^\W\d])(?<!\dms\. )(?<!\d ms\. )", r"\1 "),
         (r"\b(?:every|each|any) ?time (?=you)", "whenever "),
     )

@@ -265,3 +265,45 @@ def test_the_other_way_turns_the_other_way(say):
 def test_a_route_that_was_taught_before_the_grammar_had_its_word_still_runs(say, word):
     say.lexicon.learn([Entry(word, "route", "go to the kitchen")])
     assert say(word).visited == ("kitchen",)
+
+
+def test_the_dock_is_not_the_loading_bay(say):
+    say("room 5 is the loading bay")
+    say("go to the kitchen")
+    say("go back to the dock")
+    assert say.robot.status.docked
+
+
+def test_a_load_is_fetched_from_the_room_that_it_was_sent_to(say):
+    assert (
+        "Shall I go to the mail room, wait"
+        in say("go to the mail room, pick up the post and take it to the kitchen").reply
+    )
+
+
+def test_a_speed_may_be_asked_for_again_or_after_its_order(say):
+    say("go to the kitchen slowly")
+    assert not say("normal speed again").record()["actions"]
+    assert say("go to the wet lab and keep your speed to 0.1 m/s").seconds > 70
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["Ben takes calls in the kitchen, so please never go in there", "don't use the kitchen today, they're painting"],
+)
+def test_a_ban_with_its_reason(say, rule):
+    told(say, "Ben is in the wet lab")
+    say(rule)
+    say("yes")
+    assert say("what are the rules?").reply == "I must keep out of the kitchen."
+
+
+def test_no_before_a_verb_forbids_it(say):
+    assert say("go to the wet lab, but no go inside the kitchen").visited == ("wet lab",)
+
+
+def test_word_of_an_answer_is_not_part_of_the_question(say):
+    told(say, "Ben is in the kitchen")
+    turn = say("ask Ben whether he is free, then let me know")
+    assert 'ask you "whether he is free".' in turn.reply and "can't hear" in turn.reply
+    assert say.robot.status.pose.x == pytest.approx(10)

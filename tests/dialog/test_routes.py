@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import cv2
@@ -8,7 +9,7 @@ from tests.buildings import CELL, saved
 from tests.trails import along, at, gap, is_in, met, visits
 from tests.worlds import first_turn, talking, world
 from world.maps import OCCUPIED, FloorMap
-from world.worldfile import parse_world
+from world.worldfile import load_world, parse_world
 
 
 def room(name, left, bottom, right, top, colour=None):
@@ -283,3 +284,16 @@ def test_the_trail_keeps_to_the_mission_or_the_robot_never_sets_off(seed, tmp_pa
             )
             assert turn.trail or turn.decision == "refuse" or turn.failed, (text, turn.reply)
     assert set_off
+
+
+def test_a_later_stop_is_skirted_only_where_the_map_shows_another_way(tmp_path):
+    """The hall lies on the only mapped way to the store. All round the building is unknown."""
+    cells = np.full((80, 160), 205, np.uint8)
+    cells[25:55, 20:140] = 254
+    cv2.imwrite(str(tmp_path / "map.pgm"), cells)
+    (tmp_path / "map.yaml").write_text("image: map.pgm\nresolution: 0.1\norigin: [0, 0, 0]\n")
+    spans = {"lobby": (2, 6), "hall": (6, 10), "store": (10, 14)}
+    rooms = [{"name": name, "polygon": [[a, 2.5], [b, 2.5], [b, 5.5], [a, 5.5]]} for name, (a, b) in spans.items()]
+    (tmp_path / "world.json").write_text(json.dumps({"map": "map.yaml", "robot": {"x": 4, "y": 4}, "rooms": rooms}))
+    with talking(load_world(tmp_path / "world.json")) as say:
+        assert say("before you go to the hall, stop by the store").visited == ("store", "hall")

@@ -27,14 +27,20 @@ MISLEADING = 50.0  # for standing where some other thing looks like the one mean
 
 
 def parking_pose(
-    target: Thing | Place, robot: Pose, things: Sequence[Thing], floor_map: FloorMap | None, areas: Sequence[Area] = ()
+    target: Thing | Place,
+    robot: Pose,
+    things: Sequence[Thing],
+    floor_map: FloorMap | None,
+    areas: Sequence[Area] = (),
+    *,
+    on_mapped_floor: bool = False,
 ) -> Pose | None:
     """None if there is no way there. Unmapped floor is a last resort, as when the robot is still mapping."""
     if floor_map and not floor_map.cells.any():  # it has nothing to say
         floor_map = None
     robot = Pose(round(robot.x, 6), round(robot.y, 6), robot.yaw)  # so that rounding errors never break a tie
     obstacles = things if isinstance(target, Place) or target in things else (*things, target)
-    for through_unknown in (False, True) if floor_map else (False,):
+    for through_unknown in (False, True) if floor_map and not on_mapped_floor else (False,):
         space = Space(obstacles, floor_map, robot, RADIUS, through_unknown=through_unknown, areas=areas)
         pose = _beside(target, things, space) if isinstance(target, Thing) else _upon(target, robot, space)
         if pose:

@@ -125,11 +125,10 @@ class Simulator:
         return Space(self.things, self.floor_map, self._status.pose, RADIUS, areas=areas)
 
     def _plan_drive(self, goal: Pose, avoiding: Sequence[Area]) -> tuple[Ticks, Outcome]:
-        route = find_route(self._space(avoiding), np.array([goal[:2]], np.float64))
-        if route is None:
-            return iter(()), Outcome(
-                Result.BLOCKED, "there is no way through" + " that keeps to my rules" * bool(avoiding)
-            )
+        ends = np.array([goal[:2]], np.float64)
+        if (route := find_route(self._space(avoiding), ends)) is None:
+            why = " that keeps to my rules" if avoiding and find_route(self._space(), ends) else ""
+            return iter(()), Outcome(Result.BLOCKED, f"there is no way through{why}")
         return self._follow([(x, y) for x, y in route.corners[1:].tolist()], goal.yaw), ARRIVED
 
     def _follow(self, corners: list[tuple[float, float]], final_yaw: float) -> Ticks:

@@ -33,6 +33,7 @@ def by_pace(step: Amount, way: int) -> Amount | None:
 
 def at_pace(command: Clause, speed: Amount) -> Clause | None:
     is_bare = command == Clause(Act.GO)  # "go slowly" goes nowhere
+    is_bare |= command == Clause(Act.AGAIN)  # nor does "normal speed again"
     if command.pace or is_bare or not command.act.is_a(Role.ORDER, Role.IMPOSSIBLE):
         return None
     return command._replace(pace=speed)
