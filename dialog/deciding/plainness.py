@@ -53,7 +53,8 @@ def plainness(clause: Clause, vocabulary: Vocabulary, *, is_seeing: bool) -> Pla
         )
     else:  # with no article, a word after "is" is an adjective unless it looks like a name
         is_plain = (Cue.CAPITAL in cues and is_rare(head)) or (clause.act is Act.PLACE and listed and not is_judged)
-        is_plain |= "'s " in word and _is_a_rooms_name(clause, vocabulary)
+        is_numbered = any(one.symbol[-1].isdigit() for one in (clause.target or Description()).having(Family.NAME))
+        is_plain |= is_numbered and _is_a_rooms_name(clause, vocabulary) and ("'s " in word or not is_judged)
         is_likely = Cue.CAPITAL in cues or head not in frequencies() or _is_a_rooms_name(clause, vocabulary)
     return Plainness.PLAIN if is_plain else Plainness.INFERRED if is_likely else Plainness.REMARK
 

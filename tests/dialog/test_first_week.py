@@ -31,6 +31,7 @@ def told(say, *news):
     ("lesson", "name"),
     [
         ("room 5 is the copy room", "the copy room"),
+        ("room 5 = workshop", "the workshop"),
         ("Room 5 is Ben's office", "Ben's office"),
         ("call room 5 Prof. Green's office", "Prof Green's office"),
         ("room 5 is the director's office", "the director's office"),
@@ -283,7 +284,7 @@ def test_a_load_is_fetched_from_the_room_that_it_was_sent_to(say):
 
 def test_a_speed_may_be_asked_for_again_or_after_its_order(say):
     say("go to the kitchen slowly")
-    assert not say("normal speed again").record()["actions"]
+    assert say("normal speed again").reply == "I'll drive at my full speed, 0.5 m/s."
     assert say("go to the wet lab and keep your speed to 0.1 m/s").seconds > 70
 
 
