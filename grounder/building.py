@@ -122,3 +122,9 @@ def _numbered(name: str, start: int) -> Iterator[str]:
 
 def is_a_room_word(name: str) -> bool:
     return any(word == ROOM or english().lists(word, "ROOM") or english().lists(word, "SITE") for word in name.split())
+
+
+def spoken(name: str) -> str:
+    """Names are kept in lower case and with no article: "the lab", "room 3", "Anna's office"."""
+    owner = owner_in(name)
+    return owner.title() + name.removeprefix(owner) if owner else with_article(name)

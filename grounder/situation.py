@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grounder import weights as fitted
 from grounder.belief import Belief, believe
-from grounder.building import PLACE, Building
+from grounder.building import PLACE, Building, spoken
 from grounder.cache import Cache
 from grounder.catalogue import Catalogue
 from grounder.dcg import Graph
@@ -76,7 +76,7 @@ class Grounder:
         places = building.places | building.hearts
         building.things = _with_other_names(building.things, here)
         building.markers = [*_with_other_names(tuple(building.markers), here)]
-        catalogue = Catalogue(_named(scene.things, here), building, scene.recognised)
+        catalogue = Catalogue(_in_renamed_rooms(_named(scene.things, here), building), building, scene.recognised)
         labels = Labels.of(catalogue.things)
         words = (labels._replace(kinds=labels.kinds - {PLACE} | building.nouns, are_of_boxes=catalogue.has_boxes), here)
         parser = last.parser if last and words == self._words else Parser(Vocabulary(*words))
@@ -111,3 +111,13 @@ def _named(things: tuple[Thing, ...], entries: tuple[Entry, ...]) -> tuple[Thing
     return tuple(
         thing._replace(names=names[thing.id] + thing.names) if thing.id in names else thing for thing in things
     )
+
+
+def _in_renamed_rooms(things: tuple[Thing, ...], building: Building) -> tuple[Thing, ...]:
+    """What was said to be "in the lab" goes by what the room is called now."""
+    told = [thing for thing in things if thing.roughly and thing.roughly.startswith("in ")]
+    if not told:
+        return things
+    holders = tuple({thing.kind for thing in things if thing.kind})  # as of "in the box"
+    rooms = {thing: building.room_of(thing) for thing in told if not str(thing.roughly).endswith(holders)}
+    return tuple(one._replace(roughly=f"in {spoken(room.id)}") if (room := rooms.get(one)) else one for one in things)

@@ -7,13 +7,12 @@ from itertools import islice, pairwise
 
 from grounder import phrasebook as say
 from grounder.belief import Belief, believe
-from grounder.building import PLACE
+from grounder.building import PLACE, spoken
 from grounder.meaning import Description, Family
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 from nlg.glancing import GLANCE, STARE, Eye
 from nlg.proposing import Portrait
-from nlg.wording import spoken
 from world.scene import Thing
 
 CLEAR = 0.9  # the belief that a description must earn

@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from grounder import phrasebook as say
-from grounder.building import PLACE, owner_in, with_article
+from grounder.building import PLACE, owner_in, spoken, with_article
 from grounder.candidates import Candidates, Spots
 from grounder.lexicon import builtin
 from grounder.parsing.people import is_a_common_noun
 from grounder.parsing.tree import Tree
 from grounder.situation import Situation
 from nlg.glancing import MOST_RANK, Eye, half, is_by_far_nearest, ranks, spot_of, way_from
-from nlg.wording import spoken
 from world.geometry import distance
 from world.scene import Thing
 

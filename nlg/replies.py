@@ -9,8 +9,9 @@ from enum import Enum
 from string import Formatter
 from typing import Any, NamedTuple
 
+from grounder.building import spoken
 from nlg.recalling import about, ago, lasting, mileage
-from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted, spoken
+from nlg.wording import a, echo, heading, in_turn, inventory, listed, metres, quoted
 
 _ABILITIES = (
     "go to things and places, check on them, patrol, carry what is put on me, take messages and photos, "
@@ -229,6 +230,7 @@ class Say(Enum):
     NO_RULES_YET = "I have no standing rules here."
     NO_RULE_ON = "No rule keeps me from {0}."
     NO_SUCH_RULE = "I have no rule about just that."
+    WHICH_RULE = 'Say which you mean, as in "lift the ban on {0}".'
     SHALL_BAN = "Shall I keep out of {0:listed} from now on?"
     NO_TIMED_RULES = "I can't put a time on a rule."
     NO_EXACT_SPOT = 'I know only that {0} is {1}. Ban the room, or take me to the spot and say "{0} is here".'
@@ -265,7 +267,7 @@ class Say(Enum):
     YES_SEVERAL = "Yes: {0:inventory}."
     IT_IS = "It is {0}, {1}."
     IS_AT = "{0} is {1}."
-    FITS = "That fits {0:inventory}. {1:semicolons}."
+    FITS = "That fits {0:inventory}: {1:semicolons}."
     FITS_MANY = "That fits {0:inventory}. The nearest {2}: {1:semicolons}."
     COUNT, COUNT_SO_FAR = "I count {0:tally}.", "So far I count {0:tally}."
     THESE = "{0:listed}."

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grounder import phrasebook as say
-from grounder.building import DOOR, PLACE, ROOM, owner_in, with_article
+from grounder.building import DOOR, PLACE, ROOM, with_article
 from grounder.catalogue import UNFAMILIAR
 from grounder.cues import COMPASS
 from grounder.meaning import FILTERS, IN_THIS_ROOM, NOUNS, Description, Family, Trait
@@ -79,12 +79,6 @@ def whereabouts(robot: Pose, target: Located) -> str:
 
 def heading(yaw: float) -> str:
     return COMPASS[round(yaw / (math.pi / 4)) % 8]
-
-
-def spoken(name: str) -> str:
-    """Names are kept in lower case and with no article: "the lab", "room 3", "Anna's office"."""
-    owner = owner_in(name)
-    return owner.title() + name.removeprefix(owner) if owner else with_article(name)
 
 
 def label(thing: Thing) -> str:

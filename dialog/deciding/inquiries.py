@@ -55,6 +55,8 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         return attempt.say(doubt)
     if act is Act.COUNT or (act is Act.EXISTS and found and 1 < target.number != len(found)):  # "are there three?"
         return attempt.say((Say.COUNT if scene.complete else Say.COUNT_SO_FAR)(found))
+    if not found and target.mentions(Family.NOVEL) and not target.having(Family.NOVEL) and act is Act.EXISTS:
+        return attempt.say(Say.CANT_TELL())  # it is where they are to be that is unknown
     if not found:
         attempt.says += [] if act in (Act.WHAT, Act.WHERE) else [Say.NO()]
         if target.having(Family.NAME) and (named := attempt.situation.believe(target.only(Family.NAME)).fitting()):
@@ -64,7 +66,7 @@ def list_things(attempt: Attempt, clause: Clause) -> Hitch | None:
         return attempt.say(Say.THESE(_listing(attempt, found)))
     nearest = sorted(found, key=lambda thing: distance(attempt.pose, thing))[:MOST_NAMED]
     if len(found) == 1:
-        name = attempt.name(found[0])
+        name = attempt.name(found[0]).removesuffix(f" {found[0].roughly}")
         return attempt.say((Say.IS_AT if act is Act.WHERE else Say.YES_ONE)(name, _where(attempt, found[0], name)))
     spots = [_where(attempt, thing) for thing in nearest]
     several = Say.YES_SEVERAL if act is not Act.WHERE else Say.FITS if len(found) <= MOST_NAMED else Say.FITS_MANY

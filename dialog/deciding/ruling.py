@@ -14,7 +14,7 @@ from dialog.state.plan import Task
 from dialog.state.rules import OWN_MASK, area_of, rules_among
 from dialog.state.turn import Decision, Stance
 from grounder.acts import Act
-from grounder.building import PLACE
+from grounder.building import PLACE, spoken
 from grounder.cues import Cue
 from grounder.lexicon.facts import SPOKEN, Fact
 from grounder.meaning import Clause, Description, Family
@@ -23,7 +23,7 @@ from grounder.parsing.leftovers import holds_an_amount
 from grounder.parsing.mood import Mood
 from grounder.parsing.tree import Note
 from nlg.replies import Say, Sentence
-from nlg.wording import echo, label, metres, spoken
+from nlg.wording import echo, label, metres
 from world.areas import area_at, circle
 from world.geometry import distance
 from world.scene import Thing
@@ -67,7 +67,11 @@ def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
 
 @handles(Act.LIFT)
 def lift(attempt: Attempt, clause: Clause) -> Hitch | None:
-    rules, is_about_all = rules_among(attempt.moment.facts), not (clause.target or clause.amount or clause.cues)
+    rules = rules_among(attempt.moment.facts)
+    is_about_all = not (clause.target or clause.amount or Cue.HERE in clause.cues)
+    if Cue.THE in clause.cues and rules[1:]:
+        names = [area_of(rule).name for rule in rules]
+        return ask(Say.RULES(names), Say.WHICH_RULE(names[-1]))
     if is_about_all and not rules:
         return refuse(Say.OWN_MASK_STAYS()) if attempt.moment.mask else attempt.say(Say.NO_RULES_YET())
     if isinstance(lifted := rules if is_about_all else _rules_meant(attempt, clause), Hitch):

@@ -95,7 +95,7 @@ _ABOUT_ITSELF = (
     ),
     (r"(?:how long|how much time)\b.*\b(?:take|took|were you (?:gone|away))", Clause(Act.TIME_TAKEN, text="outing")),
 )
-_DELIVERING = r"(?:did|have) you (?:\w+ )?(?:t[eo]l[ld](?! me| us)|deliver\w*|(?:give|given|pass\w*)\b.*\bmessages?)"
+_DELIVERING = r"(?:did|have) (?:you|u) (?:\w+ )?(?:t[eo]l[ld](?! me\b| us\b)|deliver\w*|given?|pass\w*\b.*\bmessages?)"
 _ASKING = (
     r"^(?:\w+ ){0,2}(?:what|whats|where|which|how|tell me|give me|remind me|list|show me"
     r"|run me|(?:do|can) you (?:remember|recall))"

@@ -26,10 +26,11 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _A_MESSAGE = r"(?:(?:a|this|the|my) )?(?:quick )?(?:message|msg|word|note(?= for \w+:))"
 _OPENER = _pattern(
-    r"(?<!i would )\b(?:(?P<ask>ask(?:ing)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify"
+    r"(?<!i would )\b(?:(?P<ask>ask(?:ing)?(?: to)?)|tell(?:ing)?(?: to)?|let(?:ting)?|inform(?:ing)?|notify"
     r"|remind(?:ing)?|warn|(?:say|pass on|relay|mention|explain) to"
     rf"|(?:(?:i have|i'?ve got|got|here'?s|take|give|send|pass(?: on)?|deliver|relay|bring) )?{_A_MESSAGE} (?:for|to)"
-    rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce))) +"
+    rf"|(?:give|send|pass)(?= \w+ {_A_MESSAGE})|message"
+    r"|(?P<aloud>(?:(?<=and )|(?<=then ))(?:say|announce)|(?<=, )say(?= [\"“]))) +"
 )
 _REQUEST = _pattern(r"\b(?:can|could|would|will) (?:you|u)\b")
 _IF, _OTHERWISE = _pattern(r"\b(?:if|unless)\b"), _pattern(r"[,;.]? (?:otherwise|or else|if not),? ")

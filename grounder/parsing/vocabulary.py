@@ -17,7 +17,17 @@ from grounder.parsing.tokens import tokenise
 from world.scene import Thing
 
 CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
-_OF_THINGS = CONTENT | {"THINGS", "SHAPE", "SHAPES", "ROOM_SHAPE", "SIZE", "EXTREME", "COMPARATIVE", "FROM_THE_END"}
+_OVERRIDDEN = CONTENT | {
+    "FEAT",
+    "THINGS",
+    "SHAPE",
+    "SHAPES",
+    "ROOM_SHAPE",
+    "SIZE",
+    "EXTREME",
+    "COMPARATIVE",
+    "FROM_THE_END",
+}
 CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again
@@ -231,10 +241,10 @@ class Vocabulary:
         return frozenset(map(builtin.kinds().symbol, self.labels.kinds | heads))
 
     def _listed(self, phrase: str) -> list[Sense]:
-        # What the user teaches overrides a built-in word for things, but never the grammar's other words.
+        # What the user teaches overrides a built-in word for things or feats, but never the grammar's other words.
         shipped = [sense for table in self._shipped for sense in table.senses.get(phrase, ())]
         if shipped and self.is_taught(phrase):
-            shipped = [sense for sense in shipped if sense.label not in _OF_THINGS]
+            shipped = [sense for sense in shipped if sense.label not in _OVERRIDDEN]
         return shipped + [sense for table in self._own if phrase in table.senses for sense in table.senses[phrase]]
 
     def _add_labels(self, labels: Labels) -> None:

@@ -308,3 +308,26 @@ def test_word_of_an_answer_is_not_part_of_the_question(say):
     turn = say("ask Ben whether he is free, then let me know")
     assert 'ask you "whether he is free".' in turn.reply and "can't hear" in turn.reply
     assert say.robot.status.pose.x == pytest.approx(10)
+
+
+def test_leave_to_move_again_repeats_no_order(say):
+    say("go to the kitchen, then to the wet lab")
+    assert not say("OK, you can move again").trail
+
+
+def test_spinning_round_once_is_a_whole_turn(say):
+    assert say("spin around once").record()["actions"] == [{"action": "turn", "degrees": 360}]
+
+
+def test_one_rule_of_two_is_not_taken_for_both(say):
+    say("never go into the kitchen or the mail room")
+    say("cancel that rule")
+    say("yes")
+    assert "the kitchen and the mail room" in say("what are the rules?").reply
+
+
+def test_a_thing_is_in_its_room_by_the_rooms_new_name(say):
+    told(say, "there is a kettle in the kitchen")
+    say("rename the kitchen to the canteen")
+    assert say("where is the kettle?").reply == "The kettle is somewhere in the canteen, I was told."
+    assert "I can't tell" in say("does the faculty have a kettle?").reply
