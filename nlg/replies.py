@@ -232,7 +232,7 @@ class Say(Enum):
     NO_SUCH_RULE = "I have no rule about just that."
     WHICH_RULE = 'Say which you mean, as in "lift the ban on {0}".'
     SHALL_BAN = "Shall I keep out of {0:listed} from now on?"
-    NO_TIMED_RULES = "I can't put a time on a rule."
+    NO_TIMED_RULES = "I can't put a time or a condition on a rule."
     NO_EXACT_SPOT = 'I know only that {0} is {1}. Ban the room, or take me to the spot and say "{0} is here".'
     SHALL_BAN_FOR_NOW = "Shall I keep out of {0:listed} until you lift the rule?"
     SHALL_LIFT = "Shall I lift the ban on {0:listed}?"
@@ -284,6 +284,7 @@ class Say(Enum):
     IN_ROOM, IN_NO_ROOM, NOT_IN = "I'm in {0}.", "I'm in no room that I know of.", "I'm not in {0}."
     NO_DOORWAYS = "I don't know what lies beyond it."
     NO_WAY_OUT = "I know of no door out of {0}."
+    NO_DOOR_TO = "I know of no door that leads {0} from this room."
     ONLY_A_SPOT = "I can't tell, since I know {0} only as a spot, and not where its walls are."
     POSE = "I'm at x = {0.x:.1f} m, y = {0.y:.1f} m, facing {0.yaw:heading}."
     PLAN, AT_REST = "My plan is to {0:in_turn}.", "I'm standing still."

@@ -87,6 +87,8 @@ def _closest_instead(attempt: Attempt, description: Description) -> Question:
     missing = next(absent, description)
     if not situation.graph.ground(missing.only(*GATES)).is_seen:  # "any cone", not "any nearest cone"
         missing = missing.only(*GATES)
+    if missing.having(Family.NAME) and missing.having(Family.KIND):  # words that were run together
+        return ask(Say.NOT_FOLLOWED())
     if missing.having(Family.PERSON):
         return ask(Say.WHERE_ARE_YOU())
     is_other = any(trait.negated for trait in missing.having(Family.AMONG))

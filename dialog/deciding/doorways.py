@@ -19,6 +19,7 @@ from world.rooms.ways import drives, past
 from world.scene import Door, Place, Thing
 
 IN_THE_WALL = 0.3  # metres
+ROUGHLY = math.radians(70)
 ANY_DOOR = just(Trait(Family.KIND, DOOR))
 
 
@@ -97,10 +98,21 @@ def _door_meant(attempt: Attempt, said: Description) -> Thing | Hitch:
     ):
         return choosing.one(attempt, said)
     if compass := [side.symbol for side in said.having(Family.SIDE) if side.symbol in COMPASS]:
-        return towards(compass[0], own, attempt.situation, attempt.pose)
+        own = [door for door in own if _leads(compass[0], door, attempt)]
+        return towards(compass[0], own, attempt.situation, attempt.pose) if own else refuse(Say.NO_DOOR_TO(compass[0]))
     if said.having(Family.PRONOUN) and own[1:]:
         own.remove(min(own, key=lambda door: distance(attempt.pose, door)))
     return choosing.one(attempt, said.without(Family.PRONOUN).plus(among(own)))
+
+
+def _leads(compass: str, door: Thing, attempt: Attempt) -> bool:
+    """Whether to go out by it is to go roughly that way."""
+    plan, way = attempt.situation.building.plan, doorway_of(door, attempt.situation)
+    here = plan.room_at(attempt.pose.x, attempt.pose.y)
+    sides = [past(plan, way, number) for number in sorted(way.rooms, key=lambda one: one != here)] if way else []
+    if not (sides and sides[0] and sides[1]):
+        return True
+    return abs(Pose(*sides[0], COMPASS.index(Cue(compass)) * math.pi / 4).bearing(Pose(*sides[1]))) < ROUGHLY
 
 
 def _cross(attempt: Attempt, door: Door) -> Hitch | None:

@@ -18,8 +18,7 @@ from grounder.building import PLACE, spoken
 from grounder.cues import Cue
 from grounder.lexicon.facts import SPOKEN, Fact
 from grounder.meaning import Clause, Description, Family
-from grounder.parsing.grammar import english
-from grounder.parsing.leftovers import holds_an_amount
+from grounder.parsing.leftovers import Constraint, constraint_in, holds_an_amount
 from grounder.parsing.mood import Mood
 from grounder.parsing.tree import Note
 from nlg.replies import Say, Sentence
@@ -39,7 +38,7 @@ Outline = tuple[tuple[float, float], ...]
 def ban(attempt: Attempt, clause: Clause) -> Hitch | None:
     attempt.halts = True  # the way that it is taking was planned without the rule
     doubts = () if attempt.errand.is_confirmed else attempt.errand.doubts
-    if doubts and not _are_about_time(doubts):
+    if doubts and not _set_a_limit(doubts):
         return ask(*not_understood(doubts), Say.NOT_LEARNED())
     if doubts and clause.amount and clause.amount.unit != "metres":  # part of the time
         clause = clause._replace(amount=None)
@@ -124,10 +123,9 @@ def is_a_ban(clause: Clause) -> bool:
     return clause.negated and clause.act is Act.GO and Cue.BARRED in clause.cues
 
 
-def _are_about_time(doubts: Sequence[Note]) -> bool:
-    """ "Until 3 pm", "between 12 and 2", "for an hour"."""
-    words = [word for doubt in doubts for word in doubt.word.split()]
-    return holds_an_amount(doubts) or any(english().lists(word, "TIME") or word in ("until", "till") for word in words)
+def _set_a_limit(doubts: Sequence[Note]) -> bool:
+    """ "Until 3 pm", "between 12 and 2", "if it is wet"."""
+    return holds_an_amount(doubts) or constraint_in(doubts) in (Constraint.TIME, Constraint.CONDITION)
 
 
 def _telling(rules: list[Fact]) -> Tell:

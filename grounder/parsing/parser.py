@@ -128,6 +128,8 @@ def _gist(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | 
     """In place of a reading that would come to nothing. A line with an order in it is left to say what it lacks."""
     is_meant = best.mood.may_be_meant
     has_an_order = any(one.act in (Act.GO, Act.FIND) and one.target and not one.negated for one in best.clauses)
+    if best.clauses[1:] and best.clauses[0].act is Act.BAN and constraint_in(best.notes) and not has_an_order:
+        return best._replace(clauses=best.clauses[:1], mood=Mood.PLAIN)  # the rest of "until the floor is dry"
     is_read = is_meant and best.is_safe
     acts = [one.act for one in best.clauses]
     # As "Anna is in the lab?" is.

@@ -17,17 +17,8 @@ from grounder.parsing.tokens import tokenise
 from world.scene import Thing
 
 CONTENT = frozenset({"KIND", "KINDS", "COLOUR", "NAME", "ATTRIBUTE", "ROUTE"})
-_OVERRIDDEN = CONTENT | {
-    "FEAT",
-    "THINGS",
-    "SHAPE",
-    "SHAPES",
-    "ROOM_SHAPE",
-    "SIZE",
-    "EXTREME",
-    "COMPARATIVE",
-    "FROM_THE_END",
-}
+_OVERRIDDEN = CONTENT | {"THINGS", "SHAPE", "SHAPES", "ROOM_SHAPE", "SIZE", "EXTREME", "COMPARATIVE", "FROM_THE_END"}
+_OVERRIDDEN |= {"FEAT"}
 CLIPPED = 1.5  # the cost of calling a "trash can" a "can", where that is no word of its own
 WHOLE_LABEL = 1.5  # the gain from reading "water cooler" or "my desk" as the label that it is
 RUN, MOST_RUNS = 128, 4096  # words are indexed about 128 at a time, so that a lesson need not index them all again

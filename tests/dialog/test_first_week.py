@@ -83,9 +83,17 @@ def test_a_rule_is_lifted_in_everyday_words(say, leave):
     assert say("go to the kitchen").visited == ("kitchen",)
 
 
-@pytest.mark.parametrize("rule", ["stay out of the kitchen until 3 pm", "don't go in the kitchen between 1 and 2"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "stay out of the kitchen until 3 pm",
+        "stay out of the kitchen until the floor is dry",
+        "keep out of the kitchen if it is wet",
+        "don't go in the kitchen between 1 and 2",
+    ],
+)
 def test_a_rule_with_a_time_is_offered_without_it(say, rule):
-    assert "can't put a time on a rule" in say(rule).reply
+    assert "can't put a time or a condition on a rule" in say(rule).reply
     say("yes")
     assert say("what are the rules?").reply == "I must keep out of the kitchen."
 
@@ -331,3 +339,10 @@ def test_a_thing_is_in_its_room_by_the_rooms_new_name(say):
     say("rename the kitchen to the canteen")
     assert say("where is the kettle?").reply == "The kettle is somewhere in the canteen, I was told."
     assert "I can't tell" in say("does the faculty have a kettle?").reply
+
+
+def test_a_door_is_not_taken_for_one_that_leads_another_way(say):
+    say("go to the mail room")
+    for order in ("go west one room", "take the north door"):
+        assert say(order).decision == "refuse"
+    assert say("go east one room").trail
