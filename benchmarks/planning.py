@@ -11,6 +11,7 @@ import numpy as np
 
 from world.geometry import Pose
 from world.maps import load_map
+from world.planning import routes
 from world.planning.parking import RADIUS, parking_pose
 from world.planning.routes import find_route
 from world.planning.space import Space
@@ -48,6 +49,7 @@ def across(floor_map, rng):
         space = Space((), floor_map, Pose(*start), RADIUS)
         if math.dist(start, end) > (right - left) / 2 and find_route(space, end[None]):
             drives.append((Place("", *end), Pose(*start), (), floor_map))
+    routes._searched.clear()  # or finding the pairs would have planned them all
     return drives
 
 

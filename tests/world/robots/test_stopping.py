@@ -84,7 +84,8 @@ def test_stop_ends_anybodys_goal_but_quitting_only_ours(model):
 
 @pytest.mark.parametrize(("model", "fault"), [("tb2", "disconnect"), ("tb4", "freeze")])
 def test_after_a_lost_link_our_stale_goal_is_cancelled_and_nothing_is_replayed(model, fault):
-    with connected(model, HASTY, speed=5) as it:
+    # Only the loss is noticed hastily. A cancel that is given too little time is rightly followed by everybody's.
+    with connected(model, replace(PATIENT, connect=HASTY.connect, silence=HASTY.silence), speed=5) as it:
         drive = it.begin(Drive(FAR))
         eventually(lambda: it.moving and it.robot.status.path)
         it.bridge.freeze()
