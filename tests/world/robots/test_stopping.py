@@ -98,7 +98,7 @@ def test_after_a_lost_link_our_stale_goal_is_cancelled_and_nothing_is_replayed(m
         assert it.do(Drive(Pose(1, 1))).result is Result.REJECTED
         assert it.moving
         it.bridge.thaw()
-        eventually(lambda: "is now cancelled" in it.notices[-1].message)
+        eventually(lambda: any("is now cancelled" in notice.message for notice in it.notices))
         assert (it.moving, len(it.goals)) == (False, 1)
         cancels = [frame for frame, by_us in it.frames if by_us and is_cancel(frame)]
         assert {} not in [frame.get("args", frame.get("msg")) for frame in cancels]  # that would be everybody's

@@ -150,7 +150,9 @@ class Brakes:
                 if link.up and self._has_rested_since(max(began, link.up_since)):
                     self._is_owed_news = self.is_unsettled = False
                     return self._notify(CameToRest("The robot has now come to rest."))
-                if link.up and link.losses == losses and time.monotonic() < began + INSISTENCE:
+                # A lost link is no stop, so it gives no right to cancel other programs' goals.
+                is_only_lost = goal and goal.losses != losses and not (goal.halt.is_set() or goal.is_called_off)
+                if link.up and link.losses == losses and not is_only_lost and time.monotonic() < began + INSISTENCE:
                     self.apply(None, everyones=True)
                 elif link.up and self.is_unsettled:
                     self.send_velocity()
