@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import reduce
 from threading import Event
 from typing import Any
 
@@ -36,7 +37,7 @@ class Mission:
     number: int = 0  # in the log
     turns: list[Turn] = field(default_factory=list)  # the first, the last, and the latest of those that said something
     time_limit: float = math.inf  # seconds
-    skip: Skip | None = None  # for which the leg is being cut short
+    skips: list[Skip] = field(default_factory=list)  # for which the leg is being cut short
     _untold: int = 0  # how many others said something
     _skips_told: int = 0
     visited_before: int = 0  # this leg
@@ -73,16 +74,19 @@ class Mission:
         steps = self.report.steps[self.report.done :]
         rooms = [room for step in steps if isinstance(step, Explore) for room in step.rooms]
         if (skip.step or any(step.key in skip.keys for step in (*steps, *rooms))) and not self.halt.is_set():
-            self.skip, before, self.halt = skip, self.halt, halt
+            self.skips.append(skip)
+            before, self.halt = self.halt, halt
             before.set()
 
     def go_round(self, topic: Topic) -> None:
         """Once a leg that was halted for a skip has ended, and for no other reason, what is left of it comes next."""
-        skip, self.skip, report = self.skip, None, self.report
-        if skip and report.outcome == CANCELLED and not (self.halt.is_set() or report.is_out_of_time):
-            self.sequel = (self.unfinished(topic) or self._rest(topic)).without(skip)
+        report = self.report
+        if self.skips and report.outcome == CANCELLED and not (self.halt.is_set() or report.is_out_of_time):
+            self.sequel = self.unfinished(topic) or self._rest(topic)
             del report.steps[report.done :]
             report.outcome, report.rest = ARRIVED, None
+        if report.outcome.arrived:  # otherwise they still bind what "carry on" would do
+            self.skips.clear()
 
     def fail_with(self, job: Future[Any]) -> None:
         """So that nobody waits for ever on a turn that a bug has ended."""
@@ -102,7 +106,8 @@ class Mission:
         rest = self._rest(topic)
         if left:
             rest = rest._replace(plan=Series((Task(Clause(Act.RESUME), steps=left), rest.plan)))
-        return rest if rest.tasks else rest.addition
+        remainder = rest if rest.tasks else rest.addition
+        return remainder and reduce(Errand.without, self.skips, remainder)
 
     def _rest(self, topic: Topic) -> Errand:
         """What follows the leg."""

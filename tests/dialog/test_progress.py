@@ -12,7 +12,7 @@ YARD = world("box red box 3 0", "cone orange cone 3 3", "ball blue ball 0 3", "s
 
 
 @contextmanager
-def under_way(order, seconds=1.0):
+def under_way(order, seconds=1.0, *, slow_to_halt=False):
     """The robot is held so many seconds into the mission, until `say.release`, which returns its turn."""
     with talking(YARD) as say:
         clock, reached, released = say.surroundings.clock, Event(), Event()
@@ -23,7 +23,7 @@ def under_way(order, seconds=1.0):
                 length -= (first := max(seconds - clock.now(), 0))
                 sleep(first, halt)
                 reached.set()
-                while not (released.is_set() or halt.wait(0.002)):
+                while not (released.wait(0.002) or (halt.is_set() and not slow_to_halt)):
                     pass
             return sleep(length, halt)
 
@@ -99,12 +99,21 @@ def test_what_was_to_be_done_at_a_stop_is_skipped_with_it():
         assert standings == [Standing.SKIPPED, Standing.SKIPPED, Standing.DONE]
 
 
-def test_a_stop_after_a_skip_stops_and_the_skip_outlasts_it():
-    with under_way("go to the box, then the cone, then the ball, then the sofa") as say:
+@pytest.mark.parametrize("slow_to_halt", [False, True])
+def test_a_stop_after_a_skip_stops_and_the_skip_outlasts_it(slow_to_halt):
+    with under_way("go to the box, then the cone, then the ball, then the sofa", slow_to_halt=slow_to_halt) as say:
         say("skip this one")
         say("skip the ball")
         assert say("stop").reply == "Stopped." and say.release().visited == ()
         assert say("carry on").visited == ("cone", "sofa")
+
+
+@pytest.mark.parametrize("second", ["skip the cone", "skip this one"])
+def test_two_skips_both_hold_while_the_robot_is_still_halting_for_the_first(second):
+    with under_way("go to the box, then the cone, then the ball", slow_to_halt=True) as say:
+        say("skip this one")
+        assert say(second).reply.startswith("I'll skip the orange cone.")
+        assert say.release().visited == ("ball",)
 
 
 def test_a_skip_sets_no_paused_robot_off():
