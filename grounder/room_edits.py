@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from grounder.building import Building, is_a_room_word
-from grounder.lexicon import facts, rules
+from grounder.lexicon import facts, rule_names, rules
 from grounder.lexicon.facts import Fact
 from grounder.lexicon.store import Lexicon
 from world.errors import BadInput
@@ -23,7 +23,7 @@ class RoomEdit(NamedTuple):
     old_name: str = ""  # which gives way to the first of `told`
 
     def save(self, lexicon: Lexicon, *, utterance: str = "", teacher: str = "") -> int:
-        """One change. The place that a renamed room was named after is renamed with it."""
+        """One change. A renamed room's rule, and the place that it was named after, are renamed with it."""
         new = self.told[0]
         with lexicon.changing(self.summary, utterance=utterance, teacher=teacher) as journal:
             facts.drop(journal, [new._replace(word=self.old_name)])
@@ -32,6 +32,7 @@ class RoomEdit(NamedTuple):
                     journal.update("words", row, word=new.word)
             for row in journal.rows("words", meaning=self.old_name, site=new.site, category="name"):
                 journal.update("words", row, meaning=new.word)  # the room's other names
+            rule_names.follow(journal, new.site, self.old_name, new.word)
             for fact in self.told:
                 facts.put(journal, fact)
         return journal.change

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grounder.lexicon import builtin, facts, history, rules
+from grounder.lexicon import builtin, facts, history, rule_names, rules
 from grounder.lexicon.database import Row
 from grounder.lexicon.entry import Category, Entry, Sites, is_guessed_look
 from grounder.lexicon.facts import Subject
@@ -80,7 +80,7 @@ def entry_for(
 
 
 def rename(lexicon: Lexicon, old: str, new: str, *, sites: Sites = None, teacher: str = "") -> int:
-    """Its snapshots, synonyms and confirmations follow the word, and so do the routes that mention it."""
+    """Its snapshots, synonyms, confirmations and rules follow the word, and so do the routes that mention it."""
     old, new = normalise(old), rules.tidy_word(new)
     kind = builtin.kinds().symbol(new)
     with lexicon.changing(f'renamed "{old}" to "{new}"', teacher=teacher) as journal:
@@ -89,6 +89,7 @@ def rename(lexicon: Lexicon, old: str, new: str, *, sites: Sites = None, teacher
             if rules.at_sites(facts.room_names(journal, new) + journal.rows("words", word=new), ("", row["site"])):
                 raise WaywordError(f'"{new}" has been learned already. Forget it first.')
             journal.update("facts", row, word=new)
+            rule_names.follow(journal, row["site"], old, new)
         if rooms and not rules.at_sites(journal.rows("words", word=old), sites):
             return journal.change
         rows, is_kind = _learned(lexicon, journal, old, sites)
@@ -101,6 +102,8 @@ def rename(lexicon: Lexicon, old: str, new: str, *, sites: Sites = None, teacher
         places = {row["site"] for row in rows if row["category"] == "place"}
         for row in (one for one in journal.rows("words", category="name", meaning=old) if one["site"] in places):
             journal.update("words", row, meaning=new)  # a room's other names
+        for site in places:
+            rule_names.follow(journal, site, old, new)
         remaining = {row["meaning"] for row in journal.rows("words", word=old)}  # at other sites
         for row in journal.rows("feedback", word=old):
             if row["meaning"] not in remaining:

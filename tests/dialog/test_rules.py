@@ -149,3 +149,22 @@ def test_a_real_robot_is_led_round_and_halted_if_it_strays():
         say.robot.heeds_areas = True  # so it gets no waypoints, and takes the short way
         assert "into the lab" in say("go back").reply
         assert not it.moving
+
+
+def test_a_rule_is_known_by_its_rooms_new_name_and_not_by_the_old():
+    with talking(OFFICE) as say:
+        for line in ("never enter the workshop", "rename the workshop to the shed", "rename the lab to the workshop"):
+            say(line)
+        assert say("what are the rules?").reply == "I must keep out of the shed."
+        say("you may go into the workshop again")
+        assert say("go to the shed").decision == "refuse"
+        say("undo"), say("undo")
+        assert say("what are the rules?").reply == "I must keep out of the workshop."
+
+
+def test_a_rule_follows_a_renamed_place():
+    with talking(YARD) as say:
+        for line in ("call this spot waypoint 1", "go to the cone", "stay 50 cm away from waypoint 1 from now on"):
+            say(line)
+        say("rename waypoint 1 to loading bay")
+        assert say("what are the rules?").reply.endswith("around the loading bay.")
