@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from dialog.deciding import telling
 from dialog.deciding.attempt import Attempt, Hitch, ask, handles, refuse
 from dialog.state.discourse import Discourse
 from dialog.state.errand import Errand
@@ -22,9 +23,14 @@ MOST_RECALLED = 8
 
 @handles(Act.HAND_OVER)
 def hand_over(attempt: Attempt, clause: Clause) -> None:
+    """`other` is the load, if that is a thing on the map."""
     attempt.told = "announce the delivery"
     _note(attempt, "")
     attempt.say(Say.DELIVERY_FOR(name) if (name := _addressee(attempt)) else Say.DELIVERY())
+    visited = {step.target for step in attempt.topic.steps_so_far if isinstance(step, GoTo)}
+    fetched = attempt.situation.believe(clause.other).fitting() if clause.other else []
+    if fetched and fetched[0] in visited:  # and so was not skipped
+        telling.carried(attempt, fetched[0])
 
 
 @handles(Act.MESSAGE)
@@ -73,6 +79,7 @@ def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | Non
         return None
     if any(one.clause.via or one.clause.negated or one.clause.act is Act.BAN for one in attempt.errand.tasks):
         return None  # the offer would leave that out
+    known = just(among([load])) if load else None
     load, belief = load or _source(attempt, barred[0]), attempt.situation.believe(goal)
     is_back = bool(load and goal.having(Family.PERSON)) and not belief.is_seen  # the speaker is likely to be here
     if not (attempt.errand.mood.may_be_meant and (belief.is_seen or is_back)):
@@ -81,7 +88,8 @@ def offer_to_carry(attempt: Attempt, barred: Sequence[Clause], load: Thing | Non
     shunned = tuple(dict.fromkeys(one for task in attempt.errand.tasks for one in task.clause.avoiding))
     fetching = [Clause(Act.GO, just(among([load])), avoiding=shunned)] if load else []
     drive = (COME_BACK if is_back else Clause(Act.GO, goal))._replace(avoiding=shunned)
-    plan = Series(tuple(map(Task, [*fetching, *delivery(drive)])))
+    *carrying, handing_over = delivery(drive)
+    plan = Series(tuple(map(Task, [*fetching, *carrying, handing_over._replace(other=known)])))
     way = "back here" if is_back else f"to {there}" if there else "there"
     offer = Say.SHALL_I_FETCH(attempt.name(load), way) if load else Say.SHALL_I_CARRY(way)
     return offer, Errand(plan, attempt.errand.topic)

@@ -126,10 +126,22 @@ def moved(attempt: Attempt, clause: Clause) -> Hitch | None:
     if _is_in_the_room_said(attempt, thing, spot):
         attempt.focus = (thing,)
         return attempt.say(Say.KNEW_THAT(attempt.name(thing)))
+    return _move(attempt, thing, spot, needs_a_yes=True)
+
+
+def carried(attempt: Attempt, load: Thing) -> None:
+    """The robot has brought it here, but can't know just where it will be put down."""
+    goal = next((one for one in attempt.topic.focus if one != load), attempt.situation.building.room_of(attempt.pose))
+    where = just(Trait(Family.RELATION, "near", (just(among([goal])),))) if goal else HERE
+    if load.kind != PLACE and isinstance(spot := spot_for(attempt.aside(), where, load.size), Spot):
+        _move(attempt, load, spot, needs_a_yes=False)
+
+
+def _move(attempt: Attempt, thing: Thing, spot: Spot, *, needs_a_yes: bool) -> Hitch | None:
     attempt.focus = (now := thing._replace(x=spot.x, y=spot.y, z=None, roughly=spot.roughly),)
     report = _report_on(attempt, thing)
     news = f"{attempt.name(thing)} is now {spot}"
-    return _tell(attempt, news, report._replace(thing=now._replace(id=report.thing.id)), needs_a_yes=True)
+    return _tell(attempt, news, report._replace(thing=now._replace(id=report.thing.id)), needs_a_yes=needs_a_yes)
 
 
 @handles(Act.GONE)

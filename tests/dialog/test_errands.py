@@ -159,6 +159,23 @@ def test_what_it_would_have_to_pick_up_is_refused_with_an_offer():
     assert "wait to be loaded" in last_turn(order, "yes").reply
 
 
+@pytest.mark.parametrize(
+    ("lines", "room"),
+    [
+        (["carry the blue chair to the meeting room", "yes", "loaded"], "meeting room"),
+        (["bring me the blue chair", "yes", "loaded"], "lobby"),
+        (["carry the blue chair to the lobby", "yes", "never mind"], "office 204"),
+        (["carry the blue chair to the lobby", "yes", "loaded", "undo"], "office 204"),
+        (["bring the cushion from the blue chair to the lobby", "yes", "loaded"], "office 204"),
+    ],
+)
+def test_a_thing_is_where_it_was_carried_to_and_only_if_it_was(lines, room):
+    with talking(SUITE) as say:
+        for line in lines:
+            say(line)
+        assert room in say("where is the blue chair?").reply
+
+
 @pytest.mark.parametrize("order", ["when I say go, drive to Ines", "drive to Ines on my signal"])
 def test_it_waits_for_the_word(order):
     assert [goals(last_turn(order, *later)) for later in ([], ["ok"], ["not yet", "go"])] == [[], [], ["ines"]]
