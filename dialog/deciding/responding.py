@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dialog.deciding import answers, crossing, progressing, recalling, skipping, waiting  # noqa: F401 (handlers)
+from dialog.deciding import answers, crossing, progressing, promises, recalling, skipping, waiting  # noqa: F401 (handlers)
 from dialog.deciding.alarm import halting_in_case
 from dialog.deciding.asking import not_understood, put, put_on_arrival
 from dialog.deciding.attempt import HANDLERS
@@ -50,7 +50,7 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
             decision = resumed._replace(says=decision.says[:1] + resumed.says)
         return decision._replace(readings=tuple(readings))
     said, past = errand_of(skipping.as_a_cancel(readings), discourse, moment), discourse.settled
-    asked = discourse.question
+    said, asked = promises.kept(said, discourse), discourse.question
     if said.is_addition:
         decision = Decision(Stance.REPLY, (Say.QUEUED(),), discourse, sequel=said, is_queued=True)
     elif asked and (rest := waiting.released(asked, readings[0], said)):
@@ -63,6 +63,7 @@ def respond(readings: Sequence[Reading], discourse: Discourse, moment: Moment) -
         decision = _leaving_open(_answered(past.question, answer, past.asked_from, discourse, moment), None)
     else:
         decision = _take(said, discourse, moment)
+    decision = promises.noted(decision, said, moment)
     if moment.is_busy and not (decision.forecast or decision.is_queued):
         decision = halting_in_case(decision, said, discourse)
     if [task.clause.act for task in said.tasks] != [Act.PARDON]:

@@ -42,7 +42,7 @@ def heeding(question: Question | None, said: Errand) -> Errand:
     offered = [task.clause for task in question.errand.tasks] if question and question.about is About.CONFIRM else []
     bans = [one for one in offered if is_a_ruling(one) and one.act is not Act.LIFT]
     areas = (area for one in bans for area in (one.target, one.other, *one.stops) if area)
-    if not (shunned := tuple(Clause(Act.AVOID, area) for area in areas if area == area.only(Family.NAME))):
+    if not (shunned := tuple(Clause(Act.AVOID, area) for area in areas if area == area.only(*NOUNS))):
         return said
 
     def shunning(task: Task) -> Task:

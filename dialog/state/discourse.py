@@ -35,6 +35,7 @@ class Discourse(NamedTuple):
     unfinished: Errand | None = None  # what a stop left of it
     is_wary: bool = False  # since the last order there was a stop, a ban, a refusal or a line that made no sense
     has_just_barred_a_room: bool = False  # so that the bare name of an object is unlikely to go on with the rule
+    ruled_out: tuple[Thing, ...] = ()  # where it has said that it won't go, and has not been sent since
     said: tuple[Sentence, ...] = ()  # the latest reply
     has_refused: bool = False  # in that reply
     delivered: tuple[tuple[str, str], ...] = ()  # the latest addressees, each with its message if it was no load

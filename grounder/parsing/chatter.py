@@ -127,11 +127,18 @@ def _asks_for_nothing(chat: "Reading", is_a_rule: bool) -> bool:
     if not chat.mood.may_be_meant:
         return is_a_rule or chat.mood is not Mood.WARNING
     idle = (Role.SETTING, Role.SMALL_TALK, Role.DESCRIPTION)
+    if chat.is_safe and all(map(_only_names, chat.clauses)):
+        return not is_a_rule  # "the pantry and the trash can" is more of its list
     if chat.is_safe:
         return all(
             one.act.is_a(*idle) or (one.act.is_a(Role.LESSON) and Cue.PERHAPS in one.cues) for one in chat.clauses
         )
     return not any(one.act.is_a(Role.ORDER) and not one.act.is_a(*idle) for one in chat.clauses)
+
+
+def _only_names(clause: Clause) -> bool:
+    labels = clause.target and clause.target.only(Family.KIND, Family.NAME, Family.COLOUR)
+    return clause.act is Act.MENTION and clause.target == labels
 
 
 def _with_its_place(point: "Reading", chat: "Reading") -> "Reading":

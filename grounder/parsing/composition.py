@@ -34,6 +34,7 @@ def compose(pieces: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tr
     story = _Story()
     meant = [piece for piece in pieces if not piece.meaning.act.is_a(Role.SMALL_TALK)]
     several = sum(piece.meaning.act not in (Act.LINK, Act.REPAIR, Act.AGAIN) for piece in meant) > 1
+    story.is_a_list = sum(piece.meaning.act is Act.MENTION for piece in pieces[1:]) > 1
     for piece in pieces:
         if _is_stray(piece, several):
             story.misfits.append(piece)
@@ -80,6 +81,7 @@ class _Story:
         self.clauses: list[Clause] = []
         self.doubts: list[Note] = []
         self.misfits: list[Tree] = []
+        self.is_a_list = False  # two or more bare descriptions follow the line's opening
         self._described: list[Description] = []
         self._asides: list[Clause] = []  # about the route as a whole, and no steps of it
         self._links: set[str] = set()  # since the last clause
@@ -186,6 +188,10 @@ class _Story:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
         elif last and is_a_goal(last) and is_a_goal(clause) and tree.text.startswith(("start with", "begin with")):
             self._doubt(tree)  # it would come last, and not first
+        elif last and last.act in (Act.LIFT, Act.FORGET) and clause.act is Act.BAN and not self._is_set_off:
+            self._doubt(tree)  # "drop the rule that makes the lab off limits"
+        elif self._withdrew_a_goal(clause):
+            pass
         elif last and last.act == Act.CHOICE and not self._is_set_off:
             self.doubts.append(Note(f"{last.amount.value:g}" if last.amount else ""))
             self.clauses.pop()
@@ -217,6 +223,19 @@ class _Story:
             self._doubt(tree)  # which way, and is it a second move at all?
         else:
             self._append(clause)
+
+    def _withdrew_a_goal(self, clause: Clause) -> bool:
+        """ "Go to the lab and the hall, actually skip the lab, then take a photo"."""
+        goals, target = [one for one in self.clauses if is_a_goal(one)], clause.target or Description()
+        is_withdrawn = clause.negated and not clause.via and (self._repair or Cue.DISMISSED in clause.cues)
+        if not (goals[1:] and is_withdrawn) or "then" in self._links:
+            return False
+        same = [one for one in goals if target.having(*NOUNS) and one.target and target.traits <= one.target.traits]
+        self.clauses = [one for one in self.clauses if one not in same]
+        self._repair = ""  # which is not about the last goal in particular
+        if same[1:] or (same and not all(map(is_a_goal, self.clauses))):  # what was to be done there may go or stay
+            self.doubts.append(Note(""))
+        return bool(same)
 
     def _absorbed(self, last: Clause, clause: Clause, tree: Tree, stepped: bool) -> bool:
         """Fold the clause into the one before, if it only goes on with it."""
@@ -259,7 +278,12 @@ class _Story:
                 return self._doubt(tree)  # "come to me on that"
             if Trait(Family.ELLIPSIS, "bare") in new.traits and not stepped and not compatible(last.target, new):
                 return self._doubt(tree)  # "the brown shoe, yellow"
-            listed = stepped and Cue.STATED not in clause.cues
+            # "Go to Bertha, the table" names one thing twice, but "Bertha, the table and the door" are three.
+            is_beside_a_name = all(one.having(*NOUNS) for one in (last.target, new)) and any(
+                one.having(Family.NAME) for one in (last.target, new)
+            )
+            is_an_item = self.is_a_list and self._links == {","} and is_beside_a_name
+            listed = (stepped or is_an_item) and Cue.STATED not in clause.cues
             if last.act.is_a(Role.SETTING) or listed or not compatible(last.target, new) or last.negated:
                 return not (self._links or last.act.is_a(Role.SETTING)) and self._doubt(tree)
             if (
@@ -326,6 +350,7 @@ class _Story:
             introduces = last.act.is_a(Role.SETTING) or (last.act == Act.FIND and not self._links & {"and", "then"})
             introduces |= last.act in (Act.FIND, Act.FACE) and (clause.act == Act.BEYOND or last.target.is_plural)
             same = compatible(last.target, said) and not said.mentions(Family.PRONOUN)
+            same &= not (last.target.having(Family.NAME) and "then" in self._links)  # "see Anna, then go to the lab"
             if introduces and same and (last.target.is_plural or last.target.quantifier or last.act == Act.STATEMENT):
                 target = joined(last.target, target)
                 clause = clause.cued(Cue.ONE_OF_THEM) if last.target.is_plural else clause

@@ -24,6 +24,16 @@ _BARRING = (
     r"|(?:never|ever|any ?more|no more|no longer)\b.*\b(?:go|enter|visit|set foot|drive|use|in|through|cross)\w*"
     r"|(?:dont|do not|cant|cannot|mustnt|must not)\b.*\b(?:any ?more|ever|again|from now|from today|in there)"
 )
+# These forbid too, unless the line goes on to say for how long, or until what.
+_SHUNNING = (
+    r"avoid\w*|shun|(?:stay|keep|steer)\w* (?:\w+ )?(?:away|clear|off)|refrain|wide berth|your distance"
+    r"|(?:never|dont|do not|cant|cannot|can not|mustnt|shouldnt|(?:must|should|may|shall|are|youre) not|no|not to)"
+    r"(?: [^ .]+){0,6}? (?:go|goes|going|went|visit|visits|visiting|visited|enter|entering|entered|approach\w*|near)"
+)
+_LIMITING = (
+    r"(?:un)?till?(?! further| i say| told)|before|after|first|then|order|twice|once|yet|but|instead|forget|only"
+    r"|between|(?:at|from) \d\S*|(?:dont|not|never|no) (?:have to|need|always|avoid)|did|didnt|was|were|been|used"
+)
 _LIFTING = (
     rf"(?:no longer|not|isnt|arent|no more) (?:an? )?(?:{_SHUT})"
     r"|(?:lift|remove|cancel|drop|scrap|forget)\w*.*\b(?:ban|rule|restriction)"
@@ -63,6 +73,10 @@ _UNREAL = (
     r"if|unless|when|whether|suppose|imagine|pretend|would|could|might|maybe|wish|hope"
     r"|said|says|told|yesterday|tomorrow"
     r"|used to|joking|kidding|why|what|whats|who|how|where|which|^(?:is|are|was|were|has|did|does)"
+)
+_MERELY_POLITE = (
+    r"\bi would (?:like|rather|prefer|appreciate it if)|(?<=\w )(?:where|which) you|no matter (?:what|where|how)"
+    r"|\beven (?:if|when)|^(?:could|would) you"
 )
 _ABOUT_ITSELF = (
     (
@@ -108,6 +122,7 @@ class Mention(NamedTuple):
     trait: Trait
     is_a_place: bool
     is_plural: bool
+    is_a_landmark: bool  # it has a name, and is no person
 
 
 def question_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
@@ -151,31 +166,39 @@ def _about_things(line: str, mentions: list[Mention]) -> Clause | None:
 
 def lesson_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
     line = " ".join(lattice.tokens)
-    if _has(_UNREAL, line) or any("?" in mark for mark in lattice.marks.values()):
+    if _has(_UNREAL, re.sub(_MERELY_POLITE, "", line)) or any("?" in mark for mark in lattice.marks.values()):
         return None
     mentions = _mentions(lattice, vocabulary)
     is_no_news = _has(f"you|your|will|should|must|want|never|go|{_SHUT}", line)
-    return (None if is_no_news else _news(lattice, mentions)) or _rule(line, mentions)
+    return (None if is_no_news else _news(lattice, mentions)) or _rule(lattice.tokens, mentions)
 
 
 def is_plainly_a_rule(lattice: Lattice, vocabulary: Vocabulary) -> bool:
     tokens, mentions = lattice.tokens, _mentions(lattice, vocabulary)
-    between = {word for one, then in pairwise(mentions) for word in tokens[one.end : then.start]}
-    is_a_list = all(one.is_a_place for one in mentions) and between <= {",", "and", "or", "the"}
+    is_a_list = all(one.is_a_landmark for one in mentions) and _is_a_list(tokens, mentions)
     is_undone = _has(rf"^(?:go|drive|come|enter|visit)|(?:{_DENYING})\b.*\b(?:{_SHUT}|stay|keep)", " ".join(tokens))
     return is_a_list and _has_only(_RULE_WORDS, tokens, mentions) and not is_undone
 
 
-def _rule(line: str, mentions: list[Mention]) -> Clause | None:
-    places = [just(one.trait) for one in mentions if one.is_a_place]
+def _rule(tokens: list[str], mentions: list[Mention]) -> Clause | None:
+    line, named = " ".join(tokens), [one for one in mentions if one.is_a_place]
+    named = named or [one for one in mentions if one.is_a_landmark]
+    named = mentions if named and _is_a_list(tokens, mentions) else named
+    places = [*dict.fromkeys(just(one.trait) for one in named)]
+    is_barred = _has(_BARRING, line) or (_has(_SHUNNING, line) and not _has(_LIMITING, line))
     is_lifted = _has(_LIFTING, line) or (_has(_ALLOWING, line) and not _has(_DENYING, line))
     is_of_others = _has("(?:i|we|he|she|they) (?:never|dont|do not|cant|cannot|am|are|is)", line) and not _has(
         "you", line
     )
-    is_of_others |= any(one.start <= 1 and not one.is_a_place for one in mentions) and not _has("you|robots?", line)
-    if not places or is_of_others or not (is_lifted or _has(_BARRING, line)):
+    is_of_others |= any(one.start <= 1 and one not in named for one in mentions) and not _has("you|robots?", line)
+    if not places or is_of_others or not (is_lifted or is_barred):
         return None
     return Clause(Act.LIFT if is_lifted else Act.BAN, places[0], stops=tuple(places[1:]))
+
+
+def _is_a_list(tokens: list[str], mentions: list[Mention]) -> bool:
+    between = [{*tokens[one.end : then.start]} for one, then in pairwise(mentions)]
+    return all(words and words <= {",", "and", "or", "the"} for words in between)
 
 
 def _news(lattice: Lattice, mentions: list[Mention]) -> Clause | None:
@@ -217,7 +240,8 @@ def _mentions(lattice: Lattice, vocabulary: Vocabulary) -> list[Mention]:
         ):
             is_a_place = tree.label == "NAME" and (tree.meaning, "") in vocabulary.labels.titles
             trait = Trait(Family.KIND if is_a_kind else Family[tree.label], tree.meaning)
-            found.append(Mention(start, end, trait, is_a_place, tree.label == "KINDS"))
+            is_a_landmark = tree.label == "NAME" and (tree.meaning, "person") not in vocabulary.labels.titles
+            found.append(Mention(start, end, trait, is_a_place, tree.label == "KINDS", is_a_landmark))
     return found
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from grounder.acts import Act, Role
 from grounder.cues import Cue
 from grounder.lexicon.entry import Entry
-from grounder.meaning import Clause, Family
+from grounder.meaning import NOUNS, Clause, Family
+from grounder.parsing.afterthoughts import may_have_one, with_its_afterthought
 from grounder.parsing.bracketing import composed
 from grounder.parsing.chart import WINDOW, constituents
 from grounder.parsing.chatter import without_chatter
@@ -19,11 +20,13 @@ from grounder.parsing.grammar import english
 from grounder.parsing.itineraries import itinerary_in
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import constraint_in, notes_on
+from grounder.parsing.long_bans import ban_in
 from grounder.parsing.marks import Mark, marks_of
 from grounder.parsing.messages import opened, sealed
 from grounder.parsing.mood import Mood
 from grounder.parsing.recollections import without_false_questions
 from grounder.parsing.signals import Signal, signals_in
+from grounder.parsing.sketches import sketch_of
 from grounder.parsing.tokens import BREAK, PAUSE, tokenise
 from grounder.parsing.tree import GAP, Note, Span, Tree
 from grounder.parsing.vocabulary import Vocabulary
@@ -40,6 +43,8 @@ _NAMING = frozenset({Act.NAME, Act.PLACE, Act.RENAME_ROOM, Act.RELABEL, Act.FORG
 _STEERING = frozenset(
     {"IF", "UNLESS", "UNTIL", "FOREVER", "DIGITAL", "HALF_DAY", "NOON", "oclock", "CIRCUITS", "times"}
 )
+_STRICT = frozenset({"order", "single", "exactly", "each"})
+_RANKING = _STRICT | {"first", "second", "third", "last", "end", "finish", "before", "after", "once"}
 
 
 class Reading(NamedTuple):
@@ -100,6 +105,8 @@ class Parser:
 
     def _parse(self, text: str) -> tuple[Reading, ...]:
         lattice = Lattice(text, self.vocabulary)
+        if changed := with_its_afterthought(text, lattice, self.read):
+            return (changed,)
         # Most sentences are whole clauses between marked breaks. Only the rest need clauses to begin anywhere.
         anywhere, may_steer = range(len(lattice.tokens)), any(_may_steer(word, lattice) for word in lattice.words)
         readings = _readings(text, lattice, anywhere if may_steer else _marked_starts(lattice))
@@ -109,8 +116,10 @@ class Parser:
             readings = _readings(text, lattice, anywhere)
         if (way := directions_in(lattice, self.vocabulary)) and (speaks_of_doors(way) or not _is_clear(readings[0])):
             return (_as_a_whole((way.meaning,), way, text, lattice),)
-        if not _is_a_plain_list(readings[0]) and (itinerary := itinerary_in(lattice, self.vocabulary)):
-            return (_as_a_whole(*itinerary, text, lattice),)
+        if sketched := _as_sketched(readings[0], lattice, self.vocabulary):
+            return (sketched,)
+        if may_have_one(readings[0]):
+            return tuple(one._replace(notes=(*one.notes, Note(""))) for one in readings)
         readings = without_chatter(text, readings[0], self.read) or readings
         if gist := _gist(readings[0], lattice, self.vocabulary):
             return (gist,)
@@ -124,13 +133,30 @@ class Parser:
         return [Entry(name, "name") for name in used if not self.vocabulary.is_taught(name)]
 
 
+def _as_sketched(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | None:
+    """In place of a list of places in which the grammar lost its way, or missed what was said of their order."""
+    is_asked, is_plain = "?" in "".join(lattice.marks.values()) and not lattice.lead_ins, _is_a_plain_list(best)
+    is_ranked = best.trees[1:] and not _RANKING.isdisjoint(best.tokens)
+    if is_asked or (is_plain and not is_ranked) or not (sketch := sketch_of(lattice, vocabulary)):
+        return None
+    named = {one for clause in best.clauses for one in (clause.target, clause.other) if clause.act is not Act.BAN}
+    is_read = best.is_safe and best.mood is Mood.PLAIN and named.issuperset(sketch.places)
+    if not (clauses := ban_in(sketch, is_read=is_read) or itinerary_in(sketch)):
+        return None
+    goals = [stop.target for one in best.clauses for stop in (*one.via, one)]
+    is_strict_enough = _STRICT.isdisjoint(best.tokens) or any(one.avoiding or one.stops for one in best.clauses)
+    if is_plain and is_strict_enough and goals == [one.target for one in clauses]:
+        return None
+    return _as_a_whole(tuple(clauses), Tree("CLAUSE", clauses[0], children=sketch.words), best.text, lattice)
+
+
 def _gist(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | None:
     """In place of a reading that would come to nothing. A line with an order in it is left to say what it lacks."""
     is_meant = best.mood.may_be_meant
     has_an_order = any(one.act in (Act.GO, Act.FIND) and one.target and not one.negated for one in best.clauses)
     if best.clauses[1:] and best.clauses[0].act is Act.BAN and constraint_in(best.notes) and not has_an_order:
         return best._replace(clauses=best.clauses[:1], mood=Mood.PLAIN)  # the rest of "until the floor is dry"
-    is_read = is_meant and best.is_safe
+    is_read = is_meant and best.is_safe and not _forbids_them(best)
     acts = [one.act for one in best.clauses]
     # As "Anna is in the lab?" is.
     is_doubted = best.mood is Mood.HEDGED and acts in ([Act.BAN], [Act.CONTEXT], [Act.STATEMENT])
@@ -145,6 +171,12 @@ def _gist(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Reading | 
     if lesson and lesson.act is Act.BAN and is_plainly_a_rule(lattice, vocabulary):
         return best._replace(clauses=(lesson,), notes=(), mood=Mood.PLAIN)
     return best._replace(clauses=(lesson,), notes=(), mood=Mood.HEDGED) if lesson and not is_read else None
+
+
+def _forbids_them(reading: Reading) -> bool:
+    """As in "the lab and the hall: never go to either of those", where the grammar loses hold of what is meant."""
+    banned = (one.target for one in reading.clauses if one.target and (one.negated or one.act is Act.BAN))
+    return any(not any(part.having(*NOUNS, Family.COLOUR) for part in target.parts()) for target in banned)
 
 
 def _is_read_in_full(reading: Reading) -> bool:
@@ -169,10 +201,13 @@ def _is_clear(reading: Reading) -> bool:
 
 
 def _is_a_plain_list(reading: Reading) -> bool:
-    """It holds no doubt, no condition and no goal twice, so it needs no reading as an itinerary."""
+    """It holds no doubt, condition, pronoun or goal twice, so it needs no reading as an itinerary."""
     goals = [one.target for one in reading.clauses if one.target]
     is_negated = any(one.negated and Cue.BARRED not in one.cues for one in reading.clauses)
-    is_muddled = is_negated or len(set(goals)) < len(goals) or any(one.act is Act.IF for one in reading.clauses)
+    is_muddled = is_negated or len(set(goals)) < len(goals)
+    is_muddled |= any(one.act in (Act.IF, Act.EXISTS) for one in reading.clauses)
+    stops = [stop for one in reading.clauses for stop in one.stops]
+    is_muddled |= any(goal.having(Family.NOVEL) or not goal.having(*NOUNS) for goal in (*goals, *stops))
     is_clear = _is_clear(reading) or (reading.is_safe and len(reading.clauses) == 1)
     return is_clear and reading.mood in (Mood.PLAIN, Mood.BARE) and not is_muddled
 

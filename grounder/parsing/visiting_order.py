@@ -21,14 +21,15 @@ def in_order(clauses: list[Clause]) -> tuple[list[Clause], bool]:
         return clauses, True
     steps, cues = [one for one in clauses if one not in demands], {cue for one in demands for cue in one.cues}
     pairs = [(first, then) for one in demands for first in _earlier(one) for then in one.stops]
+    if Cue.IN_ORDER in cues and Cue.ANY_ORDER not in cues:  # "the lab and the hall must be visited, in that order"
+        steps = [stop for step in steps for stop in _one_by_one(step)]
     is_met = True
     is_an_order = bool(pairs) or any(one.act.is_a(Role.ORDER) and not one.negated for one in steps)
     if pairs:
         asked = [goal for one in demands if Cue.TO in one.cues for goal in one.stops]
         asked += [goal for one in demands if Cue.PERHAPS in one.cues for goal in _earlier(one)]
-        if not (
-            is_met := bool(asked or steps)
-        ):  # "avoid the lab until the hall" orders nothing, so this is only offered
+        is_met = bool(asked) or any(one.act is not Act.REMARK for one in steps)
+        if not is_met:  # "avoid the lab until the hall" orders nothing, so this is only offered
             asked = [first for first, _ in pairs]
         if (ordered := _sorted(steps, pairs, asked)) is None:
             return steps, False
@@ -38,6 +39,11 @@ def in_order(clauses: list[Clause]) -> tuple[list[Clause], bool]:
     elif Cue.ONCE in cues or any(one == Clause(Act.ORDERING) for one in demands):
         steps = _without_restatements(steps)
     return [_in_its_turn(number, steps, pairs, demands) for number in range(len(steps))], is_met and is_an_order
+
+
+def _one_by_one(step: Clause) -> list[Clause]:
+    is_a_list = step.act is Act.TOUR and step.stops[1:] and not step.via
+    return [Clause(Act.GO, stop, avoiding=step.avoiding) for stop in step.stops] if is_a_list else [step]
 
 
 def _earlier(demand: Clause) -> list[Description]:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.buildings import CELL, saved
 from tests.trails import along, at, gap, is_in, met, visits
-from tests.worlds import first_turn, talking, world
+from tests.worlds import FLAT, first_turn, talking, world
 from world.maps import OCCUPIED, FloorMap
 from world.worldfile import load_world, parse_world
 
@@ -152,6 +152,14 @@ def test_it_keeps_away_from_a_goal_whose_turn_has_not_come(text):
     [
         "go to the chapel and the market. do not get to a later place before an earlier one, and never repeat one",
         "visit the market and the chapel. the market cannot come before the chapel, so keep to that order",
+        "visit the market and the chapel but start with the chapel",
+        "second the market, first the chapel. go",
+        "chapel then market, strict sequence, a single visit apiece",
+        "with no backtracking, call at the chapel and the market",
+        "hold off on the market till you have seen the chapel. you have to do both",
+        "the chapel and the market must both be visited in this order",
+        "you must reach the market, though not before the chapel",
+        "get to the chapel, and later the market. it is okay if you pass one early",
     ],
 )
 def test_an_order_of_visits_that_is_told_at_length(text):
@@ -168,7 +176,15 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "go to the chapel or the market, the order does not matter",
         "the chapel is before the market",
         "go to the chapel and the market the other way round",
-        "visit the chapel and the market but start with the market",
+        "go to the chapel and the market, but not in that order",
+        "go to the chapel and the market in order, but not yet",
+        "we are going to the chapel first and the market last",
+        "go to the chapel and then the market, with a stop at the museum in between",
+        "of the chapel, the market and the museum, visit only the first and the last, in order",
+        "visit the chapel and the market in order, doing the last one first",
+        "visit the chapel and the museum after the market, keeping to that order",
+        "never go to the chapel unless a warden is with you",
+        "nightclub last, market first, chapel in the middle",
         "i have to visit the chapel before the market",
         "is it ok to go to the chapel and the market",
         "go to the chapel and the market in a different order",
@@ -180,12 +196,81 @@ def test_what_only_sounds_like_one(text):
     assert not first_turn(text, TOWN).steps
 
 
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("visit the chapel, the market and the museum, and save the chapel for last", "market museum chapel"),
+        ("the chapel and the museum in that order, but before either of them go to the market", "market chapel museum"),
+        ("the market, the museum and the chapel have to be visited in that order", "market museum chapel"),
+        ("I'd like you to see the museum, then continue to the chapel", "museum chapel"),
+        ("go to the market and the chapel, oh, leave out the market", "chapel"),
+        ("go to the market, the museum and the chapel. only the first two", "market museum"),
+        ("go to the market and the chapel, sorry, the museum instead of the market", "museum chapel"),
+        ("go to the market and the chapel, no, just the market", "market"),
+        ("go to the market and the chapel, never mind the chapel", "market"),
+        ("go to the market and the chapel, don't forget the market", "market chapel"),
+        ("go to the market and the chapel, then just go to the market", "market chapel market"),
+    ],
+)
+def test_a_list_is_driven_as_it_was_finally_meant(text, order):
+    assert [step.target.id for step in first_turn(text, TOWN).steps] == order.split()
+
+
+@pytest.mark.parametrize(
+    "ending", ["only one of them", "the nearest one", "actually go to the museum", "no, just the museum"]
+)
+def test_an_unclear_change_to_a_list_gets_a_question(ending):
+    turn = first_turn(f"go to the market and the chapel, {ending}", TOWN)
+    assert (turn.decision, turn.steps) == ("ask", ())
+
+
+def test_a_kind_after_a_name_is_one_more_stop_in_a_list():
+    assert driven("visit the studio, the urn and the gallery", HOUSE)[0].visited == ("studio", "urn", "gallery")
+
+
+def test_it_takes_no_short_cut_through_where_it_said_that_it_would_not_go():
+    with talking(HOUSE) as say:
+        assert say("don't go to the den").reply == "All right, I won't."
+        assert "den" not in met(say("go to the gallery").trail, HOUSE)
+        assert say("go to the den").visited == ("den",)
+        say("go to the porch")
+        assert "den" in met(say("go to the gallery").trail, HOUSE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "go wherever you want except the urn or the easel",
+        "your route must never include the urn or the easel",
+        "don't visit any of the following: urn, easel",
+        "don't visit the urn. don't visit the easel either",
+        "neither the urn nor the easel may ever be visited",
+        "keep away from these at all times: the urn, the easel",
+    ],
+)
+def test_a_ban_holds_for_every_place_in_it(text):
+    with talking(HOUSE) as say:
+        say(text)
+        assert [say(f"go to the {goal}").decision for goal in ("urn", "easel")] == ["refuse"] * 2
+
+
+def test_the_end_of_a_list_is_not_taken_for_chat():
+    with talking(FLAT) as say:
+        say("from now on, steer clear of the sofa, the table and the trash can")
+        assert say("go to the trash can").decision == "refuse"
+
+
 def test_a_ban_that_is_told_at_length():
     with talking(TOWN) as say:
         for text in (
             "you do not always have to avoid the chapel",
             "never go to the chapel first",
             "the market is never at the chapel",
+            "never think that you must avoid the chapel",
+            "neither the chapel nor the market is off limits",
+            "don't treat the chapel as off limits",
+            "delete the rules that make the chapel and the market off limits",
+            "forget about never visiting the chapel",
         ):
             assert "standing rule:" not in say(text).reply
         say("there are two places you must never go: the chapel and the market. avoid both")
