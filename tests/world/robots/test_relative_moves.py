@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.world.robots.rig import PATIENT, connected, eventually, room
+from tests.world.robots.rig import HASTY, PATIENT, connected, eventually, room
 from world.geometry import Pose
 from world.robots.robot import ARRIVED, Advance, Drive, Result, Rotate
 from world.robots.server.navigator import Job
@@ -71,6 +71,19 @@ def test_another_programs_goal_ends_the_steering():
         it.bridge.node.navigator.submit(job := Job("move_base", "theirs", Drive(Pose(-900, 0))))
         assert "another program" in turn.result().reason
         assert not job.halt.is_set()
+
+
+def test_a_link_lost_while_steering_costs_another_program_nothing():
+    with connected("tb3-noetic", replace(PATIENT, connect=HASTY.connect, silence=HASTY.silence), speed=1) as it:
+        turn = it.begin(Rotate(100))
+        eventually(lambda: it.moving)
+        it.bridge.freeze()
+        it.bridge.disconnect()
+        assert turn.result().result is Result.UNKNOWN
+        it.bridge.node.navigator.submit(job := Job("move_base", "theirs", Drive(Pose(-900, 0))))
+        it.bridge.thaw()
+        eventually(lambda: it.robot.link.up)
+        assert not job.halt.wait(1)
 
 
 def test_a_base_that_keeps_its_last_velocity_is_never_sent_one():

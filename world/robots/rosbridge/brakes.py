@@ -29,6 +29,7 @@ class Brakes:
         self.cancelled_at = 0.0
         self.is_unsettled = False  # we have moved the robot, and odometry has yet to show it at rest
         self._is_owed_news = False  # a stop went unconfirmed, so the user is told when the robot does come to rest
+        self._is_only_lost = False  # a steered move lost the link, and nobody has asked for a stop since
         self._restoring: list[Json] = []  # frames that put back the speed limit
         self._mending = Lock()
         self._unanswering: list[str] = []  # services, the latest to block a connection last
@@ -56,9 +57,10 @@ class Brakes:
         if (is_jammed or self._is_in_a_recovery()) and self._mending.acquire(blocking=False):
             Thread(target=self._mend, args=(is_jammed,), daemon=True).start()
 
-    def confirm(self, goal: Goal | None) -> bool:
+    def confirm(self, goal: Goal | None, *, is_only_lost: bool = False) -> bool:
         """By the goal's end, and then by odometry that says that the robot is still."""
         with self.stopping:
+            self._is_only_lost = is_only_lost
             is_still = self._await_rest(goal)
             was_owed, self._is_owed_news = self._is_owed_news, not is_still
             if is_still:
@@ -152,6 +154,11 @@ class Brakes:
                     return self._notify(CameToRest("The robot has now come to rest."))
                 # A lost link is no stop, so it gives no right to cancel other programs' goals.
                 is_only_lost = goal and goal.losses != losses and not (goal.halt.is_set() or goal.is_called_off)
+                is_only_lost = is_only_lost or self._is_only_lost
+                if self._is_only_lost and any(list(self._actions.active.values())):
+                    self.is_unsettled = False  # the robot is theirs now
+                if self._is_only_lost and time.monotonic() < link.up_since + link.timing.stall:
+                    continue  # a zero velocity would jolt a goal that we have yet to hear of
                 if link.up and link.losses == losses and not is_only_lost and time.monotonic() < began + INSISTENCE:
                     self.apply(None, everyones=True)
                 elif link.up and self.is_unsettled:

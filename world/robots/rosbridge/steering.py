@@ -118,7 +118,7 @@ def steer(
         brakes.send_velocity()
     if outcome is OVERRULED:  # the robot is theirs now
         brakes.is_unsettled = False
-    elif not brakes.confirm(None):
+    elif not brakes.confirm(None, is_only_lost=link.losses != losses and not halt.is_set()):
         return LINK_LOST if link.losses != losses else UNCONFIRMED
     brakes.guard.disarm()
     return outcome
