@@ -40,7 +40,7 @@ def compose(pieces: list[Tree]) -> tuple[tuple[Clause, ...], list[Note], list[Tr
             story.misfits.append(piece)
         else:
             story.add(piece)
-            story.doubts += _unknown_verbs(piece)
+            story.doubts += _unknown_verbs(piece) + _times_in_a_ban(piece)
     return spread(story.finish()), story.doubts, story.misfits
 
 
@@ -48,6 +48,12 @@ def _unknown_verbs(piece: Tree) -> list[Note]:
     """In "polish the box" and "my boss loves the box", the new word stands where a verb does."""
     pairs = pairwise(piece.leaves())
     return [Note(word.word) for word, after in pairs if word.label == "QUALITY" and after.word in _ARTICLES]
+
+
+def _times_in_a_ban(piece: Tree) -> list[Note]:
+    """In "never go to the lab before the hall", "before" hardly means "in front of"."""
+    words = piece.leaves() if piece.meaning.act is Act.BAN or Cue.BARRED in piece.meaning.cues else ()
+    return [Note(word.word) for word in words if (word.label, word.word) == ("RELATION", "before")]
 
 
 def _with_pointing_words(piece: Tree) -> Clause:
@@ -176,6 +182,14 @@ class _Story:
         if last and Cue.TOLD in last.cues and self._links - {","} == {"and"} and _is_one_more(clause):
             said_here = [Cue.HERE] if "here" in tree.text.split() else []
             clause = clause._replace(act=Act.CONTEXT).cued(Cue.TOLD, *said_here)
+        if (
+            last
+            and last.act is Act.CONTEXT
+            and self.is_a_list
+            and clause.act is Act.MENTION
+            and self._links <= {",", "and"}
+        ):
+            clause = clause._replace(act=Act.CONTEXT)  # "there's the lab, the hall and the shed"
         stepped, is_fragment = bool(self._links & _STEP_LINKS), clause.act in (Act.VERBLESS, Act.MENTION, Act.REMARK)
         is_contrary = "but" in self._links and clause.act in (Act.VERBLESS, Act.MENTION)
         if last and clause.act == Act.CHOICE:  # a number is an option's only at the start
@@ -190,6 +204,12 @@ class _Story:
             self._doubt(tree)  # it would come last, and not first
         elif last and last.act in (Act.LIFT, Act.FORGET) and clause.act is Act.BAN and not self._is_set_off:
             self._doubt(tree)  # "drop the rule that makes the lab off limits"
+        elif last and last.act is Act.REMARK and clause.act is Act.MENTION and stepped and _names_a_thing(last):
+            self._doubt(tree)  # "you went to the lab and the hall"
+        elif last and is_a_goal(last) and clause == Clause(Act.GO, negated=True) and not stepped:
+            self._doubt(tree)  # "don't move" may be for now, or for when it gets there
+        elif last and Cue.BARRED in last.cues and clause.act is Act.MENTION and self._links & {"before", "after"}:
+            self._doubt(tree)  # "never go to the lab before the hall" bans neither
         elif self._withdrew_a_goal(clause):
             pass
         elif last and last.act == Act.CHOICE and not self._is_set_off:
@@ -400,8 +420,12 @@ def _is_one_more(clause: Clause) -> bool:
     return clause.act is Act.MENTION and clause.target is not None and clause.target.quantifier == "any"
 
 
+def _names_a_thing(clause: Clause) -> bool:
+    return bool(clause.target and clause.target.having(*NOUNS))
+
+
 def _names_nothing(clause: Clause) -> bool:
-    return clause.act is Act.REMARK or (clause.act is Act.MENTION and not (clause.target or just()).having(*NOUNS))
+    return clause.act is Act.REMARK or (clause.act is Act.MENTION and not _names_a_thing(clause))
 
 
 def _told_more(old: Description, new: Description) -> Description:

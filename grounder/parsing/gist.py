@@ -20,7 +20,7 @@ _SHUT = (
 )
 _BARRING = (
     rf"{_SHUT}|(?:not|never|no longer|no more|arent|isnt) (?:allowed|permitted|welcome"
-    r"|supposed)|(?:stay|keep)\w* (?:you )?out"
+    r"|supposed)|(?:stay|keep)\w* (?:you |yourself )?out"
     r"|(?:never|ever|any ?more|no more|no longer)\b.*\b(?:go|enter|visit|set foot|drive|use|in|through|cross)\w*"
     r"|(?:dont|do not|cant|cannot|mustnt|must not)\b.*\b(?:any ?more|ever|again|from now|from today|in there)"
 )
@@ -123,6 +123,7 @@ class Mention(NamedTuple):
     is_a_place: bool
     is_plural: bool
     is_a_landmark: bool  # it has a name, and is no person
+    is_known: bool  # it is that, or a kind of object that is here
 
 
 def question_in(lattice: Lattice, vocabulary: Vocabulary) -> Clause | None:
@@ -183,7 +184,7 @@ def is_plainly_a_rule(lattice: Lattice, vocabulary: Vocabulary) -> bool:
 def _rule(tokens: list[str], mentions: list[Mention]) -> Clause | None:
     line, named = " ".join(tokens), [one for one in mentions if one.is_a_place]
     named = named or [one for one in mentions if one.is_a_landmark]
-    named = mentions if named and _is_a_list(tokens, mentions) else named
+    named = mentions if _is_a_list(tokens, mentions) and all(one.is_known for one in mentions) else named
     places = [*dict.fromkeys(just(one.trait) for one in named)]
     is_barred = _has(_BARRING, line) or (_has(_SHUNNING, line) and not _has(_LIMITING, line))
     is_lifted = _has(_LIFTING, line) or (_has(_ALLOWING, line) and not _has(_DENYING, line))
@@ -198,7 +199,7 @@ def _rule(tokens: list[str], mentions: list[Mention]) -> Clause | None:
 
 def _is_a_list(tokens: list[str], mentions: list[Mention]) -> bool:
     between = [{*tokens[one.end : then.start]} for one, then in pairwise(mentions)]
-    return all(words and words <= {",", "and", "or", "the"} for words in between)
+    return all(words <= {",", "and", "or", "the"} for words in between) and (any(between) or not between)
 
 
 def _news(lattice: Lattice, mentions: list[Mention]) -> Clause | None:
@@ -241,7 +242,8 @@ def _mentions(lattice: Lattice, vocabulary: Vocabulary) -> list[Mention]:
             is_a_place = tree.label == "NAME" and (tree.meaning, "") in vocabulary.labels.titles
             trait = Trait(Family.KIND if is_a_kind else Family[tree.label], tree.meaning)
             is_a_landmark = tree.label == "NAME" and (tree.meaning, "person") not in vocabulary.labels.titles
-            found.append(Mention(start, end, trait, is_a_place, tree.label == "KINDS", is_a_landmark))
+            is_known = is_a_landmark or (is_a_kind and tree.meaning != "person" and vocabulary.has_kind(tree.meaning))
+            found.append(Mention(start, end, trait, is_a_place, tree.label == "KINDS", is_a_landmark, is_known))
     return found
 
 

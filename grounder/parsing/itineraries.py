@@ -5,13 +5,15 @@ every way to say that. But to visit the places in turn, each once, and none befo
 it is enough to make sure that the line is an order, that each place in it is a goal, and that it asks for nothing else.
 """
 
+import re
+
 from grounder.acts import Act
 from grounder.cues import Cue
 from grounder.meaning import Clause
-from grounder.parsing.itinerary_parts import BIDDING, Part, parts_of, plainly
+from grounder.parsing.itinerary_parts import BIDDING, Demand, parts_of, plainly
 from grounder.parsing.precedences import ABOUT_REPEATS, precedences, sorted_by
 from grounder.parsing.semantics.routes import precedence
-from grounder.parsing.sketches import Sketch, any_of, places_in
+from grounder.parsing.sketches import LineSketch, any_of, places_in
 from grounder.parsing.visiting_order import in_order
 
 _ORDERS_A_VISIT = any_of(
@@ -22,6 +24,10 @@ _ORDERS_A_VISIT = any_of(
     "i (?:want|need) [^.]*@|(?:make sure|ensure) @|you (?:must|need to) also",
     "(?:order|route|plan|trip|itinerary|sequence|stops?|destinations|targets) (?:is|are)",
     "(?:route|path|trip) (?:should|must) (?:include|contain)",
+    "@ then (?:only one time |a trip to )?@|(?:stops|targets) , @|(?:has to|must|should) cover|all get visited",
+    "(?:errands|jobs|orders|visits) (?:is|are)|needs a visit|(?:places|stops) to reach|id like @|it has to be @",
+    "(?:must|has to|gotta) be (?:in )?(?:that|this) order|your next (?:goal|stop) is",
+    "(?:make|be) sure (?:that )?youve been|need you to have been",
     "heres plan|(?:errands|places|stops) (?:for you|to visit)|first(?:ly)? @|@ (?:comes )?first",
     "^(?:so |ok |okay |alright )?(?:, )?(?:(?:one|a) (?:trip|visit) to |its |youre going to )?@(?! is| are| was).* "
     "(?:order|sequence|once|one time|one visit|ahead|early)",
@@ -30,14 +36,18 @@ _ORDERS_A_VISIT = any_of(
 # It is for later, or for someone else, or is a question or a report, or is taken back.
 _IS_NO_ORDER = any_of(
     "always (?:go|visit)|forever|(?<!or more )(?<!multiple )times(?! to same)|(?<!too )(?<!as )soon",
-    "whenever(?! you (?:like|want))|forward|carry|kick",
+    "whenever(?! you (?:like|want))|carry|kick",
     r"(?<!before )(?<!comes )(?<!come )later(?! (?:one|place|stop|room|location|item|spot))",
-    "(?<!all )(?<!these )[1-5](?! time| places)",
-    "(?:i|we|im|ill|id|were|ive)(?! want| need| would like| like| dont (?:care|mind))",
-    "(?:^|(?<=[.] ))(?:is(?! not)|are|do you|should|can(?! you)|(?:what|how|where|which)(?! you| is| one| order))",
+    "(?<!all )(?<!these )[1-5](?! time| places| visit)",
+    "(?:i|we|im|ill|id|were|ive)(?! want| need| just need| would like| like| dont (?:care|mind))",
+    "(?:^|(?<=[.] ))(?:is(?! not| forbidden)|are|do you|should|can(?! you)"
+    "|(?:what|how|where|which)(?! you| is| one| order))",
     "(?:^|(?<=[,.] ))(?:you|robot|youve) (?:(?:have|has|just|already|never|always) )*(?:visited|been|reached|gone|got)",
     r"(?:not|dont|never) (?:\w+ ){0,3}?(?:in|follow|keep|use) (?:that|this) order|not (?:yet|now)$",
     r"(?:go|start|move) (?:\w+ )?yet|(?:dont|do not) (?:go|start|move|begin)(?= [,.]|$)",
+    "@ is (?:a|an|good|wrong|best)|(?:all|every|next) time(?! you)|future|as a rule|from now on|^remember order",
+    "^wh(?:at|ich) order ,",
+    "(?:it|robots?|they|route|path) (?:goes|go|visits|will|would|could)|would be",
     "(?:dont|no|not) (?:need|have)(?! been| visited)[^,.]*@",
 )
 _ABOUT_ORDER = any_of(
@@ -55,6 +65,7 @@ _ASKS_FOR_MORE = any_of(
     ABOUT_REPEATS.pattern,
     _LEAVES_ONE_OUT.pattern,
     r"unless|different|other way|forget|swap\w*|change|stay|if|here(?! is| are| ,)|or|between|left|revers\w+",
+    r"me|outside|(?<!touch )base|bit|(?:check|call|find|see|touch|hit|cover)\w* (?:\w+ )?(?:things?|everything|rooms?)",
     r"redo|retrac\w+|doubl\w+|higher|lower|alone|shortcuts?",
     "(?:^|(?<=, )|(?<=and )|(?<=then ))(?:stop(?! at| by| off| in| exactly| once| one| first)|turn)",
     "(?<!get )(?<!go )around|take (?!a (?:trip|tour)|route|@ , @)|only (?:one|two|three) of|keep (?:going|doing)",
@@ -62,22 +73,29 @@ _ASKS_FOR_MORE = any_of(
 _BEFORE_A_GOAL = (
     r"and|then|plus|next|also|both|well as|(?:first|second|third|fourth|fifth|last|final)(?:ly)?|1st|2nd|3rd|in end"
     r"|eventually|visit\w*|reach\w*|see|seen|find|enter\w*|tour|hit\w*|cover|do|done|go|check(?: off| out| in on| on)?"
-    r"|includes?|contain|save|want|need|head for|anywhere near|along with|(?:go|foot|been|you|,|and) in"
+    r"|includes?|contain|save|want|need|head for|anywhere near|along with|(?:go|foot|been|you|,|and|also|stop) in"
     r"|(?<!next )(?<!close )(?<!on your way )(?<!on way )(?:in)?to|^(?:go|walk|work) through|^pass through(?= @ ,)"
     r"|(?<!\d )(?<!is )(?<!are )at|(?:stop|call|drop|swing|pass|pop|run|go)\w* by|precedes?|take(?= @ , @)|tick off"
     r"|(?:start|begin|finish|end|commenc|conclud|wrap)\w*(?: off| up| out)? \w+|(?:go|travel|walk|move) from"
     r"|(?:each(?: one)?|all|round|tour|two|three|four|five) of|in (?:turn|order|sequence)|comes|are|is|its|route|order"
-    r"|that|before|after|until|where|but|so|sure"
+    r"|that|before|after|until|where|but|so|sure|theres|like|be|does|checking|make for"
 )
 _A_GOAL = any_of(f"(?:^|, |(?:{_BEFORE_A_GOAL}) )@")
 _ALL_OF_THEM = any_of(
-    "(?:visit|do|see|go to|get to|reach) (?:them )?(?:all|both)|then (?:go|head) (?:there|in)",
+    "(?:visit|do|see|go to|get to|reach) (?:them )?(?:all|both)|then (?:go (?:there|in)|head there|visit it)",
     "(?:both|all(?: three| four| five)?) (?:must|need|have)",
 )
+_A_STEP = re.compile(rf"then\b|{BIDDING}|(?:come|follow|call|take|cross|pass|stop|run|hold|keep|turn|try|make)\b")
+_OF_THE_LIST = any_of(
+    "order|sequence|succession|turn|them|all|each|every|both|these|those|any|once|one time|one visit|route|path|list",
+    "places|stops|following|(?:there|in|visit it)$|(?:^|to )go$|^then$",
+    "(?:sure|remember|important)(?: that| to)?(?: you)?$",
+)
+_ANOTHER_STEP = any_of("^then (?!(?:go (?:there|in)|head there|visit it)$).*|^check|others?|another")
 _OF_OTHERS = any_of("both|all|them|each|then|also|too|there")
 
 
-def itinerary_in(sketch: Sketch) -> list[Clause]:
+def itinerary_in(sketch: LineSketch) -> list[Clause]:
     text, places = plainly(sketch.text), sketch.places
     if len(places) < 2 or not _ORDERS_A_VISIT.search(text) or _IS_NO_ORDER.search(text):
         return []
@@ -97,7 +115,7 @@ def itinerary_in(sketch: Sketch) -> list[Clause]:
     return in_order([*(Clause(Act.GO, places[goal]) for goal in order), *demands])[0]
 
 
-def _is_met(part: Part, later: list[Part]) -> bool:
+def _is_met(part: Demand, later: list[Demand]) -> bool:
     """Whether visiting every place in turn does all that this part of the line asks."""
     text, own = part.text, places_in(part.text)
     if part.is_negated:
@@ -105,4 +123,7 @@ def _is_met(part: Part, later: list[Part]) -> bool:
         return bool(_ABOUT_ORDER.search(text) or ABOUT_REPEATS.search(text) or (own and {*own} <= to_come))
     if part.only_permits:
         return not _LEAVES_ONE_OUT.search(text)
+    steps = (one for one in re.split(" (?:,|and) ", text) if not places_in(one) and _A_STEP.match(one))
+    if not all(_OF_THE_LIST.search(one) and not _ANOTHER_STEP.search(one) for one in steps):
+        return False  # it goes somewhere that has no name, or does something else
     return len(_A_GOAL.findall(text)) == len(own) and not _ASKS_FOR_MORE.search(text)

@@ -99,12 +99,16 @@ class Lattice:
     def _knows(self, token: str) -> bool:
         return self._vocabulary.knows(token)
 
+    def _names_something_here(self, token: str) -> bool:
+        """Where there is a den, "den" is no slip for "then"."""
+        return self._vocabulary.has_kind(token) or any(one.label == "NAME" for one in self._vocabulary.senses(token))
+
     def _spellings(self, start: int) -> Iterator[Arc]:
         token = self.tokens[start]
         yield Arc(token, start + 1)
         for sense in self._vocabulary.senses(token):
             counted = token.isdigit() and any(map(numeral, self.tokens[start + 1 : start + 2]))  # not "to" in "2 3 m"
-            if sense.label == "SOUNDS_LIKE" and not counted:
+            if sense.label == "SOUNDS_LIKE" and not (counted or self._names_something_here(token)):
                 yield Arc(sense.symbol, start + 1, sense.cost)
         if (label := self._vocabulary.clipped.get(token)) and not self._vocabulary.senses(token) and is_rare(token):
             yield Arc(label, start + 1, SLIP)  # "teddy" for "teddy bear"

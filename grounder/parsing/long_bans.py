@@ -4,10 +4,11 @@ import re
 
 from grounder.acts import Act
 from grounder.meaning import Clause
-from grounder.parsing.sketches import PLACE, Sketch, any_of, places_in
+from grounder.parsing.sketches import PLACE, LineSketch, any_of, places_in
 
 _NOT = "not|no|never|dont|doesnt|cannot|cant|mustnt|shouldnt|wont|arent|isnt|none|neither|refrain"
-_SHUN = r"avoid\w*|(?:keep|stay|steer)\w* (?:well |far |yourself )?(?:away|clear|out|off|outside)|keep your distance"
+_SHUN = r"avoid\w*|(?:keep|stay|steer|remain)\w* (?:well |far |yourself )?(?:away|clear|out|off|outside|outta)"
+_SHUN += "|keep your distance|blacklist|i forbid you"
 _BARRED = "disallowed|taboo|closed to you|forbidden|prohibited|banned|barred|restricted|off limits|out of bounds|no go"
 _GO = (
     r"go|goes|going|visit\w*|enter\w*|reach\w*|approach\w*|set foot|step|end up|wind up|be (?:at|in|near)|be(?= ,)|head"
@@ -20,11 +21,12 @@ _FORBIDS = any_of(
     _BARRED,
     "(?:anywhere|wherever|everywhere)[^.@]* (?:except|but|just never|just not|other than|apart from)",
     f"(?:{_GO}) (?:to )?(?:neither|none of)",
+    "no robots (?:in|near|at)",
     "same (?:goes )?for|(?:^|(?<=, ))(?:no|never(?: ,)?|nor)(?= @)",
 )
 _SAID_OF_THEM = re.compile(
     rf"{PLACE}[^.@]* (?:(?:is|are|as|them|it)(?: \w+)?? (?:{_BARRED})|(?<=\d )off limits|be avoided"
-    rf"|(?:{_NOT}) (?:\w+ ){{0,2}}"
+    rf"|out of (?:all )?your|wide berth|(?:{_NOT}) (?:\w+ ){{0,2}}"
     rf"(?:allowed|permitted|be (?:visited|entered|reached|approached))|(?:(?:{_NOT})(?: \w+){{0,4}} (?:{_GO})|{_SHUN})"
     r"(?: \w+){0,3} (?:there|it|them|these|those|both|either|any)"
     rf"|(?:places?|rooms?|somewhere)(?: \w+){{0,3}} (?:{_NOT}|{_SHUN}))\b"
@@ -33,21 +35,22 @@ _NONE_OF_THEM = re.compile(
     r"(?:neither|none of) @.* (?:may|can|should|must|are to|is to) (?:ever )?be (?:visit|enter)ed"
 )
 _FOR_GOOD = any_of(
-    "never|ever|always|forever|permanent(?:ly)?|no circumstances?|rule|future",
+    "never|ever|always|forever|permanent(?:ly)?|indefinitely|no circumstances?|rule|future",
     _BARRED,
     "all times?|(?:no|any) (?:point|time)|all costs|from (?:now|here) on",
 )
 _EMPHASIS = any_of(
     "i repeat|no matter (?:what|where|how)[^,.@]*|(?:even|not even) (?:if|when|for|to|once|by)[^,.@]*|not once",
     "(?:whatever|wherever) (?:else )?(?:you (?:do|go)|happens)|as long as youre running|from now on|now and",
-    "just so you know|(?:do not|dont|never) forget(?: that)?|again$|ever again|now or (?:later|ever)",
+    "just so you know|(?:do not|dont|never) forget(?: that)?|again$|ever again",
+    "(?:not )?now (?:or|and not|not) (?:later|ever)",
     "(?:you can|you may|you are free to|youre free to|feel free to|go) [^,.@]*(?:anywhere|everywhere) else",
     "ok$|okay$|^is(?= forbidden| prohibited| not allowed)",
     "(?:everything|anywhere|everywhere|anything) else is (?:fine|ok|okay|allowed)",
 )
 _LIMITS = any_of(
     "then|after|first|last|next|again|only|ok|okay|fine|free|if|when|while|without|yet|no more|now|soon|later|im|we",
-    "i(?! (?:dont |do not |never )?(?:want|need))|forget|between|[1-5]",
+    "i(?! (?:dont |do not |never )?(?:want|need|forbid))|forget|between|[1-5]",
     "(?:dont|not|never) (?:treat|consider|count|make)",
     r"order\w*|sequence|turn|earl\w+|ahead|before\w*|un?till?|till?|unless|prior|skip\w*|miss|twice|once|more than",
     r"back\w*|return\w*|re(?:visit|peat)\w*|otherwise|whether|could|would(?! like)|how|what|said|was|were|did|longer",
@@ -58,10 +61,10 @@ _LIMITS = any_of(
     "@ (?:, )?(?:and )?(?:go|visit|head|drive)",
 )
 # What may stand between one forbidden place and the next.
-_JOINT = re.compile(r"(?:(?:,|and|or|nor|as well as|plus|to|in|into|at|near|from|of|also|no|not|never|either) )+")
+_JOINT = re.compile(r"(?:(?:,|and|or|nor|as well as|plus|to|in|into|at|near|from|out|of|also|no|not|never|either) )+")
 
 
-def ban_in(sketch: Sketch, *, is_read: bool) -> list[Clause]:
+def ban_in(sketch: LineSketch, *, is_read: bool) -> list[Clause]:
     """Where the grammar has read the line, a plain "don't go there" stays what it was, and is no rule."""
     text = " ".join(_EMPHASIS.sub("", sketch.text).split())
     sentences = text.split(" . ")

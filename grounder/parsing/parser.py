@@ -207,7 +207,7 @@ def _is_a_plain_list(reading: Reading) -> bool:
     is_muddled = is_negated or len(set(goals)) < len(goals)
     is_muddled |= any(one.act in (Act.IF, Act.EXISTS) for one in reading.clauses)
     stops = [stop for one in reading.clauses for stop in one.stops]
-    is_muddled |= any(goal.having(Family.NOVEL) or not goal.having(*NOUNS) for goal in (*goals, *stops))
+    is_muddled |= any(goal.having(Family.NOVEL, Family.QUALITY) or not goal.having(*NOUNS) for goal in (*goals, *stops))
     is_clear = _is_clear(reading) or (reading.is_safe and len(reading.clauses) == 1)
     return is_clear and reading.mood in (Mood.PLAIN, Mood.BARE) and not is_muddled
 

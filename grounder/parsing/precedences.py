@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from grounder.parsing.itinerary_parts import Part
+from grounder.parsing.itinerary_parts import Demand
 from grounder.parsing.sketches import PLACE, any_of, places_in
 
 ABOUT_REPEATS = any_of(
     r"twice|again|back\w*|return\w*|re ?(?:visit|peat|petit|ent[er])\w*|duplicates?|multiple|more than"
-    "|second time|two times"
+    "|second (?:time|trip|visit)|two times"
 )
 
 _LAST = 99
@@ -18,13 +18,13 @@ _RANKS = {"first": 0, "1st": 0, "start": 0, "begin": 0, "second": 1, "2nd": 1, "
 _RANKS |= {"4th": 3, "fifth": 4, "5th": 4} | dict.fromkeys(
     ("last", "final", "end", "finish", "wrap", "conclude"), _LAST
 )
-_RANK = re.compile(rf"\b({'|'.join(_RANKS)})(?:ly|n?ing)?\b(?! (?:time|visits)\b)")
+_RANK = re.compile(rf"\b({'|'.join(_RANKS)})(?:ly|n?ing)?\b(?! (?:time|visits|arrivals)\b)")
 _SEGMENT = re.compile(r" (?:,(?! which)|and) ")
 _SOONER = "until|till?|unless|after|once(?= you)|when|as long as"
 _LATER = "before|precedes?|prior to|ahead of|earlier than"
 _HAVING_GONE = (
     r"you\w*|have|has|havent|first|already|ever|been|to|at|in|on|\w+ing|\w+ed|visit|reach|go|gone|get|got|stop|set foot"
-    "|done|seen?|hit|made it|enter|finish|a|can|may|both|either|anywhere|near"
+    "|done|seen?|hit|made it|enter|finish|an?y?|exactly|one|can|may|both|either|anywhere|near"
 )
 # A word that sets a time by some places, and those places. One that has its own such word is not among them.
 _RELATIVE = re.compile(
@@ -45,10 +45,10 @@ class _Unclear(Exception):
     pass
 
 
-def precedences(parts: list[Part]) -> list[Pair] | None:
+def precedences(parts: list[Demand]) -> list[Pair] | None:
     """None if the line says anything about the order that can't be worked out."""
     try:
-        pairs = [pair for before, part in pairwise([Part(""), *parts]) for pair in _relative(part, before)]
+        pairs = [pair for before, part in pairwise([Demand(""), *parts]) for pair in _relative(part, before)]
         pairs += [*_in_turn(parts), *_by_rank(parts)]
     except _Unclear:
         return None
@@ -67,7 +67,7 @@ def sorted_by(pairs: list[Pair], goals: list[int]) -> list[int]:
     return [] if order != goals and is_unclear else order
 
 
-def _relative(part: Part, before: Part) -> Iterator[Pair]:
+def _relative(part: Demand, before: Demand) -> Iterator[Pair]:
     text = part.text
     if part.is_negated and ABOUT_REPEATS.search(text):
         return  # "don't go back to the lab before the hall" is met by going there once
@@ -83,7 +83,7 @@ def _relative(part: Part, before: Part) -> Iterator[Pair]:
             yield Pair(own[0], other, True) if match["later"] and not part.is_negated else Pair(other, own[0], True)
 
 
-def _in_turn(parts: list[Part]) -> Iterator[Pair]:
+def _in_turn(parts: list[Demand]) -> Iterator[Pair]:
     """By "then". A goal may be named again to say when it comes, but not to be visited again."""
     said: list[int] = []
     for part in (one for one in parts if not one.is_negated):
@@ -100,7 +100,7 @@ def _in_turn(parts: list[Part]) -> Iterator[Pair]:
         said += own
 
 
-def _by_rank(parts: list[Part]) -> Iterator[Pair]:
+def _by_rank(parts: list[Demand]) -> Iterator[Pair]:
     places = [*dict.fromkeys(place for part in parts for place in places_in(part.text))]
     ranks = dict(pair for at, part in enumerate(parts) if not part.is_negated for pair in _ranks(part, parts[:at]))
     for part in (one for one in parts if one.is_negated and not _RELATIVE.search(one.text)):
@@ -117,7 +117,7 @@ def _by_rank(parts: list[Part]) -> Iterator[Pair]:
             yield Pair(first, then)
 
 
-def _ranks(part: Part, earlier: list[Part]) -> Iterator[tuple[int, int]]:
+def _ranks(part: Demand, earlier: list[Demand]) -> Iterator[tuple[int, int]]:
     """Of each place that is said to be first, second or last."""
     text = _RELATIVE.sub("", _BEFORE_THE_REST.sub("first", part.text))
     for segment in _SEGMENT.split(text):

@@ -19,15 +19,16 @@ PLACE = r"@\d+"
 
 _WORDS = frozenset(word for line in statements("itinerary.txt") for word in line.split()) | {BREAK, PAUSE}
 _RUN = re.compile(rf"{PLACE}(?: {PLACE}){{2,}}")  # a list with no commas, where two alone may be "the kitchen table"
+_ONE_OF_SEVERAL = re.compile(r"\b(?:the|to) (?:first|second|third|fourth|fifth|1st|2nd|3rd|next|last|final) @")
 
 
-class Sketch(NamedTuple):
+class LineSketch(NamedTuple):
     text: str
     places: list[Description]  # by their numbers in the text
     words: tuple[Tree, ...]
 
 
-def sketch_of(lattice: Lattice, vocabulary: Vocabulary) -> Sketch | None:
+def sketch_of(lattice: Lattice, vocabulary: Vocabulary) -> LineSketch | None:
     nouns = {
         (start, end): just(Trait(Family[word.label], word.meaning))
         for start, end, word in sorted(lattice.words, key=lambda span: -span.tree.cost)
@@ -45,9 +46,12 @@ def sketch_of(lattice: Lattice, vocabulary: Vocabulary) -> Sketch | None:
             return None
         at += len(words[-1].word.split())
     places = [*dict.fromkeys(word.meaning for word in words if word.meaning)]
-    outline = (f"@{places.index(word.meaning)}" if word.meaning else word.label for word in words)
-    text = _RUN.sub(lambda run: run[0].replace(" ", " , "), " ".join(word for word in outline if word != "the"))
-    return Sketch(text, places, tuple(words))
+    outline = " ".join(f"@{places.index(word.meaning)}" if word.meaning else word.label for word in words)
+    if _ONE_OF_SEVERAL.search(outline):
+        return None
+    text = re.sub(r"\bthe ", "", re.sub(r"(?<=\d) the (?=@)", " , ", outline))
+    text = _RUN.sub(lambda run: run[0].replace(" ", " , "), text)
+    return LineSketch(text, places, tuple(words))
 
 
 def any_of(*phrases: str) -> re.Pattern[str]:

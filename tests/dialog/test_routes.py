@@ -184,6 +184,11 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "visit the chapel and the market in order, doing the last one first",
         "visit the chapel and the museum after the market, keeping to that order",
         "never go to the chapel unless a warden is with you",
+        "next time, visit the chapel first and the market second",
+        "there's the chapel, the market and the museum",
+        "you went to the chapel and the market",
+        "go to the chapel and the market. don't move",
+        "the chapel then the market is a good route",
         "nightclub last, market first, chapel in the middle",
         "i have to visit the chapel before the market",
         "is it ok to go to the chapel and the market",
@@ -224,6 +229,12 @@ def test_an_unclear_change_to_a_list_gets_a_question(ending):
     assert (turn.decision, turn.steps) == ("ask", ())
 
 
+@pytest.mark.parametrize("more", ["then come to me", "then go outside", "and follow me", "then visit all the others"])
+def test_no_step_is_dropped_from_the_end_of_an_order_of_visits(more):
+    steps = first_turn(f"visit the market and the chapel in order, {more}", TOWN).steps
+    assert len(steps) != 2
+
+
 def test_a_kind_after_a_name_is_one_more_stop_in_a_list():
     assert driven("visit the studio, the urn and the gallery", HOUSE)[0].visited == ("studio", "urn", "gallery")
 
@@ -254,6 +265,17 @@ def test_a_ban_holds_for_every_place_in_it(text):
         assert [say(f"go to the {goal}").decision for goal in ("urn", "easel")] == ["refuse"] * 2
 
 
+def test_a_ban_that_is_only_half_understood_is_offered_whole_and_heeded():
+    with talking(TOWN) as say:
+        reply = say("swear on your wheels that you'll never go to the market or the museum").reply
+        assert "Shall I keep out of" in reply and "market" in reply and "museum" in reply
+        assert met(say("go to the chapel").trail, TOWN) == ["chapel"]
+
+
+def test_a_room_whose_name_sounds_like_another_word_is_still_a_stop():
+    assert driven("go to the studio, den, pantry", HOUSE)[0].visited == ("studio", "den", "pantry")
+
+
 def test_the_end_of_a_list_is_not_taken_for_chat():
     with talking(FLAT) as say:
         say("from now on, steer clear of the sofa, the table and the trash can")
@@ -268,6 +290,7 @@ def test_a_ban_that_is_told_at_length():
             "the market is never at the chapel",
             "never think that you must avoid the chapel",
             "neither the chapel nor the market is off limits",
+            "never go to the chapel before the market",
             "don't treat the chapel as off limits",
             "delete the rules that make the chapel and the market off limits",
             "forget about never visiting the chapel",
