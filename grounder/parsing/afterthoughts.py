@@ -55,7 +55,9 @@ _TELLTALE = re.compile(
 )
 _LEADS_ON = re.compile(r"\b(?:then|and|that|not|dont|never|(?:after(?! th| to)|after the|once|when)\b[^,.]*)$")
 _PICKING = re.compile(r"(?:[,.] |only |just )(?:the \w+ one|(?:either |any )?one of (?:them|those|the two))(?: only)?$")
-_TOLD_BACKWARDS = re.compile(r"(?<!the )(?<!at )\blast (?:[,.]|and) .*\bfirst\b|\bbefore that\b.*\bbefore that\b")
+_TOLD_BACKWARDS = re.compile(
+    r"(?<!the )(?<!at )\blast (?:[,.]|and) .*\bfirst\b|\bbefore that\b.*\bbefore that\b|\bonce before\b.*\bonce after$"
+)
 _MERELY = re.compile(r", (?:only|just) (?!go )")
 _QUALIFYING = re.compile(r"^,|\b(?:again|only|just|twice|yet)\b")
 _POSITIONS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3}

@@ -202,8 +202,8 @@ class _Story:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
         elif last and is_a_goal(last) and is_a_goal(clause) and tree.text.startswith(("start with", "begin with")):
             self._doubt(tree)  # it would come last, and not first
-        elif last and last.act in (Act.LIFT, Act.FORGET) and clause.act is Act.BAN and not self._is_set_off:
-            self._doubt(tree)  # "drop the rule that makes the lab off limits"
+        elif last and last.act in (Act.LIFT, Act.FORGET, Act.NONE) and clause.act is Act.BAN and not self._is_set_off:
+            self._doubt(tree)  # "drop the rule that makes the lab off limits"; "neither A nor B is forbidden"
         elif last and last.act is Act.REMARK and clause.act is Act.MENTION and stepped and _names_a_thing(last):
             self._doubt(tree)  # "you went to the lab and the hall"
         elif last and is_a_goal(last) and clause == Clause(Act.GO, negated=True) and not stepped:

@@ -28,7 +28,8 @@ _BARRING = (
 _SHUNNING = (
     r"avoid\w*|shun|(?:stay|keep|steer)\w* (?:\w+ )?(?:away|clear|off)|refrain|wide berth|your distance"
     r"|(?:never|dont|do not|cant|cannot|can not|mustnt|shouldnt|(?:must|should|may|shall|are|youre) not|no|not to)"
-    r"(?: [^ .]+){0,6}? (?:go|goes|going|went|visit|visits|visiting|visited|enter|entering|entered|approach\w*|near)"
+    r"(?: [^ .]+){0,6}? (?:go|goes|going|went|visit|visits|visiting|visited|enter|entering|entered|approach\w*|near"
+    r"|(?:be|you) at)"
 )
 _LIMITING = (
     r"(?:un)?till?(?! further| i say| told)|before|after|first|then|order|twice|once|yet|but|instead|forget|only"

@@ -9,9 +9,9 @@ import re
 
 from grounder.acts import Act
 from grounder.cues import Cue
-from grounder.meaning import Clause
+from grounder.meaning import Clause, Description
 from grounder.parsing.itinerary_parts import BIDDING, Demand, parts_of, plainly
-from grounder.parsing.precedences import ABOUT_REPEATS, precedences, sorted_by
+from grounder.parsing.precedences import ABOUT_REPEATS, LAST, precedences, ranks_in, sorted_by
 from grounder.parsing.semantics.routes import precedence
 from grounder.parsing.sketches import LineSketch, any_of, places_in
 from grounder.parsing.visiting_order import in_order
@@ -46,7 +46,7 @@ _IS_NO_ORDER = any_of(
     r"(?:not|dont|never) (?:\w+ ){0,3}?(?:in|follow|keep|use) (?:that|this) order|not (?:yet|now)$",
     r"(?:go|start|move) (?:\w+ )?yet|(?:dont|do not) (?:go|start|move|begin)(?= [,.]|$)",
     "@ is (?:a|an|good|wrong|best)|(?:all|every|next) time(?! you)|future|as a rule|from now on|^remember order",
-    "^wh(?:at|ich) order ,",
+    "^wh(?:at|ich) order ,|rather than|(?:starts|begins|continues|ends|finishes) (?:at|to|with)",
     "(?:it|robots?|they|route|path) (?:goes|go|visits|will|would|could)|would be",
     "(?:dont|no|not) (?:need|have)(?! been| visited)[^,.]*@",
 )
@@ -113,6 +113,13 @@ def itinerary_in(sketch: LineSketch) -> list[Clause]:
     demands = [precedence((places[first],), (places[then],)) for first, then, is_firm in pairs if is_firm]
     demands.append(Clause(Act.ORDERING).cued(*([Cue.ANY_ORDER] if is_free else [Cue.IN_ORDER, Cue.ONCE])))
     return in_order([*(Clause(Act.GO, places[goal]) for goal in order), *demands])[0]
+
+
+def goes_against(sketch: LineSketch, goals: list[Description]) -> bool:
+    """Whether these goals, read another way, leave out or misplace what the line says is first or last."""
+    stops = [next((at for at, one in enumerate(sketch.places) if one.traits <= goal.traits), None) for goal in goals]
+    ranks = ranks_in([*parts_of(plainly(sketch.text))])
+    return any(stops[0 if rank == 0 else -1] != place for place, rank in ranks.items() if rank in (0, LAST))
 
 
 def _is_met(part: Demand, later: list[Demand]) -> bool:

@@ -8,11 +8,12 @@ from grounder.parsing.sketches import PLACE, LineSketch, any_of, places_in
 
 _NOT = "not|no|never|dont|doesnt|cannot|cant|mustnt|shouldnt|wont|arent|isnt|none|neither|refrain"
 _SHUN = r"avoid\w*|(?:keep|stay|steer|remain)\w* (?:well |far |yourself )?(?:away|clear|out|off|outside|outta)"
-_SHUN += "|keep your distance|blacklist|i forbid you"
+_SHUN += "|keep your distance|route around|blacklist|i forbid you"
 _BARRED = "disallowed|taboo|closed to you|forbidden|prohibited|banned|barred|restricted|off limits|out of bounds|no go"
 _GO = (
     r"go|goes|going|visit\w*|enter\w*|reach\w*|approach\w*|set foot|step|end up|wind up|be (?:at|in|near)|be(?= ,)|head"
-    "|travel|walk|move|drive|navigate|come|get (?:to|near|close)|arrive|pass|cross|include|includes|takes? you|see you"
+    "|travel|walk|move|drive|navigate|come|get (?:to|near|close)|arrive|pass|cross|include|includes|takes? you"
+    "|(?:see|find) you"
     "|(?<=not )at|(?:allowed|permitted) (?:in|at|into|near)|wander|touch|leads?"
 )
 _FORBIDS = any_of(
@@ -25,7 +26,7 @@ _FORBIDS = any_of(
     "same (?:goes )?for|(?:^|(?<=, ))(?:no|never(?: ,)?|nor)(?= @)",
 )
 _SAID_OF_THEM = re.compile(
-    rf"{PLACE}[^.@]* (?:(?:is|are|as|them|it)(?: \w+)?? (?:{_BARRED})|(?<=\d )off limits|be avoided"
+    rf"{PLACE}[^.@]* (?:(?:is|are|as|them|it)(?: \w+)?? (?:{_BARRED})|(?<=\d )(?:off limits|a no go)|be avoided"
     rf"|out of (?:all )?your|wide berth|(?:{_NOT}) (?:\w+ ){{0,2}}"
     rf"(?:allowed|permitted|be (?:visited|entered|reached|approached))|(?:(?:{_NOT})(?: \w+){{0,4}} (?:{_GO})|{_SHUN})"
     r"(?: \w+){0,3} (?:there|it|them|these|those|both|either|any)"
@@ -45,7 +46,7 @@ _EMPHASIS = any_of(
     "just so you know|(?:do not|dont|never) forget(?: that)?|again$|ever again",
     "(?:not )?now (?:or|and not|not) (?:later|ever)",
     "(?:you can|you may|you are free to|youre free to|feel free to|go) [^,.@]*(?:anywhere|everywhere) else",
-    "ok$|okay$|^is(?= forbidden| prohibited| not allowed)",
+    "ok$|okay$|(?<=never )(?:ok|okay)|^is(?= forbidden| prohibited| not allowed)",
     "(?:everything|anywhere|everywhere|anything) else is (?:fine|ok|okay|allowed)",
 )
 _LIMITS = any_of(
@@ -61,7 +62,7 @@ _LIMITS = any_of(
     "@ (?:, )?(?:and )?(?:go|visit|head|drive)",
 )
 # What may stand between one forbidden place and the next.
-_JOINT = re.compile(r"(?:(?:,|and|or|nor|as well as|plus|to|in|into|at|near|from|out|of|also|no|not|never|either) )+")
+_JOINT = re.compile(r"(?:(?:,|and|or|nor|as well as|plus) )+(?:(?:to|in|into|at|near|from|out|of|also|no|not|never) )*")
 
 
 def ban_in(sketch: LineSketch, *, is_read: bool) -> list[Clause]:

@@ -17,7 +17,7 @@ from grounder.parsing.directions import directions_in, speaks_of_doors
 from grounder.parsing.errands import unfolded
 from grounder.parsing.gist import is_plainly_a_rule, lesson_in, question_in
 from grounder.parsing.grammar import english
-from grounder.parsing.itineraries import itinerary_in
+from grounder.parsing.itineraries import goes_against, itinerary_in
 from grounder.parsing.lattice import UNREAD, Lattice
 from grounder.parsing.leftovers import constraint_in, notes_on
 from grounder.parsing.long_bans import ban_in
@@ -29,6 +29,7 @@ from grounder.parsing.signals import Signal, signals_in
 from grounder.parsing.sketches import sketch_of
 from grounder.parsing.tokens import BREAK, PAUSE, tokenise
 from grounder.parsing.tree import GAP, Note, Span, Tree
+from grounder.parsing.visiting_order import is_a_goal
 from grounder.parsing.vocabulary import Vocabulary
 from grounder.parsing.whole_line import mood_of
 from grounder.skimming.skim import Skim, skim
@@ -141,11 +142,11 @@ def _as_sketched(best: Reading, lattice: Lattice, vocabulary: Vocabulary) -> Rea
         return None
     named = {one for clause in best.clauses for one in (clause.target, clause.other) if clause.act is not Act.BAN}
     is_read = best.is_safe and best.mood is Mood.PLAIN and named.issuperset(sketch.places)
+    goals = [stop.target for one in best.clauses if is_a_goal(one) for stop in (*one.via, one) if stop.target]
     if not (clauses := ban_in(sketch, is_read=is_read) or itinerary_in(sketch)):
-        return None
-    goals = [stop.target for one in best.clauses for stop in (*one.via, one)]
+        return best._replace(notes=(*best.notes, Note(""))) if goals and goes_against(sketch, goals) else None
     is_strict_enough = _STRICT.isdisjoint(best.tokens) or any(one.avoiding or one.stops for one in best.clauses)
-    if is_plain and is_strict_enough and goals == [one.target for one in clauses]:
+    if is_plain and is_strict_enough and goals == [one.target for one in clauses if one.target]:
         return None
     return _as_a_whole(tuple(clauses), Tree("CLAUSE", clauses[0], children=sketch.words), best.text, lattice)
 

@@ -13,11 +13,9 @@ ABOUT_REPEATS = any_of(
     "|second (?:time|trip|visit)|two times"
 )
 
-_LAST = 99
+LAST = 99
 _RANKS = {"first": 0, "1st": 0, "start": 0, "begin": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3}
-_RANKS |= {"4th": 3, "fifth": 4, "5th": 4} | dict.fromkeys(
-    ("last", "final", "end", "finish", "wrap", "conclude"), _LAST
-)
+_RANKS |= {"4th": 3, "fifth": 4, "5th": 4} | dict.fromkeys(("last", "final", "end", "finish", "wrap", "conclude"), LAST)
 _RANK = re.compile(rf"\b({'|'.join(_RANKS)})(?:ly|n?ing)?\b(?! (?:time|visits|arrivals)\b)")
 _SEGMENT = re.compile(r" (?:,(?! which)|and) ")
 _SOONER = "until|till?|unless|after|once(?= you)|when|as long as"
@@ -53,6 +51,14 @@ def precedences(parts: list[Demand]) -> list[Pair] | None:
     except _Unclear:
         return None
     return [pair for pair in pairs if pair.first != pair.then]
+
+
+def ranks_in(parts: list[Demand]) -> dict[int, int]:
+    """Empty if they are unclear."""
+    try:
+        return _ranks_in(parts)
+    except _Unclear:
+        return {}
 
 
 def sorted_by(pairs: list[Pair], goals: list[int]) -> list[int]:
@@ -102,19 +108,23 @@ def _in_turn(parts: list[Demand]) -> Iterator[Pair]:
 
 def _by_rank(parts: list[Demand]) -> Iterator[Pair]:
     places = [*dict.fromkeys(place for part in parts for place in places_in(part.text))]
-    ranks = dict(pair for at, part in enumerate(parts) if not part.is_negated for pair in _ranks(part, parts[:at]))
+    ranks = _ranks_in(parts)
     for part in (one for one in parts if one.is_negated and not _RELATIVE.search(one.text)):
         if len(own := places_in(part.text)) == 1 and (said := _RANK.findall(part.text)):
             if said != ["first"] or (places[2:] and own == places[:1]):
                 raise _Unclear
             yield Pair(next(place for place in places if place not in own), own[0])
-    moved = (rank for place, rank in ranks.items() if rank not in (0, _LAST, places.index(place)))
+    moved = (rank for place, rank in ranks.items() if rank not in (0, LAST, places.index(place)))
     if any(rank - 1 not in ranks.values() for rank in moved):
         raise _Unclear  # it is second, but to which?
-    for first, then in combinations(sorted(places, key=lambda place: ranks.get(place, _LAST - 1)), 2):
+    for first, then in combinations(sorted(places, key=lambda place: ranks.get(place, LAST - 1)), 2):
         a, b = ranks.get(first), ranks.get(then)
-        if a != b and (a == 0 or b == _LAST or None not in (a, b)):
+        if a != b and (a == 0 or b == LAST or None not in (a, b)):
             yield Pair(first, then)
+
+
+def _ranks_in(parts: list[Demand]) -> dict[int, int]:
+    return dict(pair for at, part in enumerate(parts) if not part.is_negated for pair in _ranks(part, parts[:at]))
 
 
 def _ranks(part: Demand, earlier: list[Demand]) -> Iterator[tuple[int, int]]:

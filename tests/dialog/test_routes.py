@@ -185,6 +185,9 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "visit the chapel and the museum after the market, keeping to that order",
         "never go to the chapel unless a warden is with you",
         "next time, visit the chapel first and the market second",
+        "the tour begins at the chapel and ends at the market",
+        "finish at the chapel, after visiting first the market and then the museum",
+        "visit the chapel twice, once before the market and once after",
         "there's the chapel, the market and the museum",
         "you went to the chapel and the market",
         "go to the chapel and the market. don't move",
@@ -276,6 +279,12 @@ def test_a_room_whose_name_sounds_like_another_word_is_still_a_stop():
     assert driven("go to the studio, den, pantry", HOUSE)[0].visited == ("studio", "den", "pantry")
 
 
+def test_a_ban_on_a_thing_in_a_room_leaves_the_room_open():
+    with talking(HOUSE) as say:
+        say("there is one rule: never, ever go near the easel in the gallery")
+        assert say("go to the gallery").visited == ("gallery",)
+
+
 def test_the_end_of_a_list_is_not_taken_for_chat():
     with talking(FLAT) as say:
         say("from now on, steer clear of the sofa, the table and the trash can")
@@ -291,6 +300,7 @@ def test_a_ban_that_is_told_at_length():
             "never think that you must avoid the chapel",
             "neither the chapel nor the market is off limits",
             "never go to the chapel before the market",
+            "neither the chapel nor the market is forbidden to you",
             "don't treat the chapel as off limits",
             "delete the rules that make the chapel and the market off limits",
             "forget about never visiting the chapel",
