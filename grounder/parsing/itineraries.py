@@ -70,7 +70,31 @@ _ASKS_FOR_MORE = any_of(
     "(?:^|(?<=, )|(?<=and )|(?<=then ))(?:stop(?! at| by| off| in| exactly| once| one| first)|turn)",
     "(?<!get )(?<!go )around|take (?!a (?:trip|tour)|route|@ , @)|only (?:one|two|three) of|keep (?:going|doing)",
 )
+# "The hall is fine" and "it's before the hall" send nobody there.
+_TELLS_OF_A_PLACE = any_of(
+    "(?<!after )(?<!once )@ (?:is|are)(?! (?:first|second|third|fourth|next|last|your|to be|visited|reached|only))",
+    "@ (?:has|have|does|wants|needs)(?! to| been| a visit| visiting)|(?:its|it is|that is) (?:before|after) @",
+    "^@ , (?:please )?(?:go|visit|head) (?:to )?@",
+)
 _BEFORE_A_GOAL = (
+    r"and|then|plus|next|also|both|well as|along with|(?:first|second|third|fourth|fifth|last|final)(?:ly)?|1st|2nd|3rd"
+    r"|in end|eventually|in (?:turn|order|sequence)|(?:each(?: one)?|all|round|tour|two|three|four|five) of"
+    r"|visit\w*|reach\w*|seen?|find|enter\w*|tour|hit\w*|cover|do|done|go|tick off"
+    r"|check(?:ing)?(?: off| out| in on| on)?"
+    r"|includes?|contain|save|want|need|like|take(?= @ , @)|precedes?|(?:head|make) for|anywhere near"
+    r"|(?<!next )(?<!close )(?<!on your way )(?<!on way )(?<!\bit )(?<!them )(?<!turn )(?<!listen )"
+    r"(?<!stick )(?<!keep )(?:in)?to|make it to"
+    r"|(?:go|foot|been|you|,|and|also|stop) in|(?:stop|call|drop|swing|pass|pop|run|go)(?:p?ing)? by"
+    r"|(?:stop\w*|call|be|been|arriv\w+|are|up|off|in|you|go|base|one|once|time|each|visit|,|and|then) at"
+    r"|(?:start|begin|finish|end|commenc|conclud|wrap)\w*(?: off| up| out)? \w+|(?:go|travel|walk|move) from"
+    r"|^(?:go|walk|work) through|^pass through(?= @ ,)"
+    r"|comes|are|is|its|be|does|theres|route|order|that|before|after|until|where|but|so|sure"
+)
+# With no word of visits or their order, these ask for an arm.
+_MAY_HANDLE = any_of(r"(?:hit\w*|cover|take|want|need|like|save) @")
+_OF_VISITS = any_of(r"order\w*|sequence|visit\w*|go|start|once|earl\w+|ahead|all|each|tour|swing|stop")
+_MOVES_A_THING = any_of("(?<!from )(?<!to )@ to @")
+_A_GOAL = (
     r"and|then|plus|next|also|both|well as|(?:first|second|third|fourth|fifth|last|final)(?:ly)?|1st|2nd|3rd|in end"
     r"|eventually|visit\w*|reach\w*|see|seen|find|enter\w*|tour|hit\w*|cover|do|done|go|check(?: off| out| in on| on)?"
     r"|includes?|contain|save|want|need|head for|anywhere near|along with|(?:go|foot|been|you|,|and|also|stop) in"
@@ -98,6 +122,8 @@ _OF_OTHERS = any_of("both|all|them|each|then|also|too|there")
 def itinerary_in(sketch: LineSketch) -> list[Clause]:
     text, places = plainly(sketch.text), sketch.places
     if len(places) < 2 or not _ORDERS_A_VISIT.search(text) or _IS_NO_ORDER.search(text):
+        return []
+    if _MOVES_A_THING.search(text) or (_MAY_HANDLE.search(text) and not _OF_VISITS.search(text)):
         return []
     parts = [*parts_of(text)]
     if not all(_is_met(part, parts[at + 1 :]) for at, part in enumerate(parts)):
@@ -133,4 +159,6 @@ def _is_met(part: Demand, later: list[Demand]) -> bool:
     steps = (one for one in re.split(" (?:,|and) ", text) if not places_in(one) and _A_STEP.match(one))
     if not all(_OF_THE_LIST.search(one) and not _ANOTHER_STEP.search(one) for one in steps):
         return False  # it goes somewhere that has no name, or does something else
-    return len(_A_GOAL.findall(text)) == len(own) and not _ASKS_FOR_MORE.search(text)
+    return len(_A_GOAL.findall(text)) == len(own) and not (
+        _ASKS_FOR_MORE.search(text) or _TELLS_OF_A_PLACE.search(text)
+    )

@@ -238,6 +238,25 @@ def test_no_step_is_dropped_from_the_end_of_an_order_of_visits(more):
     assert len(steps) != 2
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hit the urn and then the easel",
+        "I need the urn and the easel",
+        "take the urn and the easel to the den in that order",
+        "go to the den first and give it to the easel",
+    ],
+)
+def test_things_to_handle_are_no_places_to_visit(text):
+    assert not first_turn(text, HOUSE).steps
+
+
+@pytest.mark.parametrize("more", ["then point at the easel", "the easel is fine", "it's before the easel"])
+def test_a_place_that_is_only_spoken_of_is_not_visited(more):
+    with talking(HOUSE) as say:
+        assert "easel" not in say(f"first go to the den, {more}").visited
+
+
 def test_a_kind_after_a_name_is_one_more_stop_in_a_list():
     assert driven("visit the studio, the urn and the gallery", HOUSE)[0].visited == ("studio", "urn", "gallery")
 
