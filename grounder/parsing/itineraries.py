@@ -94,16 +94,6 @@ _BEFORE_A_GOAL = (
 _MAY_HANDLE = any_of(r"(?:hit\w*|cover|take|want|need|like|save) @")
 _OF_VISITS = any_of(r"order\w*|sequence|visit\w*|go|start|once|earl\w+|ahead|all|each|tour|swing|stop")
 _MOVES_A_THING = any_of("(?<!from )(?<!to )@ to @")
-_A_GOAL = (
-    r"and|then|plus|next|also|both|well as|(?:first|second|third|fourth|fifth|last|final)(?:ly)?|1st|2nd|3rd|in end"
-    r"|eventually|visit\w*|reach\w*|see|seen|find|enter\w*|tour|hit\w*|cover|do|done|go|check(?: off| out| in on| on)?"
-    r"|includes?|contain|save|want|need|head for|anywhere near|along with|(?:go|foot|been|you|,|and|also|stop) in"
-    r"|(?<!next )(?<!close )(?<!on your way )(?<!on way )(?:in)?to|^(?:go|walk|work) through|^pass through(?= @ ,)"
-    r"|(?<!\d )(?<!is )(?<!are )at|(?:stop|call|drop|swing|pass|pop|run|go)\w* by|precedes?|take(?= @ , @)|tick off"
-    r"|(?:start|begin|finish|end|commenc|conclud|wrap)\w*(?: off| up| out)? \w+|(?:go|travel|walk|move) from"
-    r"|(?:each(?: one)?|all|round|tour|two|three|four|five) of|in (?:turn|order|sequence)|comes|are|is|its|route|order"
-    r"|that|before|after|until|where|but|so|sure|theres|like|be|does|checking|make for"
-)
 _A_GOAL = any_of(f"(?:^|, |(?:{_BEFORE_A_GOAL}) )@")
 _ALL_OF_THEM = any_of(
     "(?:visit|do|see|go to|get to|reach) (?:them )?(?:all|both)|then (?:go (?:there|in)|head there|visit it)",
@@ -121,7 +111,8 @@ _OF_OTHERS = any_of("both|all|them|each|then|also|too|there")
 
 def itinerary_in(sketch: LineSketch) -> list[Clause]:
     text, places = plainly(sketch.text), sketch.places
-    if len(places) < 2 or not _ORDERS_A_VISIT.search(text) or _IS_NO_ORDER.search(text):
+    is_cut_off = sketch.text.endswith((" and", " then", " but"))
+    if len(places) < 2 or is_cut_off or not _ORDERS_A_VISIT.search(text) or _IS_NO_ORDER.search(text):
         return []
     if _MOVES_A_THING.search(text) or (_MAY_HANDLE.search(text) and not _OF_VISITS.search(text)):
         return []
@@ -159,6 +150,5 @@ def _is_met(part: Demand, later: list[Demand]) -> bool:
     steps = (one for one in re.split(" (?:,|and) ", text) if not places_in(one) and _A_STEP.match(one))
     if not all(_OF_THE_LIST.search(one) and not _ANOTHER_STEP.search(one) for one in steps):
         return False  # it goes somewhere that has no name, or does something else
-    return len(_A_GOAL.findall(text)) == len(own) and not (
-        _ASKS_FOR_MORE.search(text) or _TELLS_OF_A_PLACE.search(text)
-    )
+    says_more = _ASKS_FOR_MORE.search(text) or _TELLS_OF_A_PLACE.search(text)
+    return len(_A_GOAL.findall(text)) == len(own) and not says_more

@@ -188,6 +188,7 @@ def test_an_order_of_visits_that_is_told_at_length(text):
         "the tour begins at the chapel and ends at the market",
         "finish at the chapel, after visiting first the market and then the museum",
         "visit the chapel twice, once before the market and once after",
+        "visit the chapel and the market in order and then",
         "there's the chapel, the market and the museum",
         "you went to the chapel and the market",
         "go to the chapel and the market. don't move",
