@@ -59,6 +59,7 @@ _TOLD_BACKWARDS = re.compile(
     r"(?<!the )(?<!at )\blast (?:[,.]|and) .*\bfirst\b|\bbefore that\b.*\bbefore that\b|\bonce before\b.*\bonce after$"
 )
 _MERELY = re.compile(r", (?:only|just) (?!go )")
+_APPROVING = re.compile(r"@.*[,.] (?:the )?@ (?:is|would be) (?:better|fine|good|best|ok|okay|alright)\b")
 _QUALIFYING = re.compile(r"^,|\b(?:again|only|just|twice|yet)\b")
 _POSITIONS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3}
 _POSITIONS |= {"last": -1, "final": -1, "latter": -1}
@@ -80,7 +81,7 @@ def may_have_one(reading: "Reading") -> bool:
     """Whether a list that has been read as it stands is followed by words that may well change it."""
     goals, line = [goal for clause in reading.clauses for goal in _goals_of(clause)], " ".join(reading.tokens)
     if not goals[1:]:
-        return False
+        return bool(goals) and _approves_another(reading)
     is_a_pick = goals[-1].having(Family.NAME) and _PICKING.search(line)  # a name leaves only the goals to pick among
     is_unlearned = any(one.act in (Act.FORGET, Act.SKIP) for one in reading.clauses) and "then forget" not in line
     acts = [tree.meaning.act for tree in reading.trees if tree.meaning and tree.text not in (PAUSE, BREAK)]
@@ -88,7 +89,15 @@ def may_have_one(reading: "Reading") -> bool:
     # In "go to the lab and the hall, no, go to the shed", the shed may replace the hall or both.
     ending = [act for act, _ in groupby(acts)][-3:] if " then " not in line else []
     is_replaced = ending == [Act.MENTION, Act.REPAIR, Act.MENTION if _MERELY.search(line) else Act.GO]
-    return bool(is_a_pick or is_unlearned or is_restated or is_replaced or _TOLD_BACKWARDS.search(line))
+    is_muddled = _TOLD_BACKWARDS.search(line) or _approves_another(reading)
+    return bool(is_a_pick or is_unlearned or is_restated or is_replaced or is_muddled)
+
+
+def _approves_another(reading: "Reading") -> bool:
+    """In "go to the lab, the hall is fine", the hall may be a second goal, the only one, or none."""
+    leaves = _leaves(reading)
+    line = " ".join("@" if leaf.label in ("NAME", "KIND") else leaf.word for leaf in leaves)
+    return bool(_APPROVING.search(line)) and all(leaf.label != "REPAIR" for leaf in leaves)
 
 
 def _leaves(reading: "Reading") -> list[Tree]:

@@ -200,16 +200,8 @@ class _Story:
             self._repair = self._repair or ("sorry" if restates else "")
         if self._repair == "wrong" and (is_fragment or clause.act is Act.AGAIN) and not self._links:
             self._doubt(tree)  # "not that one by the door" rules it out, and is no correction to it
-        elif last and is_a_goal(last) and is_a_goal(clause) and tree.text.startswith(("start with", "begin with")):
-            self._doubt(tree)  # it would come last, and not first
-        elif last and last.act in (Act.LIFT, Act.FORGET, Act.NONE) and clause.act is Act.BAN and not self._is_set_off:
-            self._doubt(tree)  # "drop the rule that makes the lab off limits"; "neither A nor B is forbidden"
-        elif last and last.act is Act.REMARK and clause.act is Act.MENTION and stepped and _names_a_thing(last):
-            self._doubt(tree)  # "you went to the lab and the hall"
-        elif last and is_a_goal(last) and clause == Clause(Act.GO, negated=True) and not stepped:
-            self._doubt(tree)  # "don't move" may be for now, or for when it gets there
-        elif last and Cue.BARRED in last.cues and clause.act is Act.MENTION and self._links & {"before", "after"}:
-            self._doubt(tree)  # "never go to the lab before the hall" bans neither
+        elif last and self._sits_badly(last, clause, tree):
+            self._doubt(tree)
         elif self._withdrew_a_goal(clause):
             pass
         elif last and last.act == Act.CHOICE and not self._is_set_off:
@@ -243,6 +235,23 @@ class _Story:
             self._doubt(tree)  # which way, and is it a second move at all?
         else:
             self._append(clause)
+
+    def _sits_badly(self, last: Clause, clause: Clause, tree: Tree) -> bool:
+        """Whether the clause, if taken as the next step, would likely not be what was meant."""
+        is_a_step, is_named = bool(self._links & _STEP_LINKS), clause.act is Act.MENTION
+        is_another = _names_a_thing(clause) and clause.target != last.target
+        is_hailed = last.act is Act.MENTION and last.target and last.target == last.target.only(Family.NAME)
+        if is_hailed and is_another and clause.act is Act.GO and self._links <= {","} and not self.clauses[1:]:
+            return not self._repair  # "Anna, go to the lab" is said to Anna
+        if is_a_goal(last):
+            is_put_first = is_a_goal(clause) and tree.text.startswith(("start with", "begin with"))
+            return is_put_first or (clause == Clause(Act.GO, negated=True) and not is_a_step)  # "don't move"
+        if last.act in (Act.LIFT, Act.FORGET, Act.NONE):  # "drop the rule that makes the lab off limits"
+            return clause.act is Act.BAN and not self._is_set_off
+        if last.act is Act.REMARK:  # "you went to the lab and the hall"
+            return is_named and is_a_step and _names_a_thing(last)
+        # "Never go to the lab before the hall" bans neither.
+        return is_named and Cue.BARRED in last.cues and bool(self._links & {"before", "after"})
 
     def _withdrew_a_goal(self, clause: Clause) -> bool:
         """ "Go to the lab and the hall, actually skip the lab, then take a photo"."""

@@ -87,6 +87,8 @@ def _is_no_way(words: list[Tree]) -> bool:
         _is(verb, "HANDLING") and then.word in ("it", "that", "this", "of") and last.label != "A_DOOR"
         for verb, then, last in zip(words, words[1:], words[2:], strict=False)
     )
+    if re.search(r"\b(?:keep|stick) to\b", " ".join(word.word for word in words)):
+        return True  # it says where to stay on the way
     verbs = (word for word in words if word.label == "SETTING_OUT" and _is(word, "VERB"))
     return has_a_load or (
         words[0].word.endswith((" you", "after", "from"))

@@ -24,10 +24,10 @@ _ORDERS_A_VISIT = any_of(
     "i (?:want|need) [^.]*@|(?:make sure|ensure) @|you (?:must|need to) also",
     "(?:order|route|plan|trip|itinerary|sequence|stops?|destinations|targets) (?:is|are)",
     "(?:route|path|trip) (?:should|must) (?:include|contain)",
-    "@ then (?:only one time |a trip to )?@|(?:stops|targets) , @|(?:has to|must|should) cover|all get visited",
-    "(?:errands|jobs|orders|visits) (?:is|are)|needs a visit|(?:places|stops) to reach|id like @|it has to be @",
+    "@ then @|(?:stops|targets) , @|(?:has to|must|should) cover|all get visited",
+    "(?:errands|jobs|orders|visits) (?:is|are)|needs a visit|(?:places|stops) to reach",
     "(?:must|has to|gotta) be (?:in )?(?:that|this) order|your next (?:goal|stop) is",
-    "(?:make|be) sure (?:that )?youve been|need you to have been",
+    "(?:make|be) sure (?:that )?youve been",
     "heres plan|(?:errands|places|stops) (?:for you|to visit)|first(?:ly)? @|@ (?:comes )?first",
     "^(?:so |ok |okay |alright )?(?:, )?(?:(?:one|a) (?:trip|visit) to |its |youre going to )?@(?! is| are| was).* "
     "(?:order|sequence|once|one time|one visit|ahead|early)",
@@ -54,7 +54,7 @@ _ABOUT_ORDER = any_of(
     r"order\w*|sequence|turn|earl\w+|ahead|before\w*|until|till?|unless|prior|skip\w*|miss\w*|swap\w*|jump\w*|yet",
     "prematurely|too soon|later (?:ones?|places?|stops?)|other (?:two|three|way)|others|@ (?:[a-z]+ ){0,4}first",
     r"constraints?|restrictions?|leave (?:any|one) out|as long as|omit\w*|reverse|deviat\w+|shortcuts?|exceptions",
-    "come later|upcoming|due|sooner|further|not two|way to @|same place|extra",
+    "come later|upcoming|due|sooner|further|way to @|same place|extra",
 )
 _FREE = any_of(
     r"(?:any|either|what(?:ever)?|which(?:ever)?|arbitrary|random|some|no set|no particular) (?:order\w*|sequence)",

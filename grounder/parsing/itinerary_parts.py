@@ -12,12 +12,12 @@ _VISIT = (
     "|check|make your way|(?:make|take|pay) (?:a|one|exactly one) (?:single )?(?:stop|visit|trip|round|tour)|make stops"
     "|end(?: up)? at|finish at|(?:follow|take|keep|respect|stick to) (?:this |that )?(?:order|route|sequence)"
     "|stop (?:exactly|once|one|first)|make (?:it to|these stops)|wander|run (?:by|over|to)|take(?= @)|commence"
-    "|follow list|plan a route|make for|checking|be visiting|tour|hit|cover|do|enter"
+    "|make for|checking|be visiting|tour|hit|cover|do|enter"
     "|nip|stop in|kick off|tick off|call on|touch base|(?:work|pass) through"
 )
 _LEADS = (
-    r"please|pls|kindly|oh|need(?: you to)?|in order|step one ,|going strictly in order"
-    r"|mind|off you|youre required to|gotta|lets|successively|sequentially|have a"
+    r"please|pls|kindly|oh|need(?: you to)?|in order"
+    r"|mind|youre required to|gotta|lets|successively|sequentially"
     r"|robot|just|only|also|and|but|so|now|ok|okay|hey|hi|alright|then|first\w*|at first|initially|eventually"
     "|next|finally|you|youll|youre(?: going)? to|do|(?:can|could|would|will) you"
     "|(?:you|robot) (?:also )?(?:must|should|will|shall|needs?|have|has|are|are going|are required)(?: to)?"
@@ -39,23 +39,22 @@ _IDLE = any_of(
     "as long as you (?:dont miss|get to|visit|hit|see|come back to|return to) (?:any|them|all|each|it)",
     "(?:where|which one|which) you (?:start|begin)(?: with)?|(?:either|any)(?: one)? can (?:be|come) first",
     r"(?:start|begin)\w* (?:with |at )?(?:which|where)ever(?: one)? you (?:want|like|prefer)",
-    "whichever (?:one )?you (?:want|like) first|(?<=matters )here|(?<=last )of all|in end(?= [.]|$)",
+    "whichever (?:one )?you (?:want|like) first|(?<=last )of all|in end(?= [.]|$)",
     "(?:, |and )?no more(?: , | and | or )?(?:no less)?(?= [,.]| then|$)|and one time only|if you (?:want|like|wish)",
     "(?:you )?(?:dont|do not) (?:have|need) to (?:follow|keep|use|stick to) (?:that|this) order|as you please",
     r"i have(?= \w+ (?:places|stops))|carry(?= on )|kick(?= off)",
-    "which (?:one )?(?:comes|is) first (?:is|you|doesnt)|(?<=dont )so much as",
+    "which (?:one )?(?:comes|is) first (?:is|you|doesnt)",
     "i have no preference[^,.@]*|(?:, )?or other way a?round$|again(?= (?:just|only|exactly) once)",
     r"(?:when|if) you (?:get|have) a chance|(?:im|i am) (?:a (?:little|bit) |not )?(?:picky|fussy|particular)",
-    "i mean(?= in)",
     "where you (?:finish|end)|(?<=, )leave(?= ,| and dont)|some ?time|at some point(?: in time)?",
 )
 _THEN = any_of(
     "after (?:that|this|which|it)|after(?= go | visit | head | to )|afterwards?|thereafter|subsequently|followed by",
-    "from there|follow it up with|(?<=and )after(?= you go )",
+    "from there|(?<=and )after(?= you go )",
     "at (?:some|a(?: still)?) later (?:point|time)|later(?: on| still)?(?= (?:, )?(?:@|(?:you )?go|visit|to @))",
     r"(?<=[\d,] )(?:and )?(?:than|from @(?= (?:go )?to @))",
     r"(?:once|when|after) (?:you|that|those|they|it)\w*(?: \w+){0,3}? "
-    "(?:there|(?:done|finished|that|arrived|out of way)(?: there)?)(?! (?:at |in |with )?@)",
+    "(?:there|(?:done|finished|that|arrived)(?: there)?)(?! (?:at |in |with )?@)",
 )
 _NOT = (
     "not|no|never|dont|doesnt|cannot|cant|mustnt|shouldnt|isnt|arent|wont|without|none|nothing|neither|nor|avoid"

@@ -42,7 +42,7 @@ _FOR_GOOD = any_of(
 )
 _EMPHASIS = any_of(
     "i repeat|no matter (?:what|where|how)[^,.@]*|(?:even|not even) (?:if|when|for|to|once|by)[^,.@]*|not once",
-    "(?:whatever|wherever) (?:else )?(?:you (?:do|go)|happens)|as long as youre running|from now on|now and",
+    "(?:whatever|wherever) (?:else )?(?:you (?:do|go)|happens)|from now on|now and",
     "just so you know|(?:do not|dont|never) forget(?: that)?|again$|ever again",
     "(?:not )?now (?:or|and not|not) (?:later|ever)",
     "(?:you can|you may|you are free to|youre free to|feel free to|go) [^,.@]*(?:anywhere|everywhere) else",

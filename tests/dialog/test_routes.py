@@ -125,6 +125,7 @@ def test_an_order_that_goes_against_itself_is_refused():
         ("visit the chapel, the market and the museum in any order", "market museum chapel"),
         ("go to the nightclub and the museum, nearest first", "museum nightclub"),
         ("go to the chapel and the market in any order and skip the museum", "market chapel"),
+        ("go to the nightclub and to the museum, whichever is nearer first", "museum nightclub"),
         ("1. the chapel 2. the market 3. the museum", "chapel market museum"),
         ("go to the market. After the market, go to the museum", "market museum"),
     ],
@@ -256,6 +257,19 @@ def test_things_to_handle_are_no_places_to_visit(text):
 def test_a_place_that_is_only_spoken_of_is_not_visited(more):
     with talking(HOUSE) as say:
         assert "easel" not in say(f"first go to the den, {more}").visited
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "studio, head to the den and then the gallery",
+        "go to the den first, the pantry is fine",
+        "go past the urn, the pantry is okay too",
+        "go to the gallery first and keep to the den",
+    ],
+)
+def test_a_second_place_whose_part_is_unclear_moves_nothing(text):
+    assert not first_turn(text, HOUSE).steps
 
 
 def test_a_kind_after_a_name_is_one_more_stop_in_a_list():
